@@ -1,0 +1,1 @@
+"""The game master's assistant for play-by-post forums."""

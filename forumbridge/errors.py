@@ -1,0 +1,11 @@
+"""The root of every error that a user can be told about."""
+
+from forumbridge.language import Text
+
+
+class ForumbridgeError(Exception):
+    """Its text names the cause and the way out."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.en)
+        self.text = text

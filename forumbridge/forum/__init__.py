@@ -1,0 +1,1 @@
+"""Talks to boards. Knows nothing of the game."""

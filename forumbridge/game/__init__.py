@@ -1,0 +1,1 @@
+"""From tag text to commands, results and the wording of replies. Knows nothing of HTTP."""

@@ -1,0 +1,41 @@
+"""A reply as neutral lines and emphasis. The game words it; the forum renders and splits it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Style(Enum):
+    PLAIN = auto()
+    STRONG = auto()
+    GOOD = auto()
+    BAD = auto()
+    QUIET = auto()
+
+
+@dataclass(frozen=True)
+class Span:
+    """Plain text, never markup: whoever renders it escapes it."""
+
+    text: str
+    style: Style = Style.PLAIN
+
+
+Line = tuple[Span, ...]
+Block = tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Message:
+    """Blocks are set apart by a blank line, and a long reply is split between them."""
+
+    blocks: tuple[Block, ...]
+
+    def plain(self) -> str:
+        return "\n\n".join(
+            "\n".join("".join(span.text for span in spans) for spans in block)
+            for block in self.blocks
+        )
+
+
+def line(*parts: str | Span) -> Line:
+    return tuple(Span(part) if isinstance(part, str) else part for part in parts)

@@ -1,0 +1,1 @@
+"""The poller: collect, apply and deliver."""

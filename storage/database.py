@@ -1,0 +1,105 @@
+"""Opening the campaign's file, and transactions on it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from storage.errors import CannotWrite, DamagedDatabase
+from storage.migrations import migrate
+
+__all__ = ["Database", "connect", "open_database", "rehearsal", "snapshot", "transaction"]
+
+BUSY_SECONDS = 30
+_CANNOT_WRITE = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+}
+_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+
+
+@contextmanager
+def named_failures() -> Iterator[None]:
+    """Turn the failures that a user can mend into storage errors. Bugs pass through."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in _CANNOT_WRITE:
+            raise CannotWrite(str(error)) from error
+        if code in _DAMAGED:
+            raise DamagedDatabase(str(error)) from error
+        raise
+
+
+def connect(path: Path) -> Database:
+    """A connection for one thread, to a file that ``open_database`` has prepared."""
+    with named_failures():
+        connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
+        db = Database(connection, execute_plugins=False)
+        db.execute("PRAGMA foreign_keys = ON")
+        # A reply is marked unsure before it is sent; that mark must survive a power cut.
+        db.execute("PRAGMA synchronous = FULL")
+    return db
+
+
+def open_database(path: Path, backups: Path | None = None) -> Database:
+    """Create the file or bring it up to date, after a copy into ``backups``."""
+    # The file holds the secret of the dice, so it is private from its first byte.
+    os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+    db = connect(path)
+    try:
+        with named_failures():
+            migrate(db, backups or path.parent)
+            db.execute("PRAGMA journal_mode = WAL")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All or nothing; inside another transaction, a savepoint.
+
+    The write lock is taken at once: a read that upgrades later fails when two threads write.
+    """
+    with named_failures():
+        if db.conn.in_transaction:
+            with db.atomic():
+                yield
+            return
+        db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            db.commit()
+        finally:
+            db.rollback()
+
+
+class _Rehearsed(Exception):
+    pass
+
+
+@contextmanager
+def rehearsal(db: Database) -> Iterator[None]:
+    """A transaction that is always taken back: what would happen, with nothing kept."""
+    try:
+        with transaction(db):
+            yield
+            raise _Rehearsed
+    except _Rehearsed:
+        pass
+
+
+@contextmanager
+def snapshot(db: Database) -> Iterator[None]:
+    """Several reads that see one state of the file, without holding up a writer."""
+    with named_failures(), db.atomic():
+        yield

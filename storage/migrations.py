@@ -1,0 +1,58 @@
+"""The formats of the campaign's file, and the steps from each to the next."""
+
+import secrets
+import sqlite3
+from importlib.resources import files
+from pathlib import Path
+
+from sqlite_utils import Database
+from sqlite_utils.migrations import Migrations
+
+from storage.copies import copy_database
+from storage.errors import DamagedDatabase, NewerDatabase
+
+MIGRATIONS = Migrations("forumbridge")
+
+
+def _run_script(db: Database, name: str) -> None:
+    # One statement at a time, as executescript() would commit the migration halfway.
+    statement = ""
+    for text in (files("storage") / "schema" / name).read_text("utf-8").splitlines(keepends=True):
+        statement += text
+        if sqlite3.complete_statement(statement):
+            db.execute(statement)
+            statement = ""
+
+
+@MIGRATIONS()
+def format_1(db: Database) -> None:
+    _run_script(db, "1_campaign.sql")
+    _run_script(db, "1_forum.sql")
+    db.execute("CREATE TABLE dice_secret (secret BLOB NOT NULL)")
+    db.execute("INSERT INTO dice_secret VALUES (?)", [secrets.token_bytes(32)])
+
+
+def check_format(db: Database) -> None:
+    """Refuse a file of another program, or of a later version: sqlite-utils would open both."""
+    applied = {migration.name for migration in MIGRATIONS.applied(db)}
+    if not applied and set(db.table_names()) - {MIGRATIONS.migrations_table}:
+        raise DamagedDatabase("not a Forumbridge database")
+    known = {migration.name for migration in MIGRATIONS.pending(Database(memory=True))}
+    if unknown := applied - known:
+        raise NewerDatabase(", ".join(sorted(unknown)))
+
+
+def migrate(db: Database, backups: Path) -> None:
+    check_format(db)
+    pending = MIGRATIONS.pending(db)
+    if not pending:
+        return
+    if MIGRATIONS.applied(db):
+        copy_database(db, backups / f"before-{pending[0].name}.db")
+    # The write lock keeps two processes that start together from both migrating.
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        MIGRATIONS.apply(db)
+        db.commit()
+    finally:
+        db.rollback()
