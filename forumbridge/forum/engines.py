@@ -1,0 +1,66 @@
+"""The forum programs that the bot speaks to, and how to tell them apart."""
+
+from contextlib import closing
+
+from forumbridge.forum import bounds, forumactif
+from forumbridge.forum.board import Board, BoardSettings, Post, Theme
+from forumbridge.forum.client import CAPTCHA, Client, too_large
+from forumbridge.forum.engine import Engine
+from forumbridge.forum.errors import BoardError, ShutOut
+from forumbridge.forum.page import Page
+from forumbridge.forum.session import FORBIDDEN
+from forumbridge.language import Text
+
+# Asked in this order. Forumactif comes first, as its themes borrow the others' names.
+ENGINES: dict[str, Engine] = {
+    forumactif.ENGINE.name: forumactif.ENGINE,
+}
+
+_KNOWN_THEMES = Theme()
+
+
+def open_board(engine: str, settings: BoardSettings) -> Board:
+    """Makes no request."""
+    if engine not in ENGINES:
+        names = ", ".join(ENGINES)
+        raise BoardError(
+            Text(
+                f"Moteur de forum inconnu : « {engine} ». Choisissez parmi : {names}.",
+                f'Unknown forum engine: "{engine}". Choose from: {names}.',
+            )
+        )
+    return ENGINES[engine].open(settings)
+
+
+def detect_engine(url: str, allow_plain_http: bool = False) -> str:
+    """Reads the front page as a guest."""
+    guest = BoardSettings(url, "", "", allow_plain_http=allow_plain_http)
+    with closing(Client(guest)) as client:
+        page = client.get("")
+    if not any(engine.recognises(page.body) for engine in ENGINES.values()):
+        if page.shows_captcha:
+            raise ShutOut(CAPTCHA)
+        if page.status == 403:
+            raise ShutOut(FORBIDDEN)
+    return _engine_of(page).name
+
+
+def read_saved_page(page: bytes, theme: Theme = _KNOWN_THEMES) -> tuple[str, tuple[Post, ...]]:
+    """The engine's name and the posts of a topic page saved from a browser."""
+    if len(page) > bounds.MAX_PAGE_BYTES:
+        raise Page(b"").unreadable(too_large())
+    engine = _engine_of(Page(page))
+    return engine.name, engine.read_posts(page, theme)
+
+
+def _engine_of(page: Page) -> Engine:
+    for engine in ENGINES.values():
+        if engine.recognises(page.body):
+            return engine
+    names = ", ".join(ENGINES)
+    raise page.unreadable(
+        Text(
+            f"Elle ne vient d'aucun moteur de forum connu ({names}).",
+            f"It comes from no known forum engine ({names}).",
+        )
+    )
