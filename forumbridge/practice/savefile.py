@@ -1,0 +1,52 @@
+"""The practice board as a JSON file."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from forumbridge.errors import ForumbridgeError
+from forumbridge.language import Text
+from forumbridge.practice.records import Account, Contents, Post, Section, Settings, Topic
+
+
+class DamagedBoard(ForumbridgeError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            Text(
+                f"Le fichier du forum d’essai, {path}, est illisible. "
+                "Supprimez le dossier de la démonstration pour repartir de zéro.",
+                f"The practice forum's file, {path}, cannot be read. "
+                "Delete the demo's folder to start afresh.",
+            )
+        )
+
+
+def save(contents: Contents, path: Path) -> None:
+    """Replaces the file in one step, so that a crash leaves the old board or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    draft.touch(mode=0o600)
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(json.dumps(asdict(contents)))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def load(path: Path) -> Contents:
+    try:
+        saved = json.loads(path.read_bytes())
+        return Contents(
+            settings=Settings(**saved["settings"]),
+            categories={int(key): name for key, name in saved["categories"].items()},
+            accounts={row["id"]: Account(**row) for row in saved["accounts"].values()},
+            sections={row["id"]: Section(**row) for row in saved["sections"].values()},
+            topics={row["id"]: Topic(**row) for row in saved["topics"].values()},
+            posts={row["id"]: Post(**row) for row in saved["posts"].values()},
+            logins=dict(saved["logins"]),
+            last_topic_id=saved["last_topic_id"],
+            last_post_id=saved["last_post_id"],
+        )
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise DamagedBoard(path) from error
