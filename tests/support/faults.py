@@ -207,7 +207,7 @@ class Aim:
         return self._arm(act)
 
     def stall(self, seconds=None, handled=False):
-        """Silence for ``seconds`` or until cleared, then a hang-up; the board acts if ``handled``."""
+        """Silence for ``seconds`` or until cleared, then hang up. ``handled``: the board acts."""
         cleared = self.faults.cleared
 
         def act(exchange):

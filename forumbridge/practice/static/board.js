@@ -1,0 +1,60 @@
+// Comforts for a person in a browser. The board works without them.
+"use strict";
+
+const NEWS_EVERY_MS = 1000;
+const box = document.getElementById("text_editor_textarea");
+
+function landOnThePost() {
+  const link = document.getElementById("onward");
+  if (link) location.replace(link.href);
+}
+
+function offerExamples() {
+  for (const button of document.querySelectorAll(".examples button")) {
+    button.addEventListener("click", () => {
+      const before = box.value.slice(0, box.selectionEnd);
+      const gap = before && !/\s$/.test(before) ? "\n" : "";
+      box.setRangeText(gap + button.textContent, before.length, before.length, "end");
+      box.dispatchEvent(new Event("input"));
+      box.scrollIntoView({ block: "nearest" });
+    });
+  }
+}
+
+// Changing accounts or pages loads the page anew.
+function keepTheDraft() {
+  const form = document.getElementById("quick_reply");
+  if (!form) return;
+  const key = `draft-${form.elements.t.value}`;
+  box.value ||= sessionStorage.getItem(key) ?? "";
+  box.addEventListener("input", () => sessionStorage.setItem(key, box.value));
+  form.addEventListener("submit", () => sessionStorage.removeItem(key));
+}
+
+async function showNewPosts(news) {
+  const { topic, after } = news.dataset;
+  const answer = await fetch(`/practice/news?t=${topic}&after=${after}`);
+  const { html, last } = await answer.json();
+  if (!last) return;
+  const following = news.getBoundingClientRect().bottom < innerHeight;
+  news.insertAdjacentHTML("beforeend", html);
+  news.dataset.after = last;
+  // The reader has now seen these posts, so the board need not warn of them.
+  if (box) box.form.elements.lt.value = last;
+  if (document.activeElement === box) box.scrollIntoView({ block: "nearest" });
+  else if (following) news.lastElementChild.scrollIntoView({ block: "nearest" });
+}
+
+async function followTheTopic() {
+  const news = document.getElementById("news");
+  while (news) {
+    await new Promise((resume) => setTimeout(resume, NEWS_EVERY_MS));
+    // The board may be restarting: the next round asks again.
+    if (!document.hidden) await showNewPosts(news).catch(() => {});
+  }
+}
+
+landOnThePost();
+offerExamples();
+keepTheDraft();
+followTheTopic();
