@@ -1,0 +1,211 @@
+"""A logged-in view of a MyBB board."""
+
+import json
+import re
+from dataclasses import replace
+from urllib.parse import quote
+
+from forumbridge.forum.board import (
+    Account,
+    BoardSettings,
+    Delivery,
+    Form,
+    Index,
+    Listing,
+    Post,
+    PostLink,
+    TopicPage,
+    TopicRow,
+    Traits,
+)
+from forumbridge.forum.errors import Gone
+from forumbridge.forum.forms import fill
+from forumbridge.forum.mybb import links as ids
+from forumbridge.forum.mybb import listings
+from forumbridge.forum.mybb.answers import judge
+from forumbridge.forum.mybb.last_posts import LastPosts
+from forumbridge.forum.mybb.listings import Sighting, Thread
+from forumbridge.forum.mybb.login import MybbLogin
+from forumbridge.forum.mybb.topics import LAYOUT, pages, posts_before
+from forumbridge.forum.page import Page
+from forumbridge.forum.scan import Node
+from forumbridge.forum.selfhosted.board import NO_ACCOUNT_NAME, NO_PAGE_LINKS, SelfHostedBoard
+from forumbridge.forum.selfhosted.links import links
+from forumbridge.forum.selfhosted.posts import NO_POST
+from forumbridge.forum.selfhosted.sections import NO_LISTING, NO_SECTIONS, SectionRow, sections
+from forumbridge.forum.session import NOT_FOUND
+
+# Spelt out, since a section or an account may have other defaults.
+_NEWEST_FIRST = "sortby=lastpost&order=desc&datecut=9999"
+# BBCode, HTML, "(c)", "/me", bare links and mentions; and what an older MySQL cannot store.
+_ACTIVE = re.compile(r"[\[\]<>&(/@\U00010000-\U0010ffff]|(?<=www)\.|(?<=ftp)\.", re.I)
+
+_Rows = dict[SectionRow, Sighting | None]
+
+
+class MybbBoard(SelfHostedBoard):
+    # HTML is off by default, but any section may allow it, and its pages do not tell.
+    traits = Traits(merges_posts=True, raw_html=True, max_post_bytes=65_535)
+    layout = LAYOUT
+    reply_button = "submit"
+
+    def __init__(self, settings: BoardSettings) -> None:
+        super().__init__(settings, MybbLogin, hides_with_403=False)
+        self._last_posts = LastPosts(self._client, self._ask_last_post)
+
+    def index(self) -> Index:
+        before = self._newest_seen()
+        rows = self._index_rows()
+        sightings = [sighting for sighting in rows.values() if sighting]
+        self._last_posts.learn(sightings)
+        fresh = {found for each in sightings if (found := self._last_post(each)) > before}
+        newest = max(fresh, default=before)
+        if newest - before > len(fresh):
+            # An id in the gap may be a post made elsewhere while we asked. The stamps must show it.
+            rows = self._index_rows()
+        return Index(sections(self._stamped(rows)), self._newest_seen(newest))
+
+    def listing(self, section_id: int, address: str | None = None) -> Listing:
+        address = address or self._listing_address(section_id, 1)
+        page, root = self._read(address)
+        rows, threads = listings.section_rows(root), listings.threads(page, root)
+        if not threads and (
+            listings.counts_replies(root) or not (rows or listings.shows_topic_list(root))
+        ):
+            raise Gone(NOT_FOUND) if self._login.message(root) else page.unreadable(NO_LISTING)
+        self._last_posts.learn(thread.last_post for thread in threads)
+        topics = tuple(self._topic_row(each) for each in threads if self._last_post(each.last_post))
+        self._newest_seen(*(topic.last_post_id for topic in topics))
+        trail = (found for found, _ in links(root.find(class_="navigation"), ids.section_id))
+        shown = pages(root)
+        # A page past the end gives the first again, and must not start the walk anew.
+        goes_on = (ids.page_number(address) or 1) == shown.current < shown.last
+        return Listing(
+            topics,
+            sections(list(rows), section_id),
+            tuple(dict.fromkeys(found for found in trail if found != section_id)),
+            self._listing_address(section_id, shown.current + 1) if goes_on else None,
+        )
+
+    def original(self, topic_id: int, post_id: int) -> Post | None:
+        """The threaded view shows one post alone, so no other can imitate it."""
+        page, root = self._read(f"showthread.php?tid={topic_id}&pid={post_id}&mode=threaded")
+        first, first_id = next(iter(LAYOUT.find(root).items()), (None, None))
+        if first is None and self._login.message(root):
+            return None
+        if first is None or first_id != post_id:
+            raise page.unreadable(NO_POST)
+        if LAYOUT.is_withheld(first):
+            return None
+        return LAYOUT.read_one(post_id, page.text[first.start : first.end], self._theme)
+
+    def account(self, account_id: int) -> Account | None:
+        page, root = self._read(f"member.php?action=profile&uid={account_id}")
+        if name := root.find("span", "largetext"):
+            return Account(account_id, name.text)
+        if self._login.message(root):
+            return None
+        raise page.unreadable(NO_ACCOUNT_NAME)
+
+    def find_account(self, name: str) -> Account | None:
+        """Asks what completes names in forms. It ignores fewer than two letters."""
+        if len(name.strip()) < 2:
+            return None
+        self.me()
+        page = self._session.open(f"xmlhttp.php?action=get_users&query={quote(name, safe='')}")
+        try:
+            found = [Account(int(each["uid"]), str(each["text"])) for each in json.loads(page.text)]
+        except (ValueError, TypeError, LookupError, RecursionError):
+            raise page.unreadable(NO_ACCOUNT_NAME) from None
+        return next((each for each in found if each.name.casefold() == name.casefold()), None)
+
+    def send(self, form: Form, bbcode: str) -> Delivery:
+        filled = fill(form, {"message": bbcode, "postoptions[disablesmilies]": "1"})
+        return self._session.submit(filled, lambda page: judge(page, form, self._login))
+
+    def escape(self, text: str) -> str:
+        return _ACTIVE.sub(lambda active: f"&#{ord(active[0])};", text)
+
+    def post_url(self, topic_id: int, post_id: int) -> str:
+        return self._client.site.url(f"showthread.php?tid={topic_id}&pid={post_id}#pid{post_id}")
+
+    def private_message_url(self, account_id: int) -> str:
+        return self._client.site.url(f"private.php?action=send&uid={account_id}")
+
+    def parse_link(self, url: str) -> PostLink | None:
+        return self._post_link(url, ids.post_id, ids.topic_id)
+
+    def _index_rows(self) -> _Rows:
+        page, root = self._read("index.php")
+        if rows := listings.section_rows(root):
+            return rows
+        raise page.unreadable(NO_SECTIONS)
+
+    def _stamped(self, rows: _Rows) -> list[SectionRow]:
+        """With the id in it, a row not yet asked about changes again once it has been."""
+        return [
+            replace(row, stamp=f"{row.stamp}:{self._last_post(sighting)}") if sighting else row
+            for row, sighting in rows.items()
+        ]
+
+    def _last_post(self, sighting: Sighting) -> int:
+        return self._last_posts.known(sighting) or 0
+
+    def _ask_last_post(self, topic_id: int) -> int:
+        address = f"showthread.php?tid={topic_id}&action=lastpost"
+        if post_id := ids.post_id(self._client.peek(address).location or ""):
+            return post_id
+        # The login has just expired, or the topic is gone.
+        page, root = self._read(address)
+        if post_id := ids.post_id(page.address):
+            return post_id
+        if self._login.message(root):
+            return 0
+        raise page.unreadable(NO_POST)
+
+    def _topic_row(self, thread: Thread) -> TopicRow:
+        topic_id, post_id = thread.last_post.topic_id, self._last_post(thread.last_post)
+        return TopicRow(
+            topic_id,
+            thread.title,
+            post_id,
+            self._topic_address(topic_id, "last"),
+            thread.last_author_id,
+            thread.last_author,
+            thread.replies,
+            thread.pinned,
+        )
+
+    def _topic_page(self, topic_id: int, address: str | None) -> TopicPage:
+        address = address or self._topic_address(topic_id, 1)
+        page, root = self._read_topic(address)
+        if (ids.page_number(address) or 0) > pages(root).last:
+            # Deletions have shortened the topic, and MyBB answers with its first page.
+            page, root = self._read_topic(self._topic_address(topic_id, "last"))
+        posts = LAYOUT.read(page, root, self._theme)
+        shown, offset = pages(root), posts_before(root)
+        if offset and shown.current == 1:
+            raise page.unreadable(NO_PAGE_LINKS)
+        return TopicPage(
+            self._topic_address(topic_id, shown.current),
+            posts,
+            offset,
+            self._topic_address(topic_id, shown.current - 1) if shown.current > 1 else None,
+            self._topic_address(topic_id, "last") if shown.current < shown.last else None,
+            self._reply_form_on(page, root),
+        )
+
+    def _read_topic(self, address: str) -> tuple[Page, Node]:
+        page, root = self._read(address)
+        if not LAYOUT.find(root) and self._login.message(root):
+            raise Gone(NOT_FOUND)
+        return page, root
+
+    def _listing_address(self, section_id: int, number: int) -> str:
+        return self._address(f"forumdisplay.php?fid={section_id}&page={number}&{_NEWEST_FIRST}")
+
+    def _topic_address(self, topic_id: int, number: int | str) -> str:
+        return self._address(f"showthread.php?tid={topic_id}&page={number}&mode=linear")
+
+    def _reply_address(self, topic_id: int) -> str:
+        return f"newreply.php?tid={topic_id}"

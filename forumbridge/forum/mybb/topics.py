@@ -1,0 +1,64 @@
+"""Reads MyBB's topic pages."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from bs4 import Tag
+
+from forumbridge.forum.mybb import links as ids
+from forumbridge.forum.scan import Node
+from forumbridge.forum.selfhosted.links import NUMBER, count_in, links
+from forumbridge.forum.selfhosted.posts import PostLayout
+from forumbridge.forum.words import classes
+
+# A smiley does not say what was typed. These stock ones can eat part of a tag: "[jet:Pilotage".
+_TYPED = {
+    "biggrin": ":D",
+    "tongue": ":P",
+    "confused": ":s",
+    "sad": ":(",
+    "smile": ":)",
+    "wink": ";)",
+}
+_WITHHELD = ("unapproved_post", "deleted_post", "deleted_post_hidden")
+
+
+def _smiley(image: Tag) -> str:
+    name = PurePosixPath(str(image.get("src", ""))).stem
+    return _TYPED.get(name, "") if "smilie" in classes(image) else ""
+
+
+LAYOUT = PostLayout(
+    marker=re.compile(rf"post_{NUMBER}"),
+    author=".author_information :is(.largetext, a[href*='uid='], a[href*='user-'])",
+    body=".post_body, [id^=pid_]",
+    account_id=ids.account_id,
+    is_withheld=lambda post: any(post.has_class(name) for name in _WITHHELD),
+    smiley=_smiley,
+)
+
+
+@dataclass(frozen=True)
+class Pages:
+    current: int
+    last: int
+
+
+def pages(root: Node) -> Pages:
+    """Of a topic or of a listing."""
+    for bar in root.find_all(class_="pagination"):
+        current = count_in(bar.find(class_="pagination_current"))
+        if current and not LAYOUT.is_in_post(bar):
+            return Pages(current, max([current, *(n for n, _ in links(bar, ids.page_number))]))
+    return Pages(1, 1)
+
+
+def posts_before(root: Node) -> int | None:
+    """From the first post's link to itself, which shows its number in the topic: "#11"."""
+    for post, post_id in list(LAYOUT.find(root).items())[:1]:
+        own_links = (link for found, link in links(post, ids.post_id) if found == post_id)
+        link = next(own_links, None)
+        if link and link.text.startswith("#") and (number := count_in(link)):
+            return number - 1
+    return None

@@ -1,0 +1,94 @@
+"""Logs in, and tells a member's page from a guest's by its log-in and log-out links."""
+
+import re
+from abc import ABC, abstractmethod
+
+from forumbridge.forum.board import Account, BoardSettings, Form
+from forumbridge.forum.client import CAPTCHA
+from forumbridge.forum.errors import ShutOut
+from forumbridge.forum.forms import control, fill, find_form, read_form
+from forumbridge.forum.page import Page
+from forumbridge.forum.scan import Node, scan
+from forumbridge.forum.selfhosted.client import SelfHostedClient
+from forumbridge.forum.session import WRONG_PASSWORD, Session
+from forumbridge.language import Text
+
+_CAPTCHA_FIELDS = ("confirm_id", "qa_confirm_id", "imagehash")
+_LONGEST_QUOTATION = 300
+_NO_LINK = Text(
+    "Elle n'a ni lien de connexion ni lien de déconnexion.",
+    "It has neither a log-in nor a log-out link.",
+)
+_NO_FORM = Text("Elle n'a pas de formulaire de connexion.", "It has no login form.")
+
+
+def board_says(message: Node) -> Text:
+    """The board's own words, which only a person can read in every language."""
+    words = message.text[:_LONGEST_QUOTATION]
+    return Text(f"Le forum dit : « {words} »", f'The board says: "{words}"')
+
+
+class FormLogin(ABC):
+    address: str
+    button: str
+    # The field that asks for a lasting login, and its value.
+    remember: tuple[str, str]
+    account_cookie: str
+    log_in_link: re.Pattern[str]
+    log_out_link: re.Pattern[str]
+    # Where the posts start. What follows may be anyone's writing.
+    first_post: re.Pattern[str]
+
+    def __init__(self, settings: BoardSettings, client: SelfHostedClient) -> None:
+        self._settings = settings
+        self._client = client
+
+    @abstractmethod
+    def shown_name(self, header: Node, account_id: int) -> str | None:
+        """The account's name as the page greets it."""
+
+    @abstractmethod
+    def message(self, root: Node) -> Node | None:
+        """What the page says, if it is one that holds only a message from the board."""
+
+    def when_acceptable(self, form: Form) -> Form:
+        """The form, once the board will take it back."""
+        return form
+
+    def identify(self, page: Page) -> Account | None:
+        header = self.first_post.split(page.text, maxsplit=1)[0]
+        if link := self.log_out_link.search(header):
+            account_id = self._client.number_in_cookie(self.account_cookie)
+            if account_id is None:
+                return None
+            name = self.shown_name(scan(header[: link.end()]), account_id)
+            return Account(account_id, name or self._settings.username)
+        if self.log_in_link.search(header):
+            return None
+        raise page.unreadable(_NO_LINK)
+
+    def log_in(self, session: Session) -> None:
+        page = session.open(self.address)
+        if self.log_out_link.search(page.text):
+            return
+        form = self._form_on(page)
+        if form is None:
+            raise page.unreadable(_NO_FORM)
+        typed = {"username": self._settings.username, "password": self._settings.password}
+        given = read_form(form, page, self._client.site, self.button)
+        answer = session.post(
+            self.when_acceptable(fill(given, dict([*typed.items(), self.remember])))
+        )
+        if not self.log_out_link.search(answer.text) and self._form_on(answer):
+            error = scan(answer.text).find(class_="error")
+            raise ShutOut(WRONG_PASSWORD + board_says(error) if error else WRONG_PASSWORD)
+
+    def _form_on(self, page: Page) -> Node | None:
+        """``ShutOut`` for a captcha, or for a message in the form's place, such as a ban."""
+        root = scan(page.text)
+        form = find_form(root, "password")
+        if page.shows_captcha or (form and any(control(form, name) for name in _CAPTCHA_FIELDS)):
+            raise ShutOut(CAPTCHA)
+        if form is None and (message := self.message(root)):
+            raise ShutOut(board_says(message))
+        return form
