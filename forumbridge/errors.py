@@ -9,3 +9,11 @@ class ForumbridgeError(Exception):
     def __init__(self, text: Text) -> None:
         super().__init__(text.en)
         self.text = text
+
+
+class ConfigError(ForumbridgeError):
+    """The configuration is missing or wrong. ``key`` is the dotted key at fault, if there is one."""
+
+    def __init__(self, text: Text, key: str | None = None) -> None:
+        super().__init__(text)
+        self.key = key

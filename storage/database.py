@@ -11,7 +11,8 @@ from sqlite_utils import Database
 from storage.errors import CannotWrite, DamagedDatabase
 from storage.migrations import migrate
 
-__all__ = ["Database", "connect", "open_database", "rehearsal", "snapshot", "transaction"]
+__all__ = [
+"Database", "connect", "named_failures", "open_database", "rehearsal", "snapshot", "transaction",]
 
 BUSY_SECONDS = 30
 _CANNOT_WRITE = {
@@ -57,7 +58,7 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
     try:
         with named_failures():
             migrate(db, backups or path.parent)
-            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
     except BaseException:
         db.close()
         raise

@@ -1,0 +1,38 @@
+"""Words for every failure that is no bug: ours, the database's and the disk's."""
+
+from forumbridge.errors import ForumbridgeError
+from forumbridge.language import Text
+from storage.errors import DamagedDatabase, NewerDatabase, StorageError
+
+EXPECTED = (ForumbridgeError, StorageError, OSError)
+
+
+def explain(error: ForumbridgeError | StorageError | OSError) -> Text:
+    if isinstance(error, ForumbridgeError):
+        return error.text
+    if isinstance(error, NewerDatabase):
+        return Text(
+            "Ce fichier vient d'une version plus récente de Forumbridge. Rien n'a été modifié. "
+            "Mettez Forumbridge à jour pour l'ouvrir.",
+            "This file comes from a newer version of Forumbridge. Nothing was changed. "
+            "Upgrade Forumbridge to open it.",
+        )
+    if isinstance(error, DamagedDatabase):
+        return Text(
+            f"Ce fichier est abîmé, ou n'est pas une campagne Forumbridge ({error}). Rien n'a été "
+            "modifié. Restaurez une sauvegarde intacte avec « forumbridge restore ».",
+            f"This file is damaged, or is no Forumbridge campaign ({error}). Nothing was changed. "
+            "Restore a sound backup with 'forumbridge restore'.",
+        )
+    if isinstance(error, StorageError):
+        return Text(
+            f"Impossible d'enregistrer ({error}). Rien n'est appliqué à moitié. Libérez de la "
+            "place sur le disque, et vérifiez les droits du dossier.",
+            f"Cannot save ({error}). Nothing is half applied. Free some disk space, and check the "
+            "folder's permissions.",
+        )
+    cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    return Text(
+        f"Fichier inaccessible ({cause}). Vérifiez le chemin, les droits et la place sur le disque.",
+        f"Cannot use a file ({cause}). Check the path, the permissions and the free disk space.",
+    )

@@ -1,0 +1,74 @@
+"""A neutral message as BBCode, in as many parts as the board needs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from forumbridge.message import Block, Line, Message, Style
+
+Escape = Callable[[str], str]
+
+# Middle tones, which can be read on a light theme and on a dark one.
+_MARKUP = {
+    Style.PLAIN: "{}",
+    Style.STRONG: "[b]{}[/b]",
+    Style.GOOD: "[b][color=#2e9e5b]{}[/color][/b]",
+    Style.BAD: "[b][color=#e0524d]{}[/color][/b]",
+    Style.QUIET: "[color=#888888]{}[/color]",
+}
+_INERT_BRACKETS = str.maketrans("[]", "⟦⟧")
+
+
+def render(message: Message, escape: Escape) -> str:
+    return "\n\n".join(_block(block, escape) for block in message.blocks)
+
+
+def render_for_a_person(message: Message, escape: Escape) -> str:
+    """For the GM to post. The bot obeys the GM, so an example in it must not read as a tag."""
+    return render(message, lambda text: escape(text.translate(_INERT_BRACKETS)))
+
+
+def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:
+    """Parts of at most ``max_bytes`` once rendered, cut between blocks where that is enough."""
+    parts: list[list[Block]] = [[]]
+    room = max_bytes
+    for block in message.blocks:
+        for piece in _fitting(block, escape, max_bytes):
+            size = _size(piece, escape)
+            if size > room and parts[-1]:
+                parts.append([])
+                room = max_bytes
+            parts[-1].append(piece)
+            room -= size
+    return [Message(tuple(blocks)) for blocks in parts]
+
+
+def _block(block: Block, escape: Escape) -> str:
+    return "\n".join(
+        "".join(_MARKUP[span.style].format(escape(span.text)) for span in spans if span.text)
+        for spans in block
+    )
+
+
+def _size(block: Block, escape: Escape) -> int:
+    # A form sends each line break as two bytes.
+    return len((_block(block, escape) + "\n\n").replace("\n", "\r\n").encode())
+
+
+def _fitting(block: Block, escape: Escape, max_bytes: int) -> Iterator[Block]:
+    if _size(block, escape) <= max_bytes:
+        yield block
+        return
+    if len(block) > 1:
+        halves = [block[: len(block) // 2], block[len(block) // 2 :]]
+    else:
+        halves = [(spans,) for spans in _halves(block[0])]
+    for half in halves:
+        yield from _fitting(half, escape, max_bytes)
+
+
+def _halves(spans: Line) -> tuple[Line, Line]:
+    if len(spans) > 1:
+        return spans[: len(spans) // 2], spans[len(spans) // 2 :]
+    (span,) = spans
+    middle = len(span.text) // 2
+    return (replace(span, text=span.text[:middle]),), (replace(span, text=span.text[middle:]),)

@@ -1,0 +1,95 @@
+"""The folder that holds one campaign: its configuration, database, secrets and backups."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+from platformdirs import user_data_path
+
+from forumbridge.errors import ConfigError
+from forumbridge.language import Text
+from forumbridge.text_files import decode_text
+from storage.database import Database, open_database
+
+PASSWORD_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD"
+PASSWORD_FILE_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD_FILE"
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def default(cls) -> "Home":
+        return cls(user_data_path("forumbridge", appauthor=False))
+
+    @property
+    def config_file(self) -> Path:
+        return self.path / "config.toml"
+
+    @property
+    def database_file(self) -> Path:
+        return self.path / "campaign.db"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    def secret_file(self, name: str) -> Path:
+        return self.path / "secrets" / name
+
+    @property
+    def password_file(self) -> Path:
+        return self.secret_file("forum-password")
+
+    def create(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.path / "secrets").mkdir(mode=0o700, exist_ok=True)
+
+    def open_database(self) -> Database:
+        self.create()
+        return open_database(self.database_file, self.backups)
+
+    def round_lock(self) -> BaseFileLock:
+        """Held for each round and each restore, so that only one process does either."""
+        self.create()
+        return FileLock(self.path / "round.lock")
+
+    def password_is_external(self) -> bool:
+        """The environment gives the bot's password, so the one from set-up is not used."""
+        return bool(os.environ.get(PASSWORD_VARIABLE) or os.environ.get(PASSWORD_FILE_VARIABLE))
+
+    def forum_password(self) -> str:
+        if password := os.environ.get(PASSWORD_VARIABLE):
+            return password
+        path = Path(os.environ.get(PASSWORD_FILE_VARIABLE) or self.password_file)
+        try:
+            password = decode_text(path.read_bytes()).strip("\r\n")
+        except OSError:
+            password = ""
+        if not password:
+            raise ConfigError(
+                Text(
+                    f"Le mot de passe du bot est introuvable dans {path}. Saisissez-le dans la "
+                    f"page d'administration, ou définissez {PASSWORD_VARIABLE}.",
+                    f"The bot's password cannot be read from {path}. Enter it on the admin page, "
+                    f"or set {PASSWORD_VARIABLE}.",
+                )
+            )
+        return password
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace the file whole or not at all. Only its owner can read it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
+    try:
+        with os.fdopen(descriptor, "wb") as partial:
+            partial.write(text.encode())
+            partial.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -1,0 +1,96 @@
+"""What needs the GM. There is at most one alert of a kind about a subject."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+
+from storage.database import Database
+from storage.records import Records
+
+
+class AlertKind(StrEnum):
+    """In order of urgency. The comments name the subject, where there is one."""
+
+    SHUT_OUT = "shut_out"
+    BOARD_FAILING = "board_failing"
+    SECTION_UNREADABLE = "section_unreadable"  # section
+    TOPIC_UNREADABLE = "topic_unreadable"  # topic
+    BACKUP_FAILED = "backup_failed"
+    BOARD_MOVED = "board_moved"
+    REPLY_HELD = "reply_held"  # reply
+    POST_WAITING = "post_waiting"  # post
+    LOAN_OVERDUE = "loan_overdue"  # loan
+    IMITATION = "imitation"  # the post id that was imitated
+    POST_EDITED = "post_edited"  # post
+    POST_DELETED = "post_deleted"  # post
+    POST_REFUSED = "post_refused"  # post
+    UNTRUSTED_TAGS = "untrusted_tags"  # post
+    WEBHOOK_FAILED = "webhook_failed"
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: AlertKind
+    subject_id: int
+    fr: str
+    en: str
+    raised_at: datetime
+    topic_id: int | None = None
+    post_id: int | None = None
+    tags_before: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    # It has gone to the webhook.
+    announced: bool = False
+    dismissed: bool = False
+
+
+_ALERTS = Records("alerts", Alert)
+_URGENCY = " ".join(f"WHEN '{kind}' THEN {rank}" for rank, kind in enumerate(AlertKind))
+
+
+def get(db: Database, kind: AlertKind, subject_id: int = 0) -> Alert | None:
+    return _ALERTS.first(db, "WHERE kind = ? AND subject_id = ?", [kind, subject_id])
+
+
+def keep_raised(db: Database, alert: Alert) -> bool:
+    """Raise the alert, or bring its wording up to date. True if it is news."""
+    known = get(db, alert.kind, alert.subject_id)
+    is_news = known is None or known.tags != alert.tags
+    if known and not is_news:
+        alert = replace(known, fr=alert.fr, en=alert.en)
+    if alert != known:
+        _ALERTS.save(db, alert)
+    return is_news
+
+
+def clear(db: Database, kind: AlertKind, subject_id: int = 0) -> None:
+    """Its cause is gone. If it comes back, that is news again."""
+    db.execute("DELETE FROM alerts WHERE kind = ? AND subject_id = ?", [kind, subject_id])
+
+
+def dismiss(db: Database, kind: AlertKind, subject_id: int) -> None:
+    sql = "UPDATE alerts SET dismissed = 1 WHERE kind = ? AND subject_id = ?"
+    db.execute(sql, [kind, subject_id])
+
+
+def mark_announced(db: Database, alert: Alert) -> None:
+    sql = "UPDATE alerts SET announced = 1 WHERE kind = ? AND subject_id = ?"
+    db.execute(sql, [alert.kind, alert.subject_id])
+
+
+def of_kind(db: Database, kind: AlertKind) -> list[Alert]:
+    return _ALERTS.select(db, "WHERE kind = ?", [kind])
+
+
+def open_alerts(db: Database, limit: int, offset: int = 0) -> list[Alert]:
+    """The most urgent first, then the latest."""
+    clause = f"WHERE NOT dismissed ORDER BY CASE kind {_URGENCY} END, raised_at DESC"
+    return _ALERTS.select(db, clause + " LIMIT ? OFFSET ?", [limit, offset])
+
+
+def count_open(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM alerts WHERE NOT dismissed").fetchone()[0])
+
+
+def unannounced(db: Database) -> list[Alert]:
+    return _ALERTS.select(db, "WHERE NOT dismissed AND NOT announced ORDER BY raised_at")

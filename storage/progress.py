@@ -1,0 +1,48 @@
+"""How far the poller has come on the board as a whole."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from storage.database import Database, transaction
+from storage.records import Records
+
+
+@dataclass(frozen=True)
+class Progress:
+    id: int = 1
+    board_url: str | None = None
+    # The newest post at the first start. No tag up to it is ever run.
+    first_start_post_id: int | None = None
+    # The highest post id that the last round was allowed to take.
+    ceiling: int = 0
+    newest_listed: int = 0
+    swept_at: datetime | None = None
+    # When a watched topic last had a new post.
+    active_at: datetime | None = None
+    succeeded_at: datetime | None = None
+    # Rounds that failed in a row.
+    failures: int = 0
+    # The board asked for no request until then.
+    paused_until: datetime | None = None
+
+
+_PROGRESS = Records("progress", Progress)
+
+
+def get(db: Database) -> Progress:
+    return _PROGRESS.first(db, "") or Progress()
+
+
+def update(db: Database, **changes: Any) -> None:
+    with transaction(db):
+        before = get(db)
+        if (after := replace(before, **changes)) != before:
+            _PROGRESS.save(db, after)
+
+
+def start_afresh(db: Database) -> None:
+    """Forget every cursor, as before the first start."""
+    with transaction(db):
+        for table in ("progress", "sections", "topics"):
+            db.execute(f"DELETE FROM {table}")

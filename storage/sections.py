@@ -1,0 +1,49 @@
+"""The watched sections and their sub-forums, as last seen."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage.database import Database
+from storage.records import Records
+
+
+@dataclass(frozen=True)
+class WatchedSection:
+    # The configured section that this one is, or lies under.
+    root_id: int
+    id: int
+    stamp: str | None = None
+    ancestor_ids: tuple[int, ...] = ()
+    # On a root: every topic with a post up to this id has been noticed.
+    horizon: int = 0
+    walked_at: datetime | None = None
+
+
+_SECTIONS = Records("sections", WatchedSection)
+
+
+def under(db: Database, root_id: int) -> dict[int, WatchedSection]:
+    return {row.id: row for row in _SECTIONS.select(db, "WHERE root_id = ?", [root_id])}
+
+
+def longest_unwalked(db: Database, before: datetime, limit: int) -> list[WatchedSection]:
+    return _SECTIONS.select(db, "WHERE walked_at <= ? ORDER BY walked_at LIMIT ?", [before, limit])
+
+
+def save(db: Database, section: WatchedSection) -> None:
+    _SECTIONS.save(db, section)
+
+
+def forget(db: Database, section: WatchedSection) -> None:
+    db.execute("DELETE FROM sections WHERE root_id = ? AND id = ?", [section.root_id, section.id])
+
+
+def keep_only(db: Database, root_ids: Collection[int]) -> None:
+    marks = ", ".join("?" for _ in root_ids)
+    db.execute(f"DELETE FROM sections WHERE root_id NOT IN ({marks})", list(root_ids))
+
+
+def forget_stamps(db: Database) -> None:
+    """Have the next round walk every listing."""
+    db.execute("UPDATE sections SET stamp = NULL")

@@ -1,0 +1,50 @@
+"""Each watched topic: what its listing says, and how far it has been read."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage.database import Database
+from storage.records import Records
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: int
+    title: str
+    # Posts up to this id have been read.
+    cursor: int
+    # An unseen post up to this id has turned up late, and never runs by itself.
+    floor: int
+    last_post_id: int = 0
+    last_address: str | None = None
+    replies: int | None = None
+    # The number of replies when the topic was last read to its end.
+    replies_read: int | None = None
+    unread: bool = False
+    failures: int = 0
+    retry_at: datetime | None = None
+
+
+_TOPICS = Records("topics", Topic)
+
+
+def get(db: Database, topic_id: int) -> Topic | None:
+    return _TOPICS.first(db, "WHERE id = ?", [topic_id])
+
+
+def among(db: Database, topic_ids: Collection[int]) -> dict[int, Topic]:
+    marks = ", ".join("?" for _ in topic_ids)
+    return {row.id: row for row in _TOPICS.select(db, f"WHERE id IN ({marks})", list(topic_ids))}
+
+
+def unread(db: Database) -> list[Topic]:
+    return _TOPICS.select(db, "WHERE unread ORDER BY id")
+
+
+def most_recent(db: Database, limit: int) -> list[Topic]:
+    return _TOPICS.select(db, "ORDER BY last_post_id DESC LIMIT ?", [limit])
+
+
+def save(db: Database, topic: Topic) -> None:
+    _TOPICS.save(db, topic)
