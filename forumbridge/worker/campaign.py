@@ -1,0 +1,39 @@
+"""What every step of a round, and every click of the GM's, works with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from forumbridge.config import Config
+from forumbridge.forum.board import Board
+from forumbridge.game.authors import Role
+from forumbridge.game.dice import keyed_dice
+from forumbridge.game.table import Table
+from storage.database import Database
+from storage.secret import dice_secret
+
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Campaign:
+    db: Database
+    config: Config
+    board: Board
+    clock: Clock = system_clock
+
+    def table(self) -> Table:
+        dice = keyed_dice(dice_secret(self.db))
+        return Table(self.db, self.config.house_rules, self.config.language, self.clock(), dice)
+
+    def role_of(self, account_id: int | None) -> Role:
+        if account_id in self.config.forum.gm_ids:
+            return Role.GM
+        return Role.NPC if account_id in self.config.forum.npc_ids else Role.PLAYER
+
+    def trusts(self, account_id: int | None) -> bool:
+        return self.role_of(account_id) is not Role.PLAYER

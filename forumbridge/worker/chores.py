@@ -1,0 +1,62 @@
+"""What a round does besides reading and answering. None of it needs the board."""
+
+from pathlib import Path
+
+from forumbridge.failures import explain
+from forumbridge.language import Text
+from forumbridge.worker.alerting import tell_gm
+from forumbridge.worker.campaign import Campaign
+from storage import alerts, inbox, loans, progress
+from storage.alerts import AlertKind
+from storage.backup import keep_daily_backup
+from storage.database import transaction
+from storage.errors import CannotWrite
+
+_BOARD_MOVED = Text(
+    "L'adresse du forum a changé. Si c'est le même forum, tout va bien. Si c'en est un autre, "
+    "remettez l'ancienne adresse : chaque forum a besoin de son propre dossier Forumbridge.",
+    "The board's address has changed. If it is the same board, all is well. If it is another, put "
+    "the old address back: each board needs a Forumbridge home of its own.",
+)
+
+
+def note_board_address(campaign: Campaign) -> None:
+    """Post ids mean nothing on another board."""
+    db, url = campaign.db, campaign.config.forum.url
+    known = progress.get(db).board_url
+    if known == url:
+        return
+    with transaction(db):
+        if inbox.is_empty(db):
+            progress.start_afresh(db)
+        elif known:
+            tell_gm(campaign, AlertKind.BOARD_MOVED, _BOARD_MOVED)
+        progress.update(db, board_url=url)
+
+
+def watch_loans(campaign: Campaign) -> None:
+    db = campaign.db
+    with transaction(db):
+        overdue = {loan.id: loan for loan in loans.overdue(db, campaign.clock())}
+        for alert in alerts.of_kind(db, AlertKind.LOAN_OVERDUE):
+            if alert.subject_id not in overdue:
+                alerts.clear(db, alert.kind, alert.subject_id)
+        for loan in overdue.values():
+            text = Text(
+                f"Le prêt de {loan.character} est échu depuis le {loan.due_at:%d/%m/%Y} : il reste "
+                f"{loan.owed} crédits à rendre. À vous de décider de la suite.",
+                f"{loan.character}'s loan fell due on {loan.due_at:%Y-%m-%d}: {loan.owed} credits "
+                "are still owed. What follows is up to you.",
+            )
+            where = {"topic_id": loan.topic_id, "post_id": loan.post_id}
+            tell_gm(campaign, AlertKind.LOAN_OVERDUE, text, loan.id, **where)
+
+
+def back_up_daily(campaign: Campaign, folder: Path) -> None:
+    try:
+        keep_daily_backup(campaign.db, folder, campaign.clock().date())
+    except CannotWrite as error:
+        what = Text("La sauvegarde du jour a échoué.", "Today's backup failed.")
+        tell_gm(campaign, AlertKind.BACKUP_FAILED, what + explain(error))
+    else:
+        alerts.clear(campaign.db, AlertKind.BACKUP_FAILED)

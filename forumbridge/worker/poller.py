@@ -1,0 +1,130 @@
+"""One whole round on a home, and what is done when the board fails."""
+
+from contextlib import closing
+from datetime import timedelta
+from threading import Event
+
+from filelock import Timeout
+
+from forumbridge.config import Config
+from forumbridge.errors import ForumbridgeError
+from forumbridge.forum.board import Board, BoardSettings
+from forumbridge.forum.engines import open_board
+from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
+from forumbridge.home import Home
+from forumbridge.language import Text
+from forumbridge.worker import chores
+from forumbridge.worker.alerting import tell_gm
+from forumbridge.worker.apply import apply_due_posts
+from forumbridge.worker.campaign import Campaign, Clock, system_clock
+from forumbridge.worker.collect import collect
+from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out
+from forumbridge.worker.deliver import deliver
+from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, back_off
+from forumbridge.worker.webhook import announce
+from storage import alerts, progress
+from storage.alerts import AlertKind
+from storage.database import named_failures, transaction
+
+LOCK_WAIT_SECONDS = 60
+LONGEST_PAUSE = timedelta(hours=6)
+
+_STOPPED = Text(
+    "Le bot n'essaie plus de se connecter, pour ne pas faire bloquer son compte. Une fois la cause "
+    "réglée, cliquez sur « Réessayer » dans la page d'administration ou lancez « forumbridge check ».",
+    "The bot has stopped logging in, so as not to get its account locked. Once the cause is mended, "
+    "click 'Try again' on the admin page or run 'forumbridge check'.",
+)
+_PAUSED = Text(
+    "Le forum a demandé de ralentir. Le bot attend, puis reprendra sans rien perdre.",
+    "The board asked the bot to slow down. It is waiting, and will go on with nothing lost.",
+)
+_LOCKED = Text(
+    "Un autre passage est en cours dans ce dossier. Rien n'est perdu ; réessayez plus tard.",
+    "Another round is under way in this home. Nothing is lost; try again later.",
+)
+
+
+class Poller:
+    """Keeps the board's connection from one round to the next."""
+
+    def __init__(self, home: Home, clock: Clock = system_clock) -> None:
+        self.home = home
+        self.clock = clock
+        self.stopping = Event()
+        self._opened: tuple[str, BoardSettings, Board] | None = None
+
+    def poll(self, config: Config, *, reread_recent: bool = False) -> list[Text]:
+        """Run one round, and return what went wrong on the board."""
+        settings = board_settings(self.home, config)
+        try:
+            lock = self.home.round_lock().acquire(timeout=LOCK_WAIT_SECONDS)
+        except Timeout:
+            raise ForumbridgeError(_LOCKED) from None
+        with lock, closing(self.home.open_database()) as db, named_failures():
+            campaign = Campaign(db, config, self._board(config, settings), self.clock)
+            round_ = Round(self.stopping)
+            chores.note_board_address(campaign)
+            self._visit_board(campaign, round_, settings, reread_recent)
+            chores.watch_loans(campaign)
+            chores.back_up_daily(campaign, self.home.backups)
+            announce(campaign)
+        return round_.problems
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened[2].close()
+            self._opened = None
+
+    def _board(self, config: Config, settings: BoardSettings) -> Board:
+        engine = config.forum.engine
+        if self._opened is None or self._opened[:2] != (engine, settings):
+            self.close()
+            self._opened = (engine, settings, open_board(engine, settings))
+        return self._opened[2]
+
+    def _visit_board(
+        self, campaign: Campaign, round_: Round, settings: BoardSettings, reread_recent: bool
+    ) -> None:
+        db = campaign.db
+        if is_shut_out(self.home, settings):
+            alert = alerts.get(db, AlertKind.SHUT_OUT)
+            reason = Text(alert.fr, alert.en) if alert else _STOPPED
+            tell_gm(campaign, AlertKind.SHUT_OUT, reason)
+            round_.problems.append(reason)
+            return
+        paused_until = progress.get(db).paused_until
+        if paused_until and paused_until > self.clock():
+            round_.problems.append(_PAUSED)
+            return
+        try:
+            collect(campaign, round_, reread_recent=reread_recent)
+            apply_due_posts(campaign, round_)
+            deliver(campaign, round_)
+        except ShutOut as error:
+            note_shut_out(self.home, settings)
+            self.close()
+            round_.problems.append(error.text + _STOPPED)
+            tell_gm(campaign, AlertKind.SHUT_OUT, error.text + _STOPPED)
+        except BoardError as error:
+            round_.problems.append(error.text)
+            _note_failure(campaign, error)
+        else:
+            with transaction(db):
+                progress.update(db, succeeded_at=self.clock(), failures=0, paused_until=None)
+                alerts.clear(db, AlertKind.SHUT_OUT)
+                alerts.clear(db, AlertKind.BOARD_FAILING)
+
+
+def _note_failure(campaign: Campaign, error: BoardError) -> None:
+    db = campaign.db
+    with transaction(db):
+        failures = progress.get(db).failures + 1
+        progress.update(db, failures=failures)
+        if isinstance(error, Busy):
+            pause = back_off(campaign.config.forum.poll_seconds, failures)
+            if error.retry_after is not None:
+                pause = timedelta(seconds=min(error.retry_after, LONGEST_PAUSE.total_seconds()))
+            progress.update(db, paused_until=campaign.clock() + pause)
+        if failures >= FAILURES_BEFORE_ALERT or not isinstance(error, Busy | Unreachable):
+            tell_gm(campaign, AlertKind.BOARD_FAILING, error.text)

@@ -1,0 +1,65 @@
+"""What the GM is told of a post that did not simply run."""
+
+from forumbridge.language import Text
+
+REFUSED = Text(
+    "Ce message a été refusé ; la réponse du bot dit pourquoi. Modifiez ses balises, ou corrigez "
+    "les fiches puis relancez-le.",
+    "This post was refused; the bot's reply says why. Edit its tags, or mend the sheets and run "
+    "it again.",
+)
+EDITED = Text(
+    "Les balises de ce message ont changé après leur résolution. Rien n'a été relancé. Pour "
+    "changer un jet, corrigez-le ou annulez-le.",
+    "The tags of this post changed after they were resolved. Nothing was run again. To change a "
+    "roll, correct it or void it.",
+)
+MAYBE_POSTED_AGAIN = Text(
+    "Ce message refusé a été modifié, mais un message plus récent du sujet a des balises. "
+    "Lancez-le seulement si vous ne l'avez pas déjà republié.",
+    "This refused post was edited, but a later post in the topic has tags. Run it only if you "
+    "have not posted it again.",
+)
+ANSWERED_OTHERWISE = Text(
+    "Le bot a déjà répondu à ce message avant la restauration, mais ses balises ou les fiches ont "
+    "changé depuis. Comparez avec la réponse du sujet : le lancer garde les mêmes dés.",
+    "The bot answered this post before the restore, but its tags or the sheets have changed "
+    "since. Compare with the reply in the topic: running it keeps the same dice.",
+)
+
+
+def edit_notice(post_id: int) -> Text:
+    return Text(
+        f"Les balises du message n° {post_id} ont été modifiées après leur résolution. Les "
+        "résultats déjà donnés restent valables, et aucun dé n'est relancé.",
+        f"The tags of post {post_id} were changed after they were resolved. The results already "
+        "given stand, and no die is rolled again.",
+    )
+
+
+def untrusted(author: str, author_id: int | None) -> Text:
+    number = Text(f" (compte n° {author_id})", f" (account {author_id})")
+    fr, en = (number.fr, number.en) if author_id else ("", "")
+    return Text(
+        f"{author}{fr} n'est ni MJ ni PNJ : ces balises n'ont pas été lancées. S'il s'agit d'un "
+        "oubli, ajoutez ce compte dans les réglages, puis lancez le message.",
+        f"{author}{en} is neither a GM nor an NPC account, so these tags were not run. If that is "
+        "an oversight, add the account in the settings, then run the post.",
+    )
+
+
+def too_often(limit: int) -> Text:
+    return Text(
+        f"Ce joueur a déjà eu {limit} réponses dans l'heure. Ce message attend votre accord.",
+        f"This player has already had {limit} replies within the hour. This post waits for you.",
+    )
+
+
+def crashed(error: Exception) -> Text:
+    name = type(error).__name__
+    return Text(
+        f"Ce message a provoqué une erreur interne ({name}) et rien n'en a été appliqué. "
+        "Republiez ses balises plus simplement, et signalez l'erreur avec le journal.",
+        f"This post caused an internal error ({name}) and none of it was applied. Post its tags "
+        "again more simply, and please report the error with the log.",
+    )

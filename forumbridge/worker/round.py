@@ -1,0 +1,37 @@
+"""What the steps of one round share."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from threading import Event
+
+from forumbridge.forum.board import TopicPage, TopicRow
+from forumbridge.forum.errors import Gone, Unreachable, Unreadable
+from forumbridge.language import Text
+
+# These spoil one section or one topic. Any other failure of the board ends the round.
+LOCAL_FAILURES = (Gone, Unreachable, Unreadable)
+# The board may stumble this many times in a row before the GM is told.
+FAILURES_BEFORE_ALERT = 3
+LONGEST_BACK_OFF = timedelta(minutes=10)
+
+
+@dataclass
+class Round:
+    # Set when the service is stopping: the steps end at the next safe place.
+    stopping: Event = field(default_factory=Event)
+    # No tag in a post up to this id is ever looked at.
+    start_after_post: int = 0
+    # No post above this id is taken. Other topics may hold lower ones that this round cannot see.
+    ceiling: int = 0
+    # What the listings said in this round.
+    rows: dict[int, TopicRow] = field(default_factory=dict)
+    # The last page of the topics that were read from their cursor on, with its fresh form.
+    last_pages: dict[int, TopicPage] = field(default_factory=dict)
+    # The present name of each trusted account, asked at most once a round.
+    names: dict[int, str | None] = field(default_factory=dict)
+    problems: list[Text] = field(default_factory=list)
+
+
+def back_off(first_seconds: float, failures: int) -> timedelta:
+    """Twice as long after each failure in a row."""
+    return min(timedelta(seconds=first_seconds * 2 ** min(failures - 1, 16)), LONGEST_BACK_OFF)
