@@ -105,7 +105,7 @@ def topic_page(topic_id: int, _slug: str, offset: int = 0) -> Response:
         topic=topic,
         trail=trail(topic.section_id),
         posts=posts_markup(topic, post_ids, with_advert=True),
-        at_end=post_ids[-1] == topic.last_post_id,
+        last_shown=post_ids[-1],
         may_reply=may_reply(visit.member, topic),
         pager=pager,
         page_address=partial(topic_address, topic),

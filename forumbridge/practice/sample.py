@@ -44,7 +44,7 @@ def _fill(board: PracticeBoard, language: Language) -> None:
             secrets.token_urlsafe(16) if number == BOT else None,
             moderator=number == GM,
             rank=say(member.rank),
-            signature=say(member.signature),
+            signature=say(member.signature) if member.signature else "",
         )
     for place in story.PLACES:
         board.add_section(

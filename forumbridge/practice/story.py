@@ -13,7 +13,7 @@ SCENES, HOLONET, CANTINA = range(1, 4)
 class Member:
     name: Text
     rank: Text
-    signature: Text = Text("", "")
+    signature: Text | None = None
 
 
 @dataclass(frozen=True)
@@ -98,13 +98,13 @@ _GUIDE = Text(
     f"""Une balise, c’est un mot-clé et ses champs entre crochets, n’importe où dans un message. \
 Majuscules, accents et ordre des champs sont libres.
 
-[b]Lancer un dé[/b], pour un personnage ou pour plusieurs :[code]{_SHOT.fr}\n{_GROUP.fr}[/code]\
+[b]Lancer un dé[/b], pour un personnage ou pour plusieurs :[code]{_SHOT.fr}\n{_GROUP.fr}[/code]\
 [b]Mener un combat.[/b] Déclarez les adversaires, puis attaquez :\
 [code]{_TROOPERS.fr}\n{_ATTACK.fr}[/code]\
-[b]Blesser et soigner :[/b][code]{_WOUND.fr}\n{_AID.fr}[/code]\
-[b]Récompenser :[/b][code]{_XP.fr}\n{_PAY.fr}[/code]\
-[b]Voir une fiche.[/b] Un joueur peut demander la sienne :[code]{_SHEET.fr}[/code]\
-[b]Une faute de frappe ?[/b] Rien n’est lancé, et le bot vous dit quoi corriger : éditez votre \
+[b]Blesser et soigner :[/b][code]{_WOUND.fr}\n{_AID.fr}[/code]\
+[b]Récompenser :[/b][code]{_XP.fr}\n{_PAY.fr}[/code]\
+[b]Voir une fiche.[/b] Un joueur peut demander la sienne :[code]{_SHEET.fr}[/code]\
+[b]Une faute de frappe ?[/b] Rien n’est lancé, et le bot vous dit quoi corriger : éditez votre \
 message. Une balise citée, ou placée dans un bloc de code comme ici, n’est jamais exécutée.""",
     f"""A tag is a keyword and its fields in square brackets, anywhere in a post. Capitals, \
 accents and the order of the fields are up to you.
@@ -122,15 +122,17 @@ _OPENING = Text(
 [i]Courlis[/i] attend, rampe baissée, quarante caisses de bacta dans la soute. Il ne manque que \
 l’autorisation de décoller.
 
-À sa place arrivent trois stormtroopers, et un officier qui tient votre manifeste entre deux doigts.""",
+À sa place arrivent trois stormtroopers, et un officier qui tient votre manifeste entre \
+deux doigts.""",
     """Ash is falling on Varrak's spaceport. At the back of Hangar 12 the [i]Curlew[/i] waits, \
 ramp down, with forty crates of bacta in her hold. All you lack is clearance to lift off.
 
-What comes instead is three stormtroopers, and an officer holding your manifest between two fingers.""",
+What comes instead is three stormtroopers, and an officer holding your manifest between \
+two fingers.""",
 )
 _OFFICER = Text(
-    "[b]« Quarante caisses de soupe. Réfrigérée. Sous scellés médicaux. »[/b] Le lieutenant "
-    "sourit. [b]« Ouvrez-en une, j’ai justement faim. »[/b]",
+    "[b]« Quarante caisses de soupe. Réfrigérée. Sous scellés médicaux. »[/b] Le lieutenant "
+    "sourit. [b]« Ouvrez-en une, j’ai justement faim. »[/b]",
     "[b]“Forty crates of soup. Chilled. Under medical seal.”[/b] The lieutenant smiles. "
     "[b]“Open one. I happen to be hungry.”[/b]",
 )
@@ -142,19 +144,19 @@ _STALLING = Text(
 )
 _AIMING = Text(
     "Kaël a repéré la conduite de refroidissement, juste au-dessus des casques blancs. Trente "
-    "mètres, à contre-jour. Il dégaine. [b]« Attention, c’est chaud. »[/b]",
+    "mètres, à contre-jour. Il dégaine. [b]« Attention, c’est chaud. »[/b]",
     "Kaël has spotted the coolant pipe, right above the white helmets. Thirty metres, into the "
     "light. He draws. [b]“Careful, it's hot.”[/b]",
 )
 _YOUR_TURN = Text(
     f"[i]À vous de mener la scène. Le tir est difficile, mais l’idée vaut bien +2. Répondez "
-    f"ci-dessous avec le compte du MJ :[/i][code]{_SHOT.fr}[/code]",
+    f"ci-dessous avec le compte du MJ :[/i][code]{_SHOT.fr}[/code]",
     f"[i]The scene is yours. The shot is hard, but the idea is worth +2. Reply below from the "
     f"GM's account:[/i][code]{_SHOT.en}[/code]",
 )
 _CONTRACT = Text(
     "Dispensaire de Nouvelle-Sève cherche équipage discret pour quarante caisses de soupe. "
-    "[b]1 000 crédits[/b] à la livraison. Ne pas goûter.",
+    "[b]1 000 crédits[/b] à la livraison. Ne pas goûter.",
     "New Sap clinic seeks a discreet crew for forty crates of soup. [b]1,000 credits[/b] on "
     "delivery. Do not taste.",
 )

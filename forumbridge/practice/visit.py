@@ -58,7 +58,7 @@ def begin_visit(request: Request, board: PracticeBoard, admin_url: str | None) -
     g.visit = Visit(
         board,
         admin_url,
-        Language(request.accept_languages.best_match(list(Language), Language.FR)),
+        _language_of(request),
         request.cookies.get(LOGIN_COOKIE, ""),
         _read_fields(request, board.settings.charset),
     )
@@ -67,6 +67,12 @@ def begin_visit(request: Request, board: PracticeBoard, admin_url: str | None) -
 def current_visit() -> Visit:
     visit: Visit = g.visit
     return visit
+
+
+def _language_of(request: Request) -> Language:
+    # Not best_match(), which gives English to "fr-CA,en;q=0.5".
+    wanted = (tag[:2].lower() for tag, quality in request.accept_languages if quality)
+    return next((Language(tag) for tag in wanted if tag in list(Language)), Language.FR)
 
 
 class _MultipartInCharset(MultiPartParser):

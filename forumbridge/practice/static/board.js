@@ -6,7 +6,9 @@ const box = document.getElementById("text_editor_textarea");
 
 function landOnThePost() {
   const link = document.getElementById("onward");
-  if (link) location.replace(link.href);
+  if (!link) return;
+  sessionStorage.setItem("just-posted", "yes");
+  location.replace(link.href);
 }
 
 function offerExamples() {
@@ -36,18 +38,22 @@ async function showNewPosts(news) {
   const answer = await fetch(`/practice/news?t=${topic}&after=${after}`);
   const { html, last } = await answer.json();
   if (!last) return;
-  const following = news.getBoundingClientRect().bottom < innerHeight;
+  const inSight = news.getBoundingClientRect().bottom < innerHeight;
   news.insertAdjacentHTML("beforeend", html);
   news.dataset.after = last;
   // The reader has now seen these posts, so the board need not warn of them.
   if (box) box.form.elements.lt.value = last;
   if (document.activeElement === box) box.scrollIntoView({ block: "nearest" });
-  else if (following) news.lastElementChild.scrollIntoView({ block: "nearest" });
+  else if (inSight) news.lastElementChild.scrollIntoView({ block: "nearest" });
 }
 
 async function followTheTopic() {
   const news = document.getElementById("news");
-  while (news) {
+  if (!news) return;
+  // A quick reply may already have opened the page after the one that holds our post.
+  const following = "lastPage" in news.dataset || sessionStorage.getItem("just-posted");
+  sessionStorage.removeItem("just-posted");
+  while (following) {
     await new Promise((resume) => setTimeout(resume, NEWS_EVERY_MS));
     // The board may be restarting: the next round asks again.
     if (!document.hidden) await showNewPosts(news).catch(() => {});
