@@ -8,7 +8,8 @@ MAX_RETRY_AFTER_SECONDS = 3600.0
 MAX_PAGE_BYTES = 5_000_000
 # One post with its author's profile, as HTML.
 MAX_POST_CHARACTERS = 400_000
-MAX_POSTS_A_PAGE = 500
+# Imitations included.
+MAX_POSTS_A_PAGE = 5_000
 # What html5lib may be given or may build at one go. Its time grows with the square of the depth.
 MAX_DEPTH = 200
 MAX_ELEMENTS = 30_000

@@ -11,6 +11,9 @@ from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.scan import Node, scan, without_endless_numbers
 from forumbridge.language import Text
 
+# Within this many characters, the builder's own check stops any markup in milliseconds.
+_TOO_SHORT_TO_HARM = 8_000
+
 
 class PastBounds(Unreadable):
     """Markup that would take too long to parse. Its text suits ``Post.fault``."""
@@ -25,15 +28,21 @@ def parse(markup: str, max_characters: int | None = None) -> BeautifulSoup:
                 f"Le HTML dépasse {limit} caractères.", f"The HTML is over {limit} characters long."
             )
         )
-    _check_shape(scan(markup))
+    if len(markup) > _TOO_SHORT_TO_HARM:
+        _check_shape(scan(markup))
     # With no doctype, a table would be parsed by the rules of the 1990s.
-    return BeautifulSoup(f"<!DOCTYPE html>{without_endless_numbers(markup)}", builder=_Builder())
+    document = f"<!DOCTYPE html>{without_endless_numbers(markup)}"
+    return BeautifulSoup(document, builder=_Builder(store_line_numbers=False))
 
 
-def select(root: Tag, selector: str) -> list[Tag]:
+def select_first(root: Tag, selector: str) -> Tag | None:
+    return next(iter(select(root, selector, limit=1)), None)
+
+
+def select(root: Tag, selector: str, limit: int = 0) -> list[Tag]:
     """For a selector that a user may have typed."""
     try:
-        return list(root.select(selector))
+        return list(root.select(selector, limit=limit))
     except (SelectorSyntaxError, NotImplementedError, ValueError):
         raise Unreadable(
             Text(

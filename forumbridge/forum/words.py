@@ -13,7 +13,7 @@ _SILENT = {
 }
 _SILENT_CLASSES = {
     *("codebox", "codeblock", "cont_code", "hidecode"),
-    *("signature", "signature_div", "sig-content", "edited-message"),
+    *("signature", "signature_div", "sig-content", "edited-message", "attachbox"),
 }
 _QUOTE_CLASSES = {"quote", "quotebox", "quote_content", "mycode_quote"}
 _BLOCKS = {

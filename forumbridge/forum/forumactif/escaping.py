@@ -1,0 +1,17 @@
+"""Keeps text from becoming BBCode, HTML, a mention, a hashtag, a variable, a link or a smiley."""
+
+import re
+
+_ALWAYS = r"[\[\]<>&@#{^]|[:;=](?!\s)|(?<=www)\."
+# An entity ends in ";", which with the next character could itself make a smiley.
+_FOR_ENTITIES = re.compile(rf"(?:{_ALWAYS}|[()])[DdPpOo-]*", re.I)
+_FOR_LOOK_ALIKES = re.compile(rf"{_ALWAYS}|(?<=[8B])\)", re.I)
+_TO_FULL_WIDTH = 0xFF01 - ord("!")
+
+
+def with_entities(text: str) -> str:
+    return _FOR_ENTITIES.sub(lambda run: "".join(f"&#{ord(each)};" for each in run[0]), text)
+
+
+def with_look_alikes(text: str) -> str:
+    return _FOR_LOOK_ALIKES.sub(lambda sign: chr(ord(sign[0]) + _TO_FULL_WIDTH), text)

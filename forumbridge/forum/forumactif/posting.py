@@ -1,0 +1,139 @@
+"""The reply and quote forms, and what the board's answer to a reply means."""
+
+import re
+
+from forumbridge.forum import session
+from forumbridge.forum.bbcode import read_source
+from forumbridge.forum.board import Delivery, Fate, Form, Post
+from forumbridge.forum.forms import control, field, read_form
+from forumbridge.forum.forumactif import notices
+from forumbridge.forum.forumactif.links import read_post_link
+from forumbridge.forum.forumactif.pieces import CutPage
+from forumbridge.forum.page import Page
+from forumbridge.forum.scan import Node, scan
+from forumbridge.forum.site import Site
+from forumbridge.forum.soup import PastBounds
+from forumbridge.language import Text
+
+_FORM_TAG = re.compile(r"<form\s[^<>]*", re.I)
+_SESSION_TOKEN = re.compile(r"logout=[^<>\s]{0,40}?\btid=(\w+)")
+_USUAL_FIELDS = {"message", "mode", "t", "lt", "tid", "auth[]", "post", "attach_sig", "notify"}
+_QUOTE = re.compile(r'\s*\[quote="([^\n]{1,100}?)"\](.*)\[/quote\]\s*', re.S)
+_NO_QUOTE = Text(
+    "Elle ne donne pas la citation du message ; le sujet est peut-être verrouillé.",
+    "It does not give the post as a quote; the topic may be locked.",
+)
+_TOO_LONG = Delivery(
+    Fate.REFUSED,
+    Text(
+        "Le forum trouve la réponse trop longue. Relevez sa limite, ou publiez-la à la main.",
+        "The board finds the reply too long. Raise its limit, or post the reply by hand.",
+    ),
+)
+_REFUSALS = (
+    (notices.FLOOD, session.FLOOD),
+    (notices.LOCKED, session.LOCKED),
+    (notices.TOO_LONG, _TOO_LONG),
+    (notices.NO_PERMISSION, session.NO_PERMISSION),
+)
+
+
+def quick_reply_form(page: Page, cut_page: CutPage, site: Site, topic_id: int) -> Form | None:
+    """The board's own, which follows every post. In any doubt None, and the full form serves."""
+    tail = cut_page.pieces[-1].markup
+    starts = [tag.start() for tag in _FORM_TAG.finditer(tail) if "quick_reply" in tag[0]]
+    node = scan(tail[starts[-1] :].partition("</form")[0]).find("form") if starts else None
+    if node is None or site.address(node.get("action"), page.address) != f"{site.root}post":
+        return None
+    form = read_form(node, page, site, "post")
+    # The page's head holds the session's token, which no other member can know.
+    token = _SESSION_TOKEN.search(cut_page.head)
+    genuine = field(form, "tid") == token[1] if token else dict(form.fields).keys() <= _USUAL_FIELDS
+    return form if genuine and _replies_to(form, topic_id) else None
+
+
+def full_reply_form(page: Page, site: Site, topic_id: int) -> Form | Delivery:
+    root = scan(page.text)
+    node = _editor(root)
+    if node is None:
+        return _refusal(notices.wording(root)) or session.NO_PERMISSION
+    form = read_form(node, page, site, "post")
+    if not _replies_to(form, topic_id):
+        raise page.unreadable(
+            Text("Son formulaire ne répond pas à ce sujet.", "Its form is no reply to this topic.")
+        )
+    return form
+
+
+def quoted_post(page: Page, site: Site, topic_id: int, post_id: int) -> Post | None:
+    root = scan(page.text)
+    node = _editor(root)
+    if node is None and notices.MISSING.search(notices.wording(root)):
+        return None
+    form = read_form(node, page, site, "post") if node else Form("", ())
+    quote = _QUOTE.fullmatch(field(form, "message") or "")
+    if quote is None or not field(form, "t"):
+        raise page.unreadable(_NO_QUOTE)
+    if field(form, "t") != str(topic_id):
+        return None
+    author = " ".join(quote[1].split())
+    try:
+        words = read_source(quote[2])
+    except PastBounds as error:
+        return Post(post_id, author, None, "", fault=error.text)
+    return Post(post_id, author, None, words.text, words.has_quote, words.breaks_quotes)
+
+
+def judge_answer(page: Page, site: Site, sent: Form) -> Delivery:
+    if page.location is not None:
+        if (site.address(page.location) or "").startswith(f"{site.root}login"):
+            return session.LOGGED_OUT
+        return _stored([page.location], site, sent) or session.NOT_UNDERSTOOD
+    root = scan(page.text)
+    editor = _editor(root)
+    if editor is not None:
+        return _shown_again(page, editor)
+    text = notices.wording(root)
+    if notices.MODERATED.search(text):
+        return session.MODERATED
+    # A widget of recent topics links to posts too, but never by this address.
+    links = [link.get("href") for link in root.find_all("a") if "viewtopic" in link.source]
+    if stored := _stored(links, site, sent):
+        return stored
+    if page.status in (404, 410):
+        return Delivery(Fate.REFUSED, session.NOT_FOUND)
+    return (None if links else _refusal(text)) or session.NOT_UNDERSTOOD
+
+
+def _shown_again(page: Page, editor: Node) -> Delivery:
+    if editor.get("id") == "quick_reply":
+        # The topic itself, which may well hold the reply.
+        return session.NOT_UNDERSTOOD
+    # Under the form come the topic's posts, whose words are not the board's.
+    refusal = _refusal(notices.wording(scan(page.text[: editor.end])))
+    return refusal if refusal in (session.FLOOD, _TOO_LONG) else session.STALE_FORM
+
+
+def _stored(links: list[str], site: Site, sent: Form) -> Delivery | None:
+    last_known = field(sent, "lt") or ""
+    floor = int(last_known) if re.fullmatch(r"[0-9]{1,12}", last_known) else 0
+    for link in filter(None, (read_post_link(each, site) for each in links)):
+        if str(link.topic_id) == field(sent, "t") and link.post_id > floor:
+            return Delivery(Fate.STORED, post_id=link.post_id)
+    return None
+
+
+def _refusal(text: str) -> Delivery | None:
+    return next((delivery for notice, delivery in _REFUSALS if notice.search(text)), None)
+
+
+def _editor(root: Node) -> Node | None:
+    """The first one: a review of the topic, with its posts' HTML, may follow."""
+    forms = root.find_all("form")
+    return next(
+        (each for each in forms if control(each, "message") and control(each, "mode")), None
+    )
+
+
+def _replies_to(form: Form, topic_id: int) -> bool:
+    return field(form, "mode") == "reply" and field(form, "t") == str(topic_id)
