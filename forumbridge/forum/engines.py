@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from forumbridge.forum import bounds, forumactif
+from forumbridge.forum import bounds, forumactif, mybb, phpbb
 from forumbridge.forum.board import Board, BoardSettings, Post, Theme
 from forumbridge.forum.client import CAPTCHA, Client, too_large
 from forumbridge.forum.engine import Engine
@@ -14,6 +14,8 @@ from forumbridge.language import Text
 # Asked in this order. Forumactif comes first, as its themes borrow the others' names.
 ENGINES: dict[str, Engine] = {
     forumactif.ENGINE.name: forumactif.ENGINE,
+    phpbb.ENGINE.name: phpbb.ENGINE,
+    mybb.ENGINE.name: mybb.ENGINE,
 }
 
 _KNOWN_THEMES = Theme()
