@@ -20,6 +20,8 @@ PASSWORD_FILE_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD_FILE"
 @dataclass(frozen=True)
 class Home:
     path: Path
+    # False for the demo, which must never use the password of a real board.
+    reads_environment: bool = True
 
     @classmethod
     def default(cls) -> "Home":
@@ -52,6 +54,24 @@ class Home:
         self.create()
         return open_database(self.database_file, self.backups)
 
+    def require_campaign(self) -> None:
+        """A mistyped home must not pass for an empty campaign."""
+        if not (self.database_file.exists() or self.config_file.exists()):
+            raise ConfigError(
+                Text(
+                    f"Aucune campagne dans {self.path}. Indiquez le bon dossier avec --home.",
+                    f"There is no campaign in {self.path}. Name the right folder with --home.",
+                )
+            )
+
+    def owns(self, file: Path) -> bool:
+        """Writing over this file would harm the campaign."""
+        file, folder = file.resolve(), self.path.resolve()
+        vital = (self.database_file.name, self.config_file.name)
+        return file.parent == folder / "secrets" or (
+            file.parent == folder and file.name.startswith(vital)
+        )
+
     def round_lock(self) -> BaseFileLock:
         """Held for each round and each restore, so that only one process does either."""
         self.create()
@@ -59,12 +79,15 @@ class Home:
 
     def password_is_external(self) -> bool:
         """The environment gives the bot's password, so the one from set-up is not used."""
-        return bool(os.environ.get(PASSWORD_VARIABLE) or os.environ.get(PASSWORD_FILE_VARIABLE))
+        return bool(self._variable(PASSWORD_VARIABLE) or self._variable(PASSWORD_FILE_VARIABLE))
+
+    def _variable(self, name: str) -> str | None:
+        return os.environ.get(name) if self.reads_environment else None
 
     def forum_password(self) -> str:
-        if password := os.environ.get(PASSWORD_VARIABLE):
+        if password := self._variable(PASSWORD_VARIABLE):
             return password
-        path = Path(os.environ.get(PASSWORD_FILE_VARIABLE) or self.password_file)
+        path = Path(self._variable(PASSWORD_FILE_VARIABLE) or self.password_file)
         try:
             password = decode_text(path.read_bytes()).strip("\r\n")
         except OSError:

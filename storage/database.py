@@ -12,7 +12,14 @@ from storage.errors import CannotWrite, DamagedDatabase
 from storage.migrations import migrate
 
 __all__ = [
-"Database", "connect", "named_failures", "open_database", "rehearsal", "snapshot", "transaction",]
+    "Database",
+    "connect",
+    "named_failures",
+    "open_database",
+    "rehearsal",
+    "snapshot",
+    "transaction",
+]
 
 BUSY_SECONDS = 30
 _CANNOT_WRITE = {

@@ -28,6 +28,7 @@ def _run_script(db: Database, name: str) -> None:
 def format_1(db: Database) -> None:
     _run_script(db, "1_campaign.sql")
     _run_script(db, "1_forum.sql")
+    _run_script(db, "1_admin.sql")
     db.execute("CREATE TABLE dice_secret (secret BLOB NOT NULL)")
     db.execute("INSERT INTO dice_secret VALUES (?)", [secrets.token_bytes(32)])
 

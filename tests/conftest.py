@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from storage.database import open_database
+from tests.support.forum import ForumServer
 
 settings.register_profile(
     "seeded",
@@ -30,3 +31,26 @@ def saved_pages():
     if not folder:
         pytest.skip("FORUMBRIDGE_TEST_PAGES does not name a folder of saved pages")
     return Path(folder)
+
+
+@pytest.fixture
+def forum():
+    with ForumServer() as server:
+        yield server
+
+
+@pytest.fixture
+def new_table(forum, tmp_path):
+    """A table at which the bot has never polled."""
+    from tests.support.table import GamingTable
+
+    table = GamingTable(forum, tmp_path / "home")
+    yield table
+    table.close()
+
+
+@pytest.fixture
+def table(new_table):
+    """A table at which the bot has had its first start."""
+    assert new_table.poll() == []
+    return new_table

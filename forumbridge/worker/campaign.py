@@ -9,6 +9,8 @@ from forumbridge.forum.board import Board
 from forumbridge.game.authors import Role
 from forumbridge.game.dice import keyed_dice
 from forumbridge.game.table import Table
+from forumbridge.language import Language
+from rules.house import HouseRules
 from storage.database import Database
 from storage.secret import dice_secret
 
@@ -19,6 +21,13 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
+def offline_table(db: Database, config: Config | None = None, clock: Clock = system_clock) -> Table:
+    """The game alone. Sheets can be kept before any board is configured."""
+    house_rules = config.house_rules if config else HouseRules()
+    language = config.language if config else Language.FR
+    return Table(db, house_rules, language, clock(), keyed_dice(dice_secret(db)))
+
+
 @dataclass(frozen=True)
 class Campaign:
     db: Database
@@ -27,8 +36,7 @@ class Campaign:
     clock: Clock = system_clock
 
     def table(self) -> Table:
-        dice = keyed_dice(dice_secret(self.db))
-        return Table(self.db, self.config.house_rules, self.config.language, self.clock(), dice)
+        return offline_table(self.db, self.config, self.clock)
 
     def role_of(self, account_id: int | None) -> Role:
         if account_id in self.config.forum.gm_ids:

@@ -150,7 +150,9 @@ class Intake:
         high = last.posts[-1].id if last.last_address else self.limit
         addresses = {sighting.id: sighting.address for sighting in self._sightings}
         for known in inbox.between(db, self.topic.id, low, high):
-            post = replace(known, address=addresses.get(known.id), deleted=known.id not in addresses)
+            post = replace(
+                known, address=addresses.get(known.id), deleted=known.id not in addresses
+            )
             if known.reread_at:
                 post = with_next_reread(self.campaign, post)
             if post != known:

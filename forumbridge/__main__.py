@@ -1,0 +1,3 @@
+from forumbridge.cli import main
+
+main(prog_name="forumbridge")

@@ -1,0 +1,69 @@
+"""The ``forumbridge`` command."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forumbridge.cli import backup, check, demo, password, poll, read, serve, sheets
+from forumbridge.cli.console import prepare_streams, tell, wording
+from forumbridge.errors import ConfigError
+from forumbridge.failures import EXPECTED, explain
+from forumbridge.home import Home
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """A failure that is no bug ends with its message, and without a traceback."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except EXPECTED as error:
+            tell(explain(error))
+            ctx.exit(2 if isinstance(error, ConfigError) else 1)
+
+
+@click.group(
+    cls=_Commands,
+    help=wording(
+        "L'assistant du maître de jeu pour les forums de jeu de rôle.",
+        "The game master's assistant for play-by-post forums.",
+    ),
+)
+@click.option(
+    "--home",
+    envvar="FORUMBRIDGE_HOME",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=wording("Le dossier de la campagne.", "The campaign's folder."),
+)
+@click.version_option(package_name="forumbridge")
+@click.pass_context
+def main(ctx: click.Context, home: Path | None) -> None:
+    prepare_streams()
+    ctx.obj = Home(home.expanduser()) if home else Home.default()
+
+
+for _command in (
+    demo.demo,
+    serve.serve,
+    poll.poll,
+    check.check,
+    read.read,
+    sheets.import_,
+    sheets.export,
+    backup.backup,
+    backup.restore,
+    password.reset_password,
+):
+    main.add_command(_command)
+
+
+def launch_service() -> None:
+    """``serve``, with ``--home`` allowed among its options."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--home")
+    known, others = parser.parse_known_args()
+    home = ["--home", known.home] if known.home else []
+    main([*home, "serve", *others], prog_name="forumbridge")

@@ -1,0 +1,58 @@
+"""Speaking to whoever runs a command: in the campaign's language, or else the system's."""
+
+import io
+import locale
+import logging
+import os
+import sys
+
+import click
+
+from forumbridge.config import load_config
+from forumbridge.failures import EXPECTED
+from forumbridge.home import Home
+from forumbridge.language import Language, Text
+
+
+def system_language() -> Language:
+    names = [os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return Language.FR if name.lower().startswith("fr") else Language.EN
+
+
+def wording(fr: str, en: str) -> str:
+    """For help texts, which are needed before any home is known."""
+    return Text(fr, en).say(system_language())
+
+
+def language() -> Language:
+    home = click.get_current_context().find_object(Home)
+    try:
+        return load_config(home).language if home else system_language()
+    except EXPECTED:
+        return system_language()
+
+
+def show(text: Text) -> None:
+    """A result, on standard output."""
+    click.echo(text.say(language()))
+
+
+def tell(text: Text) -> None:
+    """A message, on standard error."""
+    click.echo(text.say(language()), err=True)
+
+
+def prepare_streams() -> None:
+    """Exports are UTF-8 whatever the console is, and no name can make a message fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def start_logging(level: int = logging.INFO) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("forumbridge").setLevel(level)
+    # These log addresses, which may hold a token, or a harmless queue depth.
+    for noisy in ("urllib3", "waitress.queue"):
+        logging.getLogger(noisy).setLevel(logging.ERROR)

@@ -1,0 +1,102 @@
+"""``forumbridge demo``: the practice forum, with the bot and the admin page pointed at it."""
+
+import logging
+import secrets
+import socket
+from contextlib import closing
+
+import click
+
+from forumbridge.cli.console import start_logging, wording
+from forumbridge.cli.serve import ADMIN_PORT
+from forumbridge.config import update_config
+from forumbridge.errors import ConfigError
+from forumbridge.game.sheets.importing import import_sheets
+from forumbridge.home import Home, write_private
+from forumbridge.language import Language, Text
+from forumbridge.worker.campaign import offline_table
+from forumbridge.worker.poller import Poller
+from storage import progress
+
+LOOPBACK = "127.0.0.1"
+
+
+@click.command(
+    help=wording(
+        "Lance un forum d'entraînement, avec le bot et sa page d'administration.",
+        "Start a practice forum, with the bot and its admin page.",
+    )
+)
+@click.option(
+    "--language", type=click.Choice(["fr", "en"]), help=wording("Au départ : fr.", "At first: fr.")
+)
+@click.pass_obj
+def demo(campaign_home: Home, language: str | None) -> None:
+    # Imported here, so that no other command loads the practice forum or the web stack.
+    from forumbridge.admin import create_app
+    from forumbridge.admin.access import set_password
+    from forumbridge.cli.servers import address_of, poll_until_stopped, serve_in_background
+    from forumbridge.practice.app import create_app as create_forum
+    from forumbridge.practice.board import PracticeBoard
+    from forumbridge.practice.sample import load_sample
+    from forumbridge.worker.schedule import Schedule
+
+    start_logging(logging.WARNING)
+    home = Home(campaign_home.path / "demo", reads_environment=False)
+    home.create()
+    admin_listener, forum_listener = _listen_near(ADMIN_PORT), _listen_near(ADMIN_PORT + 1)
+    admin_url, forum_url = address_of(admin_listener), address_of(forum_listener)
+    board = PracticeBoard(home.path / "practice-forum.json")
+    sample = load_sample(board, Language(language or Language.FR))
+    is_new = not home.config_file.exists()
+    write_private(home.password_file, sample.bot_password)
+    with closing(home.open_database()) as db:
+        if is_new:
+            import_sheets(offline_table(db), sample.party_csv, "demo")
+        # The port may differ from last time, but the board is the same.
+        progress.update(db, board_url=forum_url)
+    first_settings = {
+        "forum.engine": "forumactif",
+        "forum.username": sample.bot_username,
+        "forum.sections": sample.sections,
+        "forum.gm_ids": sample.gm_ids,
+        "forum.npc_ids": sample.npc_ids,
+        "forum.start_after_post": max(board.posts, default=0),
+        "forum.poll_seconds": 1,
+        "forum.quiet_poll_seconds": 1,
+        "forum.request_gap_seconds": 0,
+    }
+    changes = {"language": language} if language else {}
+    config = update_config(
+        home, changes | {"forum.url": forum_url} | (first_settings if is_new else {})
+    )
+    password = secrets.token_hex(5)
+    set_password(home, password)
+    schedule = Schedule(Poller(home))
+    serve_in_background(create_forum(board, f"{admin_url}/"), forum_listener)
+    serve_in_background(create_app(home, schedule), admin_listener)
+    click.echo(_welcome(forum_url, admin_url, password).say(config.language))
+    poll_until_stopped(schedule)
+
+
+def _listen_near(port: int) -> socket.socket:
+    """On the usual port, or on any other if it is taken."""
+    from forumbridge.cli.servers import listen
+
+    try:
+        return listen(LOOPBACK, port)
+    except ConfigError:
+        return listen(LOOPBACK, 0)
+
+
+def _welcome(forum_url: str, admin_url: str, password: str) -> Text:
+    return Text(
+        f"Forum d'entraînement  : {forum_url}/\n"
+        f"Page d'administration : {admin_url}/  (mot de passe : {password})\n"
+        "Dans un sujet, publiez en tant que MJ : [jet Kaël | Armes de Tir | difficile | +2]\n"
+        "Ctrl+C pour arrêter.",
+        f"Practice forum: {forum_url}/\n"
+        f"Admin page:     {admin_url}/  (password: {password})\n"
+        "In a topic, post as the GM: [roll Kaël | Ranged Weapons | hard | +2]\n"
+        "Ctrl+C to stop.",
+    )

@@ -1,0 +1,59 @@
+"""Serving web pages until the process is asked to stop."""
+
+import signal
+import socket
+import threading
+
+from flask import Flask
+from waitress import create_server
+
+from forumbridge.errors import ConfigError
+from forumbridge.language import Text
+from forumbridge.worker.schedule import Schedule
+
+# The admin page refuses smaller uploads with a message; this only bounds what is buffered.
+LARGEST_REQUEST_BYTES = 20_000_000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise ConfigError(
+            Text(
+                f"Impossible d'écouter sur {host}, port {port} ({error.strerror}). Forumbridge "
+                "tourne peut-être déjà ; sinon, choisissez un autre port avec --port.",
+                f"Cannot listen on {host}, port {port} ({error.strerror}). Forumbridge may be "
+                "running already; if not, choose another port with --port.",
+            )
+        ) from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def serve_in_background(app: Flask, listener: socket.socket, public_url: str | None = None) -> None:
+    server = create_server(
+        app,
+        sockets=[listener],
+        ident="Forumbridge",
+        max_request_body_size=LARGEST_REQUEST_BYTES,
+        # Behind a proxy, the app reads the client's address from its header.
+        clear_untrusted_proxy_headers=public_url is None,
+    )
+    threading.Thread(target=server.run, daemon=True).start()
+
+
+def poll_until_stopped(schedule: Schedule) -> None:
+    stop = threading.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signal_number, lambda *_: stop.set())
+    schedule.start()
+    # In short waits, since Windows handles Ctrl+C only between two of them.
+    while not stop.wait(0.5):
+        pass
+    schedule.stop()

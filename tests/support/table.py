@@ -1,0 +1,120 @@
+"""A whole gaming table: a board on loopback, a home with the sample party, and the bot."""
+
+import subprocess
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+
+from forumbridge.config import load_config, update_config
+from forumbridge.game.export import campaign_json
+from forumbridge.game.sheets.importing import import_sheets
+from forumbridge.home import Home, write_private
+from forumbridge.worker.campaign import Campaign, system_clock
+from forumbridge.worker.connection import offline_board
+from forumbridge.worker.poller import Poller
+from storage import alerts
+from tests.support import forum as small
+
+PARTY = Path(__file__).parents[1] / "cases" / "party.csv"
+
+
+class FakeClock:
+    def __init__(self):
+        self.now = system_clock()
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **duration):
+        self.now += timedelta(**duration)
+
+
+def configure(home, forum, changes=()):
+    """Point a home at a ``ForumServer`` with the small board."""
+    home.create()
+    write_private(home.password_file, small.BOT_PASSWORD)
+    settings = {
+        "forum.engine": "forumactif",
+        "forum.url": forum.url,
+        "forum.username": small.BOT_NAME,
+        "forum.sections": [small.SECTION_ID],
+        "forum.gm_ids": [small.GM_ID],
+        "forum.npc_ids": [small.NPC_ID],
+        "forum.request_gap_seconds": 0,
+    }
+    return update_config(home, settings | dict(changes))
+
+
+def command_line(home, *arguments):
+    return [sys.executable, "-m", "forumbridge", "--home", str(home.path), *map(str, arguments)]
+
+
+class GamingTable:
+    """The bot has not polled yet. Its clock moves only when told to."""
+
+    def __init__(self, forum, folder):
+        self.forum, self.board, self.faults = forum, forum.board, forum.faults
+        self.home = Home(folder)
+        self.clock = FakeClock()
+        self.board.clock = lambda: self.clock().timestamp()
+        configure(self.home, forum)
+        self.db = self.home.open_database()
+        self.poller = Poller(self.home, self.clock)
+        self.import_sheets(PARTY.read_bytes())
+
+    def close(self):
+        self.poller.close()
+        self.db.close()
+
+    @property
+    def campaign(self):
+        config = load_config(self.home)
+        return Campaign(self.db, config, offline_board(self.home, config), self.clock)
+
+    def set(self, key, value):
+        update_config(self.home, {key: value})
+
+    def import_sheets(self, data):
+        import_sheets(self.campaign.table(), data, "test")
+
+    def gm_posts(self, source, topic_id=small.TOPIC_ID):
+        return self.forum.post(source, small.GM_ID, topic_id)
+
+    def player_posts(self, source, topic_id=small.TOPIC_ID):
+        return self.forum.post(source, small.PLAYER_ID, topic_id)
+
+    def new_topic(self, section_id=small.SECTION_ID, source="Une autre scène."):
+        return self.board.add_topic(section_id, small.GM_ID, "Ailleurs", source).id
+
+    def poll(self, reread_recent=False, **wait):
+        """Let ``wait`` pass (minutes=3), run one round, and return its problems."""
+        self.clock.advance(**wait)
+        return self.poller.poll(load_config(self.home), reread_recent=reread_recent)
+
+    def restart(self):
+        self.poller.close()
+        self.poller = Poller(self.home, self.clock)
+
+    def run(self, *arguments):
+        """A command, in a process of its own."""
+        command = command_line(self.home, *arguments)
+        return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
+
+    def bot_replies(self, topic_id=small.TOPIC_ID):
+        """Their text, with entities read and BBCode left in."""
+        posts = self.forum.bot_posts(topic_id)
+        return [BeautifulSoup(post.source, "html.parser").get_text() for post in posts]
+
+    def export(self):
+        return campaign_json(self.db)
+
+    def rolls(self):
+        return self.export()["rolls"]
+
+    def sheet(self, name):
+        return next(sheet for sheet in self.export()["characters"] if sheet["name"] == name)
+
+    def alerts(self, kind=None):
+        return [alert for alert in alerts.open_alerts(self.db, 1000) if kind in (None, alert.kind)]
