@@ -18,7 +18,7 @@ from forumbridge.forum.board import (
     TopicRow,
     Traits,
 )
-from forumbridge.forum.errors import Gone
+from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.forum.forms import fill
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.mybb import listings
@@ -51,19 +51,18 @@ class MybbBoard(SelfHostedBoard):
 
     def __init__(self, settings: BoardSettings) -> None:
         super().__init__(settings, MybbLogin, hides_with_403=False)
-        self._last_posts = LastPosts(self._client, self._ask_last_post)
+        self._last_posts = LastPosts(self._client)
 
     def index(self) -> Index:
-        before = self._newest_seen()
+        before = self._last_posts.newest
         rows = self._index_rows()
-        sightings = [sighting for sighting in rows.values() if sighting]
-        self._last_posts.learn(sightings)
-        fresh = {found for each in sightings if (found := self._last_post(each)) > before}
-        newest = max(fresh, default=before)
-        if newest - before > len(fresh):
+        self._last_posts.learn(rows.values(), self._ask_last_post)
+        newest = self._last_posts.newest
+        learnt = {self._last_posts.known(each) for each in rows.values() if each}
+        if newest - before > sum(post_id > before for post_id in learnt):
             # An id in the gap may be a post made elsewhere while we asked. The stamps must show it.
             rows = self._index_rows()
-        return Index(sections(self._stamped(rows)), self._newest_seen(newest))
+        return Index(sections(self._stamped(rows)), newest)
 
     def listing(self, section_id: int, address: str | None = None) -> Listing:
         address = address or self._listing_address(section_id, 1)
@@ -73,16 +72,16 @@ class MybbBoard(SelfHostedBoard):
             listings.counts_replies(root) or not (rows or listings.shows_topic_list(root))
         ):
             raise Gone(NOT_FOUND) if self._login.message(root) else page.unreadable(NO_LISTING)
-        self._last_posts.learn(thread.last_post for thread in threads)
-        topics = tuple(self._topic_row(each) for each in threads if self._last_post(each.last_post))
-        self._newest_seen(*(topic.last_post_id for topic in topics))
+        self._last_posts.learn(rows.values(), self._ask_last_post)
+        self._last_posts.learn((thread.last_post for thread in threads), self._last_shown_post)
+        topics = (self._topic_row(thread) for thread in threads)
         trail = (found for found, _ in links(root.find(class_="navigation"), ids.section_id))
         shown = pages(root)
         # A page past the end gives the first again, and must not start the walk anew.
         goes_on = (ids.page_number(address) or 1) == shown.current < shown.last
         return Listing(
-            topics,
-            sections(list(rows), section_id),
+            tuple(topic for topic in topics if topic.last_post_id),
+            sections(self._stamped(rows), section_id),
             tuple(dict.fromkeys(found for found in trail if found != section_id)),
             self._listing_address(section_id, shown.current + 1) if goes_on else None,
         )
@@ -144,12 +143,23 @@ class MybbBoard(SelfHostedBoard):
     def _stamped(self, rows: _Rows) -> list[SectionRow]:
         """With the id in it, a row not yet asked about changes again once it has been."""
         return [
-            replace(row, stamp=f"{row.stamp}:{self._last_post(sighting)}") if sighting else row
+            replace(row, stamp=f"{row.stamp}:{self._last_posts.known(sighting)}")
+            if sighting
+            else row
             for row, sighting in rows.items()
         ]
 
-    def _last_post(self, sighting: Sighting) -> int:
-        return self._last_posts.known(sighting) or 0
+    def _last_shown_post(self, topic_id: int) -> int:
+        """From the page, as the "last post" link may lead to what a deleted post left behind."""
+        try:
+            posts = self.topic_page(topic_id, self._topic_address(topic_id, "last")).posts
+        except (Gone, Unreadable):
+            return self._ask_last_post(topic_id)
+        # An imitation could give any id, so only the board may raise the highest.
+        highest = self._last_posts.newest
+        if any(post.id > highest for post in posts):
+            highest = self._ask_last_post(topic_id)
+        return max((post.id for post in posts if post.id <= highest), default=highest)
 
     def _ask_last_post(self, topic_id: int) -> int:
         address = f"showthread.php?tid={topic_id}&action=lastpost"
@@ -164,7 +174,7 @@ class MybbBoard(SelfHostedBoard):
         raise page.unreadable(NO_POST)
 
     def _topic_row(self, thread: Thread) -> TopicRow:
-        topic_id, post_id = thread.last_post.topic_id, self._last_post(thread.last_post)
+        topic_id, post_id = thread.last_post.topic_id, self._last_posts.known(thread.last_post)
         return TopicRow(
             topic_id,
             thread.title,

@@ -19,32 +19,33 @@ class _Answer(NamedTuple):
     post_id: int
     ask_again_at: float | None
 
+    def is_due(self) -> bool:
+        return self.ask_again_at is not None and self.ask_again_at <= time.time()
+
 
 class LastPosts:
-    def __init__(
-        self, client: Client, ask: Callable[[int], int], clock: Callable[[], float] = time.time
-    ) -> None:
-        """``ask`` gives a topic's last post id, or 0 if the board does not show it."""
+    def __init__(self, client: Client) -> None:
         self._client = client
-        self._ask = ask
-        self._clock = clock
         self._answers = _load(client.note(_NOTE))
 
-    def known(self, sighting: Sighting) -> int | None:
+    @property
+    def newest(self) -> int:
+        return max((answer.post_id for answer in self._answers.values()), default=0)
+
+    def known(self, sighting: Sighting) -> int:
+        """0 for a row that has changed since it was asked about."""
         answer = self._answers.get(sighting.row)
-        return answer.post_id if answer and answer.fingerprint == sighting.fingerprint else None
+        return answer.post_id if answer and answer.fingerprint == sighting.fingerprint else 0
 
-    def learn(self, sightings: Iterable[Sighting]) -> None:
-        """Asks for the rows that have changed. What was learnt is kept even if a request fails."""
-        for sighting in sightings:
-            is_new = self.known(sighting) is None
-            if is_new or self._is_due(self._answers[sighting.row]):
-                post_id = self._ask(sighting.topic_id)
-                again = self._clock() + _MINUTE if is_new and sighting.is_recent else None
+    def learn(self, sightings: Iterable[Sighting | None], ask: Callable[[int], int]) -> None:
+        """``ask`` gives a topic's last post id, or 0. What is learnt outlasts a failed request."""
+        for sighting in filter(None, sightings):
+            answer = self._answers.get(sighting.row)
+            is_new = answer is None or answer.fingerprint != sighting.fingerprint
+            if is_new or (answer and answer.is_due()):
+                post_id = ask(sighting.topic_id)
+                again = time.time() + _MINUTE if is_new and sighting.is_recent else None
                 self._keep(sighting.row, _Answer(sighting.fingerprint, post_id, again))
-
-    def _is_due(self, answer: _Answer) -> bool:
-        return answer.ask_again_at is not None and answer.ask_again_at <= self._clock()
 
     def _keep(self, row: str, answer: _Answer) -> None:
         self._answers.pop(row, None)

@@ -54,13 +54,11 @@ class PhpbbBoard(SelfHostedBoard):
         rows = section_rows(root)
         if not rows:
             raise page.unreadable(NO_SECTIONS)
-        return Index(sections(list(rows)), self._newest_seen(*rows.values()))
+        return Index(sections(list(rows)), max(rows.values()))
 
     def listing(self, section_id: int, address: str | None = None) -> Listing:
         page, root = self._read(address or f"viewforum.php?f={section_id}")
-        listing = read_listing(page, root, section_id, self._client.site.root)
-        self._newest_seen(*(topic.last_post_id for topic in listing.topics))
-        return listing
+        return read_listing(page, root, section_id, self._client.site.root)
 
     def original(self, topic_id: int, post_id: int) -> Post | None:
         """No post can imitate another here, so the topic's own page is proof."""

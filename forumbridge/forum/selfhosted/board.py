@@ -31,7 +31,6 @@ NO_ACCOUNT_NAME = Text(
     "Le nom du membre y est introuvable.", "The member's name was not found on it."
 )
 _NO_REPLY_FORM = Text("Elle n'a pas de formulaire de réponse.", "It has no reply form.")
-_NEWEST_NOTE = "newest_post"
 
 
 def refusal(message: Node) -> Delivery:
@@ -101,16 +100,6 @@ class SelfHostedBoard(ABC):
             if is_for_posting and not self.layout.is_in_post(form):
                 return read_form(form, page, self._client.site, self.reply_button)
         return None
-
-    def _newest_seen(self, *post_ids: int) -> int:
-        """The highest id that the index or a listing has shown, these included.
-
-        Of two posts made in one second the index may show the earlier, and a listing the later.
-        """
-        noted = self._client.note(_NEWEST_NOTE) or ""
-        newest = max([int(noted) if noted.isdecimal() else 0, *post_ids])
-        self._client.keep_note(_NEWEST_NOTE, str(newest))
-        return newest
 
     def _post_link(self, url: str, post_id: IdReader, topic_id: IdReader) -> PostLink | None:
         url = url.strip()
