@@ -1,0 +1,31 @@
+"""Putting the admin page together."""
+
+from flask import Flask
+from flask_wtf import CSRFProtect
+
+from forumbridge.admin import context, error_pages, guard, layout, translation, uploads
+from forumbridge.admin.pages import BLUEPRINTS
+from forumbridge.admin.proxy import BehindProxy
+from forumbridge.home import Home
+from forumbridge.worker.schedule import Schedule
+
+
+def create_app(home: Home, schedule: Schedule, public_url: str | None = None) -> Flask:
+    """``public_url`` is the page's address behind exactly one reverse proxy."""
+    app = Flask(__name__)
+    context.install(app, context.Service(home, schedule, schedule.poller.clock()))
+    translation.install(app)
+    # Checks run in this order, so that a stranger's upload is never read.
+    guard.install(app, home, public_url)
+    uploads.install(app)
+    # A token lasts as long as its session: a phone keeps a form open for days. The cookie and
+    # the token are enough, and some browsers send no referrer.
+    app.config.update(WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
+    CSRFProtect(app)
+    layout.install(app)
+    error_pages.install(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    if public_url:
+        app.wsgi_app = BehindProxy(app.wsgi_app, public_url)  # type: ignore[method-assign]
+    return app

@@ -1,0 +1,57 @@
+"""What the templates need around every page: the menu, the banner and times."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from babel.dates import format_timedelta
+from flask import Flask
+from flask_babel import gettext, ngettext
+
+from forumbridge.admin import context, guard
+from forumbridge.admin.condition import bot_state
+from forumbridge.admin.pages import MENU
+from forumbridge.admin.translation import language
+from forumbridge.failures import EXPECTED
+from storage import alerts
+
+
+@dataclass(frozen=True)
+class Banner:
+    message: str
+    tone: str
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.add_extension("jinja2.ext.do")
+    app.jinja_env.filters["ago"] = ago
+    app.jinja_env.globals.update(
+        menu=MENU,
+        banner=banner,
+        is_logged_in=guard.is_logged_in,
+        this_page=guard.this_page,
+        one_time_token=lambda: secrets.token_hex(12),
+    )
+
+
+def banner() -> Banner | None:
+    """Why the GM should go to the home page."""
+    try:
+        state, count = bot_state(), alerts.count_open(context.database())
+    except EXPECTED:
+        return Banner(gettext("The bot is not answering tags."), "bad")
+    if state.is_failing:
+        return Banner(gettext("The bot is not answering tags."), "bad")
+    if count:
+        message = ngettext("%(num)d thing needs you.", "%(num)d things need you.", count)
+        return Banner(message, "warn")
+    return None
+
+
+def ago(when: datetime) -> str:
+    """Such as "3 minutes ago" or "in 2 days", which hold in any time zone."""
+    gap = when - context.now()
+    if abs(gap) < timedelta(seconds=5):
+        return str(gettext("just now"))
+    return format_timedelta(gap, threshold=1, add_direction=True, locale=language().value)
