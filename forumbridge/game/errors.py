@@ -1,0 +1,45 @@
+"""Why the game refuses something."""
+
+from collections.abc import Sequence
+
+from forumbridge.errors import ForumbridgeError
+from forumbridge.game.phrases import joined, phrase
+from forumbridge.language import Text
+
+
+class GameError(ForumbridgeError):
+    """``field`` names the argument at fault, and ``fix`` is what a tag could say in its place."""
+
+    def __init__(self, text: Text, field: str | None = None, fix: str | None = None) -> None:
+        super().__init__(text)
+        self.field = field
+        self.fix = fix
+
+    @property
+    def causes(self) -> tuple["GameError", ...]:
+        """Each fault, with its own field."""
+        return (self,)
+
+
+class SeveralErrors(GameError):
+    """Its text has one fault a line."""
+
+    def __init__(self, errors: Sequence[GameError]) -> None:
+        super().__init__(joined("\n", [error.text for error in errors]), errors[0].field)
+        self._errors = tuple(errors)
+
+    @property
+    def causes(self) -> tuple[GameError, ...]:
+        return self._errors
+
+
+class StaleSheet(GameError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            phrase(
+                "La fiche de {name} a changé entre-temps. Vérifiez-la, puis recommencez.",
+                "{name}'s sheet has changed in the meantime. Check it, then try again.",
+                name=name,
+            ),
+            "version",
+        )

@@ -1,0 +1,1 @@
+"""How a tag is found in a post and read into fields, whichever tag it is."""

@@ -1,0 +1,60 @@
+"""How much of anything the game accepts."""
+
+from forumbridge.game.errors import GameError
+from forumbridge.game.phrases import phrase
+from forumbridge.language import Text
+from rules.sheet import Stat, Tally
+from rules.skills import MAX_RANK, Attribute, Skill
+
+MAX_DICE = 100
+MAX_TAGS = 100
+MAX_NPCS = 100
+MAX_TAG_LENGTH = 500
+MAX_NAME_LENGTH = 60
+MAX_ALIASES = 10
+MAX_AMOUNT = 1_000_000_000
+MAX_RATE_PERCENT = 1_000
+MAX_DAYS = 3_650
+MAX_ATTRIBUTE = 1_000
+# Amounts add up, so a sheet holds more than one tag may move. Spreadsheets keep 15 digits.
+MAX_BALANCE = 10**15 - 1
+
+
+def stat_range(stat: Stat) -> tuple[int, int]:
+    if isinstance(stat, Skill):
+        return 0, MAX_RANK
+    if isinstance(stat, Attribute):
+        return 0, MAX_ATTRIBUTE
+    if stat in (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS):
+        return -MAX_BALANCE, MAX_BALANCE
+    return 0, MAX_BALANCE
+
+
+def check_range(value: int, low: int, high: int, label: Text, field: str) -> None:
+    if not low <= value <= high:
+        raise GameError(
+            phrase(
+                "{label} : il faut un nombre de {low} à {high}.",
+                "{label}: this must be a number from {low} to {high}.",
+                label=label,
+                low=low,
+                high=high,
+            ),
+            field,
+        )
+
+
+def check_amount(amount: int, low: int = 1) -> None:
+    check_range(amount, low, MAX_AMOUNT, Text("Montant", "Amount"), "amount")
+
+
+def check_length(text: str, longest: int, field: str) -> None:
+    if len(text) > longest:
+        raise GameError(
+            phrase(
+                "Ce texte est trop long : {longest} caractères au plus.",
+                "This text is too long: {longest} characters at most.",
+                longest=longest,
+            ),
+            field,
+        )

@@ -1,0 +1,114 @@
+"""Which names a character may bear: those that leave every tag with one reading."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from forumbridge.game.errors import GameError
+from forumbridge.game.folding import fold, key_of
+from forumbridge.game.grammar.scanning import COUNT, SEPARATORS, Scanner
+from forumbridge.game.grammar.typed import Typed
+from forumbridge.game.limits import MAX_NAME_LENGTH, check_length
+from forumbridge.game.phrases import phrase, quoted
+from forumbridge.game.roster import Bearers, Roster, names_of
+from forumbridge.language import Text
+from storage import characters, names
+from storage.characters import Character, Detail
+from storage.database import Database
+from storage.names import Name, Usage
+
+_FORBIDDEN = re.compile(rf'[\[\]"{SEPARATORS}]')
+_OWN = (Usage.NAME, Usage.ALIAS)
+
+
+@dataclass(frozen=True)
+class _RosterWithout(Roster):
+    """How a name would be read if its bearer did not exist."""
+
+    character_id: int = 0
+
+    def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
+        found: dict[str, Bearers] = {}
+        for name in names.matching(self.db, None, keys):
+            if name.character_id != self.character_id:
+                found[name.key] = Bearers(name.usage, (name.character_id,))
+        return found
+
+
+def check_spelling(name: str, field: str) -> None:
+    check_length(name, MAX_NAME_LENGTH, field)
+    folded = fold(name)
+    if not any(letter.isalpha() for letter in folded):
+        text = Text("Un nom contient au moins une lettre.", "A name has at least one letter.")
+        raise GameError(text, field)
+    counted = any(match.end() == len(folded) for match in re.finditer(" " + COUNT.pattern, folded))
+    if _FORBIDDEN.search(folded) or counted:
+        text = phrase(
+            "{name} serait mal lu dans une balise. Un nom ne contient ni crochet, ni guillemet, "
+            "ni | ; , : et ne finit pas par « x2 ».",
+            "{name} would be misread in a tag. A name holds no bracket, no quote, "
+            "none of | ; , : and does not end in “x2”.",
+            name=quoted(name),
+        )
+        raise GameError(text, field)
+
+
+def _reads_otherwise(db: Database, spelling: str, character_id: int) -> bool:
+    """Whether it is made only of other people's names and of words that tags use."""
+    # Imported late: the catalogue holds the tag that declares NPCs, which checks names here.
+    from forumbridge.game.tags.catalogue import EVERY_FIELD
+
+    typed = Typed(spelling)
+    roster = _RosterWithout(db, None, character_id)
+    pieces = list(Scanner(typed, EVERY_FIELD, roster).pieces())
+    if len(pieces) == 1 and pieces[0].bearers and pieces[0].name_span == (0, len(typed.folded)):
+        # Somebody's first name: an exact name comes before it.
+        return False
+    return all(piece.field is not None for piece in pieces)
+
+
+def _ambiguous(spelling: str, field: str) -> GameError:
+    text = phrase(
+        "{name} rendrait des balises ambiguës : il se lit aussi comme d'autres noms ou comme "
+        "des champs de balise. Choisissez un autre nom.",
+        "{name} would make tags ambiguous: it also reads as other names or as the fields "
+        "of a tag. Choose another name.",
+        name=quoted(spelling),
+    )
+    return GameError(text, field)
+
+
+def _taken(db: Database, spelling: str, other: Name, field: str) -> GameError:
+    text = phrase(
+        "{name} désigne déjà {bearer}. Choisissez un autre nom.",
+        "{name} already means {bearer}. Choose another name.",
+        name=quoted(spelling),
+        bearer=characters.several(db, [other.character_id])[0].name,
+    )
+    return GameError(text, field)
+
+
+def name_clashes(db: Database, character: Character) -> list[GameError]:
+    """For a sheet that has just been written, in a transaction that can still be taken back."""
+    errors = []
+    for name in (name for name in names_of(character) if name.usage in _OWN):
+        field = Detail.NAME if name.usage is Usage.NAME else Detail.ALIASES
+        others = [
+            other
+            for other in names.containing(db, None, name.key)
+            if other.character_id != character.id and other.usage in _OWN
+        ]
+        if same := [other for other in others if other.key == name.key]:
+            errors.append(_taken(db, name.spelling, same[0], field))
+        elif any(_reads_otherwise(db, n.spelling, n.character_id) for n in [name, *others]):
+            errors.append(_ambiguous(name.spelling, field))
+    return errors
+
+
+def check_npc_name(db: Database, name: str, members: list[str]) -> None:
+    for spelling in (name, members[-1]):
+        check_spelling(spelling, Detail.NAME)
+    for other in names.matching(db, None, [key_of(spelling) for spelling in (name, *members)]):
+        raise _taken(db, other.spelling, other, Detail.NAME)
+    if _reads_otherwise(db, name, 0):
+        raise _ambiguous(name, Detail.NAME)

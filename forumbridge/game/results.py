@@ -1,0 +1,155 @@
+"""What commands did, as data. ``wording`` puts it into sentences."""
+
+from dataclasses import dataclass
+
+from rules.skills import Attribute, Skill
+from storage.characters import Character
+from storage.ledger import Change, Command
+from storage.loans import Loan
+from storage.rolls import Roll, Terms
+
+
+class Result:
+    """One block of a reply."""
+
+    @property
+    def health_changes(self) -> tuple["HealthChanged", ...]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Armour:
+    raw_damage: int
+    stopped: int
+    resisted: bool
+
+
+@dataclass(frozen=True)
+class HealthChanged(Result):
+    before: Character
+    after: Character
+    asked: int
+    is_damage: bool
+    armour: Armour | None = None
+    beyond_first_aid: bool = False
+
+    @property
+    def health_changes(self) -> tuple["HealthChanged", ...]:
+        return (self,)
+
+
+@dataclass(frozen=True)
+class WithEffects(Result):
+    effects: tuple[HealthChanged, ...]
+
+    @property
+    def health_changes(self) -> tuple[HealthChanged, ...]:
+        return self.effects
+
+
+@dataclass(frozen=True)
+class Rolled(WithEffects):
+    roll: Roll
+
+
+@dataclass(frozen=True)
+class RollAmended(WithEffects):
+    """Corrected, voided or revealed: its latest version says which."""
+
+    roll: Roll
+
+
+@dataclass(frozen=True)
+class Undone(WithEffects):
+    command: Command
+    changes: tuple[tuple[Character, tuple[Change, ...]], ...]
+
+
+@dataclass(frozen=True)
+class RollPlanned(Result):
+    terms: Terms
+    success_percent: int
+
+
+@dataclass(frozen=True)
+class RollSkipped(Result):
+    name: str
+
+
+@dataclass(frozen=True)
+class NobodyStanding(Result):
+    batch: str
+
+
+@dataclass(frozen=True)
+class NpcsDeclared(Result):
+    names: tuple[str, ...]
+    replaced: bool
+
+
+@dataclass(frozen=True)
+class XpChanged(Result):
+    before: Character
+    after: Character
+    reason: str
+
+
+@dataclass(frozen=True)
+class Trained(Result):
+    before: Character
+    after: Character
+    ability: Skill | Attribute
+    cost: int
+
+    @property
+    def health_changes(self) -> tuple[HealthChanged, ...]:
+        gained = self.after.sheet.hp - self.before.sheet.hp
+        return (HealthChanged(self.before, self.after, gained, is_damage=False),) if gained else ()
+
+
+@dataclass(frozen=True)
+class CreditsChanged(Result):
+    character: Character
+    amount: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Transferred(Result):
+    payer: Character
+    payee: Character
+    amount: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Lent(Result):
+    character: Character
+    loan: Loan
+    reason: str
+
+
+@dataclass(frozen=True)
+class Repaid(Result):
+    character: Character
+    amount: int
+    still_owed: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class LoanExtended(Result):
+    loan: Loan
+    reason: str
+
+
+@dataclass(frozen=True)
+class LoanWrittenOff(Result):
+    loan: Loan
+    reason: str
+
+
+@dataclass(frozen=True)
+class SheetShown(Result):
+    character: Character
+    loans: tuple[Loan, ...]

@@ -1,0 +1,1 @@
+"""Whole sheets: setting their values, and taking them in and out as CSV."""

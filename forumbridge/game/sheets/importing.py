@@ -1,0 +1,79 @@
+"""Creating and updating sheets from a CSV file, all or nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from forumbridge.game.commands.books import Books
+from forumbridge.game.errors import GameError
+from forumbridge.game.folding import key_of
+from forumbridge.game.naming import name_clashes
+from forumbridge.game.phrases import phrase
+from forumbridge.game.sheets import editing
+from forumbridge.game.sheets.editing import SheetEdit
+from forumbridge.game.sheets.parsing import SheetFile
+from forumbridge.game.sheets.spreadsheet import read_rows
+from forumbridge.game.table import Table
+from forumbridge.language import Text
+from storage import characters
+from storage.characters import Character, Detail
+from storage.database import transaction
+from storage.ledger import Change
+from storage.origins import Origin, Source
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    created: tuple[str, ...]
+    updated: tuple[str, ...]
+    unchanged: tuple[str, ...]
+    changes: Mapping[str, tuple[Change, ...]]  # of each updated sheet
+
+
+def import_sheets(table: Table, data: bytes, by: str) -> ImportSummary:
+    """An empty cell, like a missing column, leaves the sheet's value as it is."""
+    file = SheetFile(*read_rows(data))
+    if not file.edits:
+        text = Text("Ce fichier n'a que des en-têtes.", "This file has nothing but headings.")
+        raise GameError(text)
+    books = Books(table, Origin(table.now, by, Source.IMPORT))
+    created: list[str] = []
+    changes: dict[str, tuple[Change, ...]] = {}
+    with transaction(table.db):
+        existing = {key_of(sheet.name): sheet for sheet in characters.all_sheets(table.db)}
+        written: dict[int, Character] = {}
+        for row, edit in _one_row_a_name(file):
+            try:
+                if known := existing.get(key_of(edit.name or "")):
+                    written[row], made = editing.update(books, known, replace(edit, name=None))
+                    changes[known.name] = tuple(made)
+                else:
+                    written[row] = editing.create(books, edit)
+                    created.append(written[row].name)
+            except GameError as error:
+                file.blame(row, error)
+        # Only now, since a later row may free an alias that an earlier one takes.
+        for row, character in written.items():
+            for clash in name_clashes(table.db, character):
+                file.blame(row, clash)
+        editing.refuse(file.faults)
+    updated = {name: made for name, made in changes.items() if made}
+    unchanged = tuple(name for name in changes if name not in updated)
+    return ImportSummary(tuple(created), tuple(updated), unchanged, updated)
+
+
+def _one_row_a_name(file: SheetFile) -> list[tuple[int, SheetEdit]]:
+    first_rows: dict[str, int] = {}
+    kept = []
+    for row, edit in file.edits:
+        key = key_of(edit.name or "")
+        first = first_rows.setdefault(key, row)
+        if key and first != row:
+            text = phrase(
+                "Ce nom est déjà à la ligne {row} ; accents et majuscules ne comptent pas.",
+                "This name is already on row {row}; accents and capitals do not count.",
+                row=str(first),
+            )
+            file.blame(row, GameError(text, Detail.NAME))
+        else:
+            kept.append((row, edit))
+    return kept

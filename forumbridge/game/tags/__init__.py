@@ -1,0 +1,1 @@
+"""The tags. Each is one definition, listed in ``catalogue``."""

@@ -1,0 +1,1 @@
+"""Results put into French and English."""

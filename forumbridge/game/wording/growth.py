@@ -1,0 +1,107 @@
+"""XP, levels, points and the sheet itself."""
+
+from forumbridge.game.commands.growth import purse_for
+from forumbridge.game.phrases import counted, joined, labelled, phrase
+from forumbridge.game.results import SheetShown, Trained, XpChanged
+from forumbridge.game.vocabulary import FIELDS
+from forumbridge.game.wording.health import state
+from forumbridge.game.wording.lines import Lines, lines_of, remark, strong, verdict
+from forumbridge.game.wording.money import balance, debt
+from forumbridge.language import Text
+from rules.progression import xp_for_level
+from rules.sheet import Sheet, Stat, Tally
+from rules.skills import Attribute, Skill
+
+_POINTS = {
+    Tally.SKILL_POINTS: (
+        Text("point de compétence", "skill point"),
+        Text("points de compétence", "skill points"),
+    ),
+    Tally.ATTRIBUTE_POINTS: (
+        Text("point d'attribut", "attribute point"),
+        Text("points d'attribut", "attribute points"),
+    ),
+}
+
+
+def _points(purse: Tally, count: int) -> Text:
+    return counted(count, *_POINTS[purse])
+
+
+def _progress(sheet: Sheet) -> Text:
+    return phrase(
+        "{xp} XP (niveau {next} à {goal})",
+        "{xp} XP (level {next} at {goal})",
+        xp=sheet[Tally.XP],
+        next=sheet.level + 1,
+        goal=xp_for_level(sheet.level + 1),
+    )
+
+
+@lines_of.register
+def _xp_changed(result: XpChanged) -> Lines:
+    old, new, name = result.before.sheet, result.after.sheet, result.after.name
+    moved = new[Tally.XP] - old[Tally.XP]
+    if moved < 0:
+        movement = phrase("{name} perd {n} XP", "{name} loses {n} XP", name=name, n=-moved)
+    else:
+        movement = phrase("{name} gagne {n} XP", "{name} gains {n} XP", name=name, n=moved)
+    lines: Lines = [[labelled(movement, _progress(new))], *remark(result.reason)]
+    if new.level == old.level:
+        return lines
+    up = new.level > old.level
+    if up:
+        news = phrase("Passe au niveau {n}", "Reaches level {n}", n=new.level)
+    else:
+        news = phrase("Redescend au niveau {n}", "Drops to level {n}", n=new.level)
+    points = [
+        joined("", ["+" if up else "", _points(purse, new[purse] - old[purse])])
+        for purse in _POINTS
+        if new[purse] != old[purse]
+    ]
+    return [*lines, [verdict(news, up), labelled("", joined(", ", points))]]
+
+
+@lines_of.register
+def _trained(result: Trained) -> Lines:
+    old, new, purse = result.before.sheet, result.after.sheet, purse_for(result.ability)
+    step = phrase(
+        "{name} passe de {old} à {new} en {ability}",
+        "{name} goes from {old} to {new} in {ability}",
+        name=result.after.name,
+        old=old[result.ability],
+        new=new[result.ability],
+        ability=FIELDS[result.ability],
+    )
+    cost = phrase(
+        "Coût : {cost} (reste {left})",
+        "Cost: {cost} ({left} left)",
+        cost=_points(purse, result.cost),
+        left=new[purse],
+    )
+    return [[strong(step)], [cost]]
+
+
+def _values(sheet: Sheet, stats: list[Stat]) -> Text:
+    return joined(" · ", [joined(" ", [FIELDS[stat], sheet[stat]]) for stat in stats])
+
+
+@lines_of.register
+def _sheet_shown(result: SheetShown) -> Lines:
+    character, sheet = result.character, result.character.sheet
+    level = phrase("niveau {n}", "level {n}", n=sheet.level)
+    allegiance = [text for text in (character.faction, character.grade) if text]
+    skills: list[Stat] = [skill for skill in Skill if sheet[skill]]
+    unspent = [_points(purse, sheet[purse]) for purse in _POINTS if sheet[purse]]
+    lines: Lines = [[strong(character.name), " · ", level]]
+    if allegiance:
+        lines.append([joined(" · ", allegiance)])
+    lines.append([labelled(Text("État", "State"), state(character))])
+    lines.append([_values(sheet, [*Attribute, Tally.AC])])
+    if skills:
+        lines.append([_values(sheet, skills)])
+    if character.topic_id is None:
+        lines += [[_progress(sheet)], [balance(character)]]
+    if unspent:
+        lines.append([labelled(Text("À dépenser", "To spend"), joined(", ", unspent))])
+    return lines + [[debt(loan)] for loan in result.loans]

@@ -1,0 +1,101 @@
+"""The ledger in words."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from forumbridge.game.phrases import Value, counted, joined, labelled, phrase, quoted, signed
+from forumbridge.game.results import Undone
+from forumbridge.game.vocabulary import FIELDS, KINDS
+from forumbridge.game.wording.health import effect_lines
+from forumbridge.game.wording.lines import Lines, lines_of, strong
+from forumbridge.game.wording.rolls import roll_title
+from forumbridge.language import Text
+from rules.sheet import Tally
+from storage.characters import Detail, DetailValue, Kind
+from storage.ledger import Change, Command, CommandKind, HistoryItem, LoanField
+
+COMMANDS = {
+    CommandKind.CREATE: Text("Création de la fiche", "Sheet created"),
+    CommandKind.EDIT: Text("Modification de la fiche", "Sheet edited"),
+    CommandKind.DECLARE: Text("Déclaration de PNJ", "NPCs declared"),
+    CommandKind.DAMAGE: Text("Dégâts", "Damage"),
+    CommandKind.HEAL: Text("Soins", "Care"),
+    CommandKind.ROLL: Text("Effet", "Effect"),
+    CommandKind.CORRECT: Text("Correction", "Correction"),
+    CommandKind.VOID: Text("Annulation", "Voided"),
+    CommandKind.XP: Text("Expérience", "Experience"),
+    CommandKind.TRAIN: Text("Progression", "Training"),
+    CommandKind.CREDITS: Text("Crédits", "Credits"),
+    CommandKind.TRANSFER: Text("Transfert", "Transfer"),
+    CommandKind.LOAN: Text("Prêt", "Loan"),
+    CommandKind.REPAY: Text("Remboursement", "Repayment"),
+    CommandKind.EXTEND: Text("Prêt prolongé", "Loan extended"),
+    CommandKind.WRITE_OFF: Text("Dette effacée", "Debt written off"),
+    CommandKind.UNDO: Text("Retour en arrière", "Undo"),
+}
+
+
+@dataclass(frozen=True)
+class HistoryLine:
+    """For the GM: it may quote the sheet's note."""
+
+    title: Text
+    changes: tuple[Text, ...]
+
+
+def _title(command: Command) -> Text:
+    if command.roll_number is None:
+        return COMMANDS[command.kind]
+    return joined(" · ", [roll_title(command.roll_number), COMMANDS[command.kind]])
+
+
+def _detail(field: Detail, value: DetailValue) -> Value:
+    if field is Detail.ARCHIVED:
+        return Text("oui", "yes") if value else Text("non", "no")
+    if field is Detail.KIND:
+        return KINDS[Kind(str(value))]
+    if not value:
+        return "—"
+    return quoted(", ".join(value) if isinstance(value, tuple) else str(value))
+
+
+def change_text(change: Change) -> Text:
+    label = FIELDS[change.field]
+    if isinstance(change.field, Detail):
+        values = [_detail(change.field, value) for value in (change.old, change.new)]
+        return labelled(label, joined(" → ", values))
+    if change.field is LoanField.DELAY:
+        days = round(timedelta(seconds=change.applied) / timedelta(days=1))
+        delay = counted(days, Text("jour", "day"), Text("jours", "days"))
+        return joined("", [label, " +" if days > 0 else " ", delay])
+    text = joined(" ", [label, signed(change.applied)])
+    if change.asked == change.applied:
+        return text
+    return text + phrase("(au lieu de {n})", "(instead of {n})", n=signed(change.asked))
+
+
+def history_line(item: HistoryItem) -> HistoryLine:
+    title = _title(item.command)
+    if item.counterpart and item.changes[0].applied < 0:
+        title += phrase("vers {name}", "to {name}", name=item.counterpart)
+    elif item.counterpart:
+        title += phrase("de {name}", "from {name}", name=item.counterpart)
+    changes = item.changes
+    if item.command.kind in (CommandKind.CREATE, CommandKind.DECLARE):
+        changes = tuple(change for change in changes if change.field is not Detail.ARCHIVED)
+    return HistoryLine(title, tuple(map(change_text, changes)))
+
+
+@lines_of.register
+def _undone(result: Undone) -> Lines:
+    """May be posted in a topic, so it leaves out details and the numbers of NPCs."""
+    lines: Lines = [[strong(labelled(COMMANDS[CommandKind.UNDO], _title(result.command)))]]
+    for character, changes in result.changes:
+        told = [
+            change_text(change)
+            for change in changes
+            if not isinstance(change.field, Detail) and change.field is not Tally.HP
+        ]
+        if told and character.kind is Kind.PC:
+            lines.append([labelled(character.name, joined(", ", told))])
+    return lines + effect_lines(result.effects)

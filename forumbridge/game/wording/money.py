@@ -1,0 +1,101 @@
+"""Credits and loans."""
+
+from forumbridge.game.phrases import counted, day, joined, labelled, phrase
+from forumbridge.game.results import (
+    CreditsChanged,
+    Lent,
+    LoanExtended,
+    LoanWrittenOff,
+    Repaid,
+    Transferred,
+)
+from forumbridge.game.wording.lines import Lines, lines_of, remark
+from forumbridge.language import Text
+from rules.sheet import Tally
+from storage.characters import Character
+from storage.loans import Loan
+
+
+def _credits(amount: int) -> Text:
+    return counted(amount, Text("crédit", "credit"), Text("crédits", "credits"))
+
+
+def balance(character: Character) -> Text:
+    return labelled(Text("Solde", "Balance"), _credits(character.sheet[Tally.CREDITS]))
+
+
+def debt(loan: Loan) -> Text:
+    return phrase(
+        "À rembourser : {owed}, échéance le {day}",
+        "To repay: {owed}, due on {day}",
+        owed=_credits(loan.owed),
+        day=day(loan.due_at),
+    )
+
+
+@lines_of.register
+def _credits_changed(result: CreditsChanged) -> Lines:
+    name, amount = result.character.name, _credits(abs(result.amount))
+    if result.amount < 0:
+        text = phrase("{name} paie {amount}", "{name} pays {amount}", name=name, amount=amount)
+    else:
+        text = phrase("{name} reçoit {amount}", "{name} gets {amount}", name=name, amount=amount)
+    return [[text], *remark(result.reason), [balance(result.character)]]
+
+
+@lines_of.register
+def _transferred(result: Transferred) -> Lines:
+    text = phrase(
+        "{payer} verse {amount} à {payee}",
+        "{payer} pays {amount} to {payee}",
+        payer=result.payer.name,
+        payee=result.payee.name,
+        amount=_credits(result.amount),
+    )
+    sides = [joined(" ", [c.name, c.sheet[Tally.CREDITS]]) for c in (result.payer, result.payee)]
+    balances = labelled(Text("Soldes", "Balances"), joined(" · ", sides))
+    return [[text], *remark(result.reason), [balances]]
+
+
+@lines_of.register
+def _lent(result: Lent) -> Lines:
+    text = phrase(
+        "{name} emprunte {amount} à {rate} %",
+        "{name} borrows {amount} at {rate}%",
+        name=result.character.name,
+        amount=_credits(result.loan.principal),
+        rate=result.loan.rate_percent,
+    )
+    return [[text], *remark(result.reason), [debt(result.loan)], [balance(result.character)]]
+
+
+@lines_of.register
+def _repaid(result: Repaid) -> Lines:
+    text = phrase(
+        "{name} rembourse {amount}",
+        "{name} repays {amount}",
+        name=result.character.name,
+        amount=_credits(result.amount),
+    )
+    left = Text("Plus aucune dette", "No debt left")
+    if result.still_owed:
+        left = labelled(Text("Reste dû", "Still owed"), _credits(result.still_owed))
+    return [[text], *remark(result.reason), [left], [balance(result.character)]]
+
+
+@lines_of.register
+def _extended(result: LoanExtended) -> Lines:
+    name = result.loan.character
+    text = phrase("Le prêt de {name} est prolongé", "{name}'s loan is extended", name=name)
+    return [[text], *remark(result.reason), [debt(result.loan)]]
+
+
+@lines_of.register
+def _written_off(result: LoanWrittenOff) -> Lines:
+    text = phrase(
+        "La dette de {name} est effacée : {amount}",
+        "{name}'s debt is written off: {amount}",
+        name=result.loan.character,
+        amount=_credits(result.loan.owed),
+    )
+    return [[text], *remark(result.reason)]

@@ -1,0 +1,31 @@
+"""Raw damage dealt without a roll, and its place among the rolls of its post."""
+
+from dataclasses import dataclass
+
+from storage import rolls
+from storage.database import Database
+from storage.rows import append, select
+
+
+@dataclass(frozen=True)
+class Blow:
+    id: int
+    after_roll: int
+    target_id: int
+    target_ac: int
+    damage: int
+
+
+def add(db: Database, key: str, target_id: int, target_ac: int, damage: int) -> Blow:
+    values = {
+        "after_roll": rolls.last_number(db),
+        "target_id": target_id,
+        "target_ac": target_ac,
+        "damage": damage,
+    }
+    return Blow(append(db, "blows", {"key": key, **values}), **values)
+
+
+def with_key(db: Database, key: str) -> list[Blow]:
+    sql = "SELECT id, after_roll, target_id, target_ac, damage FROM blows WHERE key = ? ORDER BY id"
+    return [Blow(*row) for row in select(db, sql, [key])]

@@ -1,0 +1,153 @@
+"""Sheets, and the NPCs that one topic declares."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.sheet import STATS, Sheet
+from storage.database import Database
+from storage.rows import Row, append, marks, select
+
+PAGE_SIZE = 50
+
+
+class Kind(StrEnum):
+    PC = "pc"
+    NPC = "npc"
+
+
+class Detail(StrEnum):
+    """What a sheet holds besides numbers. Each value names an attribute of ``Character``."""
+
+    NAME = "name"
+    ALIASES = "aliases"
+    KIND = "kind"
+    OWNER = "owner_id"
+    FACTION = "faction"
+    GRADE = "grade"
+    NOTE = "note"
+    ARCHIVED = "archived"
+
+
+DetailValue = str | int | tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Character:
+    id: int
+    name: str
+    aliases: tuple[str, ...]
+    kind: Kind
+    owner_id: int | None
+    faction: str
+    grade: str
+    note: str  # for the GM's eyes only
+    archived: bool
+    sheet: Sheet
+    version: int  # rises with every change
+    topic_id: int | None  # set for an NPC known in that topic only
+    batch: str  # "Trooper" for Trooper 2
+
+
+@dataclass(frozen=True)
+class PartyPage:
+    characters: tuple[Character, ...]
+    has_more: bool
+
+
+def _character(row: Row) -> Character:
+    values = {STATS[stat]: value for stat, value in json.loads(row["stats"]).items()}
+    return Character(
+        id=row["id"],
+        name=row["name"],
+        aliases=tuple(json.loads(row["aliases"])),
+        kind=Kind(row["kind"]),
+        owner_id=row["owner_id"],
+        faction=row["faction"],
+        grade=row["grade"],
+        note=row["note"],
+        archived=bool(row["archived"]),
+        sheet=Sheet(values, row["declared_max_hp"]),
+        version=row["version"],
+        topic_id=row["topic_id"],
+        batch=row["batch"],
+    )
+
+
+def _where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Character]:
+    rows = select(db, f"SELECT * FROM characters WHERE {clause}", values)
+    return [_character(row) for row in rows]
+
+
+def add_blank(
+    db: Database, topic_id: int | None = None, batch: str = "", max_hp: int | None = None
+) -> Character:
+    """Nameless and archived: the ledger gives it all the rest."""
+    values = {"topic_id": topic_id, "batch": batch, "declared_max_hp": max_hp}
+    return _where(db, "id = ?", [append(db, "characters", values)])[0]
+
+
+def save(db: Database, character: Character, sort_key: str) -> None:
+    """Only for whoever writes the matching ledger rows."""
+    values = {detail.value: getattr(character, detail) for detail in Detail} | {
+        "aliases": json.dumps(character.aliases),
+        "stats": json.dumps(character.sheet.values, sort_keys=True),
+        "sort_key": sort_key,
+        "version": character.version,
+    }
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    db.execute(
+        f"UPDATE characters SET {assignments} WHERE id = ?", [*values.values(), character.id]
+    )
+
+
+def get(db: Database, character_id: int) -> Character | None:
+    return next(iter(_where(db, "id = ?", [character_id])), None)
+
+
+def several(db: Database, ids: Sequence[int]) -> list[Character]:
+    return _where(db, f"id IN ({marks(ids)}) ORDER BY id", ids)
+
+
+def all_sheets(db: Database) -> list[Character]:
+    """Archived ones too, oldest first."""
+    return _where(db, "topic_id IS NULL ORDER BY id")
+
+
+def all_topic_npcs(db: Database) -> list[Character]:
+    return _where(db, "topic_id IS NOT NULL ORDER BY id")
+
+
+def topic_npcs(db: Database, topic_id: int) -> list[Character]:
+    return _where(db, "topic_id = ? AND archived = 0 ORDER BY id", [topic_id])
+
+
+def party(
+    db: Database, page: int = 1, *, archived: bool = False, kind: Kind | None = None
+) -> PartyPage:
+    """Sheets by name, from page 1."""
+    found = _where(
+        db,
+        "topic_id IS NULL AND archived = ? AND kind = coalesce(?, kind) "
+        "ORDER BY sort_key LIMIT ? OFFSET ?",
+        [archived, kind, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE],
+    )
+    return PartyPage(tuple(found[:PAGE_SIZE]), len(found) > PAGE_SIZE)
+
+
+def choices(db: Database, kind: Kind | None = None) -> list[tuple[int, str]]:
+    """The id and name of each sheet in play, for a list to pick from."""
+    rows = select(
+        db,
+        "SELECT id, name FROM characters WHERE topic_id IS NULL AND archived = 0 "
+        "AND kind = coalesce(?, kind) ORDER BY sort_key",
+        [kind],
+    )
+    return [(row["id"], row["name"]) for row in rows]
+
+
+def owner_ids(db: Database) -> set[int]:
+    """The accounts that own a sheet in play."""
+    sql = "SELECT owner_id FROM characters WHERE owner_id IS NOT NULL AND archived = 0"
+    return {row["owner_id"] for row in select(db, sql)}

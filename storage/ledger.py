@@ -1,0 +1,217 @@
+"""Every change to a sheet, grouped by the command that made it. Append-only."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from rules.sheet import STATS, Stat
+from storage.characters import PAGE_SIZE, Detail, DetailValue
+from storage.database import Database
+from storage.origins import Origin, origin_in
+from storage.rows import Row, append, marks, select, stamp
+
+
+class CommandKind(StrEnum):
+    CREATE = "create"
+    EDIT = "edit"
+    DECLARE = "declare"
+    DAMAGE = "damage"
+    HEAL = "heal"
+    ROLL = "roll"
+    CORRECT = "correct"
+    VOID = "void"
+    XP = "xp"
+    TRAIN = "train"
+    CREDITS = "credits"
+    TRANSFER = "transfer"
+    LOAN = "loan"
+    REPAY = "repay"
+    EXTEND = "extend"
+    WRITE_OFF = "write_off"
+    UNDO = "undo"
+
+
+class LoanField(StrEnum):
+    DEBT = "debt"
+    DELAY = "delay_seconds"
+
+
+Field = Stat | Detail | LoanField
+_FIELDS: dict[str, Field] = {**STATS, **{f.value: f for kind in (Detail, LoanField) for f in kind}}
+
+
+@dataclass(frozen=True)
+class Change:
+    """A number moves by ``applied``; a detail goes from ``old`` to ``new``."""
+
+    field: Field
+    asked: int = 0
+    applied: int = 0
+    old: DetailValue = None
+    new: DetailValue = None
+    loan_id: int | None = None
+    cause: str | None = None  # the roll or blow that it must follow when that is corrected
+    reverses: int | None = None
+    takes_back: bool = False  # true of an undo, false again of the undo of an undo
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    command_id: int
+    character_id: int
+    change: Change
+    reversed: bool
+
+
+@dataclass(frozen=True)
+class Command:
+    id: int
+    origin: Origin
+    kind: CommandKind
+    reason: str
+    undoes: int | None
+    roll_number: int | None
+
+
+@dataclass(frozen=True)
+class HistoryItem:
+    """One command, as it touched one sheet."""
+
+    command: Command
+    changes: tuple[Change, ...]
+    undone: bool
+    counterpart: str | None  # the other side of a transfer
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    items: tuple[HistoryItem, ...]
+    next_before: int | None
+
+
+def add_command(
+    db: Database,
+    origin: Origin,
+    kind: CommandKind,
+    reason: str,
+    undoes: int | None,
+    roll_number: int | None,
+) -> int:
+    values = {"kind": kind, "reason": reason, "undoes": undoes, "roll_number": roll_number}
+    return append(db, "commands", {**origin.columns(), **values})
+
+
+def add_entry(db: Database, command_id: int, character_id: int, change: Change) -> None:
+    values = {"command_id": command_id, "character_id": character_id, **vars(change)}
+    if isinstance(change.field, Detail):
+        values |= {"old": json.dumps(change.old), "new": json.dumps(change.new)}
+    append(db, "ledger", values)
+
+
+def _detail(stored: str | None) -> DetailValue:
+    value = None if stored is None else json.loads(stored)
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _entries(db: Database, clause: str, values: Sequence[object] = ()) -> list[Entry]:
+    rows = select(
+        db,
+        "SELECT *, EXISTS (SELECT 1 FROM ledger later WHERE later.reverses = ledger.id) AS reversed"
+        f" FROM ledger WHERE {clause}",
+        values,
+    )
+    return sorted(map(_entry, rows), key=lambda entry: entry.id)
+
+
+def _entry(row: Row) -> Entry:
+    change = Change(
+        _FIELDS[row["field"]],
+        row["asked"],
+        row["applied"],
+        _detail(row["old"]),
+        _detail(row["new"]),
+        row["loan_id"],
+        row["cause"],
+        row["reverses"],
+        bool(row["takes_back"]),
+    )
+    return Entry(row["id"], row["command_id"], row["character_id"], change, bool(row["reversed"]))
+
+
+def _command(row: Row) -> Command:
+    kind = CommandKind(row["kind"])
+    return Command(
+        row["id"], origin_in(row), kind, row["reason"], row["undoes"], row["roll_number"]
+    )
+
+
+def get_command(db: Database, command_id: int) -> Command | None:
+    rows = select(db, "SELECT * FROM commands WHERE id = ?", [command_id])
+    return _command(rows[0]) if rows else None
+
+
+def is_undone(db: Database, command_id: int) -> bool:
+    return bool(select(db, "SELECT 1 FROM commands WHERE undoes = ?", [command_id]))
+
+
+def all_commands(db: Database) -> list[Command]:
+    return [_command(row) for row in select(db, "SELECT * FROM commands ORDER BY id")]
+
+
+def all_entries(db: Database) -> list[Entry]:
+    return _entries(db, "1")
+
+
+def entries_of(db: Database, command_id: int) -> list[Entry]:
+    return _entries(db, "command_id = ?", [command_id])
+
+
+def standing(db: Database, cause: str) -> list[Entry]:
+    """What a roll or a blow has done that nothing has taken back."""
+    return _entries(db, "cause = ? AND NOT takes_back AND NOT reversed", [cause])
+
+
+def history(db: Database, character_id: int, before: int | None = None) -> HistoryPage:
+    """Newest first. ``before`` is the ``next_before`` of the previous page."""
+    rows = select(
+        db,
+        """SELECT *,
+            EXISTS (SELECT 1 FROM commands undo WHERE undo.undoes = commands.id) AS undone,
+            CASE kind WHEN 'transfer' THEN (
+                SELECT name FROM ledger JOIN characters ON characters.id = character_id
+                WHERE command_id = commands.id AND character_id != ?
+            ) END AS counterpart
+        FROM commands WHERE id IN (
+            SELECT DISTINCT command_id FROM ledger
+            WHERE character_id = ? AND command_id < coalesce(?, 1e18)
+            ORDER BY command_id DESC LIMIT ?
+        ) ORDER BY id DESC""",
+        [character_id, character_id, before, PAGE_SIZE + 1],
+    )
+    ids = [row["id"] for row in rows[:PAGE_SIZE]]
+    entries = _entries(
+        db, f"character_id = ? AND command_id IN ({marks(ids)})", [character_id, *ids]
+    )
+    items = []
+    for row in rows[:PAGE_SIZE]:
+        own = [entry for entry in entries if entry.command_id == row["id"]]
+        undone = bool(row["undone"]) or all(entry.reversed for entry in own)
+        changes = tuple(entry.change for entry in own)
+        items.append(HistoryItem(_command(row), changes, undone, row["counterpart"]))
+    return HistoryPage(tuple(items), ids[-1] if len(rows) > PAGE_SIZE else None)
+
+
+def count_without_post_since(db: Database, when: datetime) -> int:
+    """Commands and rolls that reading the board again would not bring back.
+
+    A roll and its effect count as one.
+    """
+    since = "WHERE source != 'post' AND at > ?"
+    sql = (
+        f"SELECT (SELECT count(*) FROM commands {since} AND roll_number IS NULL)"
+        f" + (SELECT count(*) FROM roll_versions {since})"
+    )
+    return int(select(db, sql, [stamp(when)] * 2)[0][0])

@@ -1,0 +1,100 @@
+"""A campaign for tests to play in, with dice that they choose."""
+
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from forumbridge.game.authors import Author, Role
+from forumbridge.game.export import campaign_json
+from forumbridge.game.posts import PostRequest, resolve_post, tags_in
+from forumbridge.game.roster import Roster
+from forumbridge.game.sheets.importing import import_sheets
+from forumbridge.game.table import Table
+from forumbridge.language import Language
+from rules.house import HouseRules
+from storage import characters, ledger, rolls
+from storage.database import Database, transaction
+from storage.migrations import migrate
+
+CASES = Path(__file__).parents[1] / "cases"
+PARTY = (CASES / "party.csv").read_bytes()
+NOW = datetime(2030, 5, 4, 12, tzinfo=UTC)
+GM = Author(2, "MJ", Role.GM)
+TOPIC = 7
+
+
+def memory_database():
+    """For property tests, which need hundreds of fresh campaigns."""
+    db = Database(memory=True)
+    migrate(db, Path())
+    db.execute("PRAGMA foreign_keys = ON")
+    return db
+
+
+class Campaign:
+    def __init__(self, db, party=PARTY):
+        self.db = db
+        self.language = Language.FR
+        self.house_rules = HouseRules()
+        self.now = NOW
+        self.faces = []
+        self.cast = []
+        self._post_ids = count(1000)
+        if party:
+            self.load(party)
+
+    @property
+    def table(self):
+        return Table(self.db, self.house_rules, self.language, self.now, self._die)
+
+    def _die(self, key, place):
+        self.cast.append((key, place))
+        return self.faces[place] if place < len(self.faces) else 10
+
+    def load(self, csv):
+        return import_sheets(self.table, csv.encode() if isinstance(csv, str) else csv, "MJ")
+
+    def post(self, text, *faces, author=GM, topic=TOPIC, post_id=None, **options):
+        self.faces = faces
+        tags = tags_in(text, self.db, topic)
+        request = PostRequest(post_id or next(self._post_ids), topic, author, tags, **options)
+        with transaction(self.db):
+            return resolve_post(self.table, request)
+
+    def play(self, text, *faces, **options):
+        """The reply to a post that must run."""
+        resolution = self.post(text, *faces, **options)
+        assert not resolution.refused, resolution.message.plain()
+        assert resolution.message.blocks
+        return resolution.message.plain().replace("\u00a0", " ")
+
+    def refusal(self, text, *faces, **options):
+        """The reply to a post that must be refused and change nothing."""
+        before = self.export()
+        resolution = self.post(text, *faces, **options)
+        assert resolution.refused, resolution.message.plain()
+        assert self.export() == before
+        return resolution.message.plain().replace("\u00a0", " ")
+
+    def export(self):
+        return campaign_json(self.db)
+
+    def id(self, name):
+        (found,) = Roster(self.db, TOPIC).find(name).ids
+        return found
+
+    def character(self, name):
+        return characters.get(self.db, self.id(name))
+
+    def sheet(self, name):
+        return self.character(name).sheet
+
+    def hp(self, name):
+        return self.sheet(name).hp
+
+    def thresholds(self):
+        terms = [roll.present.terms for roll in rolls.all_rolls(self.db)]
+        return [(each.character, each.threshold) for each in terms]
+
+    def last_command(self):
+        return ledger.all_commands(self.db)[-1].id
