@@ -89,14 +89,15 @@ def _taken(db: Database, spelling: str, other: Name, field: str) -> GameError:
 
 
 def name_clashes(db: Database, character: Character) -> list[GameError]:
-    """For a sheet that has just been written, in a transaction that can still be taken back."""
+    """For a character just written, in a transaction that can still be taken back."""
     errors = []
-    for name in (name for name in names_of(character) if name.usage in _OWN):
-        field = Detail.NAME if name.usage is Usage.NAME else Detail.ALIASES
+    rivals = _OWN if character.topic_id is None else (Usage.TOPIC_NPC,)
+    for name in (name for name in names_of(character) if name.usage in rivals):
+        field = Detail.ALIASES if name.usage is Usage.ALIAS else Detail.NAME
         others = [
             other
-            for other in names.containing(db, None, name.key)
-            if other.character_id != character.id and other.usage in _OWN
+            for other in names.containing(db, character.topic_id, name.key)
+            if other.character_id != character.id and other.usage in rivals
         ]
         if same := [other for other in others if other.key == name.key]:
             errors.append(_taken(db, name.spelling, same[0], field))

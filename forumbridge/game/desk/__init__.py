@@ -1,0 +1,6 @@
+"""What the GM does from the admin page. Each function is one transaction.
+
+Each takes the ``Table`` and, if it changes anything, who did it. It raises ``GameError``, whose
+``causes`` each name the argument at fault. Inside ``storage.database.rehearsal`` it shows its
+consequences and keeps none.
+"""
