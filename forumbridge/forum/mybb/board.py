@@ -65,26 +65,19 @@ class MybbBoard(SelfHostedBoard):
         return Index(sections(self._stamped(rows)), newest)
 
     def listing(self, section_id: int, address: str | None = None) -> Listing:
-        address = address or self._listing_address(section_id, 1)
-        page, root = self._read(address)
-        rows, threads = listings.section_rows(root), listings.threads(page, root)
-        if not threads and (
-            listings.counts_replies(root) or not (rows or listings.shows_topic_list(root))
-        ):
-            raise Gone(NOT_FOUND) if self._login.message(root) else page.unreadable(NO_LISTING)
+        outline, rows, threads = self._read_listing(section_id, address)
         self._last_posts.learn(rows.values(), self._ask_last_post)
         self._last_posts.learn((thread.last_post for thread in threads), self._last_shown_post)
         topics = (self._topic_row(thread) for thread in threads)
-        trail = (found for found, _ in links(root.find(class_="navigation"), ids.section_id))
-        shown = pages(root)
-        # A page past the end gives the first again, and must not start the walk anew.
-        goes_on = (ids.page_number(address) or 1) == shown.current < shown.last
-        return Listing(
-            tuple(topic for topic in topics if topic.last_post_id),
-            sections(self._stamped(rows), section_id),
-            tuple(dict.fromkeys(found for found in trail if found != section_id)),
-            self._listing_address(section_id, shown.current + 1) if goes_on else None,
+        return replace(
+            outline,
+            topics=tuple(topic for topic in topics if topic.last_post_id),
+            subsections=sections(self._stamped(rows), section_id),
         )
+
+    def outline(self, section_id: int) -> Listing:
+        """A listing without its topics, each of which would cost a request."""
+        return self._read_listing(section_id, None)[0]
 
     def original(self, topic_id: int, post_id: int) -> Post | None:
         """The threaded view shows one post alone, so no other can imitate it."""
@@ -140,6 +133,28 @@ class MybbBoard(SelfHostedBoard):
             return rows
         raise page.unreadable(NO_SECTIONS)
 
+    def _read_listing(
+        self, section_id: int, address: str | None
+    ) -> tuple[Listing, _Rows, list[Thread]]:
+        address = address or self._listing_address(section_id, 1)
+        page, root = self._read(address)
+        rows, threads = listings.section_rows(root), listings.threads(page, root)
+        if not threads and (
+            listings.counts_replies(root) or not (rows or listings.shows_topic_list(root))
+        ):
+            raise Gone(NOT_FOUND) if self._login.message(root) else page.unreadable(NO_LISTING)
+        trail = (found for found, _ in links(root.find(class_="navigation"), ids.section_id))
+        shown = pages(root, ids.section_id)
+        # A page past the end gives the first again, and must not start the walk anew.
+        goes_on = (ids.page_number(address) or 1) == shown.current < shown.last
+        outline = Listing(
+            (),
+            sections(list(rows), section_id),
+            tuple(dict.fromkeys(found for found in trail if found != section_id)),
+            self._listing_address(section_id, shown.current + 1) if goes_on else None,
+        )
+        return outline, rows, threads
+
     def _stamped(self, rows: _Rows) -> list[SectionRow]:
         """With the id in it, a row not yet asked about changes again once it has been."""
         return [
@@ -189,11 +204,11 @@ class MybbBoard(SelfHostedBoard):
     def _topic_page(self, topic_id: int, address: str | None) -> TopicPage:
         address = address or self._topic_address(topic_id, 1)
         page, root = self._read_topic(address)
-        if (ids.page_number(address) or 0) > pages(root).last:
+        if (ids.page_number(address) or 0) > pages(root, ids.topic_id).last:
             # Deletions have shortened the topic, and MyBB answers with its first page.
             page, root = self._read_topic(self._topic_address(topic_id, "last"))
         posts = LAYOUT.read(page, root, self._theme)
-        shown, offset = pages(root), posts_before(root)
+        shown, offset = pages(root, ids.topic_id), posts_before(root)
         if offset and shown.current == 1:
             raise page.unreadable(NO_PAGE_LINKS)
         return TopicPage(

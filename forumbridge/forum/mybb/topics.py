@@ -8,7 +8,7 @@ from bs4 import Tag
 
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.scan import Node
-from forumbridge.forum.selfhosted.links import NUMBER, count_in, links
+from forumbridge.forum.selfhosted.links import NUMBER, IdReader, count_in, first_id, links
 from forumbridge.forum.selfhosted.posts import PostLayout
 from forumbridge.forum.words import classes
 
@@ -45,11 +45,11 @@ class Pages:
     last: int
 
 
-def pages(root: Node) -> Pages:
-    """Of a topic or of a listing."""
+def pages(root: Node, of: IdReader) -> Pages:
+    """``of`` reads links to a topic or a section: a topic's trail has its section's pages too."""
     for bar in root.find_all(class_="pagination"):
         current = count_in(bar.find(class_="pagination_current"))
-        if current and not LAYOUT.is_in_post(bar):
+        if current and first_id(bar, of) and not LAYOUT.is_in_post(bar):
             return Pages(current, max([current, *(n for n, _ in links(bar, ids.page_number))]))
     return Pages(1, 1)
 

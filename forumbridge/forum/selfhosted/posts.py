@@ -11,7 +11,7 @@ from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.page import Page
 from forumbridge.forum.scan import Node, scan
 from forumbridge.forum.selfhosted.links import IdReader
-from forumbridge.forum.soup import PastBounds, parse, select
+from forumbridge.forum.soup import PastBounds, parse, select, select_first
 from forumbridge.forum.words import read_words
 from forumbridge.language import Text
 
@@ -79,7 +79,7 @@ class PostLayout:
             post = parse(markup)
         except PastBounds as error:
             return Post(post_id, "", None, "", fault=error.text)
-        body = next(iter(select(post, theme.body or self.body)), None)
+        body = select_first(post, theme.body or self.body)
         if body is None:
             return Post(post_id, "", None, "", fault=_NO_BODY)
         # Taken out first, so that nothing in it can pass for the author.

@@ -11,6 +11,9 @@ from tests.forum.contract.imitation import CATEGORY_ID, Imitation, in_pages
 
 HEAD = '<script>var my_post_key = "gut";</script>'
 KEY = '<input type="hidden" name="my_post_key" value="gut">'
+# A topic's page opens with the page links of its section.
+SECTION_PAGES = """<div class="pagination"><span class="pagination_current">1</span>
+    <a href="forumdisplay.php?fid=1&amp;page=7">7</a></div>"""
 MAX_POST_BYTES = 65_535
 
 
@@ -157,7 +160,7 @@ class MybbImitation(Imitation):
         body += "".join(self.post(topic, post) for post in posts)
         if self.data.settings.quick_reply and not topic.locked:
             body += self.reply_form(topic)
-        return self.page(body, self.trail(topic.section_id))
+        return self.page(SECTION_PAGES + body, self.trail(topic.section_id))
 
     def post(self, topic, post):
         if post.id in self.soft_deleted:

@@ -8,7 +8,7 @@ import pytest
 from forumbridge.forum.board import Fate, PostLink
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.mybb import last_posts
-from tests.support.forum import TOPIC_ID, UNWATCHED_ID
+from tests.support.forum import SECTION_ID, TOPIC_ID, UNWATCHED_ID
 
 LAST_POST_LINK = r".*action=lastpost"
 
@@ -38,6 +38,12 @@ def test_only_rows_that_changed_are_asked_about(stage):
     post_id = stage.post(stage.gm, topic_id, "Deux.")
     assert stage.board.index().newest_post_id == stage.row(topic_id).last_post_id == post_id
     assert scripts(stage) == ["index", "lastpost", "forumdisplay", "showthread"]
+
+
+def test_a_section_s_outline_costs_one_request(stage):
+    stage.board.me(), scripts(stage)
+    assert [each.id for each in stage.board.outline(SECTION_ID).subsections] == [stage.section_id]
+    assert scripts(stage) == ["forumdisplay"]
 
 
 def test_a_post_made_elsewhere_while_the_bot_asks_is_not_stepped_over(stage):
