@@ -23,9 +23,12 @@ from forumbridge.forum.forumactif.index import read_index
 from forumbridge.forum.forumactif.links import Kind, Link, find_links, offset_in, read_post_link
 from forumbridge.forum.forumactif.listing import read_listing
 from forumbridge.forum.forumactif.login import ForumactifLogin
-from forumbridge.forum.forumactif.pieces import CutPage, cut
+from forumbridge.forum.forumactif.pagination import other_pages
+from forumbridge.forum.forumactif.pieces import CutPage, cut, markup_by_post
 from forumbridge.forum.forumactif.posts import AUTHOR_IN_DOUBT
-from forumbridge.forum.forumactif.profiles import read_profile
+from forumbridge.forum.forumactif.profiles import listed_member, read_profile
+from forumbridge.forum.forumactif.rows import NO_POSTS
+from forumbridge.forum.learning import Sample
 from forumbridge.forum.page import Page
 from forumbridge.forum.scan import Node, scan
 from forumbridge.forum.session import NOT_FOUND, Session
@@ -37,9 +40,8 @@ _NO_WAY_BACK = Text(
     "No link leads to the topic's previous page. Put {PAGINATION} back in the viewtopic_body "
     "template.",
 )
-# Notes kept with the login.
+# A note kept with the login.
 _INDEX_ADDRESS = "index"
-_PAGE_LINKS_ABOVE = "page links above"
 # Questions to the quote form for one page. A post that imitates hundreds must not cost hundreds.
 _MAX_QUESTIONS = 5
 
@@ -54,6 +56,7 @@ class ForumactifBoard:
         self._session = Session(self._client, ForumactifLogin(settings))
         # With its slug, the address of a first page costs no redirect.
         self._first_pages: dict[tuple[Kind, int], str] = {}
+        self._with_posts: set[int] = set()
 
     def me(self) -> Account:
         return self._session.me()
@@ -76,13 +79,15 @@ class ForumactifBoard:
     def listing(self, section_id: int, address: str | None = None) -> Listing:
         page = self._open(Kind.SECTION, section_id, address)
         root = scan(page.text)
-        return read_listing(page, root, self._links(root), section_id)
+        return read_listing(
+            page, root, self._links(root), section_id, section_id in self._with_posts
+        )
 
     def topic_page(self, topic_id: int, address: str | None = None) -> TopicPage:
         page, cut_page = self._open_topic(topic_id, address)
         offset = offset_in(page.address, Kind.TOPIC, topic_id) or 0
         posts = self._in_order(page, cut_page, topic_id, offset)
-        pages = self._pages(cut_page, topic_id, offset)
+        pages = other_pages(cut_page, self._site, topic_id, offset)
         before = [other for other in pages if other < offset]
         if offset and not before:
             raise page.unreadable(_NO_WAY_BACK)
@@ -107,8 +112,19 @@ class ForumactifBoard:
         return self._profile(f"u{account_id}", account_id)
 
     def find_account(self, name: str) -> Account | None:
+        """By the member list; failing that, as it may be closed, by the profile of that name."""
         name = " ".join(name.split())
-        found = self._profile(f"profile?mode=viewprofile&u={quote_plus(name)}") if name else None
+        if not name:
+            return None
+        listed = None
+        with suppress(Gone):
+            listed = listed_member(
+                self._session.get(f"memberlist?username={quote_plus(name)}"), name
+            )
+        if listed:
+            found = self.account(listed)
+        else:
+            found = self._profile(f"profile?mode=viewprofile&u={quote_plus(name)}")
         return found if found and found.name.casefold() == name.casefold() else None
 
     def reply_form(self, topic_id: int, last_page: TopicPage) -> Form | Delivery:
@@ -122,6 +138,19 @@ class ForumactifBoard:
         return self._session.submit(
             filled, lambda page: posting.judge_answer(page, self._site, form)
         )
+
+    def sample(self, topic_id: int, words: str) -> Sample | None:
+        page, cut_page = self._open_topic(topic_id, None)
+        if not cut_page.pieces:
+            raise page.unreadable(topic.NO_MARKER)
+        pages = other_pages(cut_page, self._site, topic_id, 0)
+        # Someone may have answered at once, and so opened a new page.
+        for offset in sorted(pages.keys() | {0}, reverse=True)[:2]:
+            shown = self._open_topic(topic_id, pages[offset])[0] if offset else page
+            posts = markup_by_post(cut(shown.text))
+            if own_id := next((key for key, markup in posts.items() if words in markup), None):
+                return Sample(shown, posts, own_id)
+        return None
 
     def escape(self, text: str) -> str:
         if self._theme.entities_escape:
@@ -142,7 +171,10 @@ class ForumactifBoard:
 
     def _index_at(self, address: str) -> Index:
         page = self._session.get(address)
-        return read_index(page, self._links(scan(page.text)))
+        index = read_index(page, self._links(scan(page.text)))
+        own_rows = (section for section in index.sections if section.parent_id is None)
+        self._with_posts = {each.id for each in own_rows if each.stamp not in (None, NO_POSTS)}
+        return index
 
     def _index_elsewhere(self, address: str) -> Index | None:
         with suppress(Gone, Unreadable):
@@ -190,16 +222,6 @@ class ForumactifBoard:
         if topic.runs_backwards(posts) and opening_id >= posts[0].id:
             raise page.unreadable(topic.NEWEST_FIRST)
         return posts
-
-    def _pages(self, cut_page: CutPage, topic_id: int, offset: int) -> dict[int, str]:
-        above = topic.pages_above(cut_page, self._site, topic_id)
-        # A link to the first page or to this one may be the topic's title.
-        if above.keys() - {0, offset}:
-            self._client.keep_note(_PAGE_LINKS_ABOVE, "yes")
-            return above
-        if self._client.note(_PAGE_LINKS_ABOVE) and (offset == 0 or 0 in above):
-            return above
-        return topic.pages_below(cut_page, self._site, topic_id, offset) | above
 
     def _settle_authors(self, topic_id: int, posts: tuple[Post, ...]) -> tuple[Post, ...]:
         doubtful = [post for post in posts if post.fault == AUTHOR_IN_DOUBT][-_MAX_QUESTIONS:]

@@ -33,7 +33,10 @@ class _Row:
     last: Link
 
 
-def read_listing(page: Page, root: Node, links: list[Link], section_id: int) -> Listing:
+def read_listing(
+    page: Page, root: Node, links: list[Link], section_id: int, has_posts: bool = False
+) -> Listing:
+    """``has_posts``: the index has said so of this section."""
     own = [x for x in links if x.kind is Kind.SECTION and x.id == section_id]
     crumbs = [x for x in links if x.kind is Kind.SECTION and x.node.has_class("nav")]
     titles = [x for x in links if x.kind is Kind.TOPIC and is_title(x)] or _plain_titles(links)
@@ -43,7 +46,11 @@ def read_listing(page: Page, root: Node, links: list[Link], section_id: int) -> 
     in_sub_rows = {node for row in sub_rows for node in row.node.find_all("a")}
     rows = _topic_rows(root, titles, [x for x in links if x.node not in in_sub_rows])
     if not rows:
-        _check_empty(page, root, section_id, bool(own or sub_rows), titles)
+        # A page that is not understood must not pass for an empty section.
+        if any(x.node.has_class("topictitle") or (has_posts and not sub_rows) for x in titles):
+            raise page.unreadable(NO_LAST_POST)
+        if not (own or sub_rows or re.search(rf"[?&;]f={section_id}\b", page.text)):
+            raise Gone(NOT_FOUND) if notices.says_gone(root) else page.unreadable(_NOT_A_LISTING)
     in_topic_rows = {node for row in rows for node in row.node.find_all("a")} if crumbs else set()
     ancestors = (x.id for x in crumbs if x.id != section_id and x.node not in in_topic_rows)
     offset = offset_in(page.address, Kind.SECTION, section_id) or 0
@@ -78,15 +85,6 @@ def _topic_rows(root: Node, titles: list[Link], links: list[Link]) -> list[_Row]
                 rows.setdefault(lasts[-1].id, _Row(node, title, lasts[-1]))
                 break
     return list(rows.values())
-
-
-def _check_empty(page: Page, root: Node, section_id: int, named: bool, titles: list[Link]) -> None:
-    """A page that is not understood must not pass for an empty section."""
-    if any(title.node.has_class("topictitle") for title in titles):
-        raise page.unreadable(NO_LAST_POST)
-    if named or re.search(rf"[?&;]f={section_id}\b", page.text):
-        return
-    raise Gone(NOT_FOUND) if notices.says_gone(root) else page.unreadable(_NOT_A_LISTING)
 
 
 def _topics(rows: list[_Row]) -> tuple[TopicRow, ...]:

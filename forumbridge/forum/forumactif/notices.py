@@ -56,7 +56,7 @@ MODERATED = _any(
 TOO_LONG = _any("message (?:est trop long|is too long)", "longueur de votre message dépasse")
 MISSING = _any(
     "n'existe (?:pas|plus)",
-    "aucun message",
+    "(?:aucun|n'y a pas de) message (?:dans ce sujet|sur cette page|n'existe)",
     "(?:does not|doesn't) exist",
     "no (?:posts exist|such)",
     "no existe",

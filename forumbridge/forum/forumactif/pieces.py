@@ -42,6 +42,14 @@ def cut(text: str) -> CutPage:
     return CutPage(text[: edges[0]], tuple(pieces))
 
 
+def markup_by_post(page: CutPage) -> dict[int, str]:
+    posts: dict[int, str] = {}
+    for piece in page.pieces:
+        if piece.post_id != ADVERT:
+            posts[piece.post_id] = posts.get(piece.post_id, "") + piece.markup
+    return posts
+
+
 def head_of(text: str) -> str:
     first = next(_markers(text), None)
     return text[: first[0].start()] if first else text

@@ -34,6 +34,11 @@ def read_profile(page: Page, account_id: int | None = None) -> Account | None:
     return Account(account_id, name)
 
 
+def listed_member(page: Page, name: str) -> int | None:
+    links = (a for a in scan(page.text).find_all("a") if a.text.casefold() == name.casefold())
+    return next(filter(None, (member_id(link.get("href")) for link in links)), None)
+
+
 def _id_in_links(root: Node) -> int | None:
     """None if they disagree: a profile's fields and wall may link to other members."""
     links = filter(None, (_OWN_LINK.search(link.get("href")) for link in root.find_all("a")))

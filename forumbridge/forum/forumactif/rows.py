@@ -54,8 +54,9 @@ def section_rows(links: list[Link], fences: Iterable[Link] = ()) -> list[Section
     borders = LinksUnder([*titles, *fences])
     owners = {_widen(title, borders, posts): title for title in titles}
     # A theme that marks no titles: a row is what joins a last post to a section.
+    titled = set(owners)
     for link in links:
-        if link.post_id and not any(node in owners for node in link.node.ancestors()):
+        if link.post_id and titled.isdisjoint(link.node.ancestors()):
             node = next((each for each in link.node.ancestors() if sections(each)), None)
             if node and not borders(node):
                 owners[node] = sections(node)[0]

@@ -1,4 +1,4 @@
-"""A topic page: its posts, and the links to its other pages."""
+"""A topic page: its posts, or why it has none."""
 
 import re
 from itertools import pairwise
@@ -7,12 +7,10 @@ from forumbridge.forum import bounds
 from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.forms import find_form
 from forumbridge.forum.forumactif import notices
-from forumbridge.forum.forumactif.links import Kind, find_links
 from forumbridge.forum.forumactif.pieces import CutPage, cut
 from forumbridge.forum.forumactif.posts import THEME_FAULTS, read_posts
 from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
-from forumbridge.forum.site import Site
+from forumbridge.forum.scan import scan
 from forumbridge.language import Text
 
 NEWEST_FIRST = Text(
@@ -27,7 +25,7 @@ _LEARN = Text(
     'If the theme has changed, run the posting test ("forumbridge check --post TOPIC") so that '
     "the bot learns it.",
 )
-_NO_MARKER = Text(
+NO_MARKER = Text(
     "On n'y trouve aucun message : aucun élément ne porte la classe post--N. Ce n'est pas la page "
     "d'un sujet, ou le template viewtopic_body a perdu post--{postrow.displayed.U_POST_ID}.",
     "No post is found on it: no element has the class post--N. It is not a topic's page, or the "
@@ -38,7 +36,6 @@ _LOGIN_PAGE = Text(
 )
 _TOO_MANY = Text("Elle contient trop de messages.", "It holds too many posts.")
 _FIRST_POST_RULE = re.compile(r"""<hr[^<>]{0,80}first-post-br""")
-_SMALLEST_PAGE = 5
 
 
 def read_saved_posts(body: bytes, theme: Theme) -> tuple[Post, ...]:
@@ -52,9 +49,9 @@ def posts_of(page: Page, cut_page: CutPage, theme: Theme) -> tuple[Post, ...]:
     posts = read_posts(cut_page.pieces, theme)
     if not posts:
         asks_password = find_form(scan(page.text), "password")
-        raise page.unreadable(_LOGIN_PAGE if asks_password else _NO_MARKER)
+        raise page.unreadable(_LOGIN_PAGE if asks_password else NO_MARKER)
     if all(post.fault in THEME_FAULTS for post in posts):
-        raise page.unreadable((posts[0].fault or _NO_MARKER) + _LEARN)
+        raise page.unreadable((posts[0].fault or NO_MARKER) + _LEARN)
     return posts
 
 
@@ -71,35 +68,3 @@ def may_repeat_first_post(cut_page: CutPage) -> bool:
 
 def runs_backwards(posts: tuple[Post, ...]) -> bool:
     return len(posts) > 1 and all(one.id > two.id for one, two in pairwise(posts))
-
-
-def pages_above(cut_page: CutPage, site: Site, topic_id: int) -> dict[int, str]:
-    """The address at each offset, from the links that no post can have written."""
-    return _pages(scan(cut_page.head), site, topic_id)
-
-
-def pages_below(cut_page: CutPage, site: Site, topic_id: int, offset: int) -> dict[int, str]:
-    """For a theme that has its page links under the posts only, where a post could add some.
-
-    So they must lie outside the last post, and fit a size of page that this page bears out.
-    """
-    tail = scan(cut_page.pieces[-1].markup)
-    marker = next((node for node in tail.find_all() if "post--" in node.source), tail)
-    pages = _pages(scan(cut_page.pieces[-1].markup[marker.end :]), site, topic_id)
-    size = min((abs(other - offset) for other in pages if other != offset), default=0)
-    count = len({piece.post_id for piece in cut_page.pieces if piece.post_id})
-    if size < _SMALLEST_PAGE:
-        return {}
-    return {
-        other: address
-        for other, address in pages.items()
-        if other % size == 0 and (other < offset or count >= size)
-    }
-
-
-def _pages(root: Node, site: Site, topic_id: int) -> dict[int, str]:
-    return {
-        link.offset: link.address
-        for link in find_links(root, site)
-        if link.kind is Kind.TOPIC and link.id == topic_id and link.post_id is None
-    }

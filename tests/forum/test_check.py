@@ -1,0 +1,125 @@
+from dataclasses import replace
+
+import pytest
+
+from forumbridge.forum.board import Theme
+from forumbridge.forum.check import check_connection, check_posting
+from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, SECTION_ID, TOPIC_ID
+from tests.support.themes import REWRITTEN_THEMES
+
+SIGNATURE = "[xp Mira | 500]"
+
+
+def failures(steps):
+    return {step.title.en: step.detail.en for step in steps if not step.passed}
+
+
+def signature_step(check):
+    return next(step for step in check.steps if step.title.en == "Signatures left out")
+
+
+@pytest.fixture
+def run_check(bot_settings):
+    return lambda **changes: check_posting("forumactif", replace(bot_settings, **changes), TOPIC_ID)
+
+
+def test_a_sound_connection_passes_and_posts_nothing(forum, bot):
+    steps = check_connection(bot, [SECTION_ID], [GM_ID])
+    assert [step.passed for step in steps] == [True] * 5
+    assert {method for method, _ in forum.requests} == {"GET"}
+
+
+def test_each_wrong_setting_fails_its_own_step(bot):
+    found = failures(check_connection(bot, [SECTION_ID, 99], [BOT_ID, 98, GM_ID]))
+    assert list(found) == ["Section 99", "Account no. 1", "Account no. 98"]
+
+
+def test_the_check_stops_at_a_wrong_password(forum, connect):
+    (step,) = check_connection(connect(password="wrong"), [SECTION_ID], [GM_ID])
+    assert not step.passed
+    assert forum.requests.count(("POST", "/login")) == 1
+
+
+def test_an_unknown_theme_fails_with_its_page_and_the_remedy(forum, bot):
+    forum.board.settings.post_template = REWRITTEN_THEMES["cards"]
+    (step,) = (step for step in check_connection(bot, [SECTION_ID], []) if not step.passed)
+    assert "check --post" in step.detail.en
+    assert b'class="recit"' in step.page
+
+
+def test_a_known_theme_needs_no_selector_and_loses_stale_ones(forum, run_check):
+    check = run_check(theme=Theme(".ancien", ".ancien"))
+    assert (failures(check.steps), check.theme, len(forum.bot_posts())) == ({}, Theme(), 1)
+    assert "untested" in signature_step(check).detail.en
+
+
+@pytest.mark.parametrize("bot_signs", [True, False])
+@pytest.mark.parametrize("name", REWRITTEN_THEMES)
+def test_a_rewritten_theme_is_learnt_from_one_post(forum, run_check, connect, name, bot_signs):
+    forum.board.settings.post_template = REWRITTEN_THEMES[name]
+    forum.board.accounts[BOT_ID].signature = "Je suis un bot" if bot_signs else ""
+    forum.board.accounts[GM_ID].signature = SIGNATURE
+    forum.board.accounts[GM_ID].rank = "Maître du jeu"
+    for number in range(16):
+        forum.post(f"Message {number}")
+    check = run_check()
+    assert (failures(check.steps), len(forum.bot_posts())) == ({}, 1)
+
+    forum.post("Je tire.", PLAYER_ID)
+    forum.post("[quote]Je tire.[/quote][code][fiche Mira][/code][jet Kaël | Tir]")
+    posts = connect(theme=check.theme).topic_page(TOPIC_ID, "/t1p15-la-cantina").posts
+    assert [(post.author, post.text) for post in posts[-2:]] == [
+        *(("Kaël", "Je tire."), ("MJ", "[jet Kaël | Tir]"))
+    ]
+    assert run_check(theme=check.theme).theme == check.theme
+
+
+def test_the_bots_signature_is_said_to_be_tested(forum, run_check):
+    forum.board.accounts[BOT_ID].signature = "Je suis un bot"
+    assert signature_step(run_check()).detail is None
+
+
+@pytest.mark.parametrize(
+    ("inside", "remedy"),
+    [
+        ("<div>{{ post.body }}</div>", "POSTER_NAME"),
+        ("<p>par {{ post.author }} hier</p><div>{{ post.body }}</div>", "POSTER_NAME"),
+        ("<div>{{ post.body }}</div><b>{{ post.author }}</b>", "POSTER_NAME"),
+        ("<b>{{ post.author }}</b><div>{{ post.title }} {{ post.body }}</div>", "of its own"),
+        (
+            "<b>{{ post.author }}</b><div>{{ post.body }} {{ post.signature }}</div>",
+            "signature_div",
+        ),
+        ("<b>{{ post.author }}</b><div>{{ post.body|striptags }}</div>", "quoted tag"),
+    ],
+)
+def test_a_theme_that_cannot_be_read_safely_fails_with_the_remedy(forum, run_check, inside, remedy):
+    forum.board.accounts[BOT_ID].signature = "Je suis un bot"
+    forum.board.settings.post_template = f'<div class="post--{{{{ post.id }}}}">{inside}</div>'
+    step = next(step for step in run_check().steps if not step.passed)
+    assert remedy in step.detail.en
+    assert step.page
+
+
+def test_a_board_that_shows_entities_as_typed_gets_look_alikes(forum, run_check):
+    forum.faults.on("GET", "/t", times=None).rewrite_body(
+        lambda page: page.replace("&#91;", "&amp;#91;")
+    )
+    check = run_check()
+    assert (failures(check.steps), check.theme.entities_escape) == ({}, False)
+
+
+def test_moderation_is_reported(forum, run_check):
+    forum.board.moderate_account(BOT_ID)
+    assert list(failures(run_check().steps)) == ["Shown without moderation"]
+    assert len(forum.board.pending_posts()) == 1
+
+
+def test_a_locked_topic_is_reported(forum, run_check):
+    forum.board.lock_topic(TOPIC_ID)
+    assert "locked" in failures(run_check().steps)["Posting the test message"]
+
+
+def test_a_lost_answer_is_read_back_and_not_sent_again(forum, run_check):
+    forum.faults.on("POST", "/post").hang_up_after()
+    assert (failures(run_check().steps), len(forum.bot_posts())) == ({}, 1)
