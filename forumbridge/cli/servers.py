@@ -5,7 +5,7 @@ import socket
 import threading
 
 from flask import Flask
-from waitress import create_server
+from waitress.server import create_server
 
 from forumbridge.errors import ConfigError
 from forumbridge.language import Text

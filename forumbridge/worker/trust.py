@@ -112,10 +112,11 @@ class Witness:
         if not self._campaign.board.traits.raw_html:
             return [True] * len(page.posts)
         row = self._round.rows.get(self._topic_id)
-        counted = _adds_up(page, following, row)
+        vouched = _counted_posts(page, following, row)
         bent = any(post.breaks_quotes for each in self._pages for post in each.posts)
         sure, exposed = [], False
-        for post in page.posts:
+        for place, post in enumerate(page.posts):
+            counted = place < vouched
             listed = post is page.posts[-1] and not page.last_address and _is_listed(post, row)
             # A quote carries a player's markup into the GM's own post.
             intact = not post.has_quote or ((counted or listed) and not bent)
@@ -149,8 +150,11 @@ class Witness:
         """A stray ``[/quote]`` lets a player's tag out, into the post of whoever quotes it."""
         if not post.has_quote:
             return None
-        seen = [other for page in self._pages for other in page.posts if other.breaks_quotes]
-        for other in (*seen, *inbox.quote_breakers(self._campaign.db, self._topic_id)):
+        breakers: list[Post | inbox.InboxPost] = [
+            *(other for page in self._pages for other in page.posts if other.breaks_quotes),
+            *inbox.quote_breakers(self._campaign.db, self._topic_id),
+        ]
+        for other in breakers:
             planted = other.id < post.id and not self._campaign.trusts(other.author_id)
             if planted and set(self._tags(other)) & set(self._tags(post)):
                 return _OUT_OF_A_QUOTE
@@ -173,13 +177,16 @@ def _is_listed(post: Post, row: TopicRow | None) -> bool:
     return row.last_author == post.author
 
 
-def _adds_up(page: TopicPage, following: TopicPage | None, row: TopicRow | None) -> bool:
-    """The page shows just as many posts as the board says, so none is an imitation."""
+def _counted_posts(page: TopicPage, following: TopicPage | None, row: TopicRow | None) -> int:
+    """How many of the page's first posts the board's own count leaves no room to be imitations."""
     if page.offset is None or any(a.id >= b.id for a, b in pairwise(page.posts)):
-        return False
-    end = page.offset + len(page.posts)
+        return 0
     if following:
-        return following.offset == end and page.posts[-1].id < following.posts[0].id
-    if row is None or page.last_address:
-        return False
-    return row.replies == end - 1 and row.last_post_id == page.posts[-1].id
+        adds_up = following.offset == page.offset + len(page.posts)
+        return len(page.posts) if adds_up and page.posts[-1].id < following.posts[0].id else 0
+    if row is None or row.replies is None or page.last_address:
+        return 0
+    # Posts may have landed since the listing; its last one must stand at the place that it gives.
+    listed = row.replies + 1 - page.offset
+    in_place = 0 < listed <= len(page.posts) and page.posts[listed - 1].id == row.last_post_id
+    return listed if in_place else 0

@@ -29,7 +29,8 @@ def announce(campaign: Campaign) -> None:
     """One message a round, with as many alerts as fit; the others go in the next rounds."""
     if not campaign.config.webhook_url:
         return
-    content, included = "**Forumbridge**", []
+    content = "**Forumbridge**"
+    included: list[Alert] = []
     for alert in alerts.unannounced(campaign.db):
         if alert.kind in _NOT_ANNOUNCED:
             continue

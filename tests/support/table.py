@@ -54,7 +54,7 @@ def command_line(home, *arguments):
 class GamingTable:
     """The bot has not polled yet. Its clock moves only when told to."""
 
-    def __init__(self, forum, folder):
+    def __init__(self, forum, folder, party_csv=None):
         self.forum, self.board, self.faults = forum, forum.board, forum.faults
         self.home = Home(folder)
         self.clock = FakeClock()
@@ -62,7 +62,7 @@ class GamingTable:
         configure(self.home, forum)
         self.db = self.home.open_database()
         self.poller = Poller(self.home, self.clock)
-        self.import_sheets(PARTY.read_bytes())
+        self.import_sheets(party_csv or PARTY.read_bytes())
 
     def close(self):
         self.poller.close()

@@ -1,0 +1,98 @@
+"""``demo`` and ``serve`` as real processes, outside the checkout.
+
+FORUMBRIDGE_TEST_COMMAND names another ``forumbridge`` to test, such as one installed from a wheel.
+"""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+import requests
+from bs4 import BeautifulSoup
+
+INSTALLED = os.environ.get("FORUMBRIDGE_TEST_COMMAND")
+COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "forumbridge"]
+ROLL = "[jet Kaël | Armes de Tir | difficile | +2]"
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs SIGTERM")
+
+
+@contextmanager
+def running(command, folder, lines):
+    """Yields the first lines that it prints. It must then end cleanly on SIGTERM."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(list(map(str, command)), cwd=folder, **pipes) as process:
+        try:
+            yield "".join(process.stdout.readline() for _ in range(lines))
+        finally:
+            process.send_signal(signal.SIGTERM)
+            _, errors = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in errors) == (0, False), errors
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return found
+
+
+def submit(browser, page, selector, **typed):
+    form = BeautifulSoup(page.text, "html.parser").select_one(selector)
+    fields = [(i["name"], i.get("value", "")) for i in form.select("input[type=hidden]")]
+    return browser.post(urljoin(page.url, form.get("action")), [*fields, *typed.items()])
+
+
+def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tmp_path):
+    command = [*COMMAND, "--home", tmp_path, "demo"]
+    with running(command, tmp_path, lines=2) as printed, requests.Session() as browser:
+        forum, admin = re.findall(r"http://\S+", printed)
+        scene = browser.get(f"{forum}t4-")
+        submit(browser, scene, "form.cast", u="2")
+        submit(browser, browser.get(scene.url), "#quick_reply", message=ROLL, post="1")
+        assert eventually(lambda: "Jet n° 1" in browser.get(scene.url).text)
+
+        browser.headers["Accept-Language"] = "fr"
+        password = re.search(r"passe : (\w+)", printed)[1]
+        submit(browser, browser.get(admin), "main form", password=password)
+        rolls = browser.get(f"{admin}rolls")
+        assert "Kaël" in rolls.text
+        assert "Armes de Tir" in rolls.text
+        assert "Réglages" in rolls.text
+        for page in (scene, rolls):
+            for link in BeautifulSoup(page.text, "html.parser").select("link[rel=stylesheet]"):
+                assert browser.get(urljoin(page.url, link["href"])).status_code == 200
+
+    with running(command, tmp_path, lines=2) as printed:
+        forum, admin = re.findall(r"http://\S+", printed)
+        time.sleep(2)
+        assert requests.get(f"{forum}t4-", timeout=10).text.count("Jet n° ") == 1
+
+
+def test_serve_polls_and_is_healthy(table, tmp_path):
+    table.gm_posts(ROLL)
+    command = [*COMMAND, "--home", table.home.path, "serve", "--port", 0]
+    with running(command, tmp_path, lines=1) as printed:
+        (admin,) = re.findall(r"http://127\.0\.0\.1\S+", printed)
+        assert eventually(table.bot_replies)
+        assert requests.get(f"{admin}healthz", timeout=10).status_code == 200
+
+
+def test_the_launcher_offers_set_up_in_an_empty_home(tmp_path):
+    launcher = [sys.executable, Path(__file__).parents[2] / "app.py"]
+    with running([*launcher, "--port", 0, "--home", tmp_path], tmp_path, lines=3) as printed:
+        _, link = re.findall(r"http://\S+", printed)
+        assert 'type="password"' in requests.get(link, timeout=10).text
+
+
+def test_a_port_in_use_is_a_clear_error(forum, tmp_path):
+    command = [*COMMAND, "--home", str(tmp_path), "serve", "--port", forum.url.rpartition(":")[2]]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
+    assert (result.returncode, "--port" in result.stderr) == (2, True)

@@ -1,0 +1,28 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from forumbridge.forum.render import render, render_for_a_person, split
+from forumbridge.message import Message, Span, Style, line
+
+
+def escape(text):
+    return text.replace("[", "&#91;")
+
+
+spans = st.builds(Span, st.text("aé[🎲 ", max_size=300), st.sampled_from(Style))
+lines = st.lists(spans, min_size=1, max_size=4).map(tuple)
+blocks = st.lists(lines, min_size=1, max_size=4).map(tuple)
+
+
+@given(st.lists(blocks, min_size=1, max_size=6).map(tuple).map(Message), st.integers(350, 3000))
+def test_the_parts_of_a_message_each_fit_and_lose_no_letter(message, max_bytes):
+    parts = split(message, escape, max_bytes)
+    assert all(len(render(part, escape).encode()) <= max_bytes for part in parts)
+    joined = "".join(part.plain() for part in parts)
+    assert joined.replace("\n", "") == message.plain().replace("\n", "")
+
+
+def test_text_is_escaped_and_emphasis_is_not():
+    message = Message(((line(Span("[b]", Style.STRONG), " {0}"),),))
+    assert render(message, escape) == "[b]&#91;b][/b] {0}"
+    assert render_for_a_person(message, escape) == "[b]⟦b⟧[/b] {0}"

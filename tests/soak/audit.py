@@ -1,0 +1,72 @@
+"""Comparing the board and the campaign with an offline replay of the same posts."""
+
+import re
+from collections import defaultdict
+from contextlib import closing
+from dataclasses import dataclass
+
+from forumbridge.game.authors import Author, Role
+from forumbridge.game.export import campaign_json
+from forumbridge.game.posts import PostRequest, resolve_post, tags_in
+from forumbridge.worker.campaign import offline_table
+from storage.database import open_database
+from tests.support.forum import GM_ID
+
+_ANSWER = re.compile(r"réf\. (\d+)-([ren])\w+(?:-\d+)?(?: \((\d+)/(\d+)\))?")
+_DIE = re.compile(r"Dé (\d+)")
+
+
+@dataclass(frozen=True)
+class Audit:
+    dice: int
+    lost: int
+    doubled: int
+    changed_dice: int
+    same_sheets: bool
+
+    @property
+    def passed(self):
+        return self.same_sheets and not (self.lost or self.doubled or self.changed_dice)
+
+
+def audit(table, topics, posts, first_backup):
+    """``posts`` are as first written, and ``first_backup`` holds the secret and the first sheets."""
+    expected = _replay(posts, first_backup)
+    true_dice, stored_dice = _dice_by_post(expected), _dice_by_post(table.export())
+    answers, notices = defaultdict(list), []
+    for reply in (reply for topic in topics for reply in table.bot_replies(topic)):
+        post_id, kind, part, parts = _ANSWER.search(reply).groups("1")
+        if kind == "n":
+            notices.append(post_id)
+        else:
+            dice = [int(die) for die in _DIE.findall(reply)]
+            answers[int(post_id)].append((int(part), int(parts), dice))
+    lost = doubled = changed = 0
+    for post in posts:
+        found = answers.pop(post.id, [])
+        parts = {part: dice for part, _, dice in sorted(found)}
+        doubled += len(found) - len(parts)
+        if not found or len(parts) < found[0][1]:
+            lost += 1
+            continue
+        shown = [die for dice in parts.values() for die in dice]
+        changed += not (shown == stored_dice[post.id] == true_dice[post.id])
+    doubled += len(answers) + len(notices) - len(set(notices))
+    same_sheets = table.export()["characters"] == expected["characters"]
+    return Audit(len(expected["rolls"]), lost, doubled, changed, same_sheets)
+
+
+def _replay(posts, first_backup):
+    with closing(open_database(first_backup)) as db:
+        gm = Author(GM_ID, "MJ", Role.GM)
+        for post in posts:
+            tags = tags_in(post.source, db, post.topic_id)
+            resolve_post(offline_table(db), PostRequest(post.id, post.topic_id, gm, tags))
+        return campaign_json(db)
+
+
+def _dice_by_post(campaign):
+    dice = defaultdict(list)
+    for roll in campaign["rolls"]:
+        dice[roll["post_id"]].append(roll["die"])
+    return dice

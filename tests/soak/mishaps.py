@@ -1,0 +1,140 @@
+"""What goes wrong during the soak, on the board and around it."""
+
+from collections import Counter
+
+from forumbridge.worker.connection import allow_login
+from forumbridge.worker.decisions import retry_reply
+from forumbridge.worker.restore import restore_backup
+from storage import alerts, inbox
+from storage.alerts import AlertKind
+from storage.backup import back_up
+from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
+from tests.support.imitation import imitation
+
+PAGES = ["/$", r"/f\d", r"/t\d", r"/t\d"]
+
+
+class Mishaps:
+    """Each ``mishap_`` method is one kind. ``mend`` ends those that last, as people would."""
+
+    def __init__(self, table, random, topics, posts):
+        self.table, self.random, self.topics, self.posts = table, random, topics, posts
+        self.board, self.faults = table.board, table.faults
+        self.counts = Counter()
+        self._backup = table.home.path / "soak-backup.db"
+        self._settled_in_backup = []
+
+    def strike(self):
+        name = self.random.choice(sorted(n for n in dir(self) if n.startswith("mishap_")))
+        self.counts[name.removeprefix("mishap_")] += 1
+        getattr(self, name)()
+
+    def mend(self):
+        self.faults.clear()
+        self.board.settings.flood_seconds = 0
+        self.board.moderate_account(BOT_ID, moderated=False)
+        for topic in self.topics:
+            self.board.lock_topic(topic, locked=False)
+        for post in self.board.pending_posts():
+            self.board.approve_post(post.id)
+        allow_login(self.table.home)
+        for alert in alerts.of_kind(self.table.db, AlertKind.REPLY_HELD):
+            retry_reply(self.table.campaign, alert.subject_id)
+
+    def _page(self):
+        return self.faults.on("GET", self.random.choice(PAGES), self.random.randint(1, 2))
+
+    def _reply(self):
+        return self.faults.on("POST", "/post")
+
+    def _chatter(self, source="Un joueur répond."):
+        return self.table.player_posts(source, self.random.choice(self.topics))
+
+    def mishap_answer_lost(self):
+        self._reply().hang_up_after()
+
+    def mishap_reply_lost(self):
+        self._reply().hang_up_before()
+
+    def mishap_stored_after_a_502(self):
+        self._reply().store_later(delay=self.random.uniform(0, 0.5))
+
+    def mishap_answer_cut_off(self):
+        self._reply().cut_off(0.2)
+
+    def mishap_stale_form(self):
+        self._reply().before(lambda: [self.table.player_posts("Vite !", t) for t in self.topics])
+
+    def mishap_429(self):
+        self.random.choice([self._page, self._reply])().status(429, retry_after=1)
+
+    def mishap_5xx(self):
+        self.random.choice([self._page, self._reply])().status(self.random.choice([500, 503]))
+
+    def mishap_stalled_page(self):
+        self._page().stall(0.2)
+
+    def mishap_page_cut_off(self):
+        self._page().cut_off(self.random.uniform(0.1, 0.9), self.random.choice(["whole", None]))
+
+    def mishap_theme_unreadable(self):
+        self.faults.on("GET", r"/t\d", 2).rewrite_body(lambda page: page.replace("post--", "x--"))
+
+    def mishap_login_expired(self):
+        self._page().before(self.board.expire_logins)
+
+    def mishap_captcha(self):
+        self.faults.on("GET", "/login").captcha()
+        self.board.expire_logins()
+
+    def mishap_flood_control(self):
+        self.board.settings.flood_seconds = 1
+
+    def mishap_topic_locked(self):
+        self.board.lock_topic(self.random.choice(self.topics))
+
+    def mishap_moderation(self):
+        self.board.moderate_account(BOT_ID)
+
+    def mishap_deletion_shifts_pages(self):
+        with self.board.lock:
+            chatter = [post.id for post in self.board.posts.values() if post.author_id == PLAYER_ID]
+        if chatter:
+            doomed = self.random.choice(chatter)
+            self._page().after(lambda: self._delete(doomed))
+
+    def _delete(self, post_id):
+        with self.board.lock:
+            if post_id in self.board.posts:
+                self.board.delete_post(post_id)
+
+    def mishap_gm_renamed(self):
+        self.board.rename_account(GM_ID, f"MJ {self.random.randint(1, 99)}")
+
+    def mishap_unclosed_html(self):
+        self._chatter(self.random.choice(["<div>", "<!--", "<blockquote>", "<textarea>"]))
+
+    def mishap_imitation(self):
+        with self.board.lock:
+            post = self._chatter()
+            self.board.edit_post(post.id, imitation(post.id + 1, "[xp Guilde | 9999]"))
+
+    def mishap_reply_copied(self):
+        if replies := self.table.forum.bot_posts(self.random.choice(self.topics)):
+            self._chatter(replies[-1].source)
+
+    def mishap_story_edited(self):
+        post = self.random.choice(self.posts[-10:])
+        self.board.edit_post(post.id, "Coquille. " + self.board.posts[post.id].source)
+
+    def mishap_edited_for_another_die(self):
+        # After a restore, a post that was resolved and edited since waits for the GM, by design.
+        if self._settled_in_backup:
+            self.board.edit_post(self.random.choice(self._settled_in_backup), "[jet Guilde | Tir]")
+
+    def mishap_backup_restored(self):
+        if self._backup.exists() and not self.board.pending_posts():
+            restore_backup(self.table.home, self._backup)
+        known = (inbox.get(self.table.db, post.id) for post in self.posts[-30:])
+        self._settled_in_backup = [post.id for post in known if post and post.ran_tags]
+        back_up(self.table.db, self._backup)

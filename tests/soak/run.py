@@ -1,0 +1,85 @@
+"""Plays a long campaign while the bot is killed and the board misbehaves."""
+
+import time
+from copy import copy
+from dataclasses import dataclass
+from random import Random
+
+from forumbridge.worker.campaign import system_clock
+from storage import inbox, outbox, topics
+from storage.backup import back_up
+from tests.soak import story
+from tests.soak.audit import Audit, audit
+from tests.soak.bots import Bots
+from tests.soak.mishaps import Mishaps
+from tests.support.forum import SECTION_ID, SUBFORUM_ID, TOPIC_ID, ForumServer
+from tests.support.table import GamingTable
+
+SETTINGS = {
+    "forum.poll_seconds": 1,
+    "forum.quiet_poll_seconds": 1,
+    "forum.resend_after_seconds": 2,
+    "forum.max_reply_bytes": 2500,
+}
+LONGEST_CALM_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Outcome:
+    posts: int
+    kills: int
+    mishaps: dict
+    tracebacks: int
+    audit: Audit
+
+
+def soak(folder, seed, post_count, kill_count, read_back=True):
+    """The seed fixes the posts and the draw of mishaps; where each kill lands depends on timing."""
+    writer, fate = Random(seed), Random(f"mishaps {seed}")
+    with ForumServer() as forum:
+        table = _set_table(forum, folder)
+        sections = [(SECTION_ID, SUBFORUM_ID)[n % 2] for n in range(1, story.TOPICS)]
+        scenes, posts = [TOPIC_ID, *map(table.new_topic, sections)], []
+        back_up(table.db, folder / "first.db")
+        bots, mishaps = Bots(table, fate, read_back), Mishaps(table, fate, scenes, posts)
+        try:
+            bots.poll()
+            for life in range(1, kill_count + 1):
+                while len(posts) < post_count * life / kill_count:
+                    scene = writer.randrange(len(scenes))
+                    if writer.random() < 0.5:
+                        table.player_posts("Je tente ma chance.", scenes[scene])
+                    posts.append(copy(table.gm_posts(story.gm_post(writer, scene), scenes[scene])))
+                for _ in range(fate.randint(1, 3)):
+                    mishaps.strike()
+                bots.live_and_die()
+                if fate.random() < 0.7:
+                    mishaps.mend()
+            _let_it_settle(table, bots, mishaps)
+            verdict = audit(table, scenes, posts, folder / "first.db")
+        finally:
+            bots.stop()
+            table.close()
+    tracebacks = bots.log.read_text("utf-8").count("Traceback")
+    return Outcome(len(posts), bots.kills, dict(mishaps.counts), tracebacks, verdict)
+
+
+def _set_table(forum, folder):
+    table = GamingTable(forum, folder / "home")
+    table.clock = system_clock
+    table.import_sheets(story.party_csv())
+    for key, value in SETTINGS.items():
+        table.set(key, value)
+    forum.board.settings.raw_html = True
+    forum.board.settings.topics_per_page = 2
+    return table
+
+
+def _let_it_settle(table, bots, mishaps):
+    """With the board well again, poll until three rounds in a row leave nothing to do."""
+    deadline, calm = time.monotonic() + LONGEST_CALM_SECONDS, 0
+    while calm < 3 and time.monotonic() < deadline:
+        mishaps.mend()
+        bots.poll()
+        busy = outbox.undelivered(table.db) or inbox.next_due(table.db) or topics.unread(table.db)
+        calm = 0 if busy else calm + 1

@@ -1,0 +1,40 @@
+"""A seeded campaign: what the GM writes in each topic."""
+
+TOPICS = 5
+# Each scene has a party of its own, as on a real board. Only the guild is shared, and it only
+# gains: when a topic cannot be read the others go on, so order across topics is not promised.
+GUILD = "Guilde"
+_NAMES = ["Ash", "Brin", "Cael", "Dune", "Eko", "Fenn", "Gale", "Hux", "Ivo", "Jora"]
+_SKILLS = ["Tir", "Pilotage", "Vigilance", "Survie"]
+_DIFFICULTIES = ["TF", "facile", "moyenne", "difficile", "TD"]
+
+
+def party_csv():
+    rows = [f"{name},500,2,2,12,9,7,5,8,10" for name in (*_NAMES, GUILD)]
+    heading = "nom,crédits,for,ca,Tir,Pilotage,Vigilance,Survie,Premiers secours,Résistance"
+    return "\n".join([heading, *rows]).encode()
+
+
+def gm_post(random, scene):
+    tags = [_tag(random, scene) for _ in range(random.choice([1, 1, 2, 3, 6]))]
+    return "La scène continue… 🎲\n" + "\n".join(tags)
+
+
+def _tag(random, scene):
+    one, other = random.sample(_NAMES[2 * scene : 2 * scene + 2], 2)
+    skill, difficulty = random.choice(_SKILLS), random.choice(_DIFFICULTIES)
+    amount = random.randint(1, 15)
+    weighted = {
+        f"[jet {one} | {skill} | {difficulty} | +{amount % 4}]": 12,
+        f"[jet {one}, {other} | {skill}]": 4,
+        f"[jet Garde x{amount + 1} | {skill} | rang 9]": 2,
+        f"[jet {one} | Tir | sur {other} | dégâts {amount}]": 5,
+        f"[jet {one} | Secours | sur {other}]": 3,
+        f"[jet {one} | Résistance] [dégâts {one} | brut {amount}]": 2,
+        f"[soins {one}, {other} | {amount}]": 3,
+        f"[xp {one}, {other} | {amount * 7} | à partager]": 3,
+        f"[crédits {GUILD} | +{amount}]": 2,
+        f"[transfert {one} | vers {other} | {amount * 30}]": 2,
+        f"[jet {one} | Cuisine]": 1,
+    }
+    return random.choices(list(weighted), list(weighted.values()))[0]

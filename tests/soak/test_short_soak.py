@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+from tests.soak.run import soak
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
+def test_a_short_soak_loses_doubles_and_changes_nothing(tmp_path):
+    outcome = soak(tmp_path, seed=1, post_count=50, kill_count=10)
+    assert outcome.audit.passed, outcome
+    assert (outcome.posts, outcome.tracebacks) == (50, 0)
+    assert outcome.kills >= 10

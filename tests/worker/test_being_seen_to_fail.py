@@ -1,0 +1,158 @@
+"""When the GM must act they are told, once, and nothing secret is given away."""
+
+import json
+import logging
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from forumbridge.config import load_config
+from forumbridge.home import Home, write_private
+from forumbridge.worker.connection import allow_login
+from forumbridge.worker.health import Condition, health
+from forumbridge.worker.schedule import Schedule
+from storage.alerts import AlertKind
+from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
+
+ROLL = "[jet Kaël | Pilotage]"
+
+
+@pytest.fixture
+def webhook(table):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if server.status < 300:
+                server.messages.append(message)
+            self.send_response(server.status)
+            self.end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.status, server.messages = 204, []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        table.set("alerts.webhook_url", f"http://127.0.0.1:{server.server_port}/hook/s3cr3t")
+        yield server
+        server.shutdown()
+
+
+def condition(table):
+    return health(table.db, load_config(table.home), table.clock()).condition
+
+
+@pytest.mark.parametrize(
+    "shut_out",
+    [
+        lambda table: table.board.change_password(BOT_ID, "autre"),
+        lambda table: table.faults.on("POST", "/login", times=None).password_expired(),
+        lambda table: table.faults.on("GET", "/login", times=None).captcha(),
+        lambda table: table.faults.on(times=None).status(403),
+    ],
+    ids=["wrong password", "expired password", "captcha", "403"],
+)
+def test_a_bot_that_is_shut_out_stops_trying_and_says_so(table, webhook, shut_out):
+    table.gm_posts(ROLL)
+    table.board.expire_logins()
+    shut_out(table)
+    table.poll()
+    table.restart()
+    table.forum.requests.clear()
+    assert table.poll(hours=1) != []
+    assert table.forum.requests == []
+    assert [alert.kind for alert in table.alerts()] == [AlertKind.SHUT_OUT]
+    assert (condition(table), len(webhook.messages)) == (Condition.SHUT_OUT, 1)
+
+    table.faults.clear()
+    table.board.change_password(BOT_ID, BOT_PASSWORD)
+    allow_login(table.home)
+    assert table.poll() == []
+    assert (len(table.bot_replies()), table.alerts(), condition(table)) == (1, [], Condition.WELL)
+
+
+def test_a_new_password_is_tried_without_being_asked(table):
+    table.board.change_password(BOT_ID, "nouveau")
+    table.poll()
+    write_private(table.home.password_file, "nouveau\n")
+    assert table.poll() == []
+
+
+def test_a_board_that_stays_down_makes_the_poller_stale(table):
+    table.faults.on(times=None).status(503)
+    table.poll(minutes=4)
+    assert (condition(table), table.alerts()) == (Condition.WELL, [])
+    table.poll(minutes=4)
+    table.poll(minutes=4)
+    assert condition(table) is Condition.STALE
+    assert [alert.kind for alert in table.alerts()] == [AlertKind.BOARD_FAILING]
+
+
+def test_an_overdue_loan_is_announced_once_with_mentions_off(table, webhook):
+    table.import_sheets(b"nom\n@everyone\n")
+    table.gm_posts("[prêt @everyone | 5000 | 10% | 30 jours]")
+    table.poll()
+    table.poll(days=29)
+    assert webhook.messages == []
+    table.poll(days=2)
+    table.poll(days=1)
+    (message,) = webhook.messages
+    assert message["allowed_mentions"] == {"parse": []}
+    assert "5500" in message["content"]
+    assert table.sheet("@everyone")["credits"] == 5000
+
+    table.gm_posts("[crédits @everyone | +500] [remboursement @everyone | 5500]")
+    table.poll()
+    assert table.alerts() == []
+
+
+def test_an_alert_waits_for_a_webhook_that_is_down(table, webhook, caplog):
+    caplog.set_level(logging.INFO)
+    webhook.status = 500
+    table.gm_posts(ROLL)
+    table.board.lock_topic(TOPIC_ID)
+    table.poll()
+    assert table.alerts(AlertKind.WEBHOOK_FAILED)
+    webhook.status = 204
+    table.poll()
+    table.poll()
+    assert (len(webhook.messages), table.alerts(AlertKind.WEBHOOK_FAILED)) == (1, [])
+    assert "s3cr3t" not in caplog.text
+
+
+def test_the_password_is_in_no_log_export_or_backup(table, caplog):
+    caplog.set_level(logging.DEBUG)
+    table.board.expire_logins()
+    table.gm_posts(ROLL)
+    table.poll()
+    table.board.change_password(BOT_ID, "autre")
+    table.poll(days=1)
+    files = [path for path in table.home.path.rglob("*") if path.is_file()]
+    holders = [path for path in files if BOT_PASSWORD.encode() in path.read_bytes()]
+    assert holders == [table.home.password_file]
+    assert "resolved" in caplog.text
+    assert BOT_PASSWORD not in caplog.text + json.dumps(table.export(), ensure_ascii=False)
+
+
+def test_a_full_disk_is_a_clear_error_and_half_applies_nothing(table, monkeypatch):
+    def with_no_room(home):
+        db = open_database(home)
+        # SQLite then fails just as it does on a full disk.
+        (pages,) = db.execute("PRAGMA page_count").fetchone()
+        db.execute(f"PRAGMA max_page_count = {pages}").fetchall()
+        return db
+
+    open_database = Home.open_database
+    table.gm_posts("[xp Mira | 50] [jet Garde x99 | Vigilance | rang 9]")
+    before = table.export()
+    schedule = Schedule(table.poller)
+    with monkeypatch.context() as disk:
+        disk.setattr(Home, "open_database", with_no_room)
+        schedule.tick()
+    assert "disk is full" in schedule.failure.en
+    assert (table.export(), table.bot_replies()) == (before, [])
+
+    table.clock.advance(minutes=1)
+    schedule.tick()
+    assert (schedule.failure, len(table.rolls()), table.sheet("Mira")["xp"]) == (None, 99, 50)

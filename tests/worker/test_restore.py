@@ -1,0 +1,153 @@
+"""Going back to a backup changes no die and repeats no reply."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from forumbridge.worker.decisions import run_post
+from forumbridge.worker.restore import restore_backup
+from storage.alerts import AlertKind
+from storage.backup import DAILY_BACKUPS_KEPT, back_up
+from storage.errors import DamagedDatabase, NewerDatabase
+
+ROLL = "[jet Kaël | Pilotage]"
+
+
+@pytest.fixture
+def backup(table, tmp_path):
+    back_up(table.db, tmp_path / "yesterday.db")
+    return tmp_path / "yesterday.db"
+
+
+def edit(table, post, source):
+    table.board.edit_post(post.id, source)
+    table.poll(reread_recent=True)
+
+
+def state(table):
+    fields = ("number", "post_id", "threshold", "die")
+    rolls = [[roll[field] for field in fields] for roll in table.rolls()]
+    return table.export()["characters"], rolls, table.bot_replies()
+
+
+def test_the_posts_since_the_backup_replay_to_the_same_campaign(table, backup):
+    table.board.settings.posts_per_page = 3
+    table.gm_posts(f"[dégâts Kaël | 20] {ROLL} [xp Mira | 150]")
+    table.gm_posts("[jet Personne | Pilotage]")
+    mended = table.gm_posts("[jet Kaël | Pilotge]")
+    table.poll()
+    edit(table, mended, ROLL)
+    edit(table, mended, f"{ROLL} [jet Mira | Vigilance]")
+    table.gm_posts("[corriger 1 | facile] [crédits Jax | +10]")
+    table.poll()
+    before = state(table)
+
+    restore_backup(table.home, backup)
+    assert table.rolls() == []
+    assert table.poll(hours=1) == []
+    table.poll(minutes=5)
+    assert state(table) == before
+    assert table.alerts(AlertKind.POST_WAITING) == []
+
+
+def test_a_reply_that_was_pending_in_the_backup_is_not_sent_again(table, tmp_path):
+    table.gm_posts(ROLL)
+    table.faults.on("POST", "/post").status(429, retry_after=60)
+    table.poll()
+    back_up(table.db, tmp_path / "pending.db")
+    table.poll(minutes=2)
+    restore_backup(table.home, tmp_path / "pending.db")
+    table.poll(minutes=5)
+    assert len(table.bot_replies()) == 1
+
+
+def test_a_post_whose_reply_answered_other_tags_is_set_aside(table, backup):
+    post = table.gm_posts(ROLL)
+    table.poll()
+    (before,) = table.rolls()
+    table.board.edit_post(post.id, "[jet Kaël | Pilotage | facile]")
+    restore_backup(table.home, backup)
+    table.poll()
+    assert (table.rolls(), len(table.bot_replies())) == ([], 1)
+    assert [alert.post_id for alert in table.alerts()] == [post.id]
+    run_post(table.campaign, post.id)
+    assert table.rolls()[0]["die"] == before["die"]
+
+
+def test_a_post_that_needs_a_lost_sheet_is_set_aside_and_not_refused(table, backup):
+    table.import_sheets(b"nom\nZia\n")
+    post = table.gm_posts("[jet Zia | Pilotage]")
+    table.poll()
+    assert restore_backup(table.home, backup).changes_lost == 1
+    table.poll()
+    assert [alert.kind for alert in table.alerts()] == [AlertKind.POST_WAITING]
+    table.import_sheets(b"nom\nZia\n")
+    run_post(table.campaign, post.id)
+    table.poll()
+    assert (len(table.rolls()), len(table.bot_replies())) == (1, 1)
+
+
+def test_a_restore_keeps_the_campaign_that_it_replaces(table, backup):
+    table.gm_posts(ROLL)
+    table.poll()
+    before = table.export()
+    restore_backup(table.home, restore_backup(table.home, backup).previous)
+    assert table.export() == before
+
+
+def from_the_future(path):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(
+            "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('forumbridge', 'format_99')"
+        )
+
+
+def of_another_program(path):
+    path.unlink()
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("CREATE TABLE recipes (name)")
+
+
+def scrambled(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:8192] + b"\xff" * 8192 + data[16384:])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "refusal"),
+    [
+        (from_the_future, NewerDatabase),
+        (of_another_program, DamagedDatabase),
+        (scrambled, DamagedDatabase),
+        (lambda path: path.write_bytes(path.read_bytes()[:-5000]), DamagedDatabase),
+        (lambda path: path.write_bytes(b""), DamagedDatabase),
+        (lambda path: path.write_text("nom,xp\n" * 50), DamagedDatabase),
+    ],
+    ids=["newer", "foreign", "scrambled", "cut short", "empty", "text"],
+)
+def test_a_bad_backup_is_refused_and_the_campaign_stays(table, backup, spoil, refusal):
+    table.gm_posts(ROLL)
+    table.poll()
+    before = table.export()
+    spoil(backup)
+    with pytest.raises(refusal):
+        restore_backup(table.home, backup)
+    assert table.export() == before
+
+
+def test_a_damaged_campaign_can_be_restored_over(table, backup):
+    table.db.close()
+    table.home.database_file.write_bytes(b"not a database" * 100)
+    restored = restore_backup(table.home, backup)
+    table.db = table.home.open_database()
+    assert table.sheet("Mira")["credits"] == 1000
+    assert restored.previous.read_bytes().startswith(b"not a database")
+
+
+def test_a_backup_is_made_each_day_and_the_oldest_go(table):
+    for _ in range(DAILY_BACKUPS_KEPT + 2):
+        table.poll(days=1)
+    names = sorted(path.name for path in table.home.backups.iterdir())
+    assert len(names) == DAILY_BACKUPS_KEPT
+    assert names[-1] == f"daily-{table.clock():%Y-%m-%d}.db"

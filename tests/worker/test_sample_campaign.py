@@ -1,0 +1,30 @@
+"""The practice forum's sample campaign can be played as it is offered."""
+
+import pytest
+
+from forumbridge.language import Language
+from forumbridge.practice.board import PracticeBoard
+from forumbridge.practice.sample import load_sample
+from tests.support.forum import ForumServer
+from tests.support.table import GamingTable
+
+SCENE_ID = 4
+
+
+@pytest.mark.parametrize("language", Language)
+def test_every_example_beside_the_reply_box_is_resolved(language, tmp_path, monkeypatch):
+    board = PracticeBoard()
+    sample = load_sample(board, language)
+    monkeypatch.setenv("FORUMBRIDGE_FORUM_PASSWORD", sample.bot_password)
+    with ForumServer(board) as forum:
+        table = GamingTable(forum, tmp_path, sample.party_csv)
+        table.set("forum.username", sample.bot_username)
+        table.set("forum.sections", sample.sections)
+        table.poll()
+        before = len(table.bot_replies(SCENE_ID))
+        for tag in board.settings.example_tags:
+            table.gm_posts(tag, SCENE_ID)
+        assert table.poll() == []
+        assert len(table.bot_replies(SCENE_ID)) == before + len(board.settings.example_tags) > 3
+        assert table.alerts() == []
+        table.close()
