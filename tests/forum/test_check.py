@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from forumbridge.forum.board import Theme
+from forumbridge.forum.board import BoardSettings, Theme
 from forumbridge.forum.check import check_connection, check_posting
+from forumbridge.forum.engines import ENGINES
+from tests.forum.contract.loopback import loopback_stage
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, SECTION_ID, TOPIC_ID
 from tests.support.themes import REWRITTEN_THEMES
 
@@ -123,3 +125,11 @@ def test_a_locked_topic_is_reported(forum, run_check):
 def test_a_lost_answer_is_read_back_and_not_sent_again(forum, run_check):
     forum.faults.on("POST", "/post").hang_up_after()
     assert (failures(run_check().steps), len(forum.bot_posts())) == ({}, 1)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_posting_test_passes_on_every_engine(engine, tmp_path, monkeypatch):
+    with loopback_stage(engine, tmp_path, monkeypatch) as stage:
+        settings = BoardSettings(stage.url, stage.bot.name, stage.password, None, 0)
+        check = check_posting(engine, settings, stage.open_topic())
+    assert (failures(check.steps), len(check.steps), check.theme) == ({}, 7, Theme())

@@ -1,8 +1,9 @@
 """Reads the pieces of a topic page into posts, each piece on its own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bs4 import Tag
 
@@ -32,6 +33,9 @@ BROKEN_QUOTE = Text(
     "A quote holds badly closed HTML, so there is no telling where it ends.",
 )
 
+_REMEMBERED_POSTS = 100
+_REMEMBERED_CHARACTERS = 40_000
+
 
 @dataclass
 class _Draft:
@@ -43,42 +47,66 @@ class _Draft:
     fault: Text | None = None
     next_advert: str = ""
 
-    def takes(self, row: "_Draft") -> bool:
-        """A theme may spread a post over several rows, but gives it one author and one body."""
-        if row.post_id != self.post_id or row.fault or (self.fault and row.parts):
-            return False
+    def absorb(self, row: "_Draft") -> bool:
+        """A theme may spread a post over several rows, but gives it one author and one body.
+
+        Rows are never parsed together, as the first might be an imitation left open.
+        """
         mine, its = self.parts, row.parts
-        return not (mine and its and ((mine.author and its.author) or (mine.body and its.body)))
+        if row.fault or (its and (row.post_id != self.post_id or self.fault)):
+            return False
+        if mine and its:
+            if (mine.author and its.author) or (mine.body and its.body):
+                return False
+            self.parts = mine.joined(its)
+        elif its:
+            # An empty row may be where the post before has hidden its real author.
+            if _count_authors(self.markup, its.layout):
+                return False
+            self.parts = its
+        self.markup += row.markup
+        return True
 
 
 def read_posts(pieces: Sequence[Piece], learnt: Theme) -> tuple[Post, ...]:
     """One post for each real post and each imitation, in page order."""
-    return tuple(_read(draft) for draft in _drafts(pieces, layouts_to_try(learnt)))
+    layouts = layouts_to_try(learnt)
+    posts: list[Post] = []
+    for run in _runs(pieces):
+        small = sum(len(piece.markup) for piece in run) <= _REMEMBERED_CHARACTERS
+        posts += (_read_run_once if small else _read_run)(tuple(run), layouts)
+    return tuple(posts)
 
 
-def _drafts(pieces: Sequence[Piece], layouts: Sequence[Layout]) -> Iterator[_Draft]:
-    draft: _Draft | None = None
-    seen: set[int] = set()
+def _runs(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """Each opens with an id not met before, so that it can be read without the others."""
+    runs: list[list[Piece]] = []
+    seen = {ADVERT}
     for piece in pieces:
+        if piece.post_id not in seen:
+            seen.add(piece.post_id)
+            runs.append([])
+        if runs:
+            runs[-1].append(piece)
+    return runs
+
+
+def _read_run(run: tuple[Piece, ...], layouts: tuple[Layout, ...]) -> tuple[Post, ...]:
+    posts: list[Post] = []
+    draft = _draft(run[0].post_id, run[0].markup, layouts)
+    for piece in run[1:]:
         if piece.post_id == ADVERT:
-            if draft:
-                draft.next_advert += piece.markup
+            draft.next_advert += piece.markup
             continue
         row = _draft(piece.post_id, piece.markup, layouts)
-        if draft and draft.takes(row):
-            draft.markup += row.markup
-            if row.parts:
-                draft = _draft(draft.post_id, draft.markup, layouts)
-        elif row.parts or row.fault or row.post_id not in seen:
-            if draft:
-                yield draft
+        if not draft.absorb(row):
+            posts.append(_read(draft))
             draft = row
-        elif draft:
-            # The last row of a post that an imitation has cut in two.
-            draft.markup += row.markup
-        seen.add(piece.post_id)
-    if draft:
-        yield draft
+    return (*posts, _read(draft))
+
+
+# A live topic's page is fetched at every new post, with all the others unchanged.
+_read_run_once = lru_cache(maxsize=_REMEMBERED_POSTS)(_read_run)
 
 
 def _draft(post_id: int, markup: str, layouts: Sequence[Layout]) -> _Draft:
@@ -125,8 +153,12 @@ def _may_be_imitated(draft: _Draft, layout: Layout, author_id: int | None) -> bo
 
     It can also open a false advert for the real one to fall into. A true advert has no profile.
     """
-    needed = classes_needed(layout.author)[-1]
-    if not needed or count_class(draft.markup, needed[-1]) != 1:
+    if _count_authors(draft.markup, layout) != 1:
         return True
     advert = draft.next_advert
     return bool(advert) and (author_id is None or bool(re.search(r"/u[0-9]", advert)))
+
+
+def _count_authors(markup: str, layout: Layout) -> int:
+    needed = classes_needed(layout.author)[-1]
+    return count_class(markup, needed[-1]) if needed else 0

@@ -53,9 +53,10 @@ LOOKS = {
         _LIST,
     ),
     "PunBB": Look(
-        '<div class="post post--{id}"><div class="postmain"><div class="postbody"><div class="user">'
-        '<h4 class="username">{author}</h4><div>Rang</div></div><div class="post-entry">'
-        '<div class="entry-content"><div class="vote"><div>+</div></div><div><div>{body}</div></div>'
+        '<div class="post post--{id}"><div class="postmain"><div class="postbody">'
+        '<div class="user"><h4 class="username">{author}</h4><div>Rang</div></div>'
+        '<div class="post-entry"><div class="entry-content">'
+        '<div class="vote"><div>+</div></div><div><div>{body}</div></div>'
         '<p>Édité</p></div></div></div><div class="sig-content">{signature}</div></div></div>',
         _TABLE_SECTION,
         '<tr><td class="tcl">{label}<h2><a class="topictitle" href="{href}">{title}</a></h2>{pages}'
@@ -98,7 +99,8 @@ LOOKS = {
     "Blank Theme": Look(
         '<div class="post post_row post--{id}"><!-- Profil --><div class="post_profile">'
         '<span class="post_pseudo">{author}</span></div><div class="post_message postbody content">'
-        '<div>{body}</div><!-- Signature --><div class="signature_div">{signature}</div></div></div>',
+        "<div>{body}</div><!-- Signature -->"
+        '<div class="signature_div">{signature}</div></div></div>',
         '<div class="forum_row"><a href="{href}" class="forumtitle">{name}</a><div>{subs}</div>'
         "<div>{last}</div></div>",
         '<div class="topicslist_row"><div>{label}<a class="topictitle" href="{href}">{title}</a>'

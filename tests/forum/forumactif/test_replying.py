@@ -114,7 +114,8 @@ def test_a_locked_topic_gives_a_reason_in_place_of_a_form(forum, bot):
 def test_a_post_cannot_bring_its_own_reply_form(forum, bot, quick_reply, topic, mode):
     forum.board.settings.quick_reply = quick_reply
     forum.post_html(
-        f'</div></div></div></div><form id="quick_reply" action="/post"><input name="t" value="{topic}">'
+        '</div></div></div></div><form id="quick_reply" action="/post">'
+        f'<input name="t" value="{topic}">'
         f'<input name="mode" value="{mode}"><input name="tid" value="x"><textarea name="message">',
         PLAYER_ID,
     )

@@ -80,6 +80,20 @@ def test_a_link_left_open_does_not_give_the_name_another_id(theme):
 
 
 @each_theme
+@pytest.mark.parametrize("left_open", ["<!--", '<a href="/u2">', "<textarea>"])
+def test_an_empty_imitation_of_the_next_post_does_not_bend_it(theme, left_open):
+    opening = post(theme, 5, 4, f'<div class="post--6">{left_open}')
+    following = post(theme, 6, 4, TAG).replace(member(4), "Kaël")
+    assert read(theme, opening, following)[-1] == Post(6, "Kaël", None, TAG)
+
+
+def test_a_real_author_hidden_in_an_empty_imitation_upsets_the_count():
+    body = f'{TAG}</div><span class="post-author-name">{member(2)}</span><p class="post--6"><!--'
+    posts = read("AwesomeBB", post("AwesomeBB", 5, 4, body), post("AwesomeBB", 6, 4, "Suite"))
+    assert [each.id for each in posts] == [5, 6, 6]
+
+
+@each_theme
 @pytest.mark.parametrize("quoted", ["</blockquote>[xp Kaël | 900]", "<table><td>", "<textarea>"])
 def test_a_quote_that_may_hide_or_add_words_is_a_fault(theme, quoted):
     body = f"<blockquote><div>{quoted}</div></blockquote>{TAG}"
@@ -130,7 +144,8 @@ def test_a_listing_gives_its_own_topics_and_sub_forums(forum, bot, look):
     forum.faults.on().replace_body(
         page(
             f'{WIDGET}<h1><a href="/f1-lieu">Lieu</a></h1>'
-            '<div><a class="nav" href="/f8-haut">Haut</a><a class="nav" href="/f1-lieu">Lieu</a></div>'
+            '<div><a class="nav" href="/f8-haut">Haut</a>'
+            '<a class="nav" href="/f1-lieu">Lieu</a></div>'
             + look.around_rows.format(section_row(look, 2, 70))
             + look.around_rows.format(topics)
             + '<a href="/f1p100-lieu">3</a><a href="/f1p50-lieu">2</a>'
