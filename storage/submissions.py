@@ -14,6 +14,7 @@ class Submission:
     key: str
     message: str
     destination: str
+    tone: str
     applied_at: datetime
 
 

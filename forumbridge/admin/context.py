@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 
 from flask import Flask, current_app, g
 
@@ -55,7 +54,7 @@ def now() -> datetime:
 
 def database() -> Database:
     if "database" not in g:
-        path: Path = service().home.database_file
+        path = service().home.database_file
         g.database = connect(path) if path.exists() else service().home.open_database()
     db: Database = g.database
     return db

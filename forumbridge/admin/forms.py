@@ -76,6 +76,7 @@ class Done:
 
     message: str
     destination: str
+    tone: str = "good"
 
 
 def attempt(form: AdminForm, action: Callable[[], Response | None]) -> Response | None:
@@ -97,8 +98,8 @@ def attempt(form: AdminForm, action: Callable[[], Response | None]) -> Response 
 def submit(form: AdminForm, change: Callable[[], Done]) -> Response | None:
     """As ``attempt``, for a change to the database: one transaction, applied once."""
     # Asked first, since what the first click changed may make the second one invalid.
-    if form.is_submitted() and (earlier := submissions.get(context.database(), _submission_key())):
-        return finish(Done(earlier.message, earlier.destination))
+    if form.is_submitted() and (earlier := _earlier_answer()):
+        return finish(earlier)
     return attempt(form, lambda: _apply_once(change))
 
 
@@ -114,23 +115,39 @@ def press(change: Callable[[], Done], back: str) -> Response:
 
 def finish(done: Done) -> Response:
     if done.message:
-        flash(done.message, "good")
+        flash(done.message, done.tone)
     return redirect(done.destination, 303)
 
 
+def is_first_click() -> bool:
+    """Spends the one-time token, for work on the board, which no transaction can hold."""
+    with transaction(context.database()):
+        if _earlier_answer():
+            return False
+        _record(Done("", request.url))
+    return True
+
+
 def _apply_once(change: Callable[[], Done]) -> Response:
-    db, key = context.database(), _submission_key()
+    db = context.database()
     with transaction(db):
         next_reply_id = outbox.next_id(db)
-        applied = submissions.get(db, key)
-        if applied is None:
-            done = change()
-            applied = Submission(key, str(done.message), done.destination, context.now())
-            submissions.record(db, applied)
+        done = _earlier_answer() or _record(change())
         has_queued = outbox.next_id(db) != next_reply_id
     if has_queued:
         context.service().schedule.wake()
-    return finish(Done(applied.message, applied.destination))
+    return finish(done)
+
+
+def _earlier_answer() -> Done | None:
+    earlier = submissions.get(context.database(), _submission_key())
+    return Done(earlier.message, earlier.destination, earlier.tone) if earlier else None
+
+
+def _record(done: Done) -> Done:
+    answer = (str(done.message), done.destination, done.tone)
+    submissions.record(context.database(), Submission(_submission_key(), *answer, context.now()))
+    return done
 
 
 def _submission_key() -> str:

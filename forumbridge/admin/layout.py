@@ -5,21 +5,25 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from babel.dates import format_timedelta
-from flask import Flask
+from flask import Flask, request
 from flask_babel import gettext, ngettext
 
 from forumbridge.admin import context, guard
 from forumbridge.admin.condition import bot_state
 from forumbridge.admin.pages import MENU
+from forumbridge.admin.settings import store
 from forumbridge.admin.translation import language
 from forumbridge.failures import EXPECTED
 from storage import alerts
+from storage.database import named_failures
 
 
 @dataclass(frozen=True)
 class Banner:
     message: str
     tone: str
+    link_label: str
+    endpoint: str = "overview.index"
 
 
 def install(app: Flask) -> None:
@@ -36,16 +40,19 @@ def install(app: Flask) -> None:
 
 
 def banner() -> Banner | None:
-    """Why the GM should go to the home page."""
+    """The most pressing thing that the GM has to do."""
     try:
-        state, count = bot_state(), alerts.count_open(context.database())
+        with named_failures():
+            is_failing, count = bot_state().is_failing, alerts.count_open(context.database())
     except EXPECTED:
-        return Banner(gettext("The bot is not answering tags."), "bad")
-    if state.is_failing:
-        return Banner(gettext("The bot is not answering tags."), "bad")
+        is_failing, count = True, 0
+    if store.is_setting_up() and request.blueprint != "setup":
+        return Banner(gettext("Set-up is not finished"), "", gettext("Resume"), "setup.index")
+    if is_failing:
+        return Banner(gettext("The bot is not answering tags"), "bad", gettext("Take a look"))
     if count:
-        message = ngettext("%(num)d thing needs you.", "%(num)d things need you.", count)
-        return Banner(message, "warn")
+        message = ngettext("%(num)d thing needs you", "%(num)d things need you", count)
+        return Banner(message, "warn", gettext("Take a look"))
     return None
 
 

@@ -55,7 +55,7 @@ def welcome() -> ResponseReturnValue:
     form = NewPasswordForm()
 
     def choose() -> Response:
-        if access.use_setup_token(home, token, form.password.data):
+        if access.use_setup_token(home, token, form.password.data or ""):
             guard.log_in()
         first_page = "overview.index" if home.config_file.exists() else "setup.index"
         return redirect(url_for(first_page), 303)

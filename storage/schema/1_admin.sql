@@ -5,6 +5,7 @@ CREATE TABLE submissions (
     key TEXT PRIMARY KEY,
     message TEXT NOT NULL,
     destination TEXT NOT NULL,
+    tone TEXT NOT NULL,
     applied_at REAL NOT NULL
 );
 CREATE INDEX submissions_by_time ON submissions (applied_at);

@@ -1,7 +1,9 @@
 import pytest
 
 from forumbridge.admin import access
-from tests.support.admin import AdminClient, admin_app
+from forumbridge.home import Home
+from forumbridge.worker.poller import Poller
+from tests.support.admin import AdminClient, admin_app, drop_the_request_gap
 
 
 @pytest.fixture(autouse=True)
@@ -25,3 +27,20 @@ def admin(app):
     client = AdminClient(app)
     client.log_in()
     return client
+
+
+@pytest.fixture
+def empty_home(tmp_path):
+    home = Home(tmp_path / "empty-home")
+    drop_the_request_gap(home)
+    return home
+
+
+@pytest.fixture
+def newcomer(empty_home):
+    """The GM, logged in to a home that has no settings yet."""
+    poller = Poller(empty_home)
+    client = AdminClient(admin_app(poller))
+    client.log_in()
+    yield client
+    poller.close()

@@ -17,6 +17,8 @@ from werkzeug.datastructures import MultiDict
 
 from forumbridge.admin import create_app
 from forumbridge.admin.access import set_password
+from forumbridge.admin.settings.store import draft_file
+from forumbridge.home import write_private
 from forumbridge.worker.schedule import Schedule
 
 PASSWORD = "correct horse battery"
@@ -123,6 +125,11 @@ def admin_app(poller, public_url=None, password=PASSWORD):
     app.schedule = schedule
     app.testing = True
     return app
+
+
+def drop_the_request_gap(home):
+    """Before set-up, so that it does not wait a second between two pages of the board."""
+    write_private(draft_file(home), '{"forum.request_gap_seconds": 0}')
 
 
 class AdminServer:

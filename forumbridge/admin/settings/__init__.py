@@ -1,8 +1,44 @@
+"""The settings. Set-up shows some of the same views, one after the other."""
+
 from flask import Blueprint, render_template
 
-blueprint = Blueprint("settings", __name__)
+from forumbridge.admin import context
+from forumbridge.admin.settings import accounts, backup, board, checkup, options, password, sections
+from storage import board_names
+
+blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 
 
-@blueprint.get("/settings")
+def add_board_pages(to: Blueprint) -> None:
+    """The pages that the settings share with set-up."""
+    for name, view in (
+        ("board", board.show),
+        ("sections", sections.show),
+        ("accounts", accounts.show),
+        ("checkup", checkup.show),
+    ):
+        to.add_url_rule(f"/{name}", name, view, methods=["GET", "POST"])
+    to.add_url_rule("/sections/read", "read_sections", sections.read_again, methods=["POST"])
+    to.add_url_rule("/accounts/remove", "remove_account", accounts.remove, methods=["POST"])
+    to.add_url_rule("/checkup/page", "unreadable_page", checkup.download_page)
+
+
+@blueprint.get("")
 def index() -> str:
-    return render_template("base.html")
+    config, names = context.campaign().config, board_names.accounts(context.database())
+    return render_template(
+        "settings/index.html",
+        config=config,
+        sections=[
+            each.name for each in sections.listed(config) if each.id in config.forum.sections
+        ],
+        accounts=[accounts.name_of(i, names) for i in config.forum.trusted_ids],
+    )
+
+
+add_board_pages(blueprint)
+blueprint.add_url_rule(
+    f"/<any({', '.join(options.FORMS)}):subject>", "options", options.show, methods=["GET", "POST"]
+)
+blueprint.add_url_rule("/password", "password", password.show, methods=["GET", "POST"])
+blueprint.add_url_rule("/backup", "backup", backup.download)
