@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.folding import fold, key_of
@@ -60,11 +61,11 @@ def _reads_otherwise(db: Database, spelling: str, character_id: int) -> bool:
 
     typed = Typed(spelling)
     roster = _RosterWithout(db, None, character_id)
-    pieces = list(Scanner(typed, EVERY_FIELD, roster).pieces())
-    if len(pieces) == 1 and pieces[0].bearers and pieces[0].name_span == (0, len(typed.folded)):
-        # Somebody's first name: an exact name comes before it.
+    pieces = Scanner(typed, EVERY_FIELD, roster).understood(most=MAX_NAME_LENGTH)
+    if pieces is None:
         return False
-    return all(piece.field is not None for piece in pieces)
+    # Somebody's first name is no rival: an exact name comes before it.
+    return not (len(pieces) == 1 and pieces[0].name_span == (0, len(typed.folded)))
 
 
 def _ambiguous(spelling: str, field: str) -> GameError:
@@ -88,22 +89,39 @@ def _taken(db: Database, spelling: str, other: Name, field: str) -> GameError:
     return GameError(text, field)
 
 
-def name_clashes(db: Database, character: Character) -> list[GameError]:
-    """For a character just written, in a transaction that can still be taken back."""
-    errors = []
-    rivals = _OWN if character.topic_id is None else (Usage.TOPIC_NPC,)
-    for name in (name for name in names_of(character) if name.usage in rivals):
-        field = Detail.ALIASES if name.usage is Usage.ALIAS else Detail.NAME
-        others = [
-            other
-            for other in names.containing(db, character.topic_id, name.key)
-            if other.character_id != character.id and other.usage in rivals
-        ]
-        if same := [other for other in others if other.key == name.key]:
-            errors.append(_taken(db, name.spelling, same[0], field))
-        elif any(_reads_otherwise(db, n.spelling, n.character_id) for n in [name, *others]):
-            errors.append(_ambiguous(name.spelling, field))
-    return errors
+class NameCheck:
+    """For characters just written, in a transaction that can still be taken back.
+
+    It remembers its findings, so that a file of many sheets that share a word stays quick.
+    """
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._misread = cache(partial(_reads_otherwise, db))
+        self._containing = cache(partial(names.containing, db))
+
+    def clashes(self, character: Character) -> list[GameError]:
+        errors: dict[str, GameError] = {}
+        for name in names_of(character):
+            field = Detail.ALIASES if name.usage is Usage.ALIAS else Detail.NAME
+            if error := self._clash(character, name, field):
+                errors.setdefault(name.spelling if field is Detail.ALIASES else "", error)
+        return list(errors.values())
+
+    def _clash(self, character: Character, name: Name, field: Detail) -> GameError | None:
+        rivals = _OWN if character.topic_id is None else (Usage.TOPIC_NPC,)
+        near = [n for n in self._containing(character.topic_id, name.key) if n.usage in rivals]
+        for other in near:
+            if (
+                name.usage in rivals
+                and other.key == name.key
+                and other.character_id != character.id
+            ):
+                return _taken(self._db, name.spelling, other, field)
+        # Those near it too: "Garde" makes an older "Garde 2" ambiguous.
+        if any(self._misread(other.spelling, other.character_id) for other in near):
+            return _ambiguous(name.spelling, field)
+        return None
 
 
 def check_npc_name(db: Database, name: str, members: list[str]) -> None:

@@ -96,7 +96,7 @@ _OTHER_SPELLINGS: dict[Field | Difficulty, tuple[str, ...]] = {
     Detail.NAME: ("Personnage", "Character", "Nom du personnage"),
     Detail.ALIASES: ("Surnom",),
     Detail.OWNER: ("Owner",),
-    Detail.NOTE: ("Note",),
+    Detail.NOTE: ("Note", "Remarques", "Remarks", "Commentaires", "Comments"),
     Tally.XP: ("Expérience",),
     Tally.HP: ("Points de vie", "Hit points"),
 }

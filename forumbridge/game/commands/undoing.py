@@ -6,7 +6,7 @@ from forumbridge.game.commands.books import Books, Writing, changed, hp_by, reve
 from forumbridge.game.commands.growth import points_with
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import stat_range
-from forumbridge.game.naming import name_clashes
+from forumbridge.game.naming import NameCheck
 from forumbridge.game.phrases import phrase
 from forumbridge.game.results import HealthChanged, Undone
 from forumbridge.game.vocabulary import FIELDS
@@ -118,6 +118,6 @@ def undo(books: Books, command_id: int, reason: str) -> Undone:
             effects.append(HealthChanged(before, after, moved, is_damage=moved < 0))
     for character, made in touched:
         if any(isinstance(change.field, Detail) for change in made):
-            for clash in name_clashes(books.db, character):
+            for clash in NameCheck(books.db).clashes(character):
                 raise clash
     return Undone(tuple(effects), command, tuple(touched))

@@ -6,7 +6,7 @@ from forumbridge.game.commands import growth, undoing
 from forumbridge.game.commands.books import Books
 from forumbridge.game.desk.notices import Notice, notice, opened, unchanged_since
 from forumbridge.game.errors import GameError
-from forumbridge.game.naming import name_clashes
+from forumbridge.game.naming import NameCheck
 from forumbridge.game.results import SheetShown
 from forumbridge.game.sheets import editing
 from forumbridge.game.sheets.editing import SheetEdit
@@ -29,7 +29,7 @@ class TrainingOffer:
 
 
 def _well_named(books: Books, character: Character) -> Character:
-    editing.refuse(name_clashes(books.db, character))
+    editing.refuse(NameCheck(books.db).clashes(character))
     return character
 
 

@@ -59,17 +59,6 @@ class Reading:
     def note(self) -> str:
         return self.get(NOTE) or ""
 
-    def follows_name(self, field: AnyField) -> Named | None:
-        """The name that ``field`` comes straight after, with only a space between."""
-        starts = {piece.start for piece in self._pieces.get(field, [])}
-        for name_field in self._scanner.fields:
-            if isinstance(name_field, NameField):
-                pieces = self._pieces.get(name_field, [])
-                for piece, named in zip(pieces, self.names(name_field), strict=True):
-                    if piece.end + 1 in starts and self.typed.folded[piece.end :][1].isdigit():
-                        return named
-        return None
-
     def fault_of(self, error: GameError) -> Fault:
         """Points an error of the rules at the field that caused it."""
         for field, pieces in self._pieces.items():

@@ -20,6 +20,8 @@ FILLER = re.compile(
 COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
 _GAP = re.compile(rf"[ {SEPARATORS}]*")
 _WORD = re.compile(rf" ?([^ {SEPARATORS}]+)")
+_OWN_NUMBER = re.compile(rf" [0-9]+{WORD_END}")
+_MORE_NUMBERS = re.compile(rf"(?:(?:,| et| and) ?[0-9]+{WORD_END})*")
 _NAME_ROOM = re.compile(rf"[^{SEPARATORS}]{{0,{2 * MAX_NAME_LENGTH}}}")
 
 
@@ -40,7 +42,16 @@ class Scanner:
     roster: Roster
     new_names: bool = False  # whether a name that nobody has is welcome
 
-    def pieces(self, position: int = 0) -> Iterator[Piece]:
+    def understood(self, position: int = 0, most: int = 20) -> list[Piece] | None:
+        """None as soon as anything cannot be read, or past ``most`` pieces."""
+        pieces: list[Piece] = []
+        for piece in self.pieces(position, measure_unknown=False):
+            if piece.field is None or len(pieces) == most:
+                return None
+            pieces.append(piece)
+        return pieces
+
+    def pieces(self, position: int = 0, measure_unknown: bool = True) -> Iterator[Piece]:
         folded = self.typed.folded
         filled: set[AnyField | None] = set()
         while (position := self._past(_GAP, position)) < len(folded):
@@ -50,7 +61,9 @@ class Scanner:
                 continue
             if self.new_names and (piece is None or piece.field is WHO):
                 piece = self._new_name(position, piece)
-            piece = piece or Piece(None, position, self._end_of_unknown(position))
+            if piece is None:
+                end = self._end_of_unknown(position) if measure_unknown else len(folded)
+                piece = Piece(None, position, end)
             piece = self._with_count(piece) if piece.field is WHO else piece
             filled.add(piece.field)
             position = piece.end
@@ -94,7 +107,18 @@ class Scanner:
         if not found:
             return None
         key = max(found, key=len)
-        return Piece(field, start, ends[key], (name_start, ends[key]), found[key])
+        end = self._past_wrong_number(ends[key], found[key].usage)
+        bearers = found[key] if end == ends[key] else None
+        return Piece(field, start, end, (name_start, end), bearers)
+
+    def _past_wrong_number(self, end: int, usage: Usage) -> int:
+        """Neither "Trooper 7" among five nor "Trooper 1, 2" may pass for a name and a bonus."""
+        has_bars = "|" in self.typed.folded
+        if usage is Usage.BATCH and (has_bars or all(f.name != "amount" for f in self.fields)):
+            return self._past(_OWN_NUMBER, end)
+        if usage is Usage.TOPIC_NPC and has_bars:
+            return self._past(_MORE_NUMBERS, end)
+        return end
 
     def _end_of_unknown(self, start: int, numbers_too: bool = False) -> int:
         """Up to the next thing that can be read, less the small words before it."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from forumbridge.game.commands.books import Books
 from forumbridge.game.errors import GameError
 from forumbridge.game.folding import key_of
-from forumbridge.game.naming import name_clashes
+from forumbridge.game.naming import NameCheck
 from forumbridge.game.phrases import phrase
+from forumbridge.game.roster import names_of
 from forumbridge.game.sheets import editing
 from forumbridge.game.sheets.editing import SheetEdit
 from forumbridge.game.sheets.parsing import SheetFile
@@ -40,25 +41,31 @@ def import_sheets(table: Table, data: bytes, by: str) -> ImportSummary:
     changes: dict[str, tuple[Change, ...]] = {}
     with transaction(table.db):
         existing = {key_of(sheet.name): sheet for sheet in characters.all_sheets(table.db)}
-        written: dict[int, Character] = {}
+        newly_named: dict[int, Character] = {}
         for row, edit in _one_row_a_name(file):
             try:
                 if known := existing.get(key_of(edit.name or "")):
-                    written[row], made = editing.update(books, known, replace(edit, name=None))
+                    sheet, made = editing.update(books, known, replace(edit, name=None))
                     changes[known.name] = tuple(made)
+                    if names_of(sheet) != names_of(known):
+                        newly_named[row] = sheet
                 else:
-                    written[row] = editing.create(books, edit)
-                    created.append(written[row].name)
+                    newly_named[row] = editing.create(books, edit)
+                    created.append(newly_named[row].name)
             except GameError as error:
                 file.blame(row, error)
-        # Only now, since a later row may free an alias that an earlier one takes.
-        for row, character in written.items():
-            for clash in name_clashes(table.db, character):
-                file.blame(row, clash)
+        _check_names(file, NameCheck(table.db), newly_named)
         editing.refuse(file.faults)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)
     return ImportSummary(tuple(created), tuple(updated), unchanged, updated)
+
+
+def _check_names(file: SheetFile, check: NameCheck, newly_named: dict[int, Character]) -> None:
+    """Once all is written, since a later row may free an alias that an earlier one takes."""
+    for row, character in newly_named.items():
+        for clash in check.clashes(character):
+            file.blame(row, clash)
 
 
 def _one_row_a_name(file: SheetFile) -> list[tuple[int, SheetEdit]]:

@@ -21,6 +21,7 @@ _KINDS = {"PJ": Kind.PC, "PNJ": Kind.NPC, "PC": Kind.PC, "NPC": Kind.NPC}
 _ANSWERS = {"oui": True, "non": False, "yes": True, "no": False}
 # How a cell formatted with decimals shows a whole number. Three zeros would be thousands.
 _ZERO_DECIMALS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
+_TOTALS = ("total", "totals", "totaux", "total general", "grand total")
 _SHOWN = 60
 
 
@@ -110,6 +111,9 @@ class SheetFile:
                     values[column] = _value(column, row.cells[index])
                 except GameError as error:
                     self._note(row.number, self._heading(column), error.text)
+        if fold(details[Detail.NAME][:_SHOWN]).rstrip(" :") in _TOTALS:
+            text = Text("Supprimez cette ligne de totaux.", "Delete this row of totals.")
+            self._note(row.number, self._heading(Detail.NAME), text)
         return SheetEdit(**details, stats=stats)
 
     def _check_stray_cells(self, row: Row) -> None:

@@ -65,13 +65,17 @@ def _headings(text: str, delimiter: str) -> tuple[int, int]:
     return best
 
 
+def _unpadded(text: str, delimiter: str) -> str:
+    """Spaces after a quoted cell are harmless, but the strict reader would stop at them."""
+    quoted_cell = rf'(?<![^{delimiter}\r\n]) *+("(?:[^"]++|"")*+") *'
+    return re.sub(quoted_cell, r"\1", text)
+
+
 def _rows(text: str, delimiter: str) -> list[Row]:
     rows = []
     number = 0
-    # Spaces after a closing quote are harmless, and the strict reader would stop at them.
-    text = re.sub(rf'(?<=[^"]") +(?={re.escape(delimiter)}|\r|\n|$)', "", text)
     try:
-        for number, cells in enumerate(_records(text, delimiter, True), 1):
+        for number, cells in enumerate(_records(_unpadded(text, delimiter), delimiter, True), 1):
             if any(cell.strip() for cell in cells):
                 rows.append(Row(number, [cell.strip() for cell in cells]))
     except csv.Error as error:

@@ -56,11 +56,8 @@ def _shown(tag: str) -> str:
 
 def _fields_of(typed: Typed, start: int, roster: Roster) -> set[AnyField | None]:
     """Empty unless all of it is understood and somebody is named."""
-    found: set[AnyField | None] = set()
-    for piece in Scanner(typed, EVERY_FIELD, roster).pieces(start):
-        if piece.field is None:
-            return set()
-        found.add(piece.field)
+    pieces = Scanner(typed, EVERY_FIELD, roster).understood(start) or []
+    found = {piece.field for piece in pieces}
     return found if WHO in found else set()
 
 

@@ -74,14 +74,6 @@ CIRCUMSTANCES = (DIFFICULTY, BONUS, MODIFIER, RANK, TARGET, DAMAGE, RAW)
 
 def as_typed(turn: Turn, reading: Reading, order: RollOrder) -> RollOrder:
     """``order``, with each circumstance that the tag gives."""
-    named = reading.follows_name(BONUS)
-    if named and subjects.is_batch(named):
-        text = phrase(
-            "Aucun {name} ne porte ce numéro. Un bonus s'écrit avec son signe.",
-            "No {name} has that number. A bonus is written with its sign.",
-            name=named.spelling,
-        )
-        raise GameError(text)
     for difficulty in reading.all(DIFFICULTY):
         order = replace(order, difficulty=difficulty)
     for bonus in reading.all(BONUS):

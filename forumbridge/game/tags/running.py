@@ -33,14 +33,17 @@ class _Faulty(Exception):
 
 
 def run(turn: Turn, tag: str) -> Sequence[Result] | WrongTag:
-    """A wrong tag leaves nothing behind, so that those after it can still be judged."""
+    """After a wrong tag the others can still be judged, but the post must be taken back."""
     untouched = replace(turn, draft=True)
     try:
         with transaction(turn.books.db):
             return _run(turn, tag)
     except _Faulty as faulty:
-        example = _working(untouched, faulty.mended) or _stock_example(turn, faulty.mended or tag)
-        return WrongTag(tag, faulty.causes, example)
+        example = _working(untouched, faulty.mended)
+        if example and not isinstance(faulty.__cause__, GameError):
+            # Only mistyped: the tags after it may count on its NPCs or its credits.
+            _run(untouched, example)
+        return WrongTag(tag, faulty.causes, example or _stock_example(turn, faulty.mended or tag))
 
 
 def _working(turn: Turn, tag: str | None) -> str | None:

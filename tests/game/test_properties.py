@@ -1,0 +1,180 @@
+from collections import Counter, defaultdict
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from forumbridge.game.desk.sheets import undo
+from forumbridge.game.errors import GameError
+from forumbridge.game.posts import fingerprint, player_tags, tags_in
+from forumbridge.game.sheets.exporting import sheets_csv
+from forumbridge.game.tags.catalogue import DEFINITIONS
+from rules.sheet import Tally
+from storage import characters, ledger, loans
+from storage.characters import Detail
+from storage.database import rehearsal
+from tests.game.campaign import TOPIC, Campaign, memory_database
+
+SHEETS = st.sampled_from(["Kaël", "Mira", "T'Raï", "Jax", "Oro"])
+FIGHTERS = SHEETS | st.sampled_from(["Trooper 1", "Trooper 2"])
+GROUPS = st.lists(SHEETS, min_size=1, max_size=3, unique=True).map(", ".join)
+SMALL, LARGE = st.integers(1, 30), st.integers(1, 700)
+ROLLS = st.integers(1, 4)
+
+
+def tag(pattern, *values):
+    return st.builds(pattern.format, *values)
+
+
+def one_of(*words):
+    return st.sampled_from(words)
+
+
+TRANSFER = tag("[transfert {} | vers {} | {}]", SHEETS, SHEETS, LARGE)
+LEDGER_TAGS = st.one_of(
+    tag("[dégâts {} | {} {}]", FIGHTERS | st.just("Trooper"), one_of("", "brut"), SMALL),
+    tag("[soins {} | {}]", FIGHTERS, SMALL | st.just("tout")),
+    tag("[jet {} | Tir | sur {} | {} {}]", FIGHTERS, FIGHTERS, one_of("dégâts", "brut"), SMALL),
+    tag("[jet Mira | Secours | sur {}]", FIGHTERS),
+    tag("[xp {} | {}{} | {}]", GROUPS, one_of("+", "-"), LARGE, one_of("chacun", "split")),
+    tag("[progression {} | {}]", SHEETS, one_of("For", "Tir", "Survie")),
+    tag("[crédits {} | {}{}]", GROUPS, one_of("+", "-"), LARGE),
+    TRANSFER,
+    tag("[prêt {} | {} | {}% | 9 jours]", SHEETS, LARGE, SMALL),
+    tag("[remboursement {} | {}]", SHEETS, SMALL),
+    tag("[corriger {} | {}]", ROLLS, one_of("TF", "TD", "dégâts 7", "sur Jax", "Mira")),
+    tag("[annuler {}]", ROLLS),
+    st.just("[pnj Trooper x2 | pv 12 | ca 1 | Tir 9]"),
+)
+TAGS = LEDGER_TAGS | tag("[jet {} | Résistance | TF]", FIGHTERS | st.just("Trooper"))
+FACES = st.lists(st.integers(1, 20), min_size=8, max_size=8)
+POSTS = st.tuples(st.lists(TAGS, min_size=1, max_size=3).map("".join), FACES)
+# A number is an undo, counted back from the last command.
+STEPS = st.lists(POSTS | st.integers(0, 6), min_size=4, max_size=14)
+
+
+def played(steps):
+    campaign = Campaign(memory_database())
+    campaign.play("[pnj Trooper x2 | pv 20 | ca 2 | Tir 10]")
+    campaign.play(
+        "[jet Trooper 1 | Résistance] [jet Kaël, Jax | Tir | sur Trooper 1 | brut 6]", 1, 2
+    )
+    for step in steps:
+        if isinstance(step, int):
+            with suppress(GameError):
+                undo(campaign.table, "MJ", campaign.last_command() - step)
+        else:
+            campaign.post(step[0], *step[1])
+    return campaign
+
+
+def everyone(campaign):
+    return characters.all_sheets(campaign.db) + characters.all_topic_npcs(campaign.db)
+
+
+def total(campaign, stat):
+    return sum(character.sheet[stat] for character in everyone(campaign))
+
+
+@settings(max_examples=80)
+@given(STEPS)
+def test_every_sheet_is_the_replay_of_its_ledger_and_stays_in_range(steps):
+    campaign = played(steps)
+    sums, details, debts = defaultdict(Counter), defaultdict(dict), Counter()
+    for entry in ledger.all_entries(campaign.db):
+        change = entry.change
+        if isinstance(change.field, Detail):
+            details[entry.character_id][change.field] = change.new
+        elif change.loan_id:
+            debts[change.loan_id] += change.applied
+        else:
+            sums[entry.character_id][change.field] += change.applied
+    for character in everyone(campaign):
+        sheet = character.sheet
+        assert Counter(sheet.values) == sums[character.id]
+        assert details[character.id].items() <= vars(character).items()
+        assert 0 <= sheet.hp <= sheet.max_hp
+        assert min(sheet[Tally.CREDITS], sheet[Tally.XP]) >= 0
+    assert {loan.id: loan.owed for loan in loans.all_loans(campaign.db)} == dict(debts)
+
+
+@settings(max_examples=80)
+@given(STEPS, LEDGER_TAGS, FACES)
+def test_undoing_the_last_command_restores_every_sheet(steps, last, faces):
+    campaign = played(steps)
+
+    def state():
+        sheets = {c.id: (c.name, c.sheet) for c in everyone(campaign) if not c.archived}
+        return sheets, [loan for loan in loans.all_loans(campaign.db) if loan.owed]
+
+    before, command = state(), campaign.last_command()
+    campaign.post(last, *faces)
+    if campaign.last_command() != command:
+        undo(campaign.table, "MJ", campaign.last_command())
+    assert state() == before
+
+
+@settings(max_examples=40)
+@given(st.lists(TRANSFER, max_size=5), GROUPS, LARGE)
+def test_transfers_and_splits_keep_the_total(transfers, group, amount):
+    campaign = Campaign(memory_database())
+    xp, credits = total(campaign, Tally.XP), total(campaign, Tally.CREDITS)
+    for transfer in transfers:
+        campaign.post(transfer)
+    campaign.play(f"[xp {group} | {amount} | split] [crédits {group} | +{amount} | split]")
+    assert total(campaign, Tally.XP) == xp + amount
+    assert total(campaign, Tally.CREDITS) == credits + amount
+
+
+@settings(max_examples=60)
+@given(st.lists(TAGS, min_size=1, max_size=5).map("".join))
+def test_whether_and_why_a_post_is_refused_never_depends_on_a_die(text):
+    campaign = played([])
+    opening = "[jet Kaël | Tir | sur Trooper 2 | dégâts 99] [jet Jax | Tir | sur Mira | dégâts 99]"
+    verdicts = set()
+    for face in (1, 20):
+        with rehearsal(campaign.db):
+            resolution = campaign.post(opening + text, *[face] * 20)
+        verdicts.add(resolution.message if resolution.refused else resolution.dice_used)
+    assert len(verdicts) == 1
+
+
+WORDS = [
+    *("Kaël", "Mira", "Trooper", "Trooper 1", "Garde", "x2", "x0", "Tir", "Secours", "For", "sur"),
+    *("vers", "rang", "mod", "dégâts", "brut", "pv", "ca", "tout", "secret", "jours", "de", "et"),
+    *("1", "2", "-3", "+0", "1 000", "1,5", "9" * 30, "²", "٣", "½", "%", "\ud800", "\0", "ß", "ﬁ"),
+    *"|||,;:\"'«»[]{}\n\u0301\u200b",
+]
+KEYWORDS = [keyword for definition in DEFINITIONS for keyword in definition.keywords]
+SOUP = st.builds(
+    lambda keyword, words, glue: f"[{keyword} {glue.join(words)}]",
+    st.sampled_from([*KEYWORDS, "degas", ""]),
+    st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7),
+    one_of(" ", " | ", ""),
+)
+
+
+def test_no_text_crashes_the_tag_reader():
+    campaign = played([])
+
+    @settings(max_examples=600)
+    @given(st.lists(SOUP | st.text(), max_size=3).map(" ".join))
+    def answer(text):
+        tags = tags_in(text, campaign.db, TOPIC)
+        assert all(map(fingerprint, tags))
+        assert player_tags(campaign.db, 1, tags) == ()
+        with rehearsal(campaign.db):
+            assert bool(campaign.post(text).message.plain().encode()) == bool(tags)
+
+    answer()
+
+
+@settings(max_examples=150)
+@given(st.text("nom,;\"\n\r\t xp1=+'é\0", max_size=40), st.binary(max_size=3))
+def test_any_file_is_refused_with_a_message_or_exports_back(text, noise):
+    campaign = Campaign(memory_database(), party=None)
+    with suppress(GameError):
+        campaign.load(b"nom,note,faction\n" + text.encode() + noise)
+    if sheets := campaign.export()["characters"]:
+        copy = Campaign(memory_database(), sheets_csv(campaign.db))
+        assert copy.export()["characters"] == sheets
