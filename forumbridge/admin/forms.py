@@ -21,8 +21,10 @@ from typing import Any
 from flask import abort, flash, redirect, request
 from flask_babel import get_translations, gettext
 from flask_wtf import FlaskForm
+from markupsafe import Markup
 from werkzeug import Response
 from wtforms import IntegerField
+from wtforms.widgets import TextInput
 
 from forumbridge.admin import context
 from forumbridge.admin.translation import say
@@ -52,6 +54,15 @@ class AdminForm(FlaskForm):  # type: ignore[misc]
 
 class WholeNumberField(IntegerField):
     """Takes ``1 000`` and ``+2`` as people type them."""
+
+    # A browser's number field would drop what it does not understand.
+    widget = TextInput()
+
+    def __call__(self, **attributes: object) -> Markup:
+        # The number pad of some phones has no minus sign.
+        if self.flags.min is not None and self.flags.min >= 0:
+            attributes.setdefault("inputmode", "numeric")
+        return super().__call__(**attributes)
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         if not valuelist:

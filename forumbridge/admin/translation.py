@@ -1,5 +1,6 @@
 """French and English, after the browser's language. The source strings are the English."""
 
+import re
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -14,6 +15,9 @@ from flask_babel import Babel, Domain, get_locale
 from forumbridge.language import Language, Text
 
 CATALOGUES = Path(__file__).parent / "translations" / "fr"
+
+# No line may break at these spaces.
+_FRENCH_SPACES = re.compile(r" (?=[:;?!»])|(?<=«) ")
 
 
 def install(app: Flask) -> None:
@@ -31,7 +35,9 @@ def language() -> Language:
 
 def say(text: Text) -> str:
     """The reader's half of a sentence from the layers below. In a template: ``text | say``."""
-    return text.say(language())
+    if language() is Language.FR:
+        return _FRENCH_SPACES.sub("\N{NO-BREAK SPACE}", text.fr)
+    return text.en
 
 
 @cache

@@ -108,6 +108,28 @@ def test_an_account_changes_role_and_the_last_gm_stays(admin, table):
     assert config(table).forum.gm_ids == (small.NPC_ID,)
 
 
+def test_names_are_read_from_the_board_on_demand(admin, table):
+    page = admin.get("/settings/accounts")
+    assert page.texts(".rows strong") == ["Account 2", "Account 3"]
+    table.board.rename_account(small.GM_ID, "Oracle")
+    page = page.submit("Read the names from the board")
+    assert page.texts(".rows strong") == ["Oracle", small.NPC_NAME]
+
+
+@pytest.mark.parametrize("odd", ["", " ", "\0", "a\r\nb", "²", "-1", "9" * 5000, "%s{0}\\'\"<🎲"])
+def test_odd_input_in_any_field_breaks_neither_a_page_nor_the_file(admin, table, odd):
+    pages = ("board", "sections", "accounts", "game", "pace", "theme", "webhook", "password")
+    for path in (*(f"/settings/{name}" for name in pages), "/paste"):
+        page = admin.get(path)
+        form = page.soup.select("main form")[-1]
+        # An odd address would be looked up on the network.
+        names = {field["name"] for field in form.select("[name]")} - {"url"}
+        for name in sorted(names):
+            answer = page.submit(form.button.get_text(), **{name: odd})
+            assert answer.status in (200, 400), (path, name)
+    assert config(table).forum.gm_ids == (small.GM_ID,)
+
+
 def test_the_stored_password_serves_at_the_same_address(admin, table):
     assert "Saved." in admin.get("/settings/board").submit("Save", allow_plain_http=True).text
     assert config(table).forum.allow_plain_http

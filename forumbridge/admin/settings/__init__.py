@@ -20,6 +20,7 @@ def add_board_pages(to: Blueprint) -> None:
         to.add_url_rule(f"/{name}", name, view, methods=["GET", "POST"])
     to.add_url_rule("/sections/read", "read_sections", sections.read_again, methods=["POST"])
     to.add_url_rule("/accounts/remove", "remove_account", accounts.remove, methods=["POST"])
+    to.add_url_rule("/accounts/read", "read_names", accounts.read_names, methods=["POST"])
     to.add_url_rule("/checkup/page", "unreadable_page", checkup.download_page)
 
 

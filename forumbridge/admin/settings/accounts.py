@@ -13,7 +13,9 @@ from forumbridge.admin import context
 from forumbridge.admin.forms import AdminForm, Done, Refusal, attempt, finish
 from forumbridge.admin.settings import address, store
 from forumbridge.admin.settings.live_board import live_board
+from forumbridge.admin.translation import say
 from forumbridge.config import Config
+from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.board import Account
 from forumbridge.forum.errors import ShutOut
 from forumbridge.worker.connection import board_settings, is_shut_out
@@ -53,6 +55,17 @@ def remove() -> Response:
     except Refusal as refusal:
         return finish(Done(str(refusal), url_for(".accounts"), "bad"))
     return finish(Done(gettext("The account has been removed."), url_for(".accounts")))
+
+
+def read_names() -> Response:
+    config = store.current()
+    try:
+        with live_board(config) as board:
+            for account in filter(None, map(board.account, config.forum.trusted_ids)):
+                board_names.note_account(context.database(), account.id, account.name)
+    except ForumbridgeError as error:
+        return finish(Done(say(error.text), url_for(".accounts"), "bad"))
+    return finish(Done(gettext("The names have been read from the board."), url_for(".accounts")))
 
 
 def name_of(account_id: int, names: Mapping[int, str]) -> str:

@@ -9,6 +9,7 @@ from flask_babel import gettext, lazy_gettext
 from werkzeug import Response
 from wtforms import BooleanField, FloatField, RadioField, SelectChoice, StringField
 from wtforms.validators import InputRequired, Length, NumberRange, Optional
+from wtforms.widgets import TextInput
 
 from forumbridge.admin import context
 from forumbridge.admin.forms import WholeNumberField, attempt, finish
@@ -22,6 +23,8 @@ _CODE = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": "off"}
 
 class SecondsField(FloatField):
     """Takes a decimal comma."""
+
+    widget = TextInput()
 
     def __init__(self, label: str, least: int, **options: Any) -> None:
         validators = [InputRequired(), NumberRange(least, 86_400)]
