@@ -8,6 +8,7 @@ from storage.database import Database
 from storage.rows import marks, select
 
 _CAMPAIGN = -1
+_MOST_RESEMBLING = 200
 
 
 class Usage(StrEnum):
@@ -43,7 +44,7 @@ def replace_all(
         )
 
 
-def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[str]) -> list[Name]:
+def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[object]) -> list[Name]:
     rows = select(
         db,
         f"SELECT * FROM names WHERE scope IN (?, ?) AND {clause}",
@@ -59,8 +60,22 @@ def matching(db: Database, topic_id: int | None, keys: Sequence[str]) -> list[Na
 
 
 def containing(db: Database, topic_id: int | None, key: str) -> list[Name]:
-    return _where(db, topic_id, "instr(' ' || key || ' ', ?)", [f" {key} "])
+    # The first test only spares most rows the second, which is slower.
+    return _where(db, topic_id, "instr(key, ?) AND instr(' ' || key || ' ', ?)", [key, f" {key} "])
 
 
-def known_in(db: Database, topic_id: int | None) -> list[Name]:
-    return _where(db, topic_id, "1", [])
+def borne_by_another(db: Database, key: str, character_id: int) -> Name | None:
+    """Among the sheets."""
+    found = _where(db, None, "key = ? AND character_id != ? LIMIT 1", [key, character_id])
+    return next(iter(found), None)
+
+
+def resembling(db: Database, topic_id: int | None, key: str) -> list[str]:
+    """Spellings of about that length that start or end alike: where to look for a near miss."""
+    rows = select(
+        db,
+        "SELECT DISTINCT spelling FROM names WHERE scope IN (?, ?) AND abs(length(key) - ?) <= 4 "
+        "AND (substr(key, 1, 1) = ? OR substr(key, -1) = ?) LIMIT ?",
+        [_CAMPAIGN, _scope(topic_id), len(key), key[:1], key[-1:], _MOST_RESEMBLING],
+    )
+    return [row["spelling"] for row in rows]

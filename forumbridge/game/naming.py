@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.folding import fold, key_of
@@ -29,11 +28,8 @@ class _RosterWithout(Roster):
     character_id: int = 0
 
     def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
-        found: dict[str, Bearers] = {}
-        for name in names.matching(self.db, None, keys):
-            if name.character_id != self.character_id:
-                found[name.key] = Bearers(name.usage, (name.character_id,))
-        return found
+        found = (names.borne_by_another(self.db, key, self.character_id) for key in keys)
+        return {name.key: Bearers(name.usage, (name.character_id,)) for name in found if name}
 
 
 def check_spelling(name: str, field: str) -> None:
@@ -97,8 +93,7 @@ class NameCheck:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._misread = cache(partial(_reads_otherwise, db))
-        self._containing = cache(partial(names.containing, db))
+        self._sound: set[tuple[int | None, str]] = set()
 
     def clashes(self, character: Character) -> list[GameError]:
         errors: dict[str, GameError] = {}
@@ -109,18 +104,21 @@ class NameCheck:
         return list(errors.values())
 
     def _clash(self, character: Character, name: Name, field: Detail) -> GameError | None:
-        rivals = _OWN if character.topic_id is None else (Usage.TOPIC_NPC,)
-        near = [n for n in self._containing(character.topic_id, name.key) if n.usage in rivals]
-        for other in near:
-            if (
-                name.usage in rivals
-                and other.key == name.key
-                and other.character_id != character.id
+        topic_id = character.topic_id
+        rivals = _OWN if topic_id is None else (Usage.TOPIC_NPC,)
+        if name.usage in rivals:
+            for other in names.matching(self._db, topic_id, [name.key]):
+                if other.usage in rivals and other.character_id != character.id:
+                    return _taken(self._db, name.spelling, other, field)
+        if (topic_id, name.key) in self._sound:
+            return None
+        # The names that hold it too: "Garde" makes an older "Garde 2" ambiguous.
+        for near in names.containing(self._db, topic_id, name.key):
+            if near.usage in rivals and _reads_otherwise(
+                self._db, near.spelling, near.character_id
             ):
-                return _taken(self._db, name.spelling, other, field)
-        # Those near it too: "Garde" makes an older "Garde 2" ambiguous.
-        if any(self._misread(other.spelling, other.character_id) for other in near):
-            return _ambiguous(name.spelling, field)
+                return _ambiguous(name.spelling, field)
+        self._sound.add((topic_id, name.key))
         return None
 
 

@@ -59,8 +59,8 @@ class Roster:
         key = key_of(name)
         return self.among([key]).get(key)
 
-    def spellings(self) -> set[str]:
-        return {name.spelling for name in names.known_in(self.db, self.topic_id)}
+    def resembling(self, typed: str) -> list[str]:
+        return names.resembling(self.db, self.topic_id, key_of(typed))
 
 
 def _foremost(same: list[Name]) -> Bearers:

@@ -95,6 +95,12 @@ def test_tags_that_count_on_a_mistyped_one_are_not_blamed(campaign):
     assert reply.count("Exemple") == 1
 
 
+def test_a_slip_is_caught_on_an_npc_that_the_same_post_declares(campaign):
+    reply = campaign.refusal("[pnj Wampa x2 | pv 9] [Le Wampa grogne] [degas Wampa 1 | 3]")
+    assert reply.count("Exemple") == 1
+    assert "Exemple : [dégâts Wampa 1 | 3]" in reply
+
+
 def test_refusals_are_in_the_language_of_the_table(campaign):
     campaign.language = Language.EN
     assert "Did you mean Mira?\nExample: [jet Mira | Tir]" in campaign.refusal("[jet Miro | Tir]")

@@ -112,7 +112,7 @@ class Reading:
 
     def _not_understood(self, typed: str) -> GameError:
         prefix, rest = self._split_prefix(typed)
-        names = sorted(self._scanner.roster.spellings())
+        names = self._scanner.roster.resembling(rest)
         guess = nearest(rest, names if prefix else [*names, *self._words()])
         if guess is not None and guess != typed:
             self._drop_missing(guess, bool(prefix), guess in names)

@@ -80,8 +80,8 @@ def _rows(text: str, delimiter: str) -> list[Row]:
                 rows.append(Row(number, [cell.strip() for cell in cells]))
     except csv.Error as error:
         message = phrase(
-            "Ligne {row} : un guillemet est mal placé ou jamais refermé.",
-            "Row {row}: a quote is misplaced or never closed.",
+            "Ligne {row} : un guillemet est mal placé, ou une cellule est bien trop longue.",
+            "Row {row}: a quote is misplaced, or a cell is far too long.",
             row=str(number + 1),
         )
         raise GameError(message) from error

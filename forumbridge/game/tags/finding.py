@@ -2,7 +2,7 @@
 
 import re
 
-from forumbridge.game.folding import fold, key_of, nearest, tidy
+from forumbridge.game.folding import ATOM, fold, key_of, nearest, tidy
 from forumbridge.game.grammar.brackets import bracket_at, openings
 from forumbridge.game.grammar.field import AnyField
 from forumbridge.game.grammar.fields import NOTE, WHO
@@ -11,11 +11,14 @@ from forumbridge.game.grammar.typed import Typed
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.roster import Roster
 from forumbridge.game.tags.catalogue import DEFINITIONS, EVERY_FIELD, inside, keyword_in
+from forumbridge.game.tags.npc import NPC
 from forumbridge.game.tags.roll import ROLL, SKILL
 from forumbridge.language import Language
 
 _HEAD = 60
-_MOST_SLIPS_TRIED = 500
+# Any player can write brackets, so the search for slips is bounded.
+_MOST_SLIPS_TRIED = 300
+_LONGEST_SLIP = 50  # words, numbers and signs
 _FIRST_WORD = re.compile(rf"[^\W\d_]+(?=[ {SEPARATORS}])")
 # Words that open an aside, however much the rest looks like a tag.
 _ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "pv", "hp", "note"})
@@ -24,19 +27,22 @@ _ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "pv", "
 def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
     """At most one more than a post may hold, which is enough to refuse it."""
     tags: list[str] = []
+    newcomers: set[str] = set()
     end = tried = 0
     for start in openings(text):
         if start < end:
             continue
-        head = fold(text[start + 1 : start + _HEAD])
-        if keyword_in(head):
+        head = fold(text[start + 1 : start + _HEAD].partition("[")[0])
+        if found := keyword_in(head):
             tag = bracket_at(text, start)
+            if found[0] is NPC:
+                newcomers.update(_words(tag)[1:])
             if tag.lower() == "[roll]" and "[/roll]" in text[start : start + _HEAD].lower():
                 continue
         elif roster and tried < _MOST_SLIPS_TRIED and _FIRST_WORD.match(head.replace("'", "")):
             tried += 1
             tag = bracket_at(text, start)
-            if not _is_slip(tag, roster):
+            if not (_is_slip(tag, roster) or _is_slip_on(tag, newcomers)):
                 continue
         else:
             continue
@@ -65,6 +71,8 @@ def _is_slip(tag: str, roster: Roster) -> bool:
     if not tag.endswith("]") or len(tag) > MAX_TAG_LENGTH:
         return False
     typed = inside(tag)
+    if len(ATOM.findall(typed.folded)) > _LONGEST_SLIP:
+        return False
     if SKILL in _fields_of(typed, 0, roster):
         return True
     word = _FIRST_WORD.match(typed.folded)
@@ -73,6 +81,18 @@ def _is_slip(tag: str, roster: Roster) -> bool:
     fields = _fields_of(typed, word.end(), roster)
     # "[Capitaine Kaël]" is part of the story; "[fich Kaël]" is not.
     return bool(fields - {WHO, NOTE}) or bool(fields and _near_keyword(word[0], 0.7))
+
+
+def _words(tag: str) -> list[str]:
+    return [atom for atom in ATOM.findall(fold(tag[:MAX_TAG_LENGTH])) if atom.isalpha()]
+
+
+def _is_slip_on(tag: str, newcomers: set[str]) -> bool:
+    """NPCs that this very post declares are in no roster yet, so their words stand for them."""
+    words = _words(tag) if newcomers else []
+    if len(words) < 2 or words[0] in _ASIDES or words[1] not in newcomers:
+        return False
+    return _near_keyword(words[0], 0.6) is not None
 
 
 def _near_keyword(word: str, cutoff: float) -> str | None:
