@@ -127,3 +127,12 @@ def test_try_again_lets_a_shut_out_bot_log_in(app, admin, table):
     page.submit("Try again")
     app.schedule.tick()
     assert "The bot is watching the board" in admin.get("/").text
+
+
+def test_an_overdue_loan_leads_to_the_sheet_of_its_debtor(admin, table):
+    table.gm_posts("[prêt Jax | 5000 | 10% | 3 jours]")
+    table.poll()
+    table.poll(days=4)
+    page = admin.get("/").follow("Open the sheet")
+    assert page.path.endswith("/loans")
+    assert "Jax" in page.texts("h1")[0]

@@ -73,3 +73,9 @@ def test_guesses_count_against_the_address_that_the_proxy_saw(app):
     assert "Too many tries" in page.text
     page = Proxied(app, True, "192.0.2.8").get("/mj/login").submit("Log in", password=PASSWORD)
     assert page.texts("h1") == ["Home"]
+
+
+def test_players_are_given_the_public_address(app, table):
+    table.set("admin.public_pages", True)
+    page = Proxied(app, strips=True).get("/mj/settings/players").submit("Log in", password=PASSWORD)
+    assert page.texts("#address") == [f"{PUBLIC_URL}/public/"]

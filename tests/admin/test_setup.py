@@ -163,3 +163,11 @@ def test_a_board_that_turns_bots_away_can_be_set_up_for_pasting(newcomer, forum)
         "Run the post", link=f"{forum.url}/t1-a#9", source="[jet Trooper | Pilotage | rang 10]"
     )
     assert "Trooper" in page.soup.textarea.get_text()
+
+
+@pytest.mark.parametrize("way", ["Import a CSV file", "Create a sheet"])
+def test_the_pages_of_the_sheets_lead_back_to_set_up(newcomer, forum, way):
+    page = to_the_accounts(newcomer, forum).submit("Add this account", account=small.GM_NAME)
+    page = page.follow("Continue").follow(way)
+    assert page.status == 200
+    assert page.follow("Resume").path == "/setup/sheets"

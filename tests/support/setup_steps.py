@@ -10,7 +10,7 @@ from tests.support.admin import PASSWORD, drop_the_request_gap
 def go_through_setup(page, site, forum, add_sheets=None):
     """From the ``empty_site`` fixture and the small board to a bot that is watching it.
 
-    ``add_sheets(page)`` starts on the sheets' step, and may end on any page.
+    ``add_sheets(page)`` starts on the sheets' step, and may end on any page with the banner.
     """
 
     def press(label):

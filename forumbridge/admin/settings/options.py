@@ -71,7 +71,7 @@ class GameForm(OptionsForm):
         choices=[SelectChoice(Language.FR, "Français"), SelectChoice(Language.EN, "English")],
     )
     tie_succeeds = BooleanField(lazy_gettext("A die equal to the threshold succeeds"))
-    first_aid_revives = BooleanField(lazy_gettext("First aid heals a character at 0 PV"))
+    first_aid_revives = BooleanField(lazy_gettext("First aid heals a character at 0 HP"))
 
 
 class PaceForm(OptionsForm):
