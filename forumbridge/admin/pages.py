@@ -4,7 +4,20 @@ from dataclasses import dataclass
 
 from flask_babel import lazy_gettext
 
-from forumbridge.admin import healthz, login, overview, paste, settings, setup
+from forumbridge.admin import (
+    builder,
+    game_display,
+    healthz,
+    login,
+    overview,
+    party,
+    paste,
+    public,
+    rolls,
+    settings,
+    setup,
+    sheets,
+)
 
 BLUEPRINTS = (
     login.blueprint,
@@ -13,6 +26,12 @@ BLUEPRINTS = (
     paste.blueprint,
     setup.blueprint,
     settings.blueprint,
+    game_display.blueprint,
+    party.blueprint,
+    sheets.blueprint,
+    rolls.blueprint,
+    builder.blueprint,
+    public.blueprint,
 )
 
 
@@ -25,5 +44,8 @@ class MenuEntry:
 
 MENU = (
     MenuEntry(lazy_gettext("Home"), ("overview", "paste")),
+    MenuEntry(lazy_gettext("Party"), ("party", "sheets")),
+    MenuEntry(lazy_gettext("Rolls"), ("rolls",)),
+    MenuEntry(lazy_gettext("Tags"), ("builder",)),
     MenuEntry(lazy_gettext("Settings"), ("settings", "setup")),
 )
