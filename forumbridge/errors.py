@@ -12,7 +12,7 @@ class ForumbridgeError(Exception):
 
 
 class ConfigError(ForumbridgeError):
-    """The configuration is missing or wrong. ``key`` is the dotted key at fault, if there is one."""
+    """The configuration is missing or wrong. ``key`` is the dotted key at fault, if any."""
 
     def __init__(self, text: Text, key: str | None = None) -> None:
         super().__init__(text)

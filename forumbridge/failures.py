@@ -33,6 +33,6 @@ def explain(error: ForumbridgeError | StorageError | OSError) -> Text:
         )
     cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     return Text(
-        f"Fichier inaccessible ({cause}). Vérifiez le chemin, les droits et la place sur le disque.",
+        f"Fichier inaccessible ({cause}). Vérifiez le chemin, les droits et l'espace disque.",
         f"Cannot use a file ({cause}). Check the path, the permissions and the free disk space.",
     )

@@ -1,9 +1,8 @@
 """Opening the campaign's file, and transactions on it."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -60,7 +59,9 @@ def connect(path: Path) -> Database:
 def open_database(path: Path, backups: Path | None = None) -> Database:
     """Create the file or bring it up to date, after a copy into ``backups``."""
     # The file holds the secret of the dice, so it is private from its first byte.
-    os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
+    # It is never opened once it exists: closing it would drop this process's SQLite locks.
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
     db = connect(path)
     try:
         with named_failures():

@@ -174,6 +174,9 @@ class Board(Protocol):
     def listing(self, section_id: int, address: str | None = None) -> Listing:
         """The section's first page, or the one at ``address``."""
 
+    def outline(self, section_id: int) -> Listing:
+        """The section's place and sub-forums, in one request. Its topics may be left out."""
+
     def topic_page(self, topic_id: int, address: str | None = None) -> TopicPage:
         """The topic's first page, or the one at ``address``."""
 

@@ -18,7 +18,7 @@ def all_sections(board: Board) -> tuple[Section, ...]:
             break
         section_id = waiting.popleft()
         try:
-            listing = board.listing(section_id)
+            listing = board.outline(section_id)
         except (Gone, Unreadable):
             # A link to another site, or a section that is shown but closed to the bot.
             continue

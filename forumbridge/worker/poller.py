@@ -31,9 +31,10 @@ LONGEST_PAUSE = timedelta(hours=6)
 
 _STOPPED = Text(
     "Le bot n'essaie plus de se connecter, pour ne pas faire bloquer son compte. Une fois la cause "
-    "réglée, cliquez sur « Réessayer » dans la page d'administration ou lancez « forumbridge check ».",
-    "The bot has stopped logging in, so as not to get its account locked. Once the cause is mended, "
-    "click 'Try again' on the admin page or run 'forumbridge check'.",
+    "réglée, cliquez sur « Réessayer » dans la page d'administration ou lancez "
+    "« forumbridge check ».",
+    "The bot has stopped logging in, so as not to get its account locked. Once the cause is "
+    "mended, click 'Try again' on the admin page or run 'forumbridge check'.",
 )
 _PAUSED = Text(
     "Le forum a demandé de ralentir. Le bot attend, puis reprendra sans rien perdre.",

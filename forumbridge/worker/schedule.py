@@ -35,6 +35,7 @@ class Schedule:
         # Why the last round could not run at all. It is kept here since the disk may be the cause.
         self.failure: Text | None = None
         self.next_round_at = poller.clock()
+        self._problems: list[Text] = []
         self._woken = Event()
         self._scheduler = BackgroundScheduler(timezone=UTC)
 
@@ -74,8 +75,7 @@ class Schedule:
         self.next_round_at = began + AFTER_A_FAILURE
         try:
             config = load_config(poller.home)
-            for problem in poller.poll(config):
-                log.warning("%s", problem.en)
+            self._log_changes(poller.poll(config))
             with closing(connect(poller.home.database_file)) as db:
                 self.next_round_at = next_round_at(db, config, began, poller.clock())
             self.failure = None
@@ -86,13 +86,24 @@ class Schedule:
             self.failure = _BUG
             log.exception("The round failed.")
 
+    def _log_changes(self, problems: list[Text]) -> None:
+        """A problem that lasts for days is logged once, and so is its end."""
+        for problem in problems:
+            if problem not in self._problems:
+                log.warning("%s", problem.en)
+        if self._problems and not problems:
+            log.info("The board answers as it should again.")
+        self._problems = problems
+
 
 def next_round_at(db: Database, config: Config, began: datetime, now: datetime) -> datetime:
     forum, state = config.forum, progress.get(db)
     live = state.active_at is not None and now - state.active_at < SCENE_LASTS
     seconds = forum.poll_seconds if live else max(forum.poll_seconds, forum.quiet_poll_seconds)
     usual = began + timedelta(seconds=seconds)
+    if state.paused_until and state.paused_until > now:
+        return state.paused_until
     if state.failures:
-        return state.paused_until or max(usual, now + back_off(forum.poll_seconds, state.failures))
+        return max(usual, now + back_off(forum.poll_seconds, state.failures))
     waiting = [reply.due_at for reply in outbox.undelivered(db) if reply.due_at > now]
     return min([usual, *waiting])

@@ -30,7 +30,7 @@ class Audit:
 
 
 def audit(table, topics, posts, first_backup):
-    """``posts`` are as first written, and ``first_backup`` holds the secret and the first sheets."""
+    """``posts`` are as first written. ``first_backup`` holds the secret and the first sheets."""
     expected = _replay(posts, first_backup)
     true_dice, stored_dice = _dice_by_post(expected), _dice_by_post(table.export())
     answers, notices = defaultdict(list), []

@@ -32,7 +32,7 @@ class Bots:
         return process
 
     def live_and_die(self):
-        """``serve`` runs, at times beside ``poll``, until a SIGKILL at a random point of its work."""
+        """``serve`` runs, at times beside ``poll``, until a SIGKILL at a random point."""
         random, struck = self._random, threading.Event()
         service = self._start("serve", "--port", "0")
         if random.random() < 0.15:

@@ -99,7 +99,8 @@ def test_a_restore_keeps_the_campaign_that_it_replaces(table, backup):
 def from_the_future(path):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute(
-            "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('forumbridge', 'format_99')"
+            "INSERT INTO _sqlite_migrations (migration_set, name) "
+            "VALUES ('forumbridge', 'format_99')"
         )
 
 

@@ -27,6 +27,12 @@ def test_a_failing_board_is_asked_less_and_less_often(table):
     assert polls_within(table, Schedule(table.poller), 3600) <= 11
 
 
+def test_a_pause_that_has_ended_does_not_end_the_back_off(table):
+    table.faults.on().status(429, retry_after=5)
+    table.faults.on(times=None).status(503)
+    assert polls_within(table, Schedule(table.poller), 600) <= 6
+
+
 def test_changed_settings_take_effect_without_a_restart(table):
     schedule = Schedule(table.poller)
     schedule.tick()

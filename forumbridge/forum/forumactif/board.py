@@ -101,6 +101,9 @@ class ForumactifBoard:
             posting.quick_reply_form(page, cut_page, self._site, topic_id),
         )
 
+    def outline(self, section_id: int) -> Listing:
+        return self.listing(section_id)
+
     def original(self, topic_id: int, post_id: int) -> Post | None:
         try:
             page = self._session.get(f"post?p={post_id}&mode=quote")

@@ -2,10 +2,11 @@
 
 import re
 
-_ALWAYS = r"[\[\]<>&@#{^]|[:;=](?!\s)|(?<=www)\."
+# Other parentheses stay as they are: every reply has some, and must read well on any board.
+_SIGNS = r"[\[\]<>&@#{^]|[:;=](?!\s)|(?<=www)\.|(?:(?<=[8B])|(?<=[8B]-))\)"
 # An entity ends in ";", which with the next character could itself make a smiley.
-_FOR_ENTITIES = re.compile(rf"(?:{_ALWAYS}|[()])[DdPpOo-]*", re.I)
-_FOR_LOOK_ALIKES = re.compile(rf"{_ALWAYS}|(?<=[8B])\)", re.I)
+_FOR_ENTITIES = re.compile(rf"(?:{_SIGNS})[DdPpOo()-]*", re.I)
+_FOR_LOOK_ALIKES = re.compile(_SIGNS, re.I)
 _TO_FULL_WIDTH = 0xFF01 - ord("!")
 
 

@@ -60,6 +60,9 @@ class PhpbbBoard(SelfHostedBoard):
         page, root = self._read(address or f"viewforum.php?f={section_id}")
         return read_listing(page, root, section_id, self._client.site.root)
 
+    def outline(self, section_id: int) -> Listing:
+        return self.listing(section_id)
+
     def original(self, topic_id: int, post_id: int) -> Post | None:
         """No post can imitate another here, so the topic's own page is proof."""
         try:

@@ -51,7 +51,7 @@ def test_escaped_text_makes_no_markup(forum, connect, entities):
 @given(st.text("[]<>&@#:;()8Dp-= aé"))
 def test_escaping_loses_nothing_and_leaves_no_sign(text):
     assert html.unescape(with_entities(text)) == text
-    assert not re.search(r"[\[\]<>@()]|[:;]-?[Dp]", with_entities(text))
+    assert not re.search(r"[\[\]<>@]|[:;]-?[Dp()]|8-?\)", with_entities(text))
     assert not re.search(r"[\[\]<>@#&]|[:;8]\)", with_look_alikes(text))
 
 
