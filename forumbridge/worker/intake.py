@@ -116,7 +116,8 @@ class Intake:
         if post is None:
             return
         known = inbox.get(campaign.db, post.id)
-        if known and verdict.doubt and post.author_id != known.author_id:
+        # A doubtful claim never takes a post away from the author whose tags have run.
+        if known and known.ran_tags and verdict.doubt and post.author_id != known.author_id:
             return
         tags = self._tags(post.text)
         state, reason = self._next_state(known, post, tags, verdict.doubt)
@@ -128,7 +129,7 @@ class Intake:
     def _next_state(
         self, known: InboxPost | None, post: Post, tags: tuple[str, ...], doubt: Text | None
     ) -> tuple[PostState, Text | None]:
-        if known and same_tags(tags, self._tags(known.text)):
+        if known and not post.fault and same_tags(tags, self._tags(known.text)):
             return known.state, None
         if doubt:
             return PostState.WAITING, doubt

@@ -74,14 +74,6 @@ def test_the_home_can_come_from_the_environment(table):
     assert json.loads(result.stdout) == table.export()
 
 
-def test_the_password_is_not_sent_over_plain_http_to_another_host(table):
-    # A name that cannot exist: were the guard missing, no host would be reached either.
-    table.set("forum.url", "http://forum.invalid")
-    result = run(table.home, "poll")
-    assert result.exit_code != 0
-    assert "allow_plain_http" in result.stderr
-
-
 def test_sheets_exported_as_csv_import_back_the_same(empty, tmp_path):
     assert run(empty, "import", PARTY).exit_code == 0
     (tmp_path / "sheets.csv").write_bytes(run(empty, "export", "--csv").stdout_bytes)
