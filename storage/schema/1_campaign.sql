@@ -19,7 +19,6 @@ CREATE TABLE characters (
     version INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX characters_in_order ON characters (topic_id, archived, sort_key);
-CREATE INDEX characters_by_owner ON characters (owner_id) WHERE owner_id IS NOT NULL;
 
 -- Every folded name that a tag may use. The scope is a topic, or -1 for the whole campaign.
 CREATE TABLE names (

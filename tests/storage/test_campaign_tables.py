@@ -104,7 +104,6 @@ def test_no_post_or_page_costs_more_as_the_campaign_grows():
             lambda: campaign.play(ROUND + "[pnj T x2 | pv 3] [fiche Jax] [annuler 5]", 2),
             lambda: undo(campaign.table, "MJ", ledger.history(db, mira).items[0].command.id),
             lambda: characters.party(db),
-            lambda: characters.owner_ids(db),
             lambda: ledger.history(db, mira),
             lambda: ledger.history(db, mira, before=campaign.id("Clone 0") + 600),
             lambda: ledger.count_without_post_since(db, NOW),

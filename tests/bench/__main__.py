@@ -1,0 +1,40 @@
+"""``python -m tests.bench [NAME ...]``"""
+
+import os
+import platform
+
+import click
+
+from tests.bench import load, pages, service, speed
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        load.idle,
+        load.answering,
+        speed.against_the_minimal_script,
+        speed.in_an_old_campaign,
+        service.post_to_reply,
+        load.quiet_day,
+        speed.catching_up,
+        pages.admin_pages,
+        service.memory,
+    )
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+def main(names):
+    click.echo(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    missed = 0
+    for name in names or BENCHMARKS:
+        for figure in BENCHMARKS[name]():
+            missed += figure.value > figure.most
+            verdict = "ok    " if figure.value <= figure.most else "MISSED"
+            value = f"{round(figure.value, 2):g} (at most {figure.most:g})"
+            click.echo(f"{verdict} {figure.measure}: {value} {figure.detail}")
+    raise SystemExit(missed > 0)
+
+
+main()

@@ -1,0 +1,83 @@
+"""The campaign's file among several threads, processes and versions."""
+
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlite_utils.migrations import Migrations
+
+from forumbridge.game.export import campaign_json
+from storage import migrations, outbox, progress
+from storage.backup import checked_copy
+from storage.database import connect, open_database, rehearsal, transaction
+from storage.errors import NewerDatabase
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def test_opening_the_file_again_does_not_cut_a_connection_off_from_other_processes(db, tmp_path):
+    path = tmp_path / "campaign.db"
+    progress.update(db, ceiling=1)
+    open_database(path).close()
+    for ceiling in (2, 3):
+        script = (
+            "import sqlite3, sys; other = sqlite3.connect(sys.argv[1]); "
+            f"other.execute('UPDATE progress SET ceiling = {ceiling}'); "
+            "other.commit(); other.close()"
+        )
+        subprocess.run([sys.executable, "-c", script, path], check=True)
+        assert progress.get(db).ceiling == ceiling
+
+
+def test_two_writers_that_read_then_write_lose_nothing(db, tmp_path):
+    def count_to_fifty(_):
+        with closing(connect(tmp_path / "campaign.db")) as own:
+            for _ in range(50):
+                with transaction(own):
+                    progress.update(own, ceiling=progress.get(own).ceiling + 1)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(count_to_fifty, range(2)))
+    assert progress.get(db).ceiling == 100
+
+
+def test_a_rehearsal_keeps_nothing(db):
+    with rehearsal(db):
+        progress.update(db, ceiling=7)
+        assert progress.get(db).ceiling == 7
+    assert progress.get(db).ceiling == 0
+
+
+def test_a_database_of_format_1_opens_whole(tmp_path):
+    expected = json.loads((FORMATS / "1.json").read_text("utf-8"))
+    with closing(open_database(Path(shutil.copy(FORMATS / "1.db", tmp_path)))) as db:
+        assert campaign_json(db) == expected
+        assert len(outbox.undelivered(db)) == 1
+    with checked_copy(FORMATS / "1.db") as db:
+        assert campaign_json(db) == expected
+
+
+def test_format_1_is_made_today_as_it_was_released(db, tmp_path):
+    """A change of schema needs a migration: users' files will not be made again."""
+    with closing(open_database(Path(shutil.copy(FORMATS / "1.db", tmp_path)))) as kept:
+        assert sorted(kept.schema.splitlines()) == sorted(db.schema.splitlines())
+
+
+def test_a_migration_is_preceded_by_a_backup_and_closes_the_file_to_older_versions(
+    db, tmp_path, monkeypatch
+):
+    later = Migrations("forumbridge")
+    later()(migrations.format_1)
+    later(name="format_2")(lambda db: db.execute("CREATE TABLE ships (name TEXT)"))
+    with monkeypatch.context() as upgrade:
+        upgrade.setattr(migrations, "MIGRATIONS", later)
+        open_database(tmp_path / "campaign.db", tmp_path / "backups").close()
+    with checked_copy(tmp_path / "backups" / "before-format_2.db") as before:
+        assert "ships" not in before.table_names()
+    with pytest.raises(NewerDatabase):
+        open_database(tmp_path / "campaign.db")
