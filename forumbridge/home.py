@@ -1,7 +1,6 @@
 """The folder that holds one campaign: its configuration, database, secrets and backups."""
 
 import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,17 +101,3 @@ class Home:
                 )
             )
         return password
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replace the file whole or not at all. Only its owner can read it."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
-    try:
-        with os.fdopen(descriptor, "wb") as partial:
-            partial.write(text.encode())
-            partial.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)

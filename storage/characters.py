@@ -119,10 +119,6 @@ def all_topic_npcs(db: Database) -> list[Character]:
     return _where(db, "topic_id IS NOT NULL ORDER BY id")
 
 
-def topic_npcs(db: Database, topic_id: int) -> list[Character]:
-    return _where(db, "topic_id = ? AND archived = 0 ORDER BY id", [topic_id])
-
-
 def party(
     db: Database, page: int = 1, *, archived: bool = False, kind: Kind | None = None
 ) -> PartyPage:
@@ -145,9 +141,3 @@ def choices(db: Database, kind: Kind | None = None) -> list[tuple[int, str]]:
         [kind],
     )
     return [(row["id"], row["name"]) for row in rows]
-
-
-def owner_ids(db: Database) -> set[int]:
-    """The accounts that own a sheet in play."""
-    sql = "SELECT owner_id FROM characters WHERE owner_id IS NOT NULL AND archived = 0"
-    return {row["owner_id"] for row in select(db, sql)}

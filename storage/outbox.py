@@ -55,13 +55,6 @@ def undelivered(db: Database) -> list[Reply]:
     return _OUTBOX.select(db, "WHERE state IN ('pending', 'unsure') ORDER BY id")
 
 
-def held(db: Database, limit: int) -> list[Reply]:
-    """The latest held replies, found through their alerts."""
-    clause = """WHERE id IN (SELECT subject_id FROM alerts WHERE kind = 'reply_held')
-        ORDER BY id DESC LIMIT ?"""
-    return _OUTBOX.select(db, clause, [limit])
-
-
 def next_id(db: Database) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) + 1 FROM outbox").fetchone()[0])
 

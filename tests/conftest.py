@@ -5,7 +5,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from storage.database import open_database
+from tests.support.browser import browser
 from tests.support.forum import ForumServer
+from tests.support.table import GamingTable
+
+__all__ = ["browser"]
 
 settings.register_profile(
     "seeded",
@@ -42,8 +46,6 @@ def forum():
 @pytest.fixture
 def new_table(forum, tmp_path):
     """A table at which the bot has never polled."""
-    from tests.support.table import GamingTable
-
     table = GamingTable(forum, tmp_path / "home")
     yield table
     table.close()

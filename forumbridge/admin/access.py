@@ -7,7 +7,8 @@ import secrets
 from filelock import BaseFileLock, FileLock
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
+from forumbridge.text_files import write_private
 
 # Not scrypt: a few logins at once would take more memory than all the rest of the service.
 HASH_METHOD = "pbkdf2:sha256:600000"

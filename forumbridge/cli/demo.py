@@ -12,8 +12,9 @@ from forumbridge.cli.serve import ADMIN_PORT
 from forumbridge.config import update_config
 from forumbridge.errors import ConfigError
 from forumbridge.game.sheets.importing import import_sheets
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
 from forumbridge.language import Language, Text
+from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import offline_table
 from forumbridge.worker.poller import Poller
 from storage import progress

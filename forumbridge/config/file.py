@@ -10,9 +10,9 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 
 from forumbridge.config.settings import Config, parse_config
 from forumbridge.errors import ConfigError
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.text_files import decode_text
+from forumbridge.text_files import decode_text, write_private
 
 
 def load_config(home: Home) -> Config:

@@ -77,9 +77,6 @@ class Client:
     def has_cookies(self) -> bool:
         return len(self._http.cookies) > 0
 
-    def forget_cookies(self) -> None:
-        self._http.cookies.clear()
-
     def note(self, key: str) -> str | None:
         """What ``keep_note`` was told, in this run or an earlier one."""
         return self._file.notes.get(key)

@@ -1,5 +1,6 @@
 """A neutral message as BBCode, in as many parts as the board needs."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ _MARKUP = {
     Style.QUIET: "[color=#888888]{}[/color]",
 }
 _INERT_BRACKETS = str.maketrans("[]", "⟦⟧")
+_ASCII_ENTITY = re.compile(r"&#(3[3-9]|[4-9]\d|1[01]\d|12[0-6]);")
 
 
 def render(message: Message, escape: Escape) -> str:
@@ -24,7 +26,14 @@ def render(message: Message, escape: Escape) -> str:
 
 def render_for_a_person(message: Message, escape: Escape) -> str:
     """For the GM to post. The bot obeys the GM, so an example in it must not read as a tag."""
-    return render(message, lambda text: escape(text.translate(_INERT_BRACKETS)))
+    bbcode = render(message, lambda text: escape(text.translate(_INERT_BRACKETS)))
+    # A board's visual editor would post a pasted entity as typed.
+    return _ASCII_ENTITY.sub(lambda entity: full_width(chr(int(entity[1]))), bbcode)
+
+
+def full_width(sign: str) -> str:
+    """The look-alike of an ASCII sign, which means nothing to a board."""
+    return chr(ord(sign) - ord("!") + ord("！"))
 
 
 def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:

@@ -3,13 +3,11 @@
 import hashlib
 import json
 import logging
-import os
-import tempfile
-from pathlib import Path
 
 from requests.cookies import RequestsCookieJar, create_cookie
 
 from forumbridge.forum.board import BoardSettings
+from forumbridge.text_files import write_private
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +31,7 @@ class SessionFile:
         if self._path is None or content == self._saved:
             return
         try:
-            _replace(self._path, content)
+            write_private(self._path, content)
         except OSError as error:
             logger.warning("The forum login could not be kept in %s: %s", self._path, error)
         self._saved = content
@@ -63,14 +61,3 @@ class SessionFile:
         self.notes = notes
         for cookie in cookies:
             self._cookies.set_cookie(cookie)
-
-
-def _replace(path: Path, content: str) -> None:
-    # mkstemp makes a file that only its owner can read.
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(content)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)

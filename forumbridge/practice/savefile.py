@@ -1,13 +1,13 @@
 """The practice board as a JSON file."""
 
 import json
-import os
 from dataclasses import asdict
 from pathlib import Path
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.language import Text
 from forumbridge.practice.records import Account, Contents, Post, Section, Settings, Topic
+from forumbridge.text_files import write_private
 
 
 class DamagedBoard(ForumbridgeError):
@@ -23,15 +23,7 @@ class DamagedBoard(ForumbridgeError):
 
 
 def save(contents: Contents, path: Path) -> None:
-    """Replaces the file in one step, so that a crash leaves the old board or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(path.name + ".new")
-    draft.touch(mode=0o600)
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(json.dumps(asdict(contents)))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    write_private(path, json.dumps(asdict(contents)))
 
 
 def load(path: Path) -> Contents:

@@ -12,7 +12,6 @@ from forumbridge.worker.connection import allow_login, board_settings
 
 def run_checkup(home: Home, config: Config, topic_id: int | None = None) -> list[Step]:
     """With a topic, also post a test message there, and save what it shows of the theme."""
-    home.create()
     forum, settings = config.forum, board_settings(home, config)
     steps: list[Step] = []
     if topic_id is not None:

@@ -5,7 +5,8 @@ import hashlib
 from forumbridge.config import Config
 from forumbridge.forum.board import Board, BoardSettings
 from forumbridge.forum.engines import open_board
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
+from forumbridge.text_files import write_private
 
 _SHUT_OUT = "shut-out"
 

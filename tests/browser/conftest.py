@@ -3,14 +3,15 @@ import pytest
 from forumbridge.home import Home
 from forumbridge.worker.poller import Poller
 from tests.support.admin import PASSWORD, AdminServer, admin_app
-from tests.support.browser import DESKTOP, PHONE, browser, watched_page
-
-__all__ = ["browser"]
+from tests.support.browser import DESKTOP, PHONE, watched_page
 
 
 @pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
 def page(request, browser):
     """In French. The test fails on any console error or sideways scroll."""
+    # Set up first, so that they outlive the page: a request cut short is a console error.
+    for server in {"site", "empty_site", "forum"}.intersection(request.fixturenames):
+        request.getfixturevalue(server)
     with watched_page(browser, request.param) as watched:
         yield watched
 

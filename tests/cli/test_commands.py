@@ -141,7 +141,7 @@ def test_read_shows_the_tags_outside_quotes(forum, empty, tmp_path):
 def test_read_exits_1_on_a_page_with_no_post(empty, saved_pages):
     result = run(empty, "read", saved_pages / "forumactif/prosilver-login.html")
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "post" in result.stderr
+    assert "login page" in result.stderr
 
 
 def test_check_passes_on_a_sound_board_and_posts_nothing(table):

@@ -5,7 +5,8 @@ import pytest
 
 from forumbridge.config import load_config, update_config
 from forumbridge.errors import ConfigError
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
+from forumbridge.text_files import write_private
 
 CLEAN = """# Notre forum
 language = "fr"

@@ -180,7 +180,8 @@ def test_another_accounts_login_is_not_used(forum, bot, connect):
 
 
 def test_a_session_file_that_cannot_be_written_stops_nothing(connect, tmp_path, caplog):
-    assert connect(session_file=tmp_path / "absent" / "session.json").index().sections
+    (tmp_path / "a file").touch()
+    assert connect(session_file=tmp_path / "a file" / "session.json").index().sections
     assert "could not be kept" in caplog.text
 
 

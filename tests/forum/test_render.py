@@ -6,7 +6,7 @@ from forumbridge.message import Message, Span, Style, line
 
 
 def escape(text):
-    return text.replace("[", "&#91;")
+    return text.replace("[", "&#91;").replace("@", "&#64;")
 
 
 spans = st.builds(Span, st.text("aé[🎲 ", max_size=300), st.sampled_from(Style))
@@ -23,6 +23,6 @@ def test_the_parts_of_a_message_each_fit_and_lose_no_letter(message, max_bytes):
 
 
 def test_text_is_escaped_and_emphasis_is_not():
-    message = Message(((line(Span("[b]", Style.STRONG), " {0}"),),))
-    assert render(message, escape) == "[b]&#91;b][/b] {0}"
-    assert render_for_a_person(message, escape) == "[b]⟦b⟧[/b] {0}"
+    message = Message(((line(Span("[b]", Style.STRONG), " @{0}"),),))
+    assert render(message, escape) == "[b]&#91;b][/b] &#64;{0}"
+    assert render_for_a_person(message, escape) == "[b]⟦b⟧[/b] ＠{0}"

@@ -6,14 +6,14 @@ from forumbridge.game.commands.rolling import RollOrder
 from forumbridge.game.desk import awards, builder, sheets
 from forumbridge.game.desk import loans as lending
 from forumbridge.game.errors import GameError, StaleSheet
-from forumbridge.game.posts import preview_draft
+from forumbridge.game.posts import player_tags, preview_draft
 from forumbridge.game.sheets.editing import NO_OWNER, SheetEdit
 from forumbridge.game.wording.history import history_line
 from forumbridge.language import Language
 from rules.roll import Difficulty
 from rules.sheet import Tally
 from rules.skills import Attribute, Skill
-from storage import characters, ledger, loans, rolls
+from storage import ledger, loans, rolls
 from storage.database import rehearsal
 from tests.game.campaign import NOW, TOPIC
 
@@ -93,9 +93,9 @@ def test_a_renamed_sheet_answers_to_its_new_name_only(campaign):
 def test_an_archived_sheet_leaves_the_game_and_can_come_back(campaign):
     edit(campaign, "Mira", owner_id=9, archived=True)
     assert "archivée" in campaign.refusal("[jet Mira | Tir]")
-    assert characters.owner_ids(campaign.db) == set()
+    assert player_tags(campaign.db, 9, ["[fiche Mira]"]) == ()
     edit(campaign, "Mira", archived=False)
-    assert characters.owner_ids(campaign.db) == {9}
+    assert player_tags(campaign.db, 9, ["[fiche Mira]"]) == ("[fiche Mira]",)
     assert edit(campaign, "Mira", owner_id=NO_OWNER).owner_id is None
 
 

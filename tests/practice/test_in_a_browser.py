@@ -1,8 +1,5 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from forumbridge.language import Language
 from forumbridge.practice.board import PracticeBoard
@@ -12,16 +9,6 @@ from tests.support.forum import ForumServer
 
 SCENE_ID = 4
 README_TAG = "[jet Kaël | Armes de Tir | difficile | +2]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=offline)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from werkzeug.datastructures import MultiDict
 from forumbridge.admin import create_app
 from forumbridge.admin.access import set_password
 from forumbridge.admin.settings.store import draft_file
-from forumbridge.home import write_private
+from forumbridge.text_files import write_private
 from forumbridge.worker.schedule import Schedule
 
 PASSWORD = "correct horse battery"

@@ -14,6 +14,7 @@ _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--
 # Says so on the console, which fails the test.
 _WATCH_WIDTH = """
 const checkWidth = () => {
+  if (document.readyState !== "complete") return;
   const { scrollWidth, clientWidth } = document.documentElement;
   if (scrollWidth > clientWidth) console.error(`${location.pathname} scrolls sideways`);
 };
@@ -49,4 +50,4 @@ def watched_page(browser, viewport=PHONE, locale="fr-FR", **options):
         page.wait_for_load_state()
     finally:
         context.close()
-    assert faults == []
+    assert not faults, faults

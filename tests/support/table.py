@@ -10,7 +10,8 @@ from bs4 import BeautifulSoup
 from forumbridge.config import load_config, update_config
 from forumbridge.game.export import campaign_json
 from forumbridge.game.sheets.importing import import_sheets
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
+from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import Campaign, system_clock
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller

@@ -3,6 +3,7 @@
 import pytest
 
 from forumbridge.game.dice import keyed_dice
+from forumbridge.worker import apply
 from storage.alerts import AlertKind
 from storage.secret import dice_secret
 from tests.support.forum import NPC_ID, OTHER_PLAYER_ID, PLAYER_ID, SUBFORUM_ID, UNWATCHED_ID
@@ -168,8 +169,6 @@ def test_a_correction_keeps_the_die_and_tells_the_topic(table):
 
 
 def test_a_post_that_crashes_is_set_aside_and_later_posts_run(table, monkeypatch):
-    from forumbridge.worker import apply
-
     def fragile(game_table, request):
         resolution = resolve_post(game_table, request)
         if "[xp Mira | 50]" in request.tags:

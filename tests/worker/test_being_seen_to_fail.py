@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from forumbridge.config import load_config
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
+from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.health import Condition, health
 from forumbridge.worker.schedule import Schedule

@@ -22,7 +22,7 @@ from forumbridge.errors import ConfigError
 from forumbridge.forum.board import BoardSettings, Section
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, ShutOut
-from forumbridge.home import write_private
+from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
 from storage import board_names, inbox, progress
 

@@ -15,7 +15,8 @@ from forumbridge.config import Config, ForumConfig, update_config
 from forumbridge.config.keys import REQUIRED_KEYS
 from forumbridge.config.settings import checked_value
 from forumbridge.errors import ConfigError
-from forumbridge.home import Home, write_private
+from forumbridge.home import Home
+from forumbridge.text_files import write_private
 
 _UNSET: dict[str, Any] = {"engine": "", "url": "", "username": "", "sections": (), "gm_ids": ()}
 _writing = Lock()

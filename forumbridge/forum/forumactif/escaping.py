@@ -2,12 +2,13 @@
 
 import re
 
+from forumbridge.forum.render import full_width
+
 # Other parentheses stay as they are: every reply has some, and must read well on any board.
 _SIGNS = r"[\[\]<>&@#{^]|[:;=](?!\s)|(?<=www)\.|(?:(?<=[8B])|(?<=[8B]-))\)"
 # An entity ends in ";", which with the next character could itself make a smiley.
 _FOR_ENTITIES = re.compile(rf"(?:{_SIGNS})[DdPpOo()-]*", re.I)
 _FOR_LOOK_ALIKES = re.compile(_SIGNS, re.I)
-_TO_FULL_WIDTH = 0xFF01 - ord("!")
 
 
 def with_entities(text: str) -> str:
@@ -15,4 +16,4 @@ def with_entities(text: str) -> str:
 
 
 def with_look_alikes(text: str) -> str:
-    return _FOR_LOOK_ALIKES.sub(lambda sign: chr(ord(sign[0]) + _TO_FULL_WIDTH), text)
+    return _FOR_LOOK_ALIKES.sub(lambda sign: full_width(sign[0]), text)

@@ -17,6 +17,7 @@ _QUOTE_END_MARK = "quote-ended"
 _WORD = re.compile(r"[\w-]+")
 _OPENING_CLASS = re.compile(r"\.([\w-]+)((?: >)? [\w >]+)?")
 _CLASS = re.compile(r"\.([\w-]+)")
+_CHILD = re.compile(r" > ([a-z]+)")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,9 @@ def _first(root: Tag, selector: str) -> Tag | None:
     anchor = next(anchors, None)
     if anchor is None or not opening[2]:
         return anchor
+    if child := _CHILD.fullmatch(opening[2]):
+        children = (x for x in anchor.children if isinstance(x, Tag) and x.name == child[1])
+        return next(children, None) or select_first(root, selector)
     return select_first(anchor, selector) or select_first(root, selector)
 
 

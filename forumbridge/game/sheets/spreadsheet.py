@@ -1,6 +1,5 @@
 """From the bytes that a spreadsheet saved to rows of cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -13,6 +12,7 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.phrases import phrase
 from forumbridge.game.sheets.columns import column_of
 from forumbridge.language import Text
+from forumbridge.text_files import decode_text
 from storage.characters import Detail
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
@@ -33,19 +33,11 @@ class Row:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-        data = data.removeprefix(codecs.BOM_UTF8)
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text and not data.startswith(_WORKBOOKS):
-            return text.lstrip("\ufeff").rstrip("\x1a")
-    raise GameError(_NOT_CSV + Text("Choisissez l'encodage UTF-8.", "Choose the UTF-8 encoding."))
+    text = decode_text(data)
+    if "\0" in text or "\ufffd" in text or data.startswith(_WORKBOOKS):
+        advice = Text("Choisissez l'encodage UTF-8.", "Choose the UTF-8 encoding.")
+        raise GameError(_NOT_CSV + advice)
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def _records(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
