@@ -24,7 +24,7 @@ LOOPBACK = "127.0.0.1"
 
 @click.command(
     help=wording(
-        "Lance un forum d'entraînement, avec le bot et sa page d'administration.",
+        "Lance un forum d'essai, avec le bot et sa page d'administration.",
         "Start a practice forum, with the bot and its admin page.",
     )
 )
@@ -92,7 +92,7 @@ def _listen_near(port: int) -> socket.socket:
 
 def _welcome(forum_url: str, admin_url: str, password: str) -> Text:
     return Text(
-        f"Forum d'entraînement  : {forum_url}/\n"
+        f"Forum d'essai         : {forum_url}/\n"
         f"Page d'administration : {admin_url}/  (mot de passe : {password})\n"
         "Dans un sujet, publiez en tant que MJ : [jet Kaël | Armes de Tir | difficile | +2]\n"
         "Ctrl+C pour arrêter.",
