@@ -10,7 +10,7 @@ from forumbridge.forum.errors import BoardError, Gone
 from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.intake import bot_references
+from forumbridge.worker.read_back import bot_references
 from forumbridge.worker.replies import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
 from forumbridge.worker.trust import Witness
@@ -105,7 +105,7 @@ class _Courier:
         pages = read_back_to(campaign.board, self._topic_id, self._address, since)
         # This round's listing is older than the bot's last post, so it can vouch for nothing.
         witness = Witness(campaign, replace(self._round, rows={}), self._topic_id, pages)
-        for reference in bot_references(campaign, witness, witness.sightings()):
+        for reference in bot_references(campaign.db, witness):
             confirm(campaign.db, reference)
         self._address, self._searched_to = pages[-1].address, pages[-1].posts[0].id
         return pages[-1]

@@ -2,24 +2,27 @@
 
 from dataclasses import dataclass, field, replace
 
-from forumbridge.forum.board import Post, TopicPage
+from forumbridge.forum.board import Delivery, Fate, Post, TopicPage
+from forumbridge.forum.errors import Unreachable, Unreadable
 from forumbridge.game.posts import tags_in
 from forumbridge.language import Text
 from forumbridge.worker.alerting import tell_gm, tell_gm_of_post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.edits import same_tags
-from forumbridge.worker.references import answered_post_id, references_in
+from forumbridge.worker.read_back import bot_references
 from forumbridge.worker.replies import confirm
 from forumbridge.worker.rereading import with_next_reread
 from forumbridge.worker.round import Round
 from forumbridge.worker.trust import Sighting, Verdict, Witness
-from storage import alerts, inbox, outbox
+from storage import alerts, inbox
 from storage.alerts import AlertKind
 from storage.inbox import InboxPost, PostState
 from storage.topics import Topic
 
 # After a long absence, older pages are past editing and are not worth three more visits each.
 PAGES_WATCHED_FOR_EDITS = 2
+TRIES_BEFORE_ASKING_THE_GM = 2
+TRIES_IN_A_LOCKED_TOPIC = 12
 
 _LATE = Text(
     "Ces balises sont apparues après coup : message approuvé ou modifié plus tard, sujet déplacé "
@@ -36,6 +39,10 @@ _IMITATED = Text(
     "cherchez-la et supprimez-la.",
     "A post in this topic imitates another with raw HTML. The imitation was not run; find it and "
     "remove it.",
+)
+_NO_ANSWER_YET = Text(
+    "Le forum n'a pas confirmé l'auteur d'un message.",
+    "The board did not confirm the author of a post.",
 )
 _DELETED = Text(
     "Ce message a disparu du sujet. Ses jets et leurs effets sont conservés ; annulez-les s'il le "
@@ -60,8 +67,8 @@ class Intake:
 
     def examine(self) -> None:
         witness = Witness(self.campaign, self.round, self.topic.id, self.pages)
-        self._sightings = witness.sightings()
-        self._references = bot_references(self.campaign, witness, self._sightings)
+        self._sightings = witness.sightings
+        self._references = bot_references(self.campaign.db, witness)
         for sighting in self._sightings:
             if self.round.start_after_post < sighting.id <= self.limit:
                 verdict = self._judge(witness, sighting)
@@ -92,7 +99,19 @@ class Intake:
         verdict = witness.verify(sighting)
         if verdict.post and witness.is_the_bot(verdict.post):
             return replace(verdict, post=None)
+        if verdict.unanswered:
+            self._wait_for_an_answer()
         return verdict
+
+    def _wait_for_an_answer(self) -> None:
+        """Fail the reading for a while: once a post is left to the GM, later ones overtake it."""
+        if self.topic.failures < TRIES_BEFORE_ASKING_THE_GM:
+            raise Unreachable(_NO_ANSWER_YET)
+        if self.topic.failures < TRIES_IN_A_LOCKED_TOPIC:
+            # A locked topic has no quote form, and would take no reply either.
+            form = self.campaign.board.reply_form(self.topic.id, self.pages[-1])
+            if isinstance(form, Delivery) and form.fate is Fate.REFUSED and form.reason:
+                raise Unreadable(_NO_ANSWER_YET + form.reason)
 
     def _may_be_trusted(self, post: Post) -> bool:
         return post.author_id is None or self.campaign.trusts(post.author_id)
@@ -169,30 +188,6 @@ def note_deletion(campaign: Campaign, post: InboxPost) -> None:
     alerts.clear(campaign.db, AlertKind.POST_REFUSED, post.id)
     if post.ran_tags:
         tell_gm_of_post(campaign, AlertKind.POST_DELETED, _DELETED, post, ())
-
-
-def bot_references(campaign: Campaign, witness: Witness, sightings: list[Sighting]) -> list[str]:
-    """The references in the bot's own posts that have not been noted yet."""
-
-    def unnoted(post: Post) -> list[str]:
-        return [
-            reference
-            for reference in (references_in(post.text) if witness.is_the_bot(post) else ())
-            if reference not in outbox.references_on_board(campaign.db, answered_post_id(reference))
-        ]
-
-    found = []
-    for sighting in sightings:
-        claimed = [reference for claim in sighting.claims for reference in unnoted(claim)]
-        if not claimed:
-            continue
-        verdict = witness.verify(sighting)
-        if verdict.doubt and not verdict.imitated:
-            # The board does not say. A reference that is ours cannot have been guessed.
-            found += [each for each in claimed if outbox.by_reference(campaign.db, each)]
-        elif verdict.post:
-            found += unnoted(verdict.post)
-    return found
 
 
 def _updated(

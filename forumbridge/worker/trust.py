@@ -6,6 +6,7 @@ alone cannot tell; the listing's count of replies can, and so can the board's qu
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from forumbridge.forum.board import Post, TopicPage, TopicRow
@@ -54,6 +55,8 @@ class Verdict:
     # Why it must not run by itself.
     doubt: Text | None = None
     imitated: bool = False
+    # The board was asked, and did not say.
+    unanswered: bool = False
 
 
 class Witness:
@@ -67,6 +70,7 @@ class Witness:
         self._topic_id = topic_id
         self._pages = pages
 
+    @cached_property
     def sightings(self) -> list[Sighting]:
         claims: dict[int, dict[Post, bool]] = defaultdict(dict)
         addresses = {}
@@ -94,7 +98,7 @@ class Witness:
         except (Gone, Unreadable):
             claims = [self._identified(claim) for claim in sighting.claims]
             likeliest = max(claims, key=lambda post: self._campaign.trusts(post.author_id))
-            return Verdict(likeliest, likeliest.fault or _UNCONFIRMED)
+            return Verdict(likeliest, likeliest.fault or _UNCONFIRMED, unanswered=True)
         if original is None:
             return Verdict(None, imitated=True)
         return self._compare(self._identified(original), sighting)
@@ -105,7 +109,9 @@ class Witness:
         imitated = len(sighting.claims) > 1 or len(own) < len(readable)
         alike = [claim for claim in own if self._tags(claim) == self._tags(original)]
         post = replace(alike[0], author_id=original.author_id) if alike else original
-        doubt = _DISAGREES if own and not alike else post.fault
+        # A player's source is taken as it is: it can ask for nothing but their own sheet.
+        disagrees = own and not alike and self._campaign.trusts(original.author_id)
+        doubt = _DISAGREES if disagrees else post.fault
         return Verdict(post, doubt or self._quote_doubt(post), imitated)
 
     def _sure_posts(self, page: TopicPage, following: TopicPage | None) -> list[bool]:

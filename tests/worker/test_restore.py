@@ -10,6 +10,7 @@ from forumbridge.worker.restore import restore_backup
 from storage.alerts import AlertKind
 from storage.backup import DAILY_BACKUPS_KEPT, back_up
 from storage.errors import DamagedDatabase, NewerDatabase
+from tests.support.imitation import imitation
 
 ROLL = "[jet Kaël | Pilotage]"
 
@@ -60,6 +61,20 @@ def test_a_reply_that_was_pending_in_the_backup_is_not_sent_again(table, tmp_pat
     restore_backup(table.home, tmp_path / "pending.db")
     table.poll(minutes=5)
     assert len(table.bot_replies()) == 1
+
+
+def test_a_reply_that_the_board_will_not_vouch_for_is_still_not_repeated(table, backup):
+    table.board.settings.raw_html = True
+    table.gm_posts(ROLL)
+    table.faults.on("POST", "/post").before(lambda: table.player_posts(imitation(1, "Rien.")))
+    table.poll()
+    restore_backup(table.home, backup)
+    table.faults.on("GET", r"/post\?.*mode=quote", times=None).rewrite_body(
+        lambda page: page.replace("textarea", "div")
+    )
+    for _ in range(4):
+        table.poll(minutes=5)
+    assert (len(table.rolls()), len(table.bot_replies())) == (1, 1)
 
 
 def test_a_post_whose_reply_answered_other_tags_is_set_aside(table, backup):

@@ -7,7 +7,7 @@ from forumbridge.worker.decisions import run_post
 from storage import outbox
 from storage.alerts import AlertKind
 from storage.outbox import ReplyState
-from tests.support.forum import BOT_ID, BOT_NAME, GM_ID, GM_NAME, PLAYER_ID, PLAYER_NAME
+from tests.support.forum import BOT_ID, BOT_NAME, GM_ID, GM_NAME, PLAYER_ID, PLAYER_NAME, TOPIC_ID
 from tests.support.imitation import imitation
 
 ROLL = "[jet Kaël | Pilotage]"
@@ -91,8 +91,23 @@ def test_where_the_board_will_not_say_who_wrote_a_post_the_gm_is_asked(table):
     forger = table.player_posts("")
     table.player_posts("Un autre message.")
     table.board.edit_post(forger.id, imitation(forger.id, GIFT))
-    table.poll()
-    assert (xp(table), len(table.alerts(AlertKind.POST_WAITING))) == (120, 1)
+    for _ in range(3):
+        table.poll()
+    assert xp(table) == 120
+    assert [alert.kind for alert in table.alerts()] == [AlertKind.POST_WAITING]
+
+
+def test_posts_that_a_lock_keeps_in_doubt_run_in_order_once_it_is_lifted(table):
+    forger = table.player_posts("")
+    table.board.edit_post(forger.id, imitation(forger.id, "Rien."))
+    posts = [table.gm_posts(ROLL) for _ in range(3)]
+    table.board.lock_topic(TOPIC_ID)
+    for _ in range(6):
+        table.poll(minutes=1)
+    assert "locked" in table.alerts(AlertKind.TOPIC_UNREADABLE)[0].en
+    table.board.lock_topic(TOPIC_ID, locked=False)
+    table.poll(minutes=10)
+    assert [roll["post_id"] for roll in table.rolls()] == [post.id for post in posts]
 
 
 def test_an_imitation_of_the_bot_confirms_nothing(table):
