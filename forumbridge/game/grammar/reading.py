@@ -1,5 +1,6 @@
 """A tag read into the values of its fields, or into what is wrong with it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
@@ -15,6 +16,7 @@ from forumbridge.language import Language, Text
 T = TypeVar("T")
 # Enough to mend a tag, and a bound on the search for near misses.
 _MOST_FAULTS = 4
+_STRAY_PUNCTUATION = re.compile(r"[-–—/\\.·>()]+")
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,13 @@ class Reading:
         return [word for field in self._scanner.fields for word in field.words]
 
     def _not_understood(self, typed: str) -> GameError:
+        if _STRAY_PUNCTUATION.fullmatch(typed):
+            text = phrase(
+                "{typed} ne sépare pas les champs. Utilisez une barre | ou une virgule.",
+                "{typed} does not separate fields. Use a bar | or a comma.",
+                typed=quoted(typed),
+            )
+            return GameError(text, fix="|")
         prefix, rest = self._split_prefix(typed)
         names = self._scanner.roster.resembling(rest)
         guess = nearest(rest, names if prefix else [*names, *self._words()])

@@ -28,7 +28,7 @@ class WrongTag:
 
 class _Faulty(Exception):
     def __init__(self, causes: Sequence[Text], mended: str | None = None) -> None:
-        self.causes = tuple(causes)
+        self.causes = tuple(dict.fromkeys(causes))
         self.mended = mended
 
 
