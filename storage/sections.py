@@ -6,6 +6,7 @@ from datetime import datetime
 
 from storage.database import Database
 from storage.records import Records
+from storage.rows import marks
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,12 @@ def save(db: Database, section: WatchedSection) -> None:
     _SECTIONS.save(db, section)
 
 
-def forget(db: Database, section: WatchedSection) -> None:
-    db.execute("DELETE FROM sections WHERE root_id = ? AND id = ?", [section.root_id, section.id])
-
-
 def keep_only(db: Database, root_ids: Collection[int]) -> None:
-    marks = ", ".join("?" for _ in root_ids)
-    db.execute(f"DELETE FROM sections WHERE root_id NOT IN ({marks})", list(root_ids))
+    ids = list(root_ids)
+    db.execute(f"DELETE FROM sections WHERE root_id NOT IN ({marks(ids)})", ids)
 
 
-def forget_stamps(db: Database) -> None:
-    """Have the next round walk every listing."""
-    db.execute("UPDATE sections SET stamp = NULL")
+def forget_stamps(db: Database, section_ids: Collection[int] | None = None) -> None:
+    """Have the next round walk these listings, or else all of them."""
+    which = "" if section_ids is None else f" WHERE id IN ({marks(list(section_ids))})"
+    db.execute("UPDATE sections SET stamp = NULL" + which, list(section_ids or ()))

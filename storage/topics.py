@@ -6,6 +6,7 @@ from datetime import datetime
 
 from storage.database import Database
 from storage.records import Records
+from storage.rows import marks
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,8 @@ def get(db: Database, topic_id: int) -> Topic | None:
 
 
 def among(db: Database, topic_ids: Collection[int]) -> dict[int, Topic]:
-    marks = ", ".join("?" for _ in topic_ids)
-    return {row.id: row for row in _TOPICS.select(db, f"WHERE id IN ({marks})", list(topic_ids))}
+    ids = list(topic_ids)
+    return {row.id: row for row in _TOPICS.select(db, f"WHERE id IN ({marks(ids)})", ids)}
 
 
 def unread(db: Database) -> list[Topic]:

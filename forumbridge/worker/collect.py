@@ -27,6 +27,10 @@ PAGES_SEARCHED_FOR_LATE_POSTS = 10
 RECENT = timedelta(days=7)
 
 
+class _Stopping(Exception):
+    """A long topic is left for the next start, with its cursor where it was."""
+
+
 def collect(campaign: Campaign, round_: Round, *, reread_recent: bool = False) -> None:
     survey(campaign, round_)
     now = campaign.clock()
@@ -57,6 +61,8 @@ def _guarded(campaign: Campaign, round_: Round, topic: Topic, post: InboxPost | 
         except Unreachable:
             # Once more at once, so that a passing fault does not change the order of the posts.
             pages = attempt()
+    except _Stopping:
+        pass
     except LOCAL_FAILURES as error:
         _note_failure(campaign, round_, topic, error)
     except (BoardError, StorageError, OSError):
@@ -101,6 +107,8 @@ def _new_pages(campaign: Campaign, round_: Round, topic: Topic) -> list[TopicPag
     pages: list[TopicPage] = []
     spare = PAGES_SEARCHED_FOR_LATE_POSTS
     for page in pages_backwards(campaign.board, topic.id, topic.last_address):
+        if round_.stopping.is_set():
+            raise _Stopping
         pages.append(page)
         first_id = page.posts[0].id
         if first_id > max(topic.cursor, topic.floor):

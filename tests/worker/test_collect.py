@@ -134,6 +134,40 @@ def test_one_unreadable_topic_holds_up_no_other(table):
     assert (len(table.bot_replies()), len(table.bot_replies(other))) == (0, 1)
 
 
+@pytest.mark.parametrize("found_by", ["a post", "the sweep"])
+def test_one_unreadable_sub_forum_is_reported_until_it_is_mended_and_holds_up_no_other(
+    table, found_by
+):
+    broken = table.board.add_section("Cassé", SUBFORUM_ID).id
+    sibling = table.new_topic(table.board.add_section("Voisin", SUBFORUM_ID).id)
+    hidden = table.new_topic(broken)
+    table.poll()
+    table.faults.on("GET", rf"/f{broken}\D", times=None).status(500)
+    if found_by == "the sweep":
+        table.poll(minutes=61)
+        table.poll()
+        assert len(table.alerts(AlertKind.SECTION_UNREADABLE)) == 1
+    waiting, answered = table.gm_posts(ROLL, hidden), table.gm_posts(ROLL, sibling)
+    for _ in range(2):
+        table.poll()
+        assert (rolled(table), len(table.alerts())) == ([answered.id], 1)
+    table.faults.clear()
+    table.poll()
+    assert (rolled(table), table.alerts()) == ([answered.id, waiting.id], [])
+
+
+def test_a_stop_in_the_middle_of_a_long_topic_is_prompt_and_loses_nothing(table):
+    table.board.settings.posts_per_page = 2
+    posts = [table.gm_posts(ROLL) for _ in range(20)]
+    table.faults.on("GET", r"/t\d").after(table.poller.stopping.set)
+    table.forum.requests.clear()
+    table.poll()
+    assert len(table.forum.requests) == 3
+    table.restart()
+    table.poll()
+    assert rolled(table) == [post.id for post in posts]
+
+
 def test_a_section_that_does_not_exist_is_reported_and_the_others_are_read(table):
     table.set("forum.sections", [99, SECTION_ID])
     table.gm_posts(ROLL)
