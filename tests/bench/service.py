@@ -10,6 +10,7 @@ from random import Random
 from statistics import median
 
 import requests
+from bs4 import BeautifulSoup
 
 from forumbridge.admin.access import set_password
 from tests.bench.pages import TIMED
@@ -67,8 +68,8 @@ def _megabytes(process, field):
 
 
 def _log_in(browser, url):
-    form = browser.get(f"{url}/login").text
-    hidden = dict(re.findall(r'name="(\w+)"[^>]*type="hidden"[^>]*value="([^"]*)"', form))
+    form = BeautifulSoup(browser.get(f"{url}/login").text, "html.parser").select_one("main form")
+    hidden = {field["name"]: field["value"] for field in form.select("input[type=hidden]")}
     assert "login" not in browser.post(f"{url}/login", hidden | {"password": PASSWORD}).url
 
 
