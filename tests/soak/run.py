@@ -34,7 +34,7 @@ class Outcome:
 
 
 def soak(folder, seed, post_count, kill_count, read_back=True):
-    """The seed fixes the posts and the draw of mishaps; where each kill lands depends on timing."""
+    """The seed fixes the posts. Kills and mishaps are drawn from it, and also depend on timing."""
     writer, fate = Random(seed), Random(f"mishaps {seed}")
     with ForumServer() as forum:
         table = _set_table(forum, folder)
