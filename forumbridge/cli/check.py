@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from forumbridge.cli.board_config import load_board_config
 from forumbridge.cli.console import show, tell, wording
-from forumbridge.config import load_config
 from forumbridge.forum.check import Step
 from forumbridge.forum.tokens import mask_tokens
 from forumbridge.home import Home
@@ -39,7 +39,7 @@ from forumbridge.worker.checkup import run_checkup
 )
 @click.pass_obj
 def check(home: Home, topic_id: int | None, save_page: Path | None) -> None:
-    steps = run_checkup(home, load_config(home), topic_id)
+    steps = run_checkup(home, load_board_config(home), topic_id)
     for step in steps:
         _report(step)
     page = next((step.page for step in steps if step.page), None)

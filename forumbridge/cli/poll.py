@@ -5,8 +5,8 @@ from contextlib import closing
 
 import click
 
+from forumbridge.cli.board_config import load_board_config
 from forumbridge.cli.console import start_logging, tell, wording
-from forumbridge.config import load_config
 from forumbridge.home import Home
 from forumbridge.worker.poller import Poller
 
@@ -24,7 +24,7 @@ from forumbridge.worker.poller import Poller
 def poll(home: Home, reread: bool) -> None:
     # Silent when all is well, since cron mails whatever is printed.
     start_logging(logging.ERROR)
-    config = load_config(home)
+    config = load_board_config(home)
     with closing(Poller(home)) as poller:
         problems = poller.poll(config, reread_recent=reread)
     for problem in dict.fromkeys(problems):

@@ -15,7 +15,7 @@ from forumbridge.forum.errors import Busy, ShutOut, Unreachable
 from forumbridge.forum.forms import encode
 from forumbridge.forum.page import Page
 from forumbridge.forum.session_file import SessionFile
-from forumbridge.forum.site import Site
+from forumbridge.forum.site import PLAIN_HTTP, Site
 from forumbridge.language import Text
 
 # Never changed, not even with the version: phpBB ends a session whose User-Agent changes.
@@ -25,12 +25,6 @@ _OPENS = re.compile(rb"<html|<!doctype", re.I)
 _CLOSES = re.compile(rb"</(?:html|body)", re.I)
 _EDGE_BYTES = 16_384
 
-_PLAIN_HTTP = Text(
-    "L'adresse du forum commence par http:// : le mot de passe voyagerait en clair. "
-    "Utilisez https://, ou activez allow_plain_http si le forum ne le propose pas.",
-    "The board's address starts with http://, so the password would travel in the clear. "
-    "Use https://, or turn on allow_plain_http if the board does not offer it.",
-)
 _NO_CONNECTION = Text(
     "Impossible de joindre le forum. Vérifiez son adresse et la connexion à Internet.",
     "The board cannot be reached. Check its address and the internet connection.",
@@ -120,8 +114,8 @@ class Client:
         return self.site.address(location, page.address) or self.site.root
 
     def _request(self, address: str, data: bytes | None = None) -> Page:
-        if not (self.site.is_https or self.site.is_loopback or self._settings.allow_plain_http):
-            raise ShutOut(_PLAIN_HTTP)
+        if self.site.exposes_passwords and not self._settings.allow_plain_http:
+            raise ShutOut(PLAIN_HTTP)
         if (wait := self._next_request - time.monotonic()) > 0:
             time.sleep(wait)
         try:

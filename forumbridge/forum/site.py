@@ -11,6 +11,13 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 # People paste the address of the page that they are on.
 _PAGE_NAME = re.compile(r"/(?:[^/]*\.(?:php|html?)|[cft]\d+(?:p\d+)?-[^/]*)$")
 
+PLAIN_HTTP = Text(
+    "L'adresse du forum commence par http:// : le mot de passe voyagerait en clair. "
+    "Utilisez https://, ou activez allow_plain_http si le forum ne le propose pas.",
+    "The board's address starts with http://, so the password would travel in the clear. "
+    "Use https://, or turn on allow_plain_http if the board does not offer it.",
+)
+
 
 class Site:
     def __init__(self, url: str) -> None:
@@ -40,6 +47,10 @@ class Site:
     @property
     def is_https(self) -> bool:
         return self._parts.scheme == "https"
+
+    @property
+    def exposes_passwords(self) -> bool:
+        return not (self.is_https or self.is_loopback)
 
     def url(self, address: str) -> str:
         """An address in full. One with no leading slash counts from the board's root."""

@@ -7,7 +7,8 @@ import requests
 from click.testing import CliRunner
 
 from forumbridge.cli import main
-from forumbridge.config import load_config
+from forumbridge.config import load_config, update_config
+from forumbridge.forum.site import Site
 from forumbridge.home import Home
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
 from tests.support.table import PARTY
@@ -40,6 +41,17 @@ def test_poll_exits_1_when_the_board_is_at_fault(table):
     assert (result.returncode, result.stdout) == (1, "")
     assert "503" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("command", ["poll", "check"])
+def test_plain_http_without_leave_is_a_wrong_configuration(table, monkeypatch, command):
+    monkeypatch.setattr(Site, "is_loopback", False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    result = run(table.home, command)
+    assert result.exit_code == 2
+    assert "allow_plain_http" in result.stderr
+    update_config(table.home, {"forum.allow_plain_http": True})
+    assert run(table.home, command).exit_code == 0
 
 
 def test_poll_reread_finds_an_edit_at_once(table):

@@ -114,7 +114,7 @@ def _locate(form: BoardForm, before: ForumConfig) -> tuple[str, str]:
     typed, engine = (form.url.data or "").strip().rstrip("/"), form.engine.data
     try:
         site = address.site_of(typed)
-        if not (site.is_https or site.is_loopback or form.allow_plain_http.data):
+        if site.exposes_passwords and not form.allow_plain_http.data:
             advice = gettext("Use https://, or allow plain HTTP under “Unusual boards”.")
             raise Refusal(advice, "url")
         if typed == before.url:
