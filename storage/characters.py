@@ -1,6 +1,7 @@
 """Sheets, and the NPCs that one topic declares."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -132,12 +133,24 @@ def party(
     return PartyPage(tuple(found[:PAGE_SIZE]), len(found) > PAGE_SIZE)
 
 
-def choices(db: Database, kind: Kind | None = None) -> list[tuple[int, str]]:
+def choices(db: Database) -> list[tuple[int, str]]:
     """The id and name of each sheet in play, for a list to pick from."""
     rows = select(
         db,
-        "SELECT id, name FROM characters WHERE topic_id IS NULL AND archived = 0 "
-        "AND kind = coalesce(?, kind) ORDER BY sort_key",
-        [kind],
+        "SELECT id, name FROM characters WHERE topic_id IS NULL AND archived = 0 ORDER BY sort_key",
     )
     return [(row["id"], row["name"]) for row in rows]
+
+
+def npc_choices(db: Database, topic_ids: Sequence[int]) -> dict[int, list[tuple[int, str]]]:
+    """By topic, the id and name of each, for a list to pick from."""
+    rows = select(
+        db,
+        "SELECT topic_id, id, name FROM characters "
+        f"WHERE topic_id IN ({marks(topic_ids)}) AND archived = 0 ORDER BY id",
+        topic_ids,
+    )
+    found = defaultdict(list)
+    for row in rows:
+        found[row["topic_id"]].append((row["id"], row["name"]))
+    return dict(found)

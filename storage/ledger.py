@@ -215,3 +215,7 @@ def count_without_post_since(db: Database, when: datetime) -> int:
         f" + (SELECT count(*) FROM roll_versions {since})"
     )
     return int(select(db, sql, [stamp(when)] * 2)[0][0])
+
+
+def last_command_id(db: Database) -> int:
+    return int(select(db, "SELECT coalesce(max(id), 0) FROM commands")[0][0])

@@ -33,6 +33,9 @@ from storage import outbox, submissions
 from storage.database import transaction
 from storage.submissions import Submission
 
+# For a field that a phone must not correct.
+VERBATIM = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": "off"}
+
 
 class AdminForm(FlaskForm):  # type: ignore[misc]
     """Draw it inside the ``form`` macro, which adds the CSRF token and the one-time token."""

@@ -15,7 +15,7 @@ from forumbridge.admin.forms import WholeNumberField
 from forumbridge.admin.translation import say
 from forumbridge.game.folding import fold
 from forumbridge.language import Text
-from storage import characters, scenes, topics
+from storage import characters, topics
 from storage.topics import Topic
 
 RECENT_TOPICS = 20
@@ -108,7 +108,7 @@ def offer_topics(field: PickField) -> None:
 def offer_characters(*fields: PickField, npcs_of: Iterable[Topic] = ()) -> None:
     """The sheets in play, the NPCs of these topics, and whoever is picked already."""
     db, titles = context.database(), {topic.id: topic.title for topic in npcs_of}
-    sheets, npcs = characters.choices(db), scenes.npc_choices(db, list(titles))
+    sheets, npcs = characters.choices(db), characters.npc_choices(db, list(titles))
     groups = [("", sheets), *((title, npcs[id_]) for id_, title in titles.items() if id_ in npcs)]
     picked = {field.data for field in fields if field.data}
     if unlisted := picked.difference(*(dict(choices) for _label, choices in groups)):

@@ -12,6 +12,7 @@ from forumbridge.admin.forms import Done, Refusal, finish, press
 from forumbridge.admin.guard import local_path
 from forumbridge.admin.paging import Paging
 from forumbridge.admin.settings import store
+from forumbridge.config.keys import LARGEST_ID
 from forumbridge.worker import decisions
 from forumbridge.worker.connection import allow_login
 from storage import alerts
@@ -21,7 +22,7 @@ from storage.inbox import PostState
 blueprint = Blueprint("overview", __name__)
 
 ALERTS_A_PAGE = 20
-_ALERT = f"/alerts/<any({', '.join(AlertKind)}):kind>/<int(max={2**53}):subject_id>"
+_ALERT = f"/alerts/<any({', '.join(AlertKind)}):kind>/<int(max={LARGEST_ID}):subject_id>"
 
 
 @blueprint.get("/")

@@ -7,16 +7,15 @@ from wtforms import StringField, TextAreaField
 from wtforms.validators import DataRequired, Length
 
 from forumbridge.admin import context, remedies
+from forumbridge.admin.acting import the_gm
 from forumbridge.admin.forms import AdminForm, Done, submit
-from forumbridge.language import Text
+from forumbridge.config.keys import LARGEST_ID
 from forumbridge.worker.paste import paste_post
 from storage import alerts, board_names, inbox, outbox
 from storage.alerts import AlertKind
 from storage.inbox import PostState
 
 blueprint = Blueprint("paste", __name__, url_prefix="/paste")
-
-_THE_GM = Text("MJ", "GM")
 
 
 class PasteForm(AdminForm):
@@ -38,7 +37,7 @@ def index() -> ResponseReturnValue:
     def run() -> Done:
         config, link = campaign.config, (form.link.data or "").strip()
         names = board_names.accounts(campaign.db)
-        author = names.get(config.forum.gm_ids[0], _THE_GM.say(config.language))
+        author = names.get(config.forum.gm_ids[0], the_gm())
         paste_post(campaign, link, form.source.data or "", author)
         where = campaign.board.parse_link(link)
         return Done("", url_for(".replies", post_id=where and where.post_id))
@@ -46,7 +45,7 @@ def index() -> ResponseReturnValue:
     return submit(form, run) or render_template("paste/index.html", form=form)
 
 
-@blueprint.get(f"/<int(max={2**53}):post_id>")
+@blueprint.get(f"/<int(max={LARGEST_ID}):post_id>")
 def replies(post_id: int) -> str:
     campaign, db = context.campaign(), context.database()
     post = inbox.get(db, post_id) or abort(404)

@@ -4,8 +4,10 @@ import os
 
 from flask import Flask, abort, request
 
-LARGEST_FILE_MB = 2
-LARGEST_FILE_BYTES = LARGEST_FILE_MB * 1024 * 1024
+from forumbridge.game.sheets.spreadsheet import MAX_FILE_BYTES
+
+LARGEST_FILE_BYTES = MAX_FILE_BYTES
+LARGEST_FILE_MB = LARGEST_FILE_BYTES // (1024 * 1024)
 # Room for a file that comes back in base64, from its preview.
 LARGEST_REQUEST_BYTES = LARGEST_FILE_BYTES * 3 // 2
 

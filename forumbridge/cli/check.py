@@ -6,7 +6,7 @@ import click
 
 from forumbridge.cli.board_config import load_board_config
 from forumbridge.cli.console import show, tell, wording
-from forumbridge.forum.check import Step
+from forumbridge.forum.step import Step, unreadable_page
 from forumbridge.forum.tokens import mask_tokens
 from forumbridge.home import Home
 from forumbridge.language import Text
@@ -42,7 +42,7 @@ def check(home: Home, topic_id: int | None, save_page: Path | None) -> None:
     steps = run_checkup(home, load_board_config(home), topic_id)
     for step in steps:
         _report(step)
-    page = next((step.page for step in steps if step.page), None)
+    page = unreadable_page(steps)
     if save_page and page:
         save_page.write_bytes(mask_tokens(page))
         tell(Text(f"Page enregistrée dans {save_page}.", f"Page saved to {save_page}."))

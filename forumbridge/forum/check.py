@@ -7,10 +7,9 @@ from forumbridge.forum.board import Account, Board, TopicRow
 from forumbridge.forum.errors import BoardError, Busy, ShutOut
 from forumbridge.forum.posting_check import PostingCheck, check_posting
 from forumbridge.forum.step import Step, failed
-from forumbridge.forum.tokens import mask_tokens
 from forumbridge.language import Text
 
-__all__ = ["PostingCheck", "Step", "check_connection", "check_posting", "mask_tokens"]
+__all__ = ["PostingCheck", "Step", "check_connection", "check_posting"]
 
 _LOGIN = Text("Connexion au forum", "Logging in to the board")
 _INDEX = Text("Lecture de l'index", "Reading the index")

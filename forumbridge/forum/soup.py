@@ -19,9 +19,9 @@ class PastBounds(Unreadable):
     """Markup that would take too long to parse. Its text suits ``Post.fault``."""
 
 
-def parse(markup: str, max_characters: int | None = None) -> BeautifulSoup:
-    """One post's markup, or with ``max_characters`` a larger piece."""
-    limit = max_characters or bounds.MAX_POST_CHARACTERS
+def parse(markup: str) -> BeautifulSoup:
+    """One post's markup."""
+    limit = bounds.MAX_POST_CHARACTERS
     if len(markup) > limit:
         raise PastBounds(
             Text(

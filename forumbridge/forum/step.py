@@ -1,5 +1,6 @@
 """One line of a check's report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from forumbridge.forum.errors import BoardError, Unreadable
@@ -18,3 +19,8 @@ class Step:
 
 def failed(title: Text, error: BoardError) -> Step:
     return Step(title, False, error.text, error.page if isinstance(error, Unreadable) else b"")
+
+
+def unreadable_page(steps: Iterable[Step]) -> bytes:
+    """The first that a failed step kept; empty if there is none."""
+    return next((step.page for step in steps if step.page and not step.passed), b"")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from forumbridge.game.authors import Author, Role
 from forumbridge.game.posts import PostRequest, resolve_post, tags_in
 from storage import characters
-from storage.latest import last_command_id
+from storage.ledger import last_command_id
 from storage.rolls import last_number
 from tests.support.forum import GM_ID, GM_NAME, TOPIC_ID
 

@@ -3,10 +3,11 @@
 from flask import Blueprint
 
 from forumbridge.admin.rolls import amending, log, rolling
+from forumbridge.config.keys import LARGEST_ID
 
 blueprint = Blueprint("rolls", __name__, url_prefix="/rolls")
 
-_ROLL = f"/<int(max={2**53}):number>"
+_ROLL = f"/<int(max={LARGEST_ID}):number>"
 
 blueprint.add_url_rule("", view_func=log.index)
 blueprint.add_url_rule(_ROLL, view_func=log.roll)

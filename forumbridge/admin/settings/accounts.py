@@ -10,7 +10,7 @@ from wtforms import RadioField, SelectChoice, StringField
 from wtforms.validators import DataRequired, Length
 
 from forumbridge.admin import context
-from forumbridge.admin.forms import AdminForm, Done, Refusal, attempt, finish
+from forumbridge.admin.forms import VERBATIM, AdminForm, Done, Refusal, attempt, finish
 from forumbridge.admin.settings import address, store
 from forumbridge.admin.settings.live_board import live_board
 from forumbridge.admin.translation import say
@@ -28,7 +28,7 @@ class AccountForm(AdminForm):
     account = StringField(
         lazy_gettext("Member's name, or link to their profile"),
         [DataRequired(), Length(max=500)],
-        render_kw={"autocapitalize": "none", "spellcheck": "false", "autocomplete": "off"},
+        render_kw=VERBATIM,
     )
     role = RadioField(
         lazy_gettext("Role"),

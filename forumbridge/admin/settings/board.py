@@ -12,7 +12,7 @@ from wtforms import BooleanField, PasswordField, SelectChoice, SelectField, Stri
 from wtforms.validators import DataRequired, Length
 
 from forumbridge.admin import context
-from forumbridge.admin.forms import Done, Refusal, attempt, finish
+from forumbridge.admin.forms import VERBATIM, Done, Refusal, attempt, finish
 from forumbridge.admin.settings import address, sections, store
 from forumbridge.admin.settings.form import SettingsForm
 from forumbridge.admin.settings.steps import saved
@@ -26,8 +26,6 @@ from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
 from storage import board_names, inbox, progress
 
-_VERBATIM = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": "off"}
-
 
 class BoardForm(SettingsForm):
     keys = {name: f"forum.{name}" for name in ("url", "username", "allow_plain_http")}  # noqa: RUF012
@@ -36,12 +34,12 @@ class BoardForm(SettingsForm):
         lazy_gettext("Address of the board"),
         [DataRequired(), Length(max=500)],
         description=lazy_gettext("Such as myboard.forumotion.com. A link to any topic will do."),
-        render_kw=_VERBATIM | {"inputmode": "url"},
+        render_kw=VERBATIM | {"inputmode": "url"},
     )
     username = StringField(
         lazy_gettext("Name of the bot's account"),
         [DataRequired(), Length(max=100)],
-        render_kw=_VERBATIM,
+        render_kw=VERBATIM,
     )
     password = PasswordField(
         lazy_gettext("Password of the bot's account"),

@@ -18,8 +18,9 @@ from forumbridge.admin.forms import AdminForm, attempt, is_first_click
 from forumbridge.admin.settings.live_board import live_board
 from forumbridge.config import Config, load_config
 from forumbridge.forum.board import TopicRow
-from forumbridge.forum.check import Step, mask_tokens
 from forumbridge.forum.errors import BoardError
+from forumbridge.forum.step import Step, unreadable_page
+from forumbridge.forum.tokens import mask_tokens
 from forumbridge.worker.checkup import run_checkup
 
 # For the list of topics to post in.
@@ -38,7 +39,7 @@ class Report:
 
     @property
     def unreadable_page(self) -> bytes:
-        return next((step.page for step in self.steps if step.page and not step.passed), b"")
+        return unreadable_page(self.steps)
 
 
 @dataclass

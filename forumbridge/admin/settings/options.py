@@ -12,13 +12,11 @@ from wtforms.validators import InputRequired, Length, NumberRange, Optional
 from wtforms.widgets import TextInput
 
 from forumbridge.admin import context
-from forumbridge.admin.forms import WholeNumberField, attempt, finish
+from forumbridge.admin.forms import VERBATIM, WholeNumberField, attempt, finish
 from forumbridge.admin.settings import store
 from forumbridge.admin.settings.form import SettingsForm
 from forumbridge.admin.settings.steps import saved
 from forumbridge.language import Language
-
-_CODE = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": "off"}
 
 
 class SecondsField(FloatField):
@@ -122,9 +120,9 @@ class ThemeForm(OptionsForm):
         name: f"theme.{name}" for name in ("author", "body", "signature", "entities_escape")
     }
 
-    author = StringField(lazy_gettext("Author of a post"), [Length(max=500)], render_kw=_CODE)
-    body = StringField(lazy_gettext("Body of a post"), [Length(max=500)], render_kw=_CODE)
-    signature = StringField(lazy_gettext("Signature"), [Length(max=500)], render_kw=_CODE)
+    author = StringField(lazy_gettext("Author of a post"), [Length(max=500)], render_kw=VERBATIM)
+    body = StringField(lazy_gettext("Body of a post"), [Length(max=500)], render_kw=VERBATIM)
+    signature = StringField(lazy_gettext("Signature"), [Length(max=500)], render_kw=VERBATIM)
     entities_escape = BooleanField(
         lazy_gettext("Write special characters as HTML entities"),
         description=lazy_gettext("Untick this if the bot's replies show codes in place of signs."),
@@ -143,7 +141,7 @@ class WebhookForm(OptionsForm):
         lazy_gettext("Address of the webhook"),
         [Length(max=500)],
         description=lazy_gettext("It is never shown again. Left empty, the saved one is kept."),
-        render_kw=_CODE | {"inputmode": "url"},
+        render_kw=VERBATIM | {"inputmode": "url"},
     )
     turn_off = BooleanField(lazy_gettext("Forget the saved address, and send no more alerts"))
 

@@ -38,8 +38,10 @@ def finish_setting_up() -> None:
 
 def current() -> Config:
     """During set-up, what has not been given yet is empty."""
+    if config := context.config():
+        return config
     drafted = {key.removeprefix("forum."): value for key, value in _draft().items()}
-    return context.config() or Config(ForumConfig(**(_UNSET | drafted)))
+    return Config(ForumConfig(**(_UNSET | drafted)))
 
 
 def value_of(config: Config, key: str) -> Any:

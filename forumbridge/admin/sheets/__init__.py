@@ -4,11 +4,12 @@ from flask import Blueprint
 from flask.typing import RouteCallable
 
 from forumbridge.admin.sheets import editing, files, history, money, viewing
+from forumbridge.config.keys import LARGEST_ID
 
 blueprint = Blueprint("sheets", __name__)
 
-_SHEET = f"/sheets/<int(max={2**53}):character_id>"
-_LOAN = f"{_SHEET}/loans/<int(max={2**53}):loan_id>"
+_SHEET = f"/sheets/<int(max={LARGEST_ID}):character_id>"
+_LOAN = f"{_SHEET}/loans/<int(max={LARGEST_ID}):loan_id>"
 
 _PAGES: dict[str, RouteCallable] = {
     f"{_SHEET}/loans": money.loans,
@@ -25,7 +26,7 @@ _FORMS: dict[str, RouteCallable] = {
     f"{_SHEET}/transfer": money.transfer,
     f"{_LOAN}/extend": money.extend,
     f"{_LOAN}/write-off": money.write_off,
-    f"{_SHEET}/undo/<int(max={2**53}):command_id>": history.undo,
+    f"{_SHEET}/undo/<int(max={LARGEST_ID}):command_id>": history.undo,
     "/sheets/new": editing.new,
     "/import": files.import_,
 }

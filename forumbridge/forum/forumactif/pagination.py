@@ -36,9 +36,9 @@ def _links_below(page: CutPage, site: Site, topic_id: int, offset: int) -> list[
     a link must lie outside the post, and this page must be full.
     """
     tail = page.pieces[-1].markup
-    anchors = scan("".join(_ANCHOR.findall(tail)))
-    back = [link for link in _page_links(anchors, site, topic_id) if link.offset < offset]
-    if not any(link.offset > offset for link in _page_links(anchors, site, topic_id)):
+    links = _page_links(scan("".join(_ANCHOR.findall(tail))), site, topic_id)
+    back = [link for link in links if link.offset < offset]
+    if not any(link.offset > offset for link in links):
         return back
     post = next(node for node in scan(tail).find_all() if "post--" in node.source)
     outside = _page_links(scan(tail[post.end :]), site, topic_id)

@@ -8,7 +8,6 @@ from typing import Generic, TypeVar
 from storage import characters, ledger
 from storage.characters import Character, Detail
 from storage.database import Database
-from storage.latest import last_command_id
 from storage.ledger import Change
 
 T = TypeVar("T")
@@ -29,10 +28,10 @@ class Consequences(Generic[T]):
 
 def consequences_of(db: Database, command: Callable[[], T]) -> Consequences[T]:
     """Runs the command: call it inside a transaction or a rehearsal."""
-    last_before = last_command_id(db)
+    last_before = ledger.last_command_id(db)
     result = command()
     made = defaultdict(list)
-    for command_id in range(last_before + 1, last_command_id(db) + 1):
+    for command_id in range(last_before + 1, ledger.last_command_id(db) + 1):
         for entry in ledger.entries_of(db, command_id):
             made[entry.character_id].append(entry.change)
     touched = characters.several(db, list(made))
