@@ -1,0 +1,35 @@
+import click
+import pytest
+
+from forumbridge.cli import main
+from tests.release import interface
+
+
+def test_every_command_flag_key_route_and_tag_of_a_release_is_still_there(release, tmp_path):
+    listed = (release / "interface.txt").read_text("utf-8")
+    kinds = {line.split()[0] for line in listed.splitlines()}
+    assert kinds == {"command", "key", "route", "tag", "required"}
+    if breaks := interface.breaks(listed, interface.listing(tmp_path)):
+        pytest.fail("\n".join([f"{len(breaks)} breaks of {release.name}:", *breaks]), False)
+
+
+def test_what_is_lost_or_newly_required_is_named_and_what_is_added_is_not(tmp_path, monkeypatch):
+    before = interface.listing(tmp_path)
+    poll = main.get_command(click.Context(main), "poll")
+    monkeypatch.setattr(poll, "params", [click.Option(["--board"], required=True)])
+    monkeypatch.setitem(main.commands, "new", click.Command("new", params=[click.Argument(["a"])]))
+    monkeypatch.delitem(interface.KEYS, "forum.npc_ids")
+    monkeypatch.setattr(interface, "REQUIRED_KEYS", ("language",))
+    others = [tag for tag in interface.DEFINITIONS if tag.keyword.en != "void"]
+    monkeypatch.setattr(interface, "DEFINITIONS", others)
+
+    breaks = interface.breaks(before + "route GET /old\n", interface.listing(tmp_path))
+    assert {
+        "gone: command forumbridge poll: --reread",
+        "gone: key forum.npc_ids",
+        "gone: route GET /old",
+        "gone: tag annuler means void",
+        "newly required command forumbridge poll: --board VALUE",
+        "newly required key language",
+    } <= set(breaks)
+    assert not [line for line in breaks if "forumbridge new" in line or "forum.url" in line]
