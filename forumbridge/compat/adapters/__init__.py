@@ -1,0 +1,1 @@
+"""Functions and classes of a release that the product no longer has, built on what it has now."""
