@@ -1,24 +1,57 @@
-import hmac
 from collections import Counter
+
+import pytest
 
 from forumbridge.game.dice import keyed_dice
 
-
-def test_a_die_is_the_first_fair_byte_of_the_keyed_digest():
-    dice = keyed_dice(b"secret")
-    for place in range(100):
-        digest = hmac.digest(b"secret", f"1287:{place}".encode(), "sha256")
-        assert dice("1287", place) == next(byte for byte in digest if byte < 240) % 20 + 1
+DICE = keyed_dice(bytes(range(32)))
+FACES = range(1, 21)
+# The 99.9th percentiles of chi-squared, by degrees of freedom.
+CHI_SQUARED = {19: 43.8, 399: 492.0}
 
 
-def test_another_secret_gives_other_dice():
-    one, other = ([keyed_dice(s)("1", n) for n in range(20)] for s in (b"one", b"other"))
-    assert one != other
+# Cast by release 1.0.0. If one changes, old posts replay with other dice after a restore.
+@pytest.mark.parametrize(
+    ("key", "dice"),
+    [
+        ("1", [4, 15, 3, 10, 3, 16, 15, 2, 16, 15, 3, 12]),
+        ("1287", [2, 20, 15, 8, 18, 8, 19, 17, 5, 12, 16, 17]),
+        ("admin-é", [17, 12, 9, 9, 18, 7, 16, 6, 12, 18, 11, 20]),
+    ],
+)
+def test_a_secret_gives_the_dice_that_it_always_gave(key, dice):
+    assert [DICE(key, place) for place in range(12)] == dice
+
+
+def test_so_it_does_where_the_first_bytes_drawn_would_favour_low_faces():
+    dice = {104: 7, 356: 20, 552: 14, 555: 13, 616: 17, 1073: 1}
+    assert {place: DICE("1287", place) for place in dice} == dice
+
+
+def is_even(draws, possible):
+    counts, expected = Counter(draws), len(draws) / len(possible)
+    assert counts.keys() == set(possible)
+    spread = sum((count - expected) ** 2 / expected for count in counts.values())
+    return spread < CHI_SQUARED[len(possible) - 1]
 
 
 def test_the_faces_come_up_evenly():
-    dice = keyed_dice(b"secret")
-    counts = Counter(dice(str(post), place) for post in range(2000) for place in range(10))
-    assert sorted(counts) == list(range(1, 21))
-    # The 99.9th percentile of chi-squared with 19 degrees of freedom.
-    assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 43.8
+    assert is_even([DICE(str(post), place) for post in range(5000) for place in range(10)], FACES)
+
+
+@pytest.mark.parametrize(
+    "die",
+    [
+        lambda n: DICE("1287", n),
+        lambda n: DICE(str(n), 0),
+        lambda n: keyed_dice(n.to_bytes(32))("1287", 0),
+    ],
+    ids=["place", "post", "secret"],
+)
+def test_a_die_says_nothing_of_that_of_the_next(die):
+    pairs = [(die(n), die(n + 1)) for n in range(0, 16_000, 2)]
+    assert is_even(pairs, [(one, other) for one in FACES for other in FACES])
+
+
+def test_a_post_and_a_place_are_not_run_together():
+    assert [DICE("1", 10 + n) for n in range(10)] != [DICE("11", n) for n in range(10)]

@@ -1,4 +1,4 @@
-"""Records what a release offers, for the tests beside this file to hold against later code.
+"""Records what a release offers and a home that it made, for the tests beside this file.
 
     python -m tests.release.record 3348847 1.0.0
 
@@ -24,12 +24,13 @@ def record_commit(commit, version):
 
 
 def record_this_code(folder):
-    from tests.release import interface, names
+    from tests.release import game, interface, names
 
     folder.mkdir(exist_ok=True)
     (folder / "names.txt").write_text(names.listing(Path.cwd()), "utf-8")
-    with tempfile.TemporaryDirectory() as home:
-        (folder / "interface.txt").write_text(interface.listing(Path(home)), "utf-8")
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder / "interface.txt").write_text(interface.listing(Path(scratch, "empty")), "utf-8")
+        game.record_home(folder, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ import click
 import pytest
 
 from forumbridge.cli import main
+from forumbridge.config import parse_config
 from tests.release import interface
 
 
@@ -33,3 +34,32 @@ def test_what_is_lost_or_newly_required_is_named_and_what_is_added_is_not(tmp_pa
         "newly required key language",
     } <= set(breaks)
     assert not [line for line in breaks if "forumbridge new" in line or "forum.url" in line]
+
+
+def test_a_configuration_with_every_key_of_the_first_release_is_accepted():
+    forum = {
+        "engine": "phpbb",
+        "url": "https://board.invalid",
+        "username": "Holodé",
+        "sections": [3, 7],
+        "gm_ids": [2],
+        "npc_ids": [],
+        "start_after_post": 0,
+        "poll_seconds": 1,
+        "quiet_poll_seconds": 86_400,
+        "request_gap_seconds": 0.5,
+        "resend_after_seconds": 0,
+        "max_reply_bytes": 500,
+        "allow_plain_http": True,
+    }
+    document = {
+        "language": "en",
+        "forum": forum,
+        "house_rules": {"tie_succeeds": True, "first_aid_revives": True},
+        "theme": {"author": ".a", "body": ".b", "signature": "", "entities_escape": False},
+        "alerts": {"webhook_url": "https://chat.invalid/hook"},
+        "admin": {"public_pages": True},
+    }
+    for engine in ("forumactif", "phpbb", "mybb"):
+        config = parse_config(document | {"forum": forum | {"engine": engine}})
+        assert (config.forum.engine, config.theme.body) == (engine, ".b")

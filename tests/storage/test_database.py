@@ -14,8 +14,9 @@ from sqlite_utils.migrations import Migrations
 from forumbridge.game.export import campaign_json
 from storage import migrations, outbox, progress
 from storage.backup import checked_copy
-from storage.database import connect, open_database, rehearsal, transaction
+from storage.database import Database, connect, open_database, rehearsal, transaction
 from storage.errors import NewerDatabase
+from tests.storage.exports import losses
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -56,13 +57,13 @@ def test_a_rehearsal_keeps_nothing(db):
 def test_a_database_of_format_1_opens_whole(tmp_path):
     expected = json.loads((FORMATS / "1.json").read_text("utf-8"))
     with closing(open_database(Path(shutil.copy(FORMATS / "1.db", tmp_path)))) as db:
-        assert campaign_json(db) == expected
+        assert losses(expected, campaign_json(db)) == []
         assert len(outbox.undelivered(db)) == 1
     with checked_copy(FORMATS / "1.db") as db:
-        assert campaign_json(db) == expected
+        assert losses(expected, campaign_json(db)) == []
 
 
-def test_format_1_is_made_today_as_it_was_released(db, tmp_path):
+def test_format_1_once_opened_has_the_schema_of_a_new_file(db, tmp_path):
     """A change of schema needs a migration: users' files will not be made again."""
     with closing(open_database(Path(shutil.copy(FORMATS / "1.db", tmp_path)))) as kept:
         assert sorted(kept.schema.splitlines()) == sorted(db.schema.splitlines())
@@ -72,12 +73,13 @@ def test_a_migration_is_preceded_by_a_backup_and_closes_the_file_to_older_versio
     db, tmp_path, monkeypatch
 ):
     later = Migrations("forumbridge")
-    later()(migrations.format_1)
-    later(name="format_2")(lambda db: db.execute("CREATE TABLE ships (name TEXT)"))
+    for step in migrations.MIGRATIONS.pending(Database(memory=True)):
+        later(name=step.name)(step.fn)
+    later(name="format_99")(lambda db: db.execute("CREATE TABLE ships (name TEXT)"))
     with monkeypatch.context() as upgrade:
         upgrade.setattr(migrations, "MIGRATIONS", later)
         open_database(tmp_path / "campaign.db", tmp_path / "backups").close()
-    with checked_copy(tmp_path / "backups" / "before-format_2.db") as before:
+    with checked_copy(tmp_path / "backups" / "before-format_99.db") as before:
         assert "ships" not in before.table_names()
     with pytest.raises(NewerDatabase):
         open_database(tmp_path / "campaign.db")
