@@ -50,13 +50,17 @@ def submit(browser, page, selector, **typed):
     return browser.post(urljoin(page.url, form.get("action")), [*fields, *typed.items()])
 
 
+def roll_as_the_gm(browser, scene, tag):
+    submit(browser, browser.get(scene), "form.cast", u="2")
+    submit(browser, browser.get(scene), "#quick_reply", message=tag, post="1")
+
+
 def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tmp_path):
     command = [*COMMAND, "--home", tmp_path, "demo"]
     with running(command, tmp_path, lines=2) as printed, requests.Session() as browser:
         forum, admin = re.findall(r"http://\S+", printed)
         scene = browser.get(f"{forum}t4-")
-        submit(browser, scene, "form.cast", u="2")
-        submit(browser, browser.get(scene.url), "#quick_reply", message=ROLL, post="1")
+        roll_as_the_gm(browser, scene.url, ROLL)
         assert eventually(lambda: "Jet n° 1" in browser.get(scene.url).text)
 
         browser.headers["Accept-Language"] = "fr"
@@ -70,10 +74,12 @@ def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tm
             for link in BeautifulSoup(page.text, "html.parser").select("link[rel=stylesheet]"):
                 assert browser.get(urljoin(page.url, link["href"])).status_code == 200
 
-    with running(command, tmp_path, lines=2) as printed:
+    with running(command, tmp_path, lines=2) as printed, requests.Session() as browser:
         forum, admin = re.findall(r"http://\S+", printed)
-        time.sleep(2)
-        assert requests.get(f"{forum}t4-", timeout=10).text.count("Jet n° ") == 1
+        # A topic's replies leave in order, so any repeat is there once this roll is answered.
+        roll_as_the_gm(browser, f"{forum}t4-", "[jet Kaël | Vigilance | mod -7]")
+        assert eventually(lambda: "mod −7" in browser.get(f"{forum}t4-").text)
+        assert re.findall(r"Jet n° (\d+)", browser.get(f"{forum}t4-").text) == ["1", "2"]
 
 
 def test_serve_polls_and_is_healthy(table, tmp_path):

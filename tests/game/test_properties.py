@@ -169,12 +169,31 @@ def test_no_text_crashes_the_tag_reader():
     answer()
 
 
-@settings(max_examples=150)
-@given(st.text("nom,;\"\n\r\t xp1=+'é\0", max_size=40), st.binary(max_size=3))
-def test_any_file_is_refused_with_a_message_or_exports_back(text, noise):
-    campaign = Campaign(memory_database(), party=None)
-    with suppress(GameError):
-        campaign.load(b"nom,note,faction\n" + text.encode() + noise)
-    if sheets := campaign.export()["characters"]:
-        copy = Campaign(memory_database(), sheets_csv(campaign.db))
-        assert copy.export()["characters"] == sheets
+CELLS = st.text("nom,;\"\n\r\t xp1=+'é\0", max_size=12)
+QUOTED = CELLS.map(lambda cell: '"' + cell.replace('"', '""') + '"')
+ROWS = tag("{},{},{}\n", one_of("Ana", "Bo", "Éli") | CELLS, QUOTED, QUOTED | CELLS)
+
+
+def test_any_file_is_refused_with_a_message_and_no_change_or_exports_back():
+    fates = Counter()
+
+    @settings(max_examples=150)
+    @given(st.lists(ROWS, max_size=3).map("".join), st.just(b"") | st.binary(max_size=3))
+    def load(text, noise):
+        campaign = Campaign(memory_database(), "nom,xp\nTala,5")
+        before = campaign.export()
+        try:
+            summary = campaign.load(b"nom,note,faction\n" + text.encode() + noise)
+        except GameError as error:
+            fates["refused"] += 1
+            assert "" != error.text.fr != error.text.en != ""
+            assert campaign.export() == before
+        else:
+            fates["imported"] += 1
+            sheets = campaign.export()["characters"]
+            assert [sheet["name"] for sheet in sheets] == ["Tala", *summary.created] != ["Tala"]
+            copy = Campaign(memory_database(), sheets_csv(campaign.db))
+            assert copy.export()["characters"] == sheets
+
+    load()
+    assert min(fates["refused"], fates["imported"]) >= 15, fates
