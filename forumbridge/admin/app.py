@@ -3,9 +3,11 @@
 from flask import Flask
 from flask_wtf import CSRFProtect
 
-from forumbridge.admin import context, error_pages, guard, layout, translation, uploads
+from forumbridge.admin import error_pages, layout
+from forumbridge.admin.auth import guard
 from forumbridge.admin.pages import BLUEPRINTS
-from forumbridge.admin.proxy import BehindProxy
+from forumbridge.admin.web import context, translation, uploads
+from forumbridge.admin.web.proxy import BehindProxy
 from forumbridge.home import Home
 from forumbridge.worker.schedule import Schedule
 

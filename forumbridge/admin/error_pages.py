@@ -5,10 +5,10 @@ from flask_babel import gettext
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
-from forumbridge.admin.context import NotSetUp
-from forumbridge.admin.guard import is_logged_in, local_path
-from forumbridge.admin.translation import say
-from forumbridge.admin.uploads import LARGEST_FILE_MB
+from forumbridge.admin.auth.guard import is_logged_in, local_path
+from forumbridge.admin.web.context import NotSetUp
+from forumbridge.admin.web.translation import say
+from forumbridge.admin.web.uploads import LARGEST_FILE_MB
 from forumbridge.errors import ConfigError, ForumbridgeError
 from forumbridge.failures import EXPECTED, explain
 from storage.database import named_failures

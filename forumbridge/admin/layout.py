@@ -8,11 +8,12 @@ from babel.dates import format_timedelta
 from flask import Flask, request
 from flask_babel import gettext, ngettext
 
-from forumbridge.admin import context, guard
-from forumbridge.admin.condition import bot_state
+from forumbridge.admin.auth import guard
 from forumbridge.admin.pages import MENU
-from forumbridge.admin.settings import store
-from forumbridge.admin.translation import language
+from forumbridge.admin.views.home.bot_status import bot_state
+from forumbridge.admin.views.settings import store
+from forumbridge.admin.web import context
+from forumbridge.admin.web.translation import language
 from forumbridge.failures import EXPECTED
 from storage import alerts
 from storage.database import named_failures

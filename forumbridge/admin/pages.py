@@ -4,20 +4,10 @@ from dataclasses import dataclass
 
 from flask_babel import lazy_gettext
 
-from forumbridge.admin import (
-    builder,
-    game_display,
-    healthz,
-    login,
-    overview,
-    party,
-    paste,
-    public,
-    rolls,
-    settings,
-    setup,
-    sheets,
-)
+from forumbridge.admin.auth import login
+from forumbridge.admin.views import builder, party, public, rolls, settings, setup, sheets
+from forumbridge.admin.views.home import healthz, overview, paste
+from forumbridge.admin.views.shared import display
 
 BLUEPRINTS = (
     login.blueprint,
@@ -26,7 +16,7 @@ BLUEPRINTS = (
     paste.blueprint,
     setup.blueprint,
     settings.blueprint,
-    game_display.blueprint,
+    display.blueprint,
     party.blueprint,
     sheets.blueprint,
     rolls.blueprint,

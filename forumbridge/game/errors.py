@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from forumbridge.errors import ForumbridgeError
-from forumbridge.game.phrases import joined, phrase
+from forumbridge.game.text.phrases import joined, phrase
 from forumbridge.language import Text
 
 

@@ -1,7 +1,7 @@
 """How much of anything the game accepts."""
 
 from forumbridge.game.errors import GameError
-from forumbridge.game.phrases import phrase
+from forumbridge.game.text.phrases import phrase
 from forumbridge.language import Text
 from rules.sheet import Stat, Tally
 from rules.skills import MAX_RANK, Attribute, Skill

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from forumbridge.admin import context
+from forumbridge.admin.web import context
 from storage import progress
 from tests.support.admin import AdminClient, admin_app
 from tests.support.forum import BOT_ID

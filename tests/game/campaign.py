@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from forumbridge.game.authors import Author, Role
-from forumbridge.game.export import campaign_json
-from forumbridge.game.posts import PostRequest, resolve_post, tags_in
-from forumbridge.game.roster import Roster
-from forumbridge.game.sheets.importing import import_sheets
-from forumbridge.game.table import Table
+from forumbridge.game.files.campaign_export import campaign_json
+from forumbridge.game.files.sheet_import import import_sheets
+from forumbridge.game.game import Table
+from forumbridge.game.names.roster import Roster
+from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
+from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from rules.house import HouseRules
 from storage import characters, ledger, rolls

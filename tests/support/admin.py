@@ -16,8 +16,8 @@ from waitress import create_server, wasyncore
 from werkzeug.datastructures import MultiDict
 
 from forumbridge.admin import create_app
-from forumbridge.admin.access import set_password
-from forumbridge.admin.settings.store import draft_file
+from forumbridge.admin.auth.credentials import set_password
+from forumbridge.admin.views.settings.store import draft_file
 from forumbridge.text_files import write_private
 from forumbridge.worker.schedule import Schedule
 

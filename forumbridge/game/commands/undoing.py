@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from forumbridge.game.commands.books import Books, Writing, changed, hp_by, reversal
-from forumbridge.game.commands.growth import points_with
+from forumbridge.game.commands.results import HealthChanged, Undone
+from forumbridge.game.commands.sheets.growth import points_with
+from forumbridge.game.commands.writer import Books, Writing, changed, hp_by, reversal
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import stat_range
-from forumbridge.game.naming import NameCheck
-from forumbridge.game.phrases import phrase
-from forumbridge.game.results import HealthChanged, Undone
-from forumbridge.game.vocabulary import FIELDS
+from forumbridge.game.tags.name_clashes import NameCheck
+from forumbridge.game.text.phrases import phrase
+from forumbridge.game.text.vocabulary import FIELDS
 from forumbridge.language import Text
 from rules.sheet import Tally
 from storage import ledger

@@ -1,1 +1,1 @@
-"""The tags. Each is one definition, listed in ``catalogue``."""
+"""What a tag is, how its text is read, and what each one does."""

@@ -2,13 +2,13 @@
 
 import re
 
-from forumbridge.game.grammar.field import AnyField, NameField, any_of
-from forumbridge.game.grammar.reading import Reading
-from forumbridge.game.grammar.scanning import SEPARATORS, Scanner
-from forumbridge.game.grammar.typed import Typed
-from forumbridge.game.roster import Roster
-from forumbridge.game.tags import amend, growth, health, money, npc, roll
-from forumbridge.game.tags.definition import TagDefinition
+from forumbridge.game.names.roster import Roster
+from forumbridge.game.tags.definitions import amend, growth, health, money, npc, roll
+from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
+from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.grammar.scanning import SEPARATORS, Scanner
+from forumbridge.game.tags.grammar.typed import Typed
+from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
 
 DEFINITIONS = (

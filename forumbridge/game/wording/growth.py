@@ -1,9 +1,9 @@
 """XP, levels, points and the sheet itself."""
 
-from forumbridge.game.commands.growth import purse_for
-from forumbridge.game.phrases import counted, joined, labelled, phrase
-from forumbridge.game.results import SheetShown, Trained, XpChanged
-from forumbridge.game.vocabulary import FIELDS
+from forumbridge.game.commands.results import SheetShown, Trained, XpChanged
+from forumbridge.game.commands.sheets.growth import purse_for
+from forumbridge.game.text.phrases import counted, joined, labelled, phrase
+from forumbridge.game.text.vocabulary import FIELDS
 from forumbridge.game.wording.health import state
 from forumbridge.game.wording.lines import Lines, lines_of, remark, strong, verdict
 from forumbridge.game.wording.money import balance, debt

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from forumbridge.game.phrases import joined, labelled, phrase, signed
-from forumbridge.game.results import Armour, HealthChanged, NobodyStanding, NpcsDeclared
-from forumbridge.game.vocabulary import CONDITIONS
+from forumbridge.game.commands.results import Armour, HealthChanged, NobodyStanding, NpcsDeclared
+from forumbridge.game.text.phrases import joined, labelled, phrase, signed
+from forumbridge.game.text.vocabulary import CONDITIONS
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, strong, verdict
 from forumbridge.language import Text
 from rules.health import WOUNDS, Condition

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from forumbridge.game.phrases import Value, counted, joined, labelled, phrase, quoted, signed
-from forumbridge.game.results import Undone
-from forumbridge.game.vocabulary import FIELDS, KINDS
+from forumbridge.game.commands.results import Undone
+from forumbridge.game.text.phrases import Value, counted, joined, labelled, phrase, quoted, signed
+from forumbridge.game.text.vocabulary import FIELDS, KINDS
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, lines_of, strong
 from forumbridge.game.wording.rolls import roll_title

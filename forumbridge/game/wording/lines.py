@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import singledispatch
 
-from forumbridge.game.phrases import Value, as_text, quoted
-from forumbridge.game.results import Result
+from forumbridge.game.commands.results import Result
+from forumbridge.game.text.phrases import Value, as_text, quoted
 from forumbridge.language import Language
 from forumbridge.message import Message, Span, Style
 

@@ -1,7 +1,6 @@
 """Credits and loans."""
 
-from forumbridge.game.phrases import counted, day, joined, labelled, phrase
-from forumbridge.game.results import (
+from forumbridge.game.commands.results import (
     CreditsChanged,
     Lent,
     LoanExtended,
@@ -9,6 +8,7 @@ from forumbridge.game.results import (
     Repaid,
     Transferred,
 )
+from forumbridge.game.text.phrases import counted, day, joined, labelled, phrase
 from forumbridge.game.wording.lines import Lines, lines_of, remark
 from forumbridge.language import Text
 from rules.sheet import Tally

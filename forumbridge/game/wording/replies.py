@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forumbridge.game.results import Result
+from forumbridge.game.commands.results import Result
 
 # Imported for the wording that each of them registers.
 from forumbridge.game.wording import growth, health, history, money, rolls  # noqa: F401

@@ -1,9 +1,9 @@
 """Rolls and their corrections. Of a secret roll, only the number is ever told."""
 
-from forumbridge.game.commands.effects import takes_effect
-from forumbridge.game.phrases import Value, joined, labelled, phrase, signed
-from forumbridge.game.results import RollAmended, Rolled, RollPlanned, RollSkipped
-from forumbridge.game.vocabulary import CONDITIONS, DIFFICULTIES, OUTCOMES, SKILLS
+from forumbridge.game.commands.results import RollAmended, Rolled, RollPlanned, RollSkipped
+from forumbridge.game.commands.rolls.effects import takes_effect
+from forumbridge.game.text.phrases import Value, joined, labelled, phrase, signed
+from forumbridge.game.text.vocabulary import CONDITIONS, DIFFICULTIES, OUTCOMES, SKILLS
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, lines_of, quiet, remark, strong, verdict
 from forumbridge.language import Text

@@ -1,0 +1,1 @@
+"""Who may use the admin page: its password, logins and protective headers."""

@@ -1,0 +1,110 @@
+"""Who may see a page, and what a browser may do with it. Every view needs a login by default."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TypeVar
+from urllib.parse import quote, urlsplit
+
+from flask import Flask, current_app, redirect, request, session, url_for
+from werkzeug import Response
+
+from forumbridge.admin.auth import credentials
+from forumbridge.admin.web.context import service
+from forumbridge.home import Home
+
+View = TypeVar("View", bound=Callable[..., object])
+
+LOGIN_LASTS = timedelta(days=30)
+
+_HEADERS = {
+    # The stylesheet draws its ticks and arrows with data: images.
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Referrer-Policy": "same-origin",
+    "X-Robots-Tag": "noindex",
+}
+_LOCAL_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
+
+
+def install(app: Flask, home: Home, public_url: str | None) -> None:
+    outside = urlsplit(public_url or "")
+    # Cookies ignore ports, so two homes on one host need two names.
+    home_digest = hashlib.sha256(bytes(home.path.resolve())).hexdigest()[:8]
+    app.config.update(
+        SECRET_KEY=credentials.session_key(home),
+        SESSION_COOKIE_NAME=f"forumbridge_{home_digest}",
+        SESSION_COOKIE_PATH=quote(outside.path.rstrip("/"), safe="/%") or "/",
+        SESSION_COOKIE_SECURE=outside.scheme == "https",
+        SESSION_COOKIE_SAMESITE="Lax",
+        # Or a slow answer would bring back an older session.
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=LOGIN_LASTS,
+    )
+    app.before_request(_require_login)
+    app.after_request(_add_headers)
+
+
+def public(view: View) -> View:
+    """Open this view to everyone. It goes under the route's decorator."""
+    view.is_public = True  # type: ignore[attr-defined]
+    return view
+
+
+def is_logged_in() -> bool:
+    return "login" in session and credentials.is_live_login(service().home, session["login"])
+
+
+def log_in() -> None:
+    device = known_device() or secrets.token_hex(8)
+    session.clear()
+    session.permanent = True
+    session.update(login=credentials.new_login(service().home), device=device)
+
+
+def log_out() -> None:
+    credentials.end_login(service().home, session.pop("login"))
+
+
+def known_device() -> str | None:
+    """Set once this browser has logged in, and kept after it logs out."""
+    return session.get("device")
+
+
+def local_path(wanted: str | None, otherwise: str) -> str:
+    """``wanted`` if it is a page of this site, so that no link can send the GM elsewhere."""
+    if not wanted or not _LOCAL_PATH.fullmatch(wanted) or "/." in wanted or "%2e" in wanted.lower():
+        return otherwise
+    return wanted if wanted.startswith(url_for("overview.index")) else otherwise
+
+
+def this_page() -> str:
+    """The path and query of this request, to come back to."""
+    query = quote(request.query_string, safe="%&=+")
+    return quote(request.script_root + request.path) + (f"?{query}" if query else "")
+
+
+def _is_static() -> bool:
+    return (request.endpoint or "").rpartition(".")[2] == "static"
+
+
+def _require_login() -> Response | None:
+    if request.endpoint is None or _is_static():
+        return None
+    if hasattr(current_app.view_functions[request.endpoint], "is_public") or is_logged_in():
+        return None
+    is_worth_coming_back_to = request.method == "GET" and request.full_path != "/?"
+    wanted = this_page() if is_worth_coming_back_to else None
+    return redirect(url_for("login.index", next=wanted), 303)
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if not _is_static():
+        response.headers["Cache-Control"] = "no-store"
+    return response

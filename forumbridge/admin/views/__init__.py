@@ -1,0 +1,1 @@
+"""The pages. A view reads a form, calls the game and renders a template."""

@@ -1,0 +1,85 @@
+"""Help with tags: building one, trying a draft, and the cheat sheet. No die is cast here."""
+
+from flask import Blueprint, render_template, request
+from flask_babel import lazy_gettext
+from wtforms import TextAreaField
+from wtforms.validators import DataRequired, Length
+
+from forumbridge.admin.views.rolls.forms import OrderForm
+from forumbridge.admin.views.shared.fields import PickField, offer_topics
+from forumbridge.admin.views.shared.gm import reader_table
+from forumbridge.admin.web import context
+from forumbridge.admin.web.forms import AdminForm, attempt
+from forumbridge.admin.web.translation import say
+from forumbridge.forum.bbcode import own_words
+from forumbridge.game.errors import GameError
+from forumbridge.game.page_actions import builder
+from forumbridge.game.page_actions.builder import Odds
+from forumbridge.game.posts.resolving import Resolution, preview_draft
+from forumbridge.worker.paste import LONGEST_PASTE
+
+blueprint = Blueprint("builder", __name__, url_prefix="/builder")
+
+
+class DraftForm(AdminForm):
+    source = TextAreaField(
+        lazy_gettext("Your draft"),
+        [DataRequired(), Length(max=LONGEST_PASTE)],
+        render_kw={"rows": 8},
+    )
+    topic_id = PickField(
+        lazy_gettext("Topic"),
+        lazy_gettext("No topic"),
+        description=lazy_gettext("Choose it if the draft names NPCs that were declared there."),
+    )
+
+
+@blueprint.get("")
+def index() -> str:
+    form = OrderForm(request.args)
+    form.offer_characters()
+    if "character_id" not in request.args:
+        form.pick_someone()
+    has_someone = "character_id" in request.args or form.character_id.data
+    return render_template("builder/index.html", form=form, odds=has_someone and _odds(form))
+
+
+@blueprint.get("/odds")
+def odds() -> str:
+    """The part of the page that the script replaces as the GM chooses."""
+    form = OrderForm(request.args)
+    return render_template("builder/odds.html", form=form, odds=_odds(form))
+
+
+@blueprint.route("/draft", methods=["GET", "POST"])
+def draft() -> str:
+    form = DraftForm()
+    resolution: Resolution | None = None
+
+    def rehearse() -> None:
+        nonlocal resolution
+        text = own_words(form.source.data or "")
+        resolution = preview_draft(reader_table(), text, form.topic_id.data or 0)
+
+    attempt(form, rehearse)
+    offer_topics(form.topic_id)
+    return render_template("builder/draft.html", form=form, resolution=resolution)
+
+
+@blueprint.get("/cheat-sheet")
+def cheat_sheet() -> str:
+    return render_template(
+        "builder/cheat_sheet.html",
+        sections=builder.cheat_sheet(),
+        difficulties=builder.difficulty_examples(),
+    )
+
+
+def _odds(form: OrderForm) -> Odds | None:
+    if not form.validate():
+        return None
+    try:
+        return builder.odds(context.table(), form.order())
+    except GameError as error:
+        form.refuse(say(error.text), error.field)
+        return None

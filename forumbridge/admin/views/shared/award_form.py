@@ -1,0 +1,55 @@
+"""The form that gives or takes XP, credits and hit points, for one character or several."""
+
+from collections.abc import Sequence
+
+from flask_babel import gettext, lazy_gettext
+from wtforms import BooleanField, SelectChoice, SelectField
+
+from forumbridge.admin.views.shared.fields import number_field, reason_field
+from forumbridge.admin.views.shared.gm import reader_table, summary, the_gm
+from forumbridge.admin.web.forms import AdminForm, Done, Refusal
+from forumbridge.game.page_actions import awards
+
+_SHARED = {
+    "give_xp": (awards.award_xp, 1),
+    "take_xp": (awards.award_xp, -1),
+    "give_credits": (awards.award_credits, 1),
+    "take_credits": (awards.award_credits, -1),
+}
+
+
+class AwardForm(AdminForm):
+    deed = SelectField(
+        lazy_gettext("What to do"),
+        choices=[
+            SelectChoice("give_xp", lazy_gettext("Award XP")),
+            SelectChoice("give_credits", lazy_gettext("Give credits")),
+            SelectChoice("heal", lazy_gettext("Heal")),
+            SelectChoice("wound", lazy_gettext("Deal damage")),
+            SelectChoice("take_credits", lazy_gettext("Take credits")),
+            SelectChoice("take_xp", lazy_gettext("Take XP back")),
+        ],
+    )
+    amount = number_field(
+        lazy_gettext("Amount"), description=lazy_gettext("To heal in full, leave it empty.")
+    )
+    split = BooleanField(lazy_gettext("Split the XP or credits between them"))
+    reason = reason_field()
+
+    def apply_to(self, ids: Sequence[int], destination: str) -> Done:
+        table, by, reason = reader_table(), the_gm(), self.reason.data or ""
+        deed, amount = self.deed.data, self.amount.data
+        if self.split.data and deed not in _SHARED:
+            raise Refusal(gettext("Only XP and credits can be split."), "split")
+        if deed == "heal" and amount is None:
+            notice = awards.heal(table, by, ids, None, reason)
+        elif amount is None or amount < 1:
+            raise Refusal(gettext("Enter an amount of 1 or more."), "amount")
+        elif deed in _SHARED:
+            award, sign = _SHARED[deed]
+            notice = award(table, by, ids, sign * amount, reason, split=self.split.data)
+        else:
+            notice = (awards.heal if deed == "heal" else awards.wound)(
+                table, by, ids, amount, reason
+            )
+        return Done(summary(notice), destination)

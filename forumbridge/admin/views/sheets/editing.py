@@ -1,0 +1,83 @@
+"""Creating a sheet, editing it and archiving it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from werkzeug import Response
+
+from forumbridge.admin.views.shared.gm import the_gm
+from forumbridge.admin.views.sheets.form import SheetForm, values_of
+from forumbridge.admin.views.sheets.lookups import set_up_or, sheet_or_404
+from forumbridge.admin.web import context
+from forumbridge.admin.web.forms import Done, Refusal, press, submit
+from forumbridge.admin.web.translation import say
+from forumbridge.game.commands.sheets.editing import SheetEdit
+from forumbridge.game.errors import GameError, StaleSheet
+from forumbridge.game.page_actions import sheets
+
+
+@contextmanager
+def _each_cause_beside_its_field(form: SheetForm) -> Iterator[None]:
+    try:
+        yield
+    except GameError as error:
+        for cause in error.causes:
+            form.refuse(say(cause.text), cause.field)
+        raise Refusal(gettext("Nothing was saved. Check the fields that are marked.")) from error
+
+
+def new() -> ResponseReturnValue:
+    form = SheetForm()
+
+    def create() -> Done:
+        with _each_cause_beside_its_field(form):
+            character = sheets.create_sheet(context.table(), the_gm(), form.changes_from({}))
+        message = gettext("The sheet of %(name)s has been created.", name=character.name)
+        return Done(message, set_up_or(url_for(".index", character_id=character.id)))
+
+    back = set_up_or(url_for("party.index"))
+    return submit(form, create) or render_template("sheets/new.html", form=form, back=back)
+
+
+def edit(character_id: int) -> ResponseReturnValue:
+    character = sheet_or_404(character_id)
+    if request.method == "POST":
+        form = SheetForm()
+    else:
+        form = SheetForm(data=values_of(character))
+        form.open_on(character)
+
+    def save() -> Done:
+        version, before = form.as_opened()
+        changes, reason = form.changes_from(before), form.reason.data or ""
+        with _each_cause_beside_its_field(form):
+            try:
+                sheets.edit_sheet(context.table(), the_gm(), character_id, version, changes, reason)
+            except StaleSheet as stale:
+                form.catch_up_with(sheet_or_404(character_id))
+                message = gettext(
+                    "Nothing was saved: this sheet has changed since you opened it. Below are its "
+                    "present values with your changes. Check them, then save again."
+                )
+                raise Refusal(message) from stale
+        message = gettext("The sheet has been saved.")
+        return Done(message, url_for(".index", character_id=character_id))
+
+    return submit(form, save) or render_template("sheets/edit.html", character=character, form=form)
+
+
+def archive(character_id: int) -> Response:
+    here = url_for(".index", character_id=sheet_or_404(character_id).id)
+
+    def change() -> Done:
+        # It sets nothing else, so a change by the bot is no reason to refuse it.
+        version = sheet_or_404(character_id).version
+        edit = SheetEdit(archived=request.form.get("archived") == "yes")
+        if sheets.edit_sheet(context.table(), the_gm(), character_id, version, edit).archived:
+            return Done(gettext("The sheet has been archived."), here)
+        return Done(gettext("The sheet is back in play."), here)
+
+    return press(change, here)

@@ -1,0 +1,141 @@
+"""Loans and transfers."""
+
+from collections.abc import Callable
+
+from flask import abort, render_template, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext, lazy_gettext
+
+from forumbridge.admin.views.shared.fields import (
+    PickField,
+    number_field,
+    offer_characters,
+    reason_field,
+)
+from forumbridge.admin.views.shared.gm import reader_table, summary, the_gm
+from forumbridge.admin.views.sheets.lookups import sheet_or_404
+from forumbridge.admin.web import context
+from forumbridge.admin.web.forms import AdminForm, Done, Refusal, submit
+from forumbridge.admin.web.previews import Preview, PreviewedForm
+from forumbridge.game.page_actions import awards
+from forumbridge.game.page_actions import loans as lending
+from forumbridge.game.page_actions.notices import Notice
+from storage import loans as stored_loans
+
+
+class LoanForm(AdminForm):
+    amount = number_field(lazy_gettext("Amount"), required=True)
+    rate_percent = number_field(
+        lazy_gettext("Interest, in percent"),
+        required=True,
+        description=lazy_gettext("Counted once, for the whole term."),
+    )
+    days = number_field(lazy_gettext("Term, in real days"), required=True)
+    reason = reason_field()
+
+
+class RepaymentForm(AdminForm):
+    amount = number_field(
+        lazy_gettext("Amount"),
+        required=True,
+        description=lazy_gettext("It goes to the oldest loan first."),
+    )
+    reason = reason_field()
+
+
+class TransferForm(AdminForm):
+    payee_id = PickField(lazy_gettext("To whom"), "—")
+    amount = number_field(lazy_gettext("Amount"), required=True)
+    reason = reason_field()
+
+
+class ExtensionForm(AdminForm):
+    days = number_field(
+        lazy_gettext("More days"),
+        required=True,
+        description=lazy_gettext("From the deadline, or from today if it has passed."),
+    )
+    reason = reason_field()
+
+
+class WriteOffForm(PreviewedForm):
+    reason = reason_field()
+
+
+def loans(character_id: int) -> str:
+    return render_template(
+        "sheets/loans.html",
+        character=sheet_or_404(character_id),
+        loans=stored_loans.open_loans(context.database(), character_id),
+        now=context.now(),
+    )
+
+
+def lend(character_id: int) -> ResponseReturnValue:
+    form = LoanForm()
+    command = _from_form(lending.lend, form, character_id=character_id)
+    return _page(character_id, gettext("Grant a loan"), form, command)
+
+
+def repay(character_id: int) -> ResponseReturnValue:
+    form = RepaymentForm()
+    command = _from_form(lending.repay, form, character_id=character_id)
+    return _page(character_id, gettext("Repay"), form, command)
+
+
+def transfer(character_id: int) -> ResponseReturnValue:
+    form = TransferForm()
+    offer_characters(form.payee_id)
+
+    def command() -> Notice:
+        if form.payee_id.data is None:
+            raise Refusal(gettext("Choose a character."), "payee_id")
+        return _from_form(awards.transfer, form, payer_id=character_id)()
+
+    return _page(character_id, gettext("Transfer credits"), form, command)
+
+
+def extend(character_id: int, loan_id: int) -> ResponseReturnValue:
+    _check_loan(character_id, loan_id)
+    form = ExtensionForm()
+    command = _from_form(lending.extend_loan, form, loan_id=loan_id)
+    return _page(character_id, gettext("Extend the loan"), form, command)
+
+
+def write_off(character_id: int, loan_id: int) -> ResponseReturnValue:
+    _check_loan(character_id, loan_id)
+    character, form = sheet_or_404(character_id), WriteOffForm()
+    command = _from_form(lending.write_off_loan, form, loan_id=loan_id)
+    preview = Preview(form, command, gist=lambda _notice: None)
+    return preview.at_once(lambda notice: _done(character_id, notice)) or render_template(
+        "sheets/confirm.html",
+        character=character,
+        title=gettext("Write off the debt"),
+        back=url_for(".loans", character_id=character_id),
+        preview=preview,
+    )
+
+
+def _check_loan(character_id: int, loan_id: int) -> None:
+    loan = stored_loans.get(context.database(), loan_id)
+    if loan is None or loan.character_id != character_id:
+        abort(404)
+
+
+def _from_form(command: Callable[..., Notice], form: AdminForm, **ids: int) -> Callable[[], Notice]:
+    """The fields that the GM fills in are named after the command's arguments."""
+    typed = {field.name: field.data for field in form if not field.flags.hidden}
+    return lambda: command(reader_table(), the_gm(), **ids, **typed)
+
+
+def _done(character_id: int, notice: Notice) -> Done:
+    return Done(summary(notice), url_for(".loans", character_id=character_id))
+
+
+def _page(
+    character_id: int, title: str, form: AdminForm, command: Callable[[], Notice]
+) -> ResponseReturnValue:
+    character = sheet_or_404(character_id)
+    return submit(form, lambda: _done(character_id, command())) or render_template(
+        "sheets/money_form.html", character=character, title=title, form=form
+    )

@@ -1,0 +1,1 @@
+"""What any view needs, whatever it shows: its context, forms, paging and translation."""

@@ -1,0 +1,92 @@
+"""What a view works with. Each is made when first asked for, and lasts for one request."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from flask import Flask, current_app, g
+
+from forumbridge.admin.web.throttle import Throttle
+from forumbridge.config import Config, load_config
+from forumbridge.errors import ForumbridgeError
+from forumbridge.game.game import Table
+from forumbridge.home import Home
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign, offline_table
+from forumbridge.worker.connection import offline_board
+from forumbridge.worker.schedule import Schedule
+from storage.database import Database, connect
+
+
+@dataclass(frozen=True)
+class Service:
+    """What lasts as long as the process."""
+
+    home: Home
+    schedule: Schedule
+    started_at: datetime
+    throttle: Throttle = field(default_factory=Throttle)
+
+
+class NotSetUp(ForumbridgeError):
+    def __init__(self) -> None:
+        super().__init__(
+            Text(
+                "Le bot n'est encore relié à aucun forum. Terminez d'abord l'installation.",
+                "The bot is not connected to a board yet. Finish the set-up first.",
+            )
+        )
+
+
+def install(app: Flask, service: Service) -> None:
+    service.home.open_database().close()
+    app.extensions["forumbridge"] = service
+    app.teardown_appcontext(_close)
+
+
+def service() -> Service:
+    found: Service = current_app.extensions["forumbridge"]
+    return found
+
+
+def now() -> datetime:
+    return service().schedule.poller.clock()
+
+
+def database() -> Database:
+    if "database" not in g:
+        path = service().home.database_file
+        g.database = connect(path) if path.exists() else service().home.open_database()
+    db: Database = g.database
+    return db
+
+
+def config() -> Config | None:
+    """None until set-up has written one. Raises ``ConfigError`` if the file is broken."""
+    if "config" not in g:
+        home = service().home
+        g.config = load_config(home) if home.config_file.exists() else None
+    found: Config | None = g.config
+    return found
+
+
+def table() -> Table:
+    """The game. It works before any board is configured."""
+    return offline_table(database(), config(), now)
+
+
+def campaign() -> Campaign:
+    """Its board is for links and escaping only. Raises ``NotSetUp`` while there is no config."""
+    if "campaign" not in g:
+        settings = config()
+        if settings is None:
+            raise NotSetUp
+        g.campaign = Campaign(database(), settings, offline_board(service().home, settings), now)
+    found: Campaign = g.campaign
+    return found
+
+
+def _close(_error: BaseException | None) -> None:
+    if "campaign" in g:
+        g.pop("campaign").board.close()
+    if "database" in g:
+        g.pop("database").close()

@@ -1,0 +1,67 @@
+"""French and English, after the browser's language. The source strings are the English."""
+
+import re
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+import wtforms
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import NullTranslations, Translations
+from flask import Flask, request
+from flask_babel import Babel, Domain, get_locale
+
+from forumbridge.language import Language, Text
+
+CATALOGUES = Path(__file__).parents[1] / "translations" / "fr"
+
+# No line may break at these spaces.
+_FRENCH_SPACES = re.compile(r" (?=[:;?!»])|(?<=«) ")
+
+
+def install(app: Flask) -> None:
+    babel = Babel(app, locale_selector=_browser_language)
+    babel.domain_instance = _InMemory()
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.filters["say"] = say
+    app.jinja_env.globals["language"] = language
+    french()
+
+
+def language() -> Language:
+    return Language(get_locale().language)
+
+
+def say(text: Text) -> str:
+    """The reader's half of a sentence from the layers below. In a template: ``text | say``."""
+    if language() is Language.FR:
+        return _FRENCH_SPACES.sub("\N{NO-BREAK SPACE}", text.fr)
+    return text.en
+
+
+@cache
+def french() -> NullTranslations:
+    """WTForms' catalogue and all of ours as one, compiled here so that there is no build step."""
+    merged = Translations.load(Path(wtforms.__file__).with_name("locale"), ["fr"], "wtforms")
+    assert isinstance(merged, Translations)
+    for path in sorted(CATALOGUES.glob("*.po")):
+        compiled = BytesIO()
+        write_mo(compiled, read_po(BytesIO(path.read_bytes()), locale="fr"))
+        merged.merge(Translations(BytesIO(compiled.getvalue())))
+    return merged
+
+
+class _InMemory(Domain):  # type: ignore[misc]
+    def get_translations(self) -> NullTranslations:
+        is_french = request and language() is Language.FR
+        return french() if is_french else NullTranslations()
+
+
+def _browser_language() -> str:
+    wanted = [tag.lower().partition("-")[0] for tag, weight in request.accept_languages if weight]
+    spoken = [tag for tag in wanted if tag in tuple(Language)]
+    if spoken:
+        return spoken[0]
+    # Someone who asks only for German is likelier to read English.
+    return Language.EN.value if set(wanted) - {"*"} else Language.FR.value

@@ -1,0 +1,1 @@
+"""Making and amending rolls, and what they do to hit points."""

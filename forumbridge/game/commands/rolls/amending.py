@@ -1,0 +1,95 @@
+"""Correcting, voiding and revealing a roll. The die stays as it fell."""
+
+from dataclasses import replace
+
+from forumbridge.game.commands.results import RollAmended
+from forumbridge.game.commands.rolls import effects
+from forumbridge.game.commands.rolls.rolling import RollOrder, terms_of
+from forumbridge.game.commands.writer import Books, Writing, clean_reason
+from forumbridge.game.errors import GameError
+from forumbridge.game.text.phrases import phrase
+from forumbridge.language import Text
+from rules.roll import outcome
+from storage import rolls
+from storage.ledger import CommandKind
+from storage.rolls import Event, Roll, Terms, Version
+
+
+def no_such_roll(number: int) -> GameError:
+    text = phrase("Il n'y a pas de jet n° {n}.", "There is no roll no. {n}.", n=str(number))
+    return GameError(text, "number")
+
+
+def _existing(books: Books, number: int) -> Roll:
+    roll = rolls.get(books.db, number)
+    if roll is None:
+        raise no_such_roll(number)
+    return roll
+
+
+def standing_roll(books: Books, number: int) -> Roll:
+    roll = _existing(books, number)
+    if roll.present.void:
+        text = phrase("Le jet n° {n} est déjà annulé.", "Roll no. {n} is void.", n=str(number))
+        raise GameError(text, "number")
+    return roll
+
+
+def _next_version(books: Books, roll: Roll, event: Event, reason: str) -> Version:
+    return replace(roll.present, origin=books.origin, event=event, reason=clean_reason(reason))
+
+
+def _amend(books: Books, roll: Roll, version: Version, kind: CommandKind) -> RollAmended:
+    old = effects.effects_due(books.db, roll.key)
+    roll = rolls.add_version(books.db, roll, version)
+    new = effects.effects_due(books.db, roll.key)
+    writing = Writing(books, kind, version.reason, roll_number=roll.number)
+    return RollAmended(tuple(effects.follow(writing, roll, old, new)), roll)
+
+
+def _as_then(new: Terms, old: Terms) -> Terms:
+    """What the correction leaves alone keeps its value of the day of the roll."""
+    if new.character_id is not None and new.character_id == old.character_id:
+        new = replace(new, character=old.character, penalty=old.penalty)
+        if new.skill is old.skill and not (new.rank_given or old.rank_given):
+            new = replace(new, rank=old.rank)
+    if new.target_id == old.target_id:
+        new = replace(new, target=old.target, target_ac=old.target_ac)
+    return new
+
+
+def correct(books: Books, number: int, order: RollOrder, reason: str) -> RollAmended:
+    """A correction neither hides nor reveals: ``order.secret`` is ignored."""
+    roll = standing_roll(books, number)
+    old = roll.present.terms
+    terms = _as_then(terms_of(books, replace(order, secret=old.secret)), old)
+    # To refuse this for a secret roll would let its terms be guessed.
+    if terms == old and not roll.present.hidden:
+        raise GameError(
+            Text("Cette correction ne change rien au jet.", "This correction changes nothing.")
+        )
+    version = replace(
+        _next_version(books, roll, Event.CORRECTED, reason),
+        terms=terms,
+        outcome=outcome(roll.die, terms.threshold, books.table.house_rules),
+    )
+    return _amend(books, roll, version, CommandKind.CORRECT)
+
+
+def void(books: Books, number: int, reason: str) -> RollAmended:
+    roll = standing_roll(books, number)
+    version = replace(_next_version(books, roll, Event.VOIDED, reason), void=True)
+    return _amend(books, roll, version, CommandKind.VOID)
+
+
+def reveal(books: Books, number: int, reason: str) -> RollAmended:
+    roll = _existing(books, number)
+    if not roll.present.hidden:
+        text = phrase(
+            "Le jet n° {n} est déjà visible de tous.",
+            "Roll no. {n} is already there for all to see.",
+            n=str(number),
+        )
+        raise GameError(text, "number")
+    version = replace(_next_version(books, roll, Event.REVEALED, reason), hidden=False)
+    return RollAmended((), rolls.add_version(books.db, roll, version))

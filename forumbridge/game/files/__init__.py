@@ -1,0 +1,1 @@
+"""The files that the GM imports and exports: sheets as CSV, and the campaign as JSON."""

@@ -1,0 +1,1 @@
+"""Characters' names: finding who bears one, and which ones are allowed."""

@@ -1,0 +1,68 @@
+"""Finding characters by the names that a GM types."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from forumbridge.game.text.folding import key_of
+from storage import names
+from storage.characters import Character
+from storage.database import Database
+from storage.names import Name, Usage
+
+_PRECEDENCE = list(Usage)
+
+
+def names_of(character: Character) -> list[Name]:
+    return [
+        Name(key_of(spelling), usage, character.id, spelling)
+        for usage, spelling in _spellings(character)
+    ]
+
+
+def _spellings(character: Character) -> Iterator[tuple[Usage, str]]:
+    if character.topic_id is None:
+        # An archived sheet keeps its names, so that it can always come back.
+        yield Usage.NAME, character.name
+        yield from ((Usage.ALIAS, alias) for alias in character.aliases)
+        first, _, rest = character.name.partition(" ")
+        # "Garde" is no first name for "Garde 1": "Garde 2" would be read as him, with a bonus.
+        if rest and not rest[0].isdigit() and not character.archived:
+            yield Usage.FIRST_NAME, first
+    elif not character.archived:
+        yield Usage.TOPIC_NPC, character.name
+        if character.batch:
+            yield Usage.BATCH, character.batch
+
+
+@dataclass(frozen=True)
+class Bearers:
+    """Those who answer to one name."""
+
+    usage: Usage
+    ids: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The names known in one topic; with no topic, those of the sheets alone."""
+
+    db: Database
+    topic_id: int | None = None
+
+    def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
+        found: dict[str, list[Name]] = {}
+        for name in names.matching(self.db, self.topic_id, keys):
+            found.setdefault(name.key, []).append(name)
+        return {key: _foremost(same) for key, same in found.items()}
+
+    def find(self, name: str) -> Bearers | None:
+        key = key_of(name)
+        return self.among([key]).get(key)
+
+    def resembling(self, typed: str) -> list[str]:
+        return names.resembling(self.db, self.topic_id, key_of(typed))
+
+
+def _foremost(same: list[Name]) -> Bearers:
+    usage = min((name.usage for name in same), key=_PRECEDENCE.index)
+    return Bearers(usage, tuple(sorted(name.character_id for name in same if name.usage is usage)))

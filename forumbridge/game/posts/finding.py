@@ -1,0 +1,121 @@
+"""Which brackets of a post are tags, or slips for one."""
+
+import re
+
+from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
+from forumbridge.game.names.roster import Roster
+from forumbridge.game.tags.catalogue import DEFINITIONS, EVERY_FIELD, inside, keyword_in
+from forumbridge.game.tags.definitions.npc import NPC
+from forumbridge.game.tags.definitions.roll import ROLL, SKILL
+from forumbridge.game.tags.grammar.brackets import bracket_at, openings
+from forumbridge.game.tags.grammar.field import AnyField
+from forumbridge.game.tags.grammar.fields import NOTE, WHO
+from forumbridge.game.tags.grammar.scanning import SEPARATORS, Scanner
+from forumbridge.game.tags.grammar.typed import Typed
+from forumbridge.game.text.folding import ATOM, fold, key_of, nearest, tidy
+from forumbridge.language import Language
+
+_HEAD = 60
+# Any player can write brackets, so the search for slips is bounded.
+_MOST_SLIPS_TRIED = 300
+_LONGEST_SLIP = 50  # words, numbers and signs
+_FIRST_WORD = re.compile(rf"[^\W\d_]+(?=[ {SEPARATORS}])")
+# Words that open an aside, however much the rest looks like a tag.
+_ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "pv", "hp", "note"})
+
+
+def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
+    """At most one more than a post may hold, which is enough to refuse it."""
+    tags: list[str] = []
+    newcomers: set[str] = set()
+    end = tried = 0
+    for start in openings(text):
+        if start < end:
+            continue
+        head = fold(text[start + 1 : start + _HEAD].partition("[")[0])
+        if found := keyword_in(head):
+            tag = bracket_at(text, start)
+            if found[0] is NPC:
+                newcomers.update(_words(tag)[1:])
+            if tag.lower() == "[roll]" and "[/roll]" in text[start : start + _HEAD].lower():
+                continue
+        elif roster and tried < _MOST_SLIPS_TRIED and _FIRST_WORD.match(head.replace("'", "")):
+            tried += 1
+            tag = bracket_at(text, start)
+            if not (_is_slip(tag, roster) or _is_slip_on(tag, newcomers)):
+                continue
+        else:
+            continue
+        end = start + len(tag)
+        tags.append(_shown(tag))
+        if len(tags) > MAX_TAGS:
+            break
+    return tuple(tags)
+
+
+def _shown(tag: str) -> str:
+    """On one line; of a huge one, enough to tell that it is too long."""
+    room = 2 * MAX_TAG_LENGTH
+    tag = " ".join(tag.split())
+    return tidy(tag if len(tag) <= room else tag[:room] + "…]")
+
+
+def _fields_of(typed: Typed, start: int, roster: Roster) -> set[AnyField | None]:
+    """Empty unless all of it is understood and somebody is named."""
+    pieces = Scanner(typed, EVERY_FIELD, roster).understood(start) or []
+    found = {piece.field for piece in pieces}
+    return found if WHO in found else set()
+
+
+def _is_slip(tag: str, roster: Roster) -> bool:
+    if not tag.endswith("]") or len(tag) > MAX_TAG_LENGTH:
+        return False
+    typed = inside(tag)
+    if len(ATOM.findall(typed.folded)) > _LONGEST_SLIP:
+        return False
+    if SKILL in _fields_of(typed, 0, roster):
+        return True
+    word = _FIRST_WORD.match(typed.folded)
+    if word is None or word[0] in _ASIDES or roster.find(word[0]):
+        return False
+    fields = _fields_of(typed, word.end(), roster)
+    # "[Capitaine Kaël]" is part of the story; "[fich Kaël]" is not.
+    return bool(fields - {WHO, NOTE}) or bool(fields and _near_keyword(word[0], 0.7))
+
+
+def _words(tag: str) -> list[str]:
+    return [atom for atom in ATOM.findall(fold(tag[:MAX_TAG_LENGTH])) if atom.isalpha()]
+
+
+def _is_slip_on(tag: str, newcomers: set[str]) -> bool:
+    """NPCs that this very post declares are in no roster yet, so their words stand for them."""
+    words = _words(tag) if newcomers else []
+    if len(words) < 2 or words[0] in _ASIDES or words[1] not in newcomers:
+        return False
+    return _near_keyword(words[0], 0.6) is not None
+
+
+def _near_keyword(word: str, cutoff: float) -> str | None:
+    keywords = [keyword for definition in DEFINITIONS for keyword in definition.keywords]
+    return nearest(word, keywords, cutoff)
+
+
+def mend_slip(typed: Typed, roster: Roster, language: Language) -> tuple[str, str | None, str]:
+    """The word in the keyword's place ("" if none), the likely keyword, and the rest."""
+    word = _FIRST_WORD.match(typed.folded)
+    roll = ROLL.keyword.say(language)
+    if word is None or SKILL in _fields_of(typed, 0, roster):
+        return "", roll, " " + typed.text
+    guess = _near_keyword(word[0], 0.5)
+    if guess is None and SKILL in _fields_of(typed, word.end(), roster):
+        guess = roll
+    return typed.between(0, word.end()), guess, typed.between(word.end(), len(typed.folded))
+
+
+def fingerprint(tag: str) -> str:
+    """Equal for two typings of one tag that differ only in what does not matter."""
+    folded = re.sub(r"(?<=[0-9])[ .,'](?=[0-9]{3}(?![0-9]))", "", fold(tag))
+    folded = re.sub(r"[;:]|,(?![0-9])|(?<![0-9]),", "|", folded).replace('"', "'")
+    # A colon after the keyword, and doubled or trailing separators, say nothing.
+    folded = re.sub(r"^(\[ ?\w+) ?\|", r"\1 ", folded)
+    return key_of(re.sub(r"\|[ |]*(?=[|\]])", "", folded))

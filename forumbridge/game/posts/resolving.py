@@ -1,0 +1,134 @@
+"""One post is one unit: all of its tags run and get one reply, or none does."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from forumbridge.game.commands.results import Result
+from forumbridge.game.commands.writer import Books
+from forumbridge.game.game import Table
+from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
+from forumbridge.game.names.roster import Roster
+from forumbridge.game.posts import refusals, running
+from forumbridge.game.posts.finding import find_tags, fingerprint
+from forumbridge.game.posts.running import WrongTag
+from forumbridge.game.tags import catalogue
+from forumbridge.game.tags.authors import Author, Role
+from forumbridge.game.tags.grammar.scanning import Scanner
+from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.wording.replies import reply
+from forumbridge.message import Message
+from storage import characters, rolls
+from storage.database import Database, rehearsal, transaction
+from storage.origins import Origin, Source
+
+__all__ = [
+    "PostRequest",
+    "Resolution",
+    "fingerprint",
+    "player_tags",
+    "preview_draft",
+    "resolve_post",
+    "tags_in",
+]
+
+
+@dataclass(frozen=True)
+class PostRequest:
+    post_id: int
+    topic_id: int  # 0 for a pasted post whose topic is unknown
+    author: Author
+    tags: tuple[str, ...]
+    first_die: int = 0  # above 0 for tags added to a post that is already resolved
+    pasted: bool = False
+
+
+@dataclass(frozen=True)
+class Resolution:
+    refused: bool
+    message: Message
+    dice_used: int  # places taken from ``first_die`` on, skipped rolls included
+
+
+class _Refused(Exception):
+    def __init__(self, message: Message) -> None:
+        self.message = message
+
+
+def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) -> tuple[str, ...]:
+    """The tags as typed, in order, with the slips; those that need names only with ``db``."""
+    return find_tags(text, None if db is None else Roster(db, topic_id))
+
+
+def player_tags(db: Database, account_id: int, tags: Iterable[str]) -> tuple[str, ...]:
+    """Those that get an answer: tags open to players, naming only this account's characters."""
+    return tuple(tag for tag in tags if _is_own(db, account_id, tag))
+
+
+def _is_own(db: Database, account_id: int, tag: str) -> bool:
+    typed = catalogue.inside(tag[:MAX_TAG_LENGTH])
+    found = catalogue.keyword_in(typed.folded)
+    if found is None or Role.PLAYER not in found[0].roles:
+        return False
+    definition, start = found
+    pieces = Scanner(typed, definition.fields, Roster(db)).pieces(start)
+    named = [characters.several(db, piece.bearers.ids) for piece in pieces if piece.bearers]
+    return bool(named) and all(
+        any(bearer.owner_id == account_id and not bearer.archived for bearer in bearers)
+        for bearers in named
+    )
+
+
+def resolve_post(table: Table, request: PostRequest) -> Resolution:
+    source = Source.PASTED if request.pasted else Source.POST
+    author = request.author
+    origin = Origin(table.now, author.name, source, request.post_id, request.topic_id or None)
+    turn = Turn(
+        Books(table, origin),
+        author,
+        request.topic_id,
+        str(request.post_id),
+        rolls.last_number(table.db),
+        request.first_die,
+    )
+    return _resolve(turn, request.tags)
+
+
+def preview_draft(table: Table, text: str, topic_id: int = 0) -> Resolution:
+    """What the GM's post would do. No die is cast and nothing is stored."""
+    tags = tags_in(text, table.db, topic_id)
+    if not tags:
+        return Resolution(False, refusals.no_tags(table.language), 0)
+    books = Books(table, Origin(table.now, "", Source.PAGE))
+    with rehearsal(table.db):
+        last_roll = rolls.last_number(table.db)
+        turn = Turn(books, Author(None, "", Role.GM), topic_id, "draft", last_roll, draft=True)
+        return _resolve(turn, tags)
+
+
+def _resolve(turn: Turn, tags: Sequence[str]) -> Resolution:
+    first_die = turn.next_place
+    try:
+        with transaction(turn.books.db):
+            message = reply(_run_all(turn, tags), turn.books.table.language)
+    except _Refused as refused:
+        return Resolution(True, refused.message, 0)
+    return Resolution(False, message, turn.next_place - first_die)
+
+
+def _run_all(turn: Turn, tags: Sequence[str]) -> list[Result]:
+    language = turn.books.table.language
+    if len(tags) > MAX_TAGS:
+        raise _Refused(refusals.too_many_tags(language))
+    results: list[Result] = []
+    wrong = []
+    for tag in tags:
+        outcome = running.run(turn, tag)
+        if isinstance(outcome, WrongTag):
+            wrong.append(outcome)
+            # The rest is only judged now, and that takes no die.
+            turn.draft = True
+        else:
+            results += outcome
+    if wrong:
+        raise _Refused(refusals.wrong_tags(wrong, language))
+    return results

@@ -1,0 +1,128 @@
+"""Running one tag, or finding out how it should have been written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from forumbridge.game.commands.results import Result
+from forumbridge.game.errors import GameError
+from forumbridge.game.limits import MAX_TAG_LENGTH
+from forumbridge.game.posts.finding import mend_slip
+from forumbridge.game.tags import catalogue
+from forumbridge.game.tags.grammar.reading import Fault
+from forumbridge.game.tags.grammar.typed import Typed
+from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.tag import TagDefinition
+from forumbridge.game.text.phrases import joined, phrase, quoted
+from forumbridge.language import Text
+from storage.database import rehearsal, transaction
+
+_MOST_MENDINGS = 3
+
+
+@dataclass(frozen=True)
+class WrongTag:
+    tag: str
+    causes: tuple[Text, ...]
+    example: str
+
+
+class _Faulty(Exception):
+    def __init__(self, causes: Sequence[Text], mended: str | None = None) -> None:
+        self.causes = tuple(dict.fromkeys(causes))
+        self.mended = mended
+
+
+def run(turn: Turn, tag: str) -> Sequence[Result] | WrongTag:
+    """After a wrong tag the others can still be judged, but the post must be taken back."""
+    untouched = replace(turn, draft=True)
+    try:
+        with transaction(turn.books.db):
+            return _run(turn, tag)
+    except _Faulty as faulty:
+        example = _working(untouched, faulty.mended)
+        if example and not isinstance(faulty.__cause__, GameError):
+            # Only mistyped: the tags after it may count on its NPCs or its credits.
+            _run(untouched, example)
+        return WrongTag(tag, faulty.causes, example or _stock_example(turn, faulty.mended or tag))
+
+
+def _working(turn: Turn, tag: str | None) -> str | None:
+    """The GM's own tag, mended, if a trial with no dice shows that it would run."""
+    for _ in range(_MOST_MENDINGS):
+        if tag is None:
+            break
+        try:
+            with rehearsal(turn.books.db):
+                _run(replace(turn), tag)
+        except _Faulty as faulty:
+            tag = faulty.mended
+        else:
+            return tag
+    return None
+
+
+def _stock_example(turn: Turn, tag: str) -> str:
+    found = catalogue.keyword_in(catalogue.inside(tag[:MAX_TAG_LENGTH]).folded)
+    definition = found[0] if found else catalogue.DEFINITIONS[0]
+    return definition.examples[0].tag.say(turn.books.table.language)
+
+
+def _run(turn: Turn, tag: str) -> Sequence[Result]:
+    _check_shape(tag)
+    typed = catalogue.inside(tag)
+    found = catalogue.keyword_in(typed.folded)
+    if found is None:
+        raise _slip(turn, typed)
+    definition, start = found
+    _check_role(turn, definition)
+    reading = catalogue.read(definition, typed, start, turn.roster, turn.books.table.language)
+    if reading.faults:
+        raise _mended(typed, reading.faults)
+    try:
+        return definition.effect(turn, reading)
+    except GameError as error:
+        raise _mended(typed, [reading.fault_of(error)]) from error
+
+
+def _check_shape(tag: str) -> None:
+    if len(tag) > MAX_TAG_LENGTH:
+        text = phrase(
+            "Une balise compte {most} caractères au plus.",
+            "A tag holds {most} characters at most.",
+            most=MAX_TAG_LENGTH,
+        )
+        raise _Faulty([text])
+    if not tag.endswith("]"):
+        text = Text("Il manque le crochet fermant.", "The closing bracket is missing.")
+        raise _Faulty([text], tag + "]")
+
+
+def _check_role(turn: Turn, definition: TagDefinition) -> None:
+    if turn.author.role not in definition.roles:
+        text = phrase(
+            "« {keyword} » est réservé au MJ : postez cette balise avec son compte.",
+            "“{keyword}” is for the GM: post this tag from the GM's account.",
+            keyword=definition.keyword,
+        )
+        raise _Faulty([text])
+
+
+def _slip(turn: Turn, typed: Typed) -> _Faulty:
+    word, guess, rest = mend_slip(typed, turn.roster, turn.books.table.language)
+    if not word:
+        cause = Text("Il manque le mot-clé.", "The keyword is missing.")
+    else:
+        cause = phrase(
+            "{word} n'est pas un mot-clé.", "{word} is not a keyword.", word=quoted(word)
+        )
+    if guess is None:
+        keywords = joined(", ", [definition.keyword for definition in catalogue.DEFINITIONS])
+        return _Faulty([cause + phrase("Au choix : {all}.", "Choose from: {all}.", all=keywords)])
+    hint = phrase("Vouliez-vous dire {guess} ?", "Did you mean {guess}?", guess=guess)
+    return _Faulty([cause + hint], f"[{guess}{rest}]")
+
+
+def _mended(typed: Typed, faults: Sequence[Fault]) -> _Faulty:
+    fixes = [(fault.span, fault.fix) for fault in faults if fault.span and fault.fix is not None]
+    mended = f"[{typed.rewritten(fixes)}]" if len(fixes) == len(faults) else None
+    return _Faulty([fault.text for fault in faults], mended)

@@ -1,0 +1,1 @@
+"""The tags themselves, a module for each family. ``catalogue`` lists them."""

@@ -1,0 +1,68 @@
+"""``dégâts`` and ``soins``."""
+
+from forumbridge.game.commands.results import Result
+from forumbridge.game.commands.sheets import health
+from forumbridge.game.tags import who
+from forumbridge.game.tags.grammar.field import Field
+from forumbridge.game.tags.grammar.fields import AMOUNT, NOTE, RAW, WHO, number_in
+from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.tag import TagDefinition, example
+from forumbridge.language import Text
+
+CARE = Field(
+    "amount",
+    AMOUNT.label,
+    f"{AMOUNT.pattern}|tout|tous|all",
+    lambda typed: None if typed[0].isalpha() else abs(number_in(typed)),
+    ("tout", "all"),
+    AMOUNT.sample,
+)
+
+
+def _damage(turn: Turn, reading: Reading) -> list[Result]:
+    ids, wiped_out = who.standing(turn, reading.names())
+    amount = abs(reading.one(AMOUNT))
+    if reading.get(RAW):
+        return [*wiped_out, *health.wound_raw(turn.books, turn.key, ids, amount, reading.note)]
+    return [*wiped_out, *health.wound(turn.books, ids, amount, reading.note)]
+
+
+def _heal(turn: Turn, reading: Reading) -> list[Result]:
+    ids, wiped_out = who.standing(turn, reading.names())
+    return [*wiped_out, *health.heal(turn.books, ids, reading.one(CARE), reading.note)]
+
+
+DAMAGE = TagDefinition(
+    keyword=Text("dégâts", "damage"),
+    title=Text("Dégâts", "Damage"),
+    examples=(
+        example(
+            "PV perdus, armure déjà comptée",
+            "HP lost, armour already counted",
+            "[dégâts Kaël, Mira | 12]",
+            "[damage Kaël, Mira | 12]",
+        ),
+        example(
+            "Dégâts bruts, dont la CA est retirée",
+            "Raw damage, less AC",
+            "[dégâts Kaël | brut 12]",
+            "[damage Kaël | raw 12]",
+        ),
+    ),
+    required=(WHO, AMOUNT),
+    optional=(RAW, NOTE),
+    effect=_damage,
+)
+
+HEAL = TagDefinition(
+    keyword=Text("soins", "heal"),
+    title=Text("Soins", "Care"),
+    examples=(
+        example("Rendre des PV", "Give HP back", "[soins Kaël | 10]", "[heal Kaël | 10]"),
+        example("Tout soigner", "Heal in full", "[soins Kaël | tout]", "[heal Kaël | all]"),
+    ),
+    required=(WHO, CARE),
+    optional=(NOTE,),
+    effect=_heal,
+)

@@ -1,0 +1,126 @@
+"""``crédits``, ``transfert``, ``prêt`` and ``remboursement``."""
+
+from forumbridge.game.commands.money import lending, payments
+from forumbridge.game.commands.results import Result
+from forumbridge.game.tags import who
+from forumbridge.game.tags.grammar.field import Field, NameField
+from forumbridge.game.tags.grammar.fields import (
+    AMOUNT,
+    DAYS,
+    NOTE,
+    NUMBER,
+    SIGNED_AMOUNT,
+    SPLIT,
+    WHO,
+    number_in,
+)
+from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.tag import TagDefinition, example
+from forumbridge.language import Text
+
+PAYEE = NameField("payee_id", Text("vers", "to"), "vers|to|a", ("vers", "to", "à"))
+RATE = Field(
+    "rate_percent",
+    Text("taux", "rate"),
+    rf"(?:a |at )?{NUMBER} ?%",
+    number_in,
+    (),
+    Text("0%", "0%"),
+)
+TERM = Field(
+    "days",
+    Text("durée", "term"),
+    rf"(?:sur |over )?{NUMBER} ?{DAYS}",
+    number_in,
+    sample=Text("30 jours", "30 days"),
+)
+
+
+def _credits(turn: Turn, reading: Reading) -> list[Result]:
+    ids, split = who.everyone(turn, reading.names()), bool(reading.get(SPLIT))
+    return [
+        *payments.change_credits(turn.books, ids, reading.one(SIGNED_AMOUNT), split, reading.note)
+    ]
+
+
+def _transfer(turn: Turn, reading: Reading) -> list[Result]:
+    payer, payee = (who.only_one(turn, reading.names(field)) for field in (WHO, PAYEE))
+    return [payments.transfer(turn.books, payer, payee, reading.one(AMOUNT), reading.note)]
+
+
+def _lend(turn: Turn, reading: Reading) -> list[Result]:
+    borrower = who.only_one(turn, reading.names())
+    amount, rate, days = reading.one(AMOUNT), reading.one(RATE), reading.one(TERM)
+    return [lending.lend(turn.books, borrower, amount, rate, days, reading.note)]
+
+
+def _repay(turn: Turn, reading: Reading) -> list[Result]:
+    borrower = who.only_one(turn, reading.names())
+    return [lending.repay(turn.books, borrower, reading.one(AMOUNT), reading.note)]
+
+
+CREDITS = TagDefinition(
+    keyword=Text("crédits", "credits"),
+    title=Text("Crédits", "Credits"),
+    examples=(
+        example(
+            "Un gain, avec son motif",
+            "A gain, with its reason",
+            '[crédits Kaël | +1 000 | "prime"]',
+            '[credits Kaël | +1,000 | "bounty"]',
+        ),
+        example("Une dépense", "A payment", "[crédits Kaël | -250]", "[credits Kaël | -250]"),
+    ),
+    required=(WHO, SIGNED_AMOUNT),
+    optional=(SPLIT, NOTE),
+    effect=_credits,
+)
+
+TRANSFER = TagDefinition(
+    keyword=Text("transfert", "transfer"),
+    title=Text("Transfert", "Transfer"),
+    examples=(
+        example(
+            "D'un personnage à un autre",
+            "From one character to another",
+            '[transfert Kaël | vers Mira | 500 | "rançon"]',
+            '[transfer Kaël | to Mira | 500 | "ransom"]',
+        ),
+    ),
+    required=(WHO, PAYEE, AMOUNT),
+    optional=(NOTE,),
+    effect=_transfer,
+)
+
+LOAN = TagDefinition(
+    keyword=Text("prêt", "loan"),
+    title=Text("Prêt", "Loan"),
+    examples=(
+        example(
+            "Versé aussitôt, à rendre avec ses intérêts",
+            "Paid out at once, to be repaid with interest",
+            "[prêt Kaël | 5000 | 10% | 30 jours]",
+            "[loan Kaël | 5000 | 10% | 30 days]",
+        ),
+    ),
+    required=(WHO, AMOUNT, RATE, TERM),
+    optional=(NOTE,),
+    effect=_lend,
+)
+
+REPAY = TagDefinition(
+    keyword=Text("remboursement", "repay"),
+    title=Text("Remboursement", "Repayment"),
+    examples=(
+        example(
+            "Le prêt le plus ancien d'abord",
+            "The oldest loan first",
+            "[remboursement Kaël | 2000]",
+            "[repay Kaël | 2000]",
+        ),
+    ),
+    required=(WHO, AMOUNT),
+    optional=(NOTE,),
+    effect=_repay,
+)

@@ -1,0 +1,171 @@
+"""``jet``: one roll for each name."""
+
+from dataclasses import replace
+
+from forumbridge.game.commands.results import Result, RollSkipped
+from forumbridge.game.commands.rolls import rolling
+from forumbridge.game.commands.rolls.rolling import RollOrder
+from forumbridge.game.errors import GameError
+from forumbridge.game.tags import who
+from forumbridge.game.tags.grammar.field import Field, Named, NameField, choice, flag
+from forumbridge.game.tags.grammar.fields import NOTE, NUMBER, RAW, WHO, number_after, number_in
+from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.tag import TagDefinition, example
+from forumbridge.game.text.folding import fold
+from forumbridge.game.text.phrases import phrase
+from forumbridge.game.text.vocabulary import SKILLS, spellings
+from forumbridge.language import Text
+from rules.roll import MAX_BONUS, Difficulty
+from rules.skills import Skill
+
+
+def _bonus(typed: str) -> int:
+    bonus = number_in(typed)
+    if not 0 <= bonus <= MAX_BONUS:
+        text = phrase(
+            "Le bonus RP va de 0 à +{most}. Tout autre modificateur s'écrit avec « mod ».",
+            "The RP bonus goes from 0 to +{most}. Any other modifier is written with “mod”.",
+            most=MAX_BONUS,
+        )
+        raise GameError(text, fix=f"mod {bonus:+}")
+    return bonus
+
+
+def _damage(typed: str) -> tuple[int, bool]:
+    folded = fold(typed)
+    return abs(number_in(typed)), "brut" in folded or "raw" in folded
+
+
+_HARM = r"(?:degats?|damages?)"
+_RAW = r"(?:bruts?|raw)"
+_NO_NUMBER_NEXT = rf"\b(?!(?: {_RAW})? ?[:=]? ?[+-]? ?[0-9])"
+
+SKILL = choice(
+    "skill",
+    Text("compétence", "skill"),
+    {skill: spellings(skill) for skill in Skill},
+    SKILLS[Skill.VIGILANCE],
+)
+DIFFICULTY = choice(
+    "difficulty", Text("difficulté", "difficulty"), {d: spellings(d) for d in Difficulty}
+)
+BONUS = Field(
+    "bonus",
+    Text("bonus RP", "RP bonus"),
+    rf"{number_after('bonus rp', 'rp bonus', 'bonus', 'rp')}|{NUMBER}(?: ?rp{_NO_NUMBER_NEXT})?",
+    _bonus,
+)
+MODIFIER = Field(
+    "modifier", Text("mod", "mod"), number_after("modificateur", "modifier", "mod"), number_in
+)
+RANK = Field("rank", Text("rang", "rank"), number_after("rang", "rank"), number_in)
+TARGET = NameField("target_id", Text("sur", "on"), "sur|contre|on", ("sur", "contre", "on"))
+DAMAGE = Field(
+    "damage",
+    Text("dégâts", "damage"),
+    rf"(?:{_HARM}(?: {_RAW})?|{_RAW}(?: {_HARM})?) ?[:=]? ?{NUMBER}(?: ?(?:pv|hp))?"
+    rf"|{NUMBER} ?{_HARM}{_NO_NUMBER_NEXT}",
+    _damage,
+)
+SECRET = flag("secret", "secret")
+CIRCUMSTANCES = (DIFFICULTY, BONUS, MODIFIER, RANK, TARGET, DAMAGE, RAW)
+
+
+def as_typed(turn: Turn, reading: Reading, order: RollOrder) -> RollOrder:
+    """``order``, with each circumstance that the tag gives."""
+    for difficulty in reading.all(DIFFICULTY):
+        order = replace(order, difficulty=difficulty)
+    for bonus in reading.all(BONUS):
+        order = replace(order, bonus=bonus)
+    for modifier in reading.all(MODIFIER):
+        order = replace(order, modifier=modifier)
+    for rank in reading.all(RANK):
+        order = replace(order, rank=rank)
+    for damage, raw in reading.all(DAMAGE):
+        order = replace(order, damage=damage, raw=raw)
+    if targets := reading.names(TARGET):
+        order = replace(order, target_id=who.only_one(turn, targets))
+    return replace(order, raw=True) if reading.get(RAW) else order
+
+
+def _orders(turn: Turn, names: list[Named], shared: RollOrder) -> list[RollOrder]:
+    orders = []
+    for named in who.counted_out(turn, names):
+        if named.bearers is None and shared.rank is not None:
+            orders.append(replace(shared, name=named.spelling))
+        else:
+            orders += [replace(shared, character_id=id_) for id_ in who.ids_of(turn, named)]
+    return orders
+
+
+def _roll(turn: Turn, reading: Reading) -> list[Result]:
+    books = turn.books
+    shared = RollOrder(reading.one(SKILL), note=reading.note, secret=bool(reading.get(SECRET)))
+    orders = _orders(turn, reading.names(), as_typed(turn, reading, shared))
+    who.check_once_each(turn, [o.character_id for o in orders if o.character_id is not None])
+    batches = [n for n in reading.names() if who.is_batch(n) and n.count is None]
+    still_up, wiped_out = who.standing(turn, batches)
+    fallen = set(who.everyone(turn, batches)) - set(still_up)
+    results: list[Result] = [*wiped_out]
+    for order, place in zip(orders, turn.take_places(len(orders)), strict=True):
+        # Planned even for the fallen: a wrong tag is wrong whoever is still standing.
+        planned = rolling.plan(books, order)
+        if order.character_id in fallen:
+            continue
+        if rolling.is_unconscious(books, order.character_id):
+            results.append(RollSkipped(planned.terms.character))
+        elif turn.draft:
+            results.append(planned)
+        else:
+            results.append(rolling.roll(books, planned.terms, turn.key, place))
+    return results
+
+
+ROLL = TagDefinition(
+    keyword=Text("jet", "roll"),
+    other_keywords=("check",),
+    title=Text("Jets", "Rolls"),
+    examples=(
+        example(
+            "Un jet, avec sa difficulté et le bonus RP",
+            "A roll, with its difficulty and the RP bonus",
+            "[jet Kaël | Armes de Tir | difficile | +2]",
+            "[roll Kaël | Ranged Weapons | hard | +2]",
+        ),
+        example(
+            "Plusieurs personnages",
+            "Several characters",
+            "[jet Kaël, Mira | Vigilance]",
+            "[roll Kaël, Mira | Vigilance]",
+        ),
+        example(
+            "Des PNJ sans fiche",
+            "NPCs with no sheet",
+            "[jet Garde x4 | Armes de Tir | rang 10]",
+            "[roll Guard x4 | Ranged Weapons | rank 10]",
+        ),
+        example(
+            "Une attaque, qui blesse si elle réussit",
+            "An attack, which wounds on a success",
+            "[jet Kaël | Tir | sur Mira | dégâts 12]",
+            "[roll Kaël | Ranged | on Mira | damage 12]",
+        ),
+        example(
+            "Premiers secours : 2 PV par rang",
+            "First aid: 2 HP a rank",
+            "[jet Mira | Premiers secours | sur Kaël]",
+            "[roll Mira | First Aid | on Kaël]",
+        ),
+        example(
+            "Un autre modificateur, une note, un résultat caché",
+            "Another modifier, a note, a hidden result",
+            '[jet Kaël | Survie | mod -1 | "tempête" | secret]',
+            '[roll Kaël | Survival | mod -1 | "storm" | secret]',
+        ),
+    ),
+    required=(WHO, SKILL),
+    optional=(*CIRCUMSTANCES, SECRET, NOTE),
+    effect=_roll,
+    new_names_with=RANK,
+)

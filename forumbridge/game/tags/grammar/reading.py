@@ -1,0 +1,189 @@
+"""A tag read into the values of its fields, or into what is wrong with it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from forumbridge.game.errors import GameError
+from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField
+from forumbridge.game.tags.grammar.fields import NOTE, WHO
+from forumbridge.game.tags.grammar.scanning import Piece, Scanner
+from forumbridge.game.text.folding import nearest
+from forumbridge.game.text.phrases import phrase, quoted
+from forumbridge.language import Language, Text
+
+T = TypeVar("T")
+# Enough to mend a tag, and a bound on the search for near misses.
+_MOST_FAULTS = 4
+_STRAY_PUNCTUATION = re.compile(r"[-–—/\\.·>()]+")
+
+
+@dataclass(frozen=True)
+class Fault:
+    text: Text
+    span: tuple[int, int] | None = None
+    fix: str | None = None  # what to write in that span
+
+
+class Reading:
+    def __init__(
+        self, scanner: Scanner, start: int, required: Sequence[AnyField], language: Language
+    ) -> None:
+        self.typed = scanner.typed
+        self.faults: list[Fault] = []
+        self._scanner = scanner
+        self._language = language
+        self._values: dict[AnyField, list[object]] = {}
+        self._pieces: dict[AnyField, list[Piece]] = {}
+        pieces = list(scanner.pieces(start))
+        present = {piece.field for piece in pieces}
+        self._missing = [field for field in required if field not in present]
+        for previous, piece in zip([None, *pieces], pieces, strict=False):
+            if len(self.faults) < _MOST_FAULTS:
+                self._take(piece, previous)
+        self.faults += [self._lack(field) for field in self._missing]
+
+    def all(self, field: Field[T]) -> list[T]:
+        return cast(list[T], self._values.get(field, []))
+
+    def get(self, field: Field[T]) -> T | None:
+        return next(iter(self.all(field)), None)
+
+    def one(self, field: Field[T]) -> T:
+        """For a required field."""
+        return self.all(field)[0]
+
+    def names(self, field: NameField = WHO) -> list[Named]:
+        return cast(list[Named], self._values.get(field, []))
+
+    @property
+    def note(self) -> str:
+        return self.get(NOTE) or ""
+
+    def fault_of(self, error: GameError) -> Fault:
+        """Points an error of the rules at the field that caused it."""
+        for field, pieces in self._pieces.items():
+            if field.name == error.field:
+                return Fault(error.text, (pieces[0].start, pieces[0].end), error.fix)
+        return Fault(error.text)
+
+    def _text(self, piece: Piece) -> str:
+        return self.typed.between(piece.start, piece.end)
+
+    def _take(self, piece: Piece, previous: Piece | None) -> None:
+        field = piece.field
+        try:
+            if field is None or self._is_stray_name(piece, previous):
+                raise self._not_understood(self._text(piece))
+            self._check_single(field, piece, previous)
+            self._values.setdefault(field, []).append(self._meaning(field, piece))
+            self._pieces.setdefault(field, []).append(piece)
+        except GameError as error:
+            self.faults.append(Fault(error.text, (piece.start, piece.end), error.fix))
+
+    def _meaning(self, field: AnyField, piece: Piece) -> object:
+        if isinstance(field, NameField):
+            return Named(self.typed.between(*piece.name_span), piece.bearers, piece.count)
+        return field.meaning(self._text(piece))
+
+    def _is_stray_name(self, piece: Piece, previous: Piece | None) -> bool:
+        """Where new names are welcome, a mistyped field must not pass for one more."""
+        if piece.field is not WHO or piece.bearers or WHO not in self._pieces:
+            return False
+        if previous is None or previous.field is not WHO:
+            return True
+        between = self.typed.folded[previous.end : piece.start]
+        return "|" in between or nearest(self._text(piece), self._words(), 0.75) is not None
+
+    def _check_single(self, field: AnyField, piece: Piece, previous: Piece | None) -> None:
+        in_a_list = field is WHO and previous is not None and previous.field in (WHO, None)
+        if field not in self._pieces or in_a_list or (isinstance(field, Field) and field.repeats):
+            return
+        text = phrase(
+            "Le champ « {label} » est donné deux fois : {first} et {second}.",
+            "The field “{label}” is given twice: {first} and {second}.",
+            label=field.label,
+            first=quoted(self._text(self._pieces[field][0])),
+            second=quoted(self._text(piece)),
+        )
+        raise GameError(text, fix="")
+
+    def _words(self) -> list[str]:
+        return [word for field in self._scanner.fields for word in field.words]
+
+    def _not_understood(self, typed: str) -> GameError:
+        if _STRAY_PUNCTUATION.fullmatch(typed):
+            text = phrase(
+                "{typed} ne sépare pas les champs. Utilisez une barre | ou une virgule.",
+                "{typed} does not separate fields. Use a bar | or a comma.",
+                typed=quoted(typed),
+            )
+            return GameError(text, fix="|")
+        prefix, rest = self._split_prefix(typed)
+        names = self._scanner.roster.resembling(rest)
+        guess = nearest(rest, names if prefix else [*names, *self._words()])
+        if guess is not None and guess != typed:
+            self._drop_missing(guess, bool(prefix), guess in names)
+            text = phrase(
+                "{typed} n'est pas reconnu. Vouliez-vous dire {guess} ?",
+                "{typed} is not known. Did you mean {guess}?",
+                typed=quoted(rest),
+                guess=guess,
+            )
+            return GameError(text, fix=prefix + guess)
+        if prefix or self._missing:
+            return self._unknown_as(WHO if prefix else self._missing.pop(0), rest)
+        text = phrase(
+            "{typed} n'est pas un champ de cette balise.",
+            "{typed} is not a field of this tag.",
+            typed=quoted(typed),
+        )
+        if NOTE not in self._scanner.fields or NOTE in self._pieces:
+            return GameError(text, fix="")
+        hint = Text("Une note s'écrit entre guillemets.", "A note goes in quotes.")
+        return GameError(text + hint, fix='"' + typed.strip('"«»“” ') + '"')
+
+    def _split_prefix(self, typed: str) -> tuple[str, str]:
+        """``sur Miro`` is a near miss of a name, after a word that is right."""
+        first, _, rest = typed.partition(" ")
+        for field in self._scanner.fields:
+            if rest and isinstance(field, NameField) and first.casefold() in field.words:
+                self._missing = [other for other in self._missing if other is not field]
+                return first + " ", rest
+        return "", typed
+
+    def _drop_missing(self, guess: str, prefixed: bool, is_name: bool) -> None:
+        """A field that was only misspelt is not also reported as missing."""
+        self._missing = [
+            field
+            for field in self._missing
+            if prefixed or not (guess in field.words or (is_name and field is WHO))
+        ]
+
+    def _unknown_as(self, field: AnyField, typed: str) -> GameError:
+        if isinstance(field, NameField):
+            text = phrase(
+                "Personne ne s'appelle {typed}. Créez sa fiche, ou déclarez ce PNJ avec « pnj » ; "
+                "pour un simple jet, « rang 10 » suffit.",
+                "Nobody is called {typed}. Create the sheet, or declare this NPC with “npc”; "
+                "for a plain roll, “rank 10” is enough.",
+                typed=quoted(typed),
+            )
+            return GameError(text)
+        text = phrase(
+            "{typed} n'est pas reconnu pour le champ « {label} ».",
+            "{typed} is not understood as the field “{label}”.",
+            typed=quoted(typed),
+            label=field.label,
+        )
+        return GameError(text, fix=field.sample.say(self._language) if field.sample else None)
+
+    def _lack(self, field: AnyField) -> Fault:
+        text = phrase(
+            "Il manque le champ « {label} ».", "The field “{label}” is missing.", label=field.label
+        )
+        if isinstance(field, NameField) or field.sample is None:
+            return Fault(text)
+        end = len(self.typed.folded)
+        return Fault(text, (end, end), f" | {field.sample.say(self._language)}")

@@ -1,0 +1,149 @@
+"""Cutting a tag into pieces, each the longest thing that can be read where it starts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from forumbridge.game.limits import MAX_NAME_LENGTH
+from forumbridge.game.names.roster import Bearers, Roster
+from forumbridge.game.tags.grammar.field import WORD_END, AnyField, Field, NameField
+from forumbridge.game.tags.grammar.fields import NOTE, QUOTED, WHO
+from forumbridge.game.tags.grammar.typed import Typed
+from forumbridge.game.text.folding import ATOM
+from storage.names import Usage
+
+SEPARATORS = "|;,:"
+FILLER = re.compile(
+    rf"(?:de|du|des|pour|par|en|et|avec|difficulte|for|of|by|from|and|with|difficulty){WORD_END}"
+    r"|d'|&|[.!]$"
+)
+COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
+_GAP = re.compile(rf"[ {SEPARATORS}]*")
+_WORD = re.compile(rf" ?([^ {SEPARATORS}]+)")
+_OWN_NUMBER = re.compile(rf" [0-9]+{WORD_END}")
+_MORE_NUMBERS = re.compile(rf"(?:(?:,| et| and) ?[0-9]+{WORD_END})*")
+_NAME_ROOM = re.compile(rf"[^{SEPARATORS}]{{0,{2 * MAX_NAME_LENGTH}}}")
+
+
+@dataclass(frozen=True)
+class Piece:
+    field: AnyField | None  # None where nothing could be read
+    start: int
+    end: int
+    name_span: tuple[int, int] = (0, 0)
+    bearers: Bearers | None = None
+    count: int | None = None
+
+
+@dataclass(frozen=True)
+class Scanner:
+    typed: Typed
+    fields: Sequence[AnyField]
+    roster: Roster
+    new_names: bool = False  # whether a name that nobody has is welcome
+
+    def understood(self, position: int = 0, most: int = 20) -> list[Piece] | None:
+        """None as soon as anything cannot be read, or past ``most`` pieces."""
+        pieces: list[Piece] = []
+        for piece in self.pieces(position, measure_unknown=False):
+            if piece.field is None or len(pieces) == most:
+                return None
+            pieces.append(piece)
+        return pieces
+
+    def pieces(self, position: int = 0, measure_unknown: bool = True) -> Iterator[Piece]:
+        folded = self.typed.folded
+        filled: set[AnyField | None] = set()
+        while (position := self._past(_GAP, position)) < len(folded):
+            piece = self._longest(position, filled)
+            if piece is None and (filler := FILLER.match(folded, position)):
+                position = filler.end()
+                continue
+            if self.new_names and (piece is None or piece.field is WHO):
+                piece = self._new_name(position, piece)
+            if piece is None:
+                end = self._end_of_unknown(position) if measure_unknown else len(folded)
+                piece = Piece(None, position, end)
+            piece = self._with_count(piece) if piece.field is WHO else piece
+            filled.add(piece.field)
+            position = piece.end
+            yield piece
+
+    def _past(self, pattern: re.Pattern[str], position: int) -> int:
+        match = pattern.match(self.typed.folded, position)
+        return match.end() if match else position
+
+    def _longest(self, start: int, filled: set[AnyField | None]) -> Piece | None:
+        found = [piece for field in self.fields if (piece := self._read(field, start))]
+        if FILLER.match(self.typed.folded, start):
+            found = [p for p in found if p.end > self._past(FILLER, start) or p.bearers is None]
+
+        def merit(piece: Piece) -> tuple[int, bool, bool]:
+            # "Tir" is the skill, even if it is also somebody's first name.
+            return piece.end, isinstance(piece.field, Field), piece.field not in filled
+
+        return max(found, key=merit, default=None)
+
+    def _read(self, field: AnyField, start: int) -> Piece | None:
+        if field is NOTE:
+            end = self.typed.end_of(QUOTED, start)
+            return Piece(field, start, end) if end and end > start else None
+        match = field.regex.match(self.typed.folded, start)
+        if match is None:
+            return None
+        if isinstance(field, NameField):
+            return self._known_name(field, start, match.end())
+        return Piece(field, start, match.end())
+
+    def _known_name(self, field: NameField, start: int, name_start: int) -> Piece | None:
+        folded = self.typed.folded
+        ends: dict[str, int] = {}
+        atoms: list[str] = []
+        for atom in ATOM.finditer(folded, name_start, self._past(_NAME_ROOM, name_start)):
+            atoms.append(atom[0])
+            if not (atom[0][-1].isalnum() and folded[atom.end() : atom.end() + 1].isalnum()):
+                ends[" ".join(atoms)] = atom.end()
+        found = self.roster.among(list(ends))
+        if not found:
+            return None
+        key = max(found, key=len)
+        end = self._past_wrong_number(ends[key], found[key].usage)
+        bearers = found[key] if end == ends[key] else None
+        return Piece(field, start, end, (name_start, end), bearers)
+
+    def _past_wrong_number(self, end: int, usage: Usage) -> int:
+        """Neither "Trooper 7" among five nor "Trooper 1, 2" may pass for a name and a bonus."""
+        has_bars = "|" in self.typed.folded
+        if usage is Usage.BATCH and (has_bars or all(f.name != "amount" for f in self.fields)):
+            return self._past(_OWN_NUMBER, end)
+        if usage is Usage.TOPIC_NPC and has_bars:
+            return self._past(_MORE_NUMBERS, end)
+        return end
+
+    def _end_of_unknown(self, start: int, numbers_too: bool = False) -> int:
+        """Up to the next thing that can be read, less the small words before it."""
+        folded = self.typed.folded
+        end = position = max(start + 1, self._past(_WORD, start))
+        while word := _WORD.match(folded, position):
+            if numbers_too and COUNT.match(folded, position):
+                break
+            following = self._longest(word.start(1), set())
+            part_of_name = numbers_too and word[1].isdigit() and position == end
+            if following and not (part_of_name and following.end == word.end()):
+                break
+            position = word.end()
+            end = end if FILLER.fullmatch(word[1]) else position
+        return end
+
+    def _new_name(self, start: int, known: Piece | None) -> Piece:
+        end = self._end_of_unknown(start, numbers_too=True)
+        if known and known.end >= end:
+            return known
+        if known and known.bearers and known.bearers.usage in (Usage.NAME, Usage.ALIAS):
+            # More likely a sheet's name and a slip than somebody new.
+            return known
+        return Piece(WHO, start, end, (start, end))
+
+    def _with_count(self, piece: Piece) -> Piece:
+        match = COUNT.match(self.typed.folded, piece.end)
+        return replace(piece, end=match.end(), count=int(match[1])) if match else piece

@@ -1,0 +1,124 @@
+"""From the names in a tag to the characters that they mean."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from forumbridge.game.commands.results import NobodyStanding
+from forumbridge.game.commands.sheets.npcs import numbered
+from forumbridge.game.errors import GameError
+from forumbridge.game.limits import MAX_NPCS, check_range
+from forumbridge.game.tags.authors import Role
+from forumbridge.game.tags.grammar.field import Named
+from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.text.phrases import joined, phrase, quoted
+from forumbridge.language import Text
+from storage import characters
+from storage.names import Usage
+
+
+def check_count(named: Named) -> None:
+    if named.count is not None:
+        check_range(named.count, 1, MAX_NPCS, Text("Nombre de PNJ", "Number of NPCs"), "count")
+
+
+def counted_out(turn: Turn, names: Sequence[Named]) -> list[Named]:
+    """With ``Garde x2`` spelt out as Garde 1 and Garde 2."""
+    spelt = []
+    for named in names:
+        check_count(named)
+        if named.count is None:
+            spelt.append(named)
+        elif named.bearers and named.bearers.usage in (Usage.NAME, Usage.ALIAS):
+            text = phrase(
+                "{name} a une fiche : « x{count} » est pour des PNJ sans fiche.",
+                "{name} has a sheet: “x{count}” is for NPCs with none.",
+                name=named.spelling,
+                count=named.count,
+            )
+            raise GameError(text, "character_id", named.spelling)
+        else:
+            members = numbered(named.spelling, named.count)
+            spelt += [Named(member, turn.roster.find(member)) for member in members]
+    return spelt
+
+
+def is_batch(named: Named) -> bool:
+    return named.bearers is not None and named.bearers.usage is Usage.BATCH
+
+
+def ids_of(turn: Turn, named: Named) -> tuple[int, ...]:
+    """A whole batch, standing or not, so that no refusal depends on who has fallen."""
+    if named.bearers is None:
+        raise GameError(
+            phrase(
+                "Personne ne s'appelle {name}.",
+                "Nobody is called {name}.",
+                name=quoted(named.spelling),
+            )
+        )
+    if len(named.bearers.ids) > 1 and not is_batch(named):
+        raise _which_one(turn, named.spelling, named.bearers.ids, "character_id")
+    return named.bearers.ids
+
+
+def _which_one(turn: Turn, spelling: str, ids: Sequence[int], field: str | None) -> GameError:
+    names = [character.name for character in characters.several(turn.books.db, ids[:5])]
+    text = phrase(
+        "{typed} désigne plusieurs personnages. Précisez : {names}.",
+        "{typed} means several characters. Say which: {names}.",
+        typed=quoted(spelling),
+        names=joined(", ", names),
+    )
+    return GameError(text, field, names[0])
+
+
+def check_once_each(turn: Turn, ids: Sequence[int]) -> None:
+    for character_id, times in Counter(ids).items():
+        if times > 1:
+            name = turn.books.character(character_id).name
+            raise GameError(
+                phrase("Le nom de {name} figure deux fois.", "{name} is named twice.", name=name)
+            )
+
+
+def everyone(turn: Turn, names: Sequence[Named]) -> list[int]:
+    ids = [id_ for named in counted_out(turn, names) for id_ in ids_of(turn, named)]
+    check_once_each(turn, ids)
+    if turn.author.role is Role.PLAYER:
+        for character in map(turn.books.character, ids):
+            if character.owner_id is None or character.owner_id != turn.author.account_id:
+                raise GameError(
+                    phrase(
+                        "{name} n'est pas votre personnage.",
+                        "{name} is not your character.",
+                        name=character.name,
+                    )
+                )
+    return ids
+
+
+def standing(turn: Turn, names: Sequence[Named]) -> tuple[list[int], list[NobodyStanding]]:
+    """Everyone named, less the fallen members of a batch; and the batches with nobody left."""
+    ids = everyone(turn, names)
+    wiped_out = []
+    for batch in (named for named in names if is_batch(named) and named.count is None):
+        members = characters.several(turn.books.db, ids_of(turn, batch))
+        fallen = {member.id for member in members if not member.sheet.hp}
+        ids = [id_ for id_ in ids if id_ not in fallen]
+        if len(fallen) == len(members):
+            wiped_out.append(NobodyStanding(members[0].batch))
+    return ids, wiped_out
+
+
+def only_one(turn: Turn, names: Sequence[Named]) -> int:
+    ids = everyone(turn, names)
+    if len(ids) == 1:
+        return ids[0]
+    if len(names) == 1:
+        raise _which_one(turn, names[0].spelling, ids, None)
+    raise GameError(
+        Text(
+            "Cette balise vaut pour un seul personnage. Écrivez-en une pour chacun.",
+            "This tag is for one character. Write one for each.",
+        )
+    )

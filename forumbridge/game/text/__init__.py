@@ -1,0 +1,1 @@
+"""Text in both directions: comparing what people type, and building sentences."""

@@ -1,0 +1,138 @@
+from datetime import timedelta
+
+import pytest
+
+from forumbridge.admin.views.home.alert_cards import TREATMENTS
+from forumbridge.admin.views.home.overview import ALERTS_A_PAGE
+from storage import alerts
+from storage.alerts import Alert, AlertKind
+from tests.support.forum import BOT_ID, BOT_PASSWORD, PLAYER_NAME, TOPIC_ID
+
+TAG = "[jet Kaël | Pilotage]"
+
+
+def raise_alert(table, kind, subject_id=1, text="Cause"):
+    alerts.keep_raised(table.db, Alert(kind, subject_id, text, text, table.clock(), 1, 1))
+
+
+def hold_a_reply(table):
+    table.gm_posts(TAG)
+    table.board.lock_topic(TOPIC_ID)
+    table.poll()
+
+
+@pytest.mark.parametrize("kind", AlertKind)
+def test_every_kind_of_alert_is_shown_with_its_post_and_working_links(admin, table, kind):
+    raise_alert(table, kind, text="<b>Cause</b>")
+    page = admin.get("/")
+    assert page.texts(".alert > p") == ["<b>Cause</b>"]
+    assert page.link("See the post") == table.campaign.board.post_url(1, 1)
+    assert page.soup.select(".alert button")
+    for link in page.soup.select(".alert .actions a"):
+        assert admin.get(link["href"]).status == 200
+    assert admin.get("/settings").texts(".banner strong") == ["1 thing needs you"]
+
+
+@pytest.mark.parametrize("kind", [kind for kind in AlertKind if TREATMENTS[kind].dismissal])
+def test_an_alert_can_be_dismissed(admin, table, kind):
+    raise_alert(table, kind)
+    page = admin.get("/").submit(str(TREATMENTS[kind].dismissal))
+    assert "Nothing needs you" in page.text
+    assert table.alerts() == []
+
+
+def test_alerts_are_paged_and_a_decision_stays_on_its_page(admin, table):
+    for number in range(ALERTS_A_PAGE + 2):
+        raise_alert(table, AlertKind.IMITATION, number)
+    first = admin.get("/")
+    assert len(first.texts(".alert")) == ALERTS_A_PAGE
+    assert len(first.follow("Next").submit("Seen").texts(".alert")) == 1
+    assert len(admin.get(f"/?page={10**30}").texts(".alert")) == 1
+
+
+def test_a_held_reply_can_be_copied_or_sent_once(app, admin, table):
+    hold_a_reply(table)
+    page = admin.get("/")
+    assert "Pilotage" in page.soup.textarea.get_text()
+    table.board.lock_topic(TOPIC_ID, False)
+    app.schedule.next_round_at += timedelta(hours=1)
+    for _ in range(2):
+        page.submit("Have the bot send it")
+        app.schedule.tick()
+    assert len(table.bot_replies()) == 1
+    assert table.alerts() == []
+
+
+def test_a_reply_posted_by_hand_is_never_sent(admin, table):
+    hold_a_reply(table)
+    other_tab = admin.get("/")
+    admin.get("/").submit("Posted, or not needed")
+    assert "already been settled" in other_tab.submit("Have the bot send it").text
+    table.board.lock_topic(TOPIC_ID, False)
+    table.poll(minutes=5)
+    assert table.bot_replies() == []
+
+
+def test_a_forgotten_account_is_added_and_its_post_run_once(admin, table):
+    table.player_posts(TAG)
+    table.poll()
+    page = admin.get("/")
+    assert page.texts(".alert code") == [TAG]
+    assert "is no GM or NPC account" in page.submit("Run the post").text
+    page.follow("GM and NPC accounts").submit("Add this account", account=PLAYER_NAME)
+    for _ in range(2):
+        assert "The post has been run." in page.submit("Run the post").text
+    table.poll()
+    assert (len(table.rolls()), len(table.bot_replies())) == (1, 1)
+
+
+def test_a_post_edited_since_the_page_was_shown_is_not_run(admin, table):
+    post = table.player_posts(TAG)
+    table.poll()
+    page = admin.get("/")
+    table.board.edit_post(post.id, "[xp Kaël | 500]")
+    table.poll(reread_recent=True)
+    table.set("forum.gm_ids", [post.author_id])
+    assert "This has changed since you saw it" in page.submit("Run the post").text
+    assert table.sheet("Kaël Dorn")["xp"] == 120
+
+
+def test_a_refused_post_runs_once_its_sheet_exists(admin, table):
+    table.gm_posts("[jet Zorba | Pilotage]")
+    table.poll()
+    assert "The post is refused" in admin.get("/").submit("Run the post").text
+    table.import_sheets(b"nom\nZorba\n")
+    assert "The post has been run." in admin.get("/").submit("Run the post").text
+    assert [roll["character"] for roll in table.rolls()] == ["Zorba"]
+
+
+def test_an_edit_shows_the_tags_before_and_after(admin, table):
+    post = table.gm_posts(TAG)
+    table.poll()
+    table.board.edit_post(post.id, "[jet Kaël | Pilotage | +5]")
+    table.poll(reread_recent=True)
+    assert admin.get("/").texts(".tags > div") == [
+        f"Before {TAG}",
+        "After [jet Kaël | Pilotage | +5]",
+    ]
+
+
+def test_try_again_lets_a_shut_out_bot_log_in(app, admin, table):
+    table.board.change_password(BOT_ID, "another")
+    table.board.expire_logins()
+    app.schedule.tick()
+    table.board.change_password(BOT_ID, BOT_PASSWORD)
+    page = admin.get("/")
+    assert "The bot cannot log in" in page.text
+    page.submit("Try again")
+    app.schedule.tick()
+    assert "The bot is watching the board" in admin.get("/").text
+
+
+def test_an_overdue_loan_leads_to_the_sheet_of_its_debtor(admin, table):
+    table.gm_posts("[prêt Jax | 5000 | 10% | 3 jours]")
+    table.poll()
+    table.poll(days=4)
+    page = admin.get("/").follow("Open the sheet")
+    assert page.path.endswith("/loans")
+    assert "Jax" in page.texts("h1")[0]
