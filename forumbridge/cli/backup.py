@@ -9,7 +9,7 @@ from forumbridge.cli.console import tell, wording
 from forumbridge.errors import ConfigError
 from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.worker.restore import Restored, restore_backup
+from forumbridge.worker.gm.restore import Restored, restore_backup
 from storage.backup import back_up
 
 

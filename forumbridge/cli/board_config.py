@@ -2,7 +2,7 @@
 
 from forumbridge.config import Config, load_config
 from forumbridge.errors import ConfigError
-from forumbridge.forum.site import PLAIN_HTTP, Site
+from forumbridge.forum.http.site import PLAIN_HTTP, Site
 from forumbridge.home import Home
 
 

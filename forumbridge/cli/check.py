@@ -6,11 +6,11 @@ import click
 
 from forumbridge.cli.board_config import load_board_config
 from forumbridge.cli.console import show, tell, wording
-from forumbridge.forum.step import Step, unreadable_page
-from forumbridge.forum.tokens import mask_tokens
+from forumbridge.forum.diagnosis.step import Step, unreadable_page
+from forumbridge.forum.http.tokens import mask_tokens
 from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.worker.checkup import run_checkup
+from forumbridge.worker.gm.checkup import run_checkup
 
 
 @click.command(

@@ -11,7 +11,7 @@ from forumbridge.cli.console import start_logging, wording
 from forumbridge.cli.serve import ADMIN_PORT
 from forumbridge.config import update_config
 from forumbridge.errors import ConfigError
-from forumbridge.game.sheets.importing import import_sheets
+from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 from forumbridge.text_files import write_private
@@ -35,7 +35,7 @@ LOOPBACK = "127.0.0.1"
 def demo(campaign_home: Home, language: str | None) -> None:
     # Imported here, so that no other command loads the practice forum or the web stack.
     from forumbridge.admin import create_app
-    from forumbridge.admin.access import set_password
+    from forumbridge.admin.auth.credentials import set_password
     from forumbridge.cli.servers import address_of, poll_until_stopped, serve_in_background
     from forumbridge.practice.app import create_app as create_forum
     from forumbridge.practice.board import PracticeBoard

@@ -17,7 +17,7 @@ from forumbridge.home import Home
 @public_url_option
 @click.pass_obj
 def reset_password(home: Home, public_url: str | None) -> None:
-    from forumbridge.admin.access import forget_password, setup_path
+    from forumbridge.admin.auth.credentials import forget_password, setup_path
 
     home.require_campaign()
     forget_password(home)

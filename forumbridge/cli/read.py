@@ -10,7 +10,7 @@ from forumbridge.config import load_config
 from forumbridge.failures import EXPECTED
 from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.engines import read_saved_page
-from forumbridge.game.posts import tags_in
+from forumbridge.game.posts.resolving import tags_in
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 

@@ -43,7 +43,7 @@ public_url_option = click.option(
 def serve(home: Home, host: str, port: int, public_url: str | None) -> None:
     # Imported here, so that a poll from cron does not pay for the web stack.
     from forumbridge.admin import create_app
-    from forumbridge.admin.access import setup_path
+    from forumbridge.admin.auth.credentials import setup_path
     from forumbridge.cli.servers import address_of, listen, poll_until_stopped, serve_in_background
     from forumbridge.worker.schedule import Schedule
 

@@ -8,9 +8,9 @@ import click
 
 from forumbridge.cli.console import tell, wording
 from forumbridge.config import load_config
-from forumbridge.game.export import campaign_json
-from forumbridge.game.sheets.exporting import sheets_csv
-from forumbridge.game.sheets.importing import import_sheets
+from forumbridge.game.files.campaign_export import campaign_json
+from forumbridge.game.files.sheet_export import sheets_csv
+from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.campaign import offline_table

@@ -4,11 +4,11 @@ from contextlib import closing
 
 from forumbridge.forum import bounds, forumactif, mybb, phpbb
 from forumbridge.forum.board import Board, BoardSettings, Post, Theme
-from forumbridge.forum.client import CAPTCHA, Client, too_large
 from forumbridge.forum.engine import Engine
 from forumbridge.forum.errors import BoardError, ShutOut
-from forumbridge.forum.page import Page
-from forumbridge.forum.session import FORBIDDEN
+from forumbridge.forum.http.client import CAPTCHA, Client, too_large
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.language import Text
 
 # Asked in this order. Forumactif comes first, as its themes borrow the others' names.

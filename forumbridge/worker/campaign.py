@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 from forumbridge.config import Config
 from forumbridge.forum.board import Board
-from forumbridge.game.authors import Role
 from forumbridge.game.dice import keyed_dice
-from forumbridge.game.table import Table
+from forumbridge.game.game import Table
+from forumbridge.game.tags.authors import Role
 from forumbridge.language import Language
 from rules.house import HouseRules
 from storage.database import Database

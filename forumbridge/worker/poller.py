@@ -14,14 +14,14 @@ from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker import chores
-from forumbridge.worker.alerting import tell_gm
-from forumbridge.worker.apply import apply_due_posts
+from forumbridge.worker.apply.posts import apply_due_posts
 from forumbridge.worker.campaign import Campaign, Clock, system_clock
-from forumbridge.worker.collect import collect
+from forumbridge.worker.collect.topics import collect
 from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out
-from forumbridge.worker.deliver import deliver
+from forumbridge.worker.deliver.sending import deliver
+from forumbridge.worker.gm.alerting import tell_gm
+from forumbridge.worker.gm.webhook import announce
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, back_off
-from forumbridge.worker.webhook import announce
 from storage import alerts, progress
 from storage.alerts import AlertKind
 from storage.database import named_failures, transaction

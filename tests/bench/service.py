@@ -12,7 +12,7 @@ from statistics import median
 import requests
 from bs4 import BeautifulSoup
 
-from forumbridge.admin.access import set_password
+from forumbridge.admin.auth.credentials import set_password
 from tests.bench.pages import TIMED
 from tests.bench.setting import ROLL, STORY, Figure, fresh_table
 from tests.support.admin import PASSWORD

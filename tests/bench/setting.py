@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from forumbridge.game.authors import Author, Role
-from forumbridge.game.posts import PostRequest, resolve_post
+from forumbridge.game.posts.resolving import PostRequest, resolve_post
+from forumbridge.game.tags.authors import Author, Role
 from storage.database import transaction
 from tests.support.forum import GM_ID, TOPIC_ID, ForumServer
 from tests.support.table import GamingTable

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from forumbridge.cli import main
 from forumbridge.config import load_config, update_config
-from forumbridge.forum.site import Site
+from forumbridge.forum.http.site import Site
 from forumbridge.home import Home
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
 from tests.support.table import PARTY

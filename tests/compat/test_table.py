@@ -11,7 +11,7 @@ import pytest
 from forumbridge.compat.moved import MODULES, NAMES
 
 ROOT = Path(__file__).parents[2]
-CHECKED = ["forumbridge/admin", "forumbridge/game", "storage", "rules"]
+CHECKED = ["forumbridge", "storage", "rules"]
 
 
 def has_file(path):

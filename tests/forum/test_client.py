@@ -6,12 +6,13 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 
-from forumbridge.forum import bounds, client
+from forumbridge.forum import bounds
 from forumbridge.forum.board import BoardSettings, Form
-from forumbridge.forum.client import USER_AGENT, Client, NeverSent
 from forumbridge.forum.engines import detect_engine, open_board
 from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreachable, Unreadable
-from forumbridge.forum.site import Site
+from forumbridge.forum.http import client
+from forumbridge.forum.http.client import USER_AGENT, Client, NeverSent
+from forumbridge.forum.http.site import Site
 from tests.support.forum import BOT_PASSWORD, TOPIC_ID, ForumServer
 
 

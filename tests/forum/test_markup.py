@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forumbridge.forum.bbcode import own_words, read_source
 from forumbridge.forum.board import Form
 from forumbridge.forum.errors import Unreadable
-from forumbridge.forum.forms import encode, fill, read_form
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import scan
-from forumbridge.forum.site import Site
-from forumbridge.forum.soup import PastBounds, parse, select
-from forumbridge.forum.tokens import mask_tokens
-from forumbridge.forum.words import read_words
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.site import Site
+from forumbridge.forum.http.tokens import mask_tokens
+from forumbridge.forum.markup.bbcode import own_words, read_source
+from forumbridge.forum.markup.forms import encode, fill, read_form
+from forumbridge.forum.markup.scan import scan
+from forumbridge.forum.markup.soup import PastBounds, parse, select
+from forumbridge.forum.markup.words import read_words
 
 SITE = Site("https://board.example")
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forumbridge.game.desk.sheets import undo
 from forumbridge.game.errors import GameError
-from forumbridge.game.posts import fingerprint, player_tags, tags_in
-from forumbridge.game.sheets.exporting import sheets_csv
+from forumbridge.game.files.sheet_export import sheets_csv
+from forumbridge.game.page_actions.sheets import undo
+from forumbridge.game.posts.resolving import fingerprint, player_tags, tags_in
 from forumbridge.game.tags.catalogue import DEFINITIONS
 from rules.sheet import Tally
 from storage import characters, ledger, loans

@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from forumbridge.game.desk.sheets import undo
+from forumbridge.game.page_actions.sheets import undo
 from rules.roll import Outcome
 from rules.skills import Skill
 from storage import characters, ledger, loans, roll_log, rolls

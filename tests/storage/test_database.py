@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from sqlite_utils.migrations import Migrations
 
-from forumbridge.game.export import campaign_json
+from forumbridge.game.files.campaign_export import campaign_json
 from storage import migrations, outbox, progress
 from storage.backup import checked_copy
 from storage.database import Database, connect, open_database, rehearsal, transaction

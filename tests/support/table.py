@@ -8,8 +8,8 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from forumbridge.config import load_config, update_config
-from forumbridge.game.export import campaign_json
-from forumbridge.game.sheets.importing import import_sheets
+from forumbridge.game.files.campaign_export import campaign_json
+from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import Campaign, system_clock

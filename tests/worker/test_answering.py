@@ -3,7 +3,7 @@
 import pytest
 
 from forumbridge.game.dice import keyed_dice
-from forumbridge.worker import apply
+from forumbridge.worker.apply import posts
 from storage.alerts import AlertKind
 from storage.secret import dice_secret
 from tests.support.forum import NPC_ID, OTHER_PLAYER_ID, PLAYER_ID, SUBFORUM_ID, UNWATCHED_ID
@@ -175,8 +175,8 @@ def test_a_post_that_crashes_is_set_aside_and_later_posts_run(table, monkeypatch
             raise ZeroDivisionError
         return resolution
 
-    resolve_post = apply.resolve_post
-    monkeypatch.setattr(apply, "resolve_post", fragile)
+    resolve_post = posts.resolve_post
+    monkeypatch.setattr(posts, "resolve_post", fragile)
     crashing, sound = table.gm_posts("[xp Mira | 50]"), table.gm_posts(ROLL)
     table.poll()
     (alert,) = table.alerts(AlertKind.POST_WAITING)

@@ -11,7 +11,7 @@ from forumbridge.config import load_config
 from forumbridge.home import Home
 from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
-from forumbridge.worker.health import Condition, health
+from forumbridge.worker.gm.health import Condition, health
 from forumbridge.worker.schedule import Schedule
 from storage.alerts import AlertKind
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID

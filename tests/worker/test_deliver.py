@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forumbridge.forum import bounds
-from forumbridge.worker.decisions import dismiss, retry_reply
-from forumbridge.worker.deliver import MOST_UNKNOWN_FATES
+from forumbridge.worker.deliver.sending import MOST_UNKNOWN_FATES
+from forumbridge.worker.gm.decisions import dismiss, retry_reply
 from storage import outbox
 from storage.alerts import AlertKind
 from storage.outbox import ReplyState

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forumbridge.worker.decisions import dismiss, run_post
+from forumbridge.worker.gm.decisions import dismiss, run_post
 from storage.alerts import AlertKind
 
 ROLL = "[jet Kaël | Pilotage]"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from forumbridge.worker.decisions import dismiss
-from forumbridge.worker.paste import BadPaste, paste_post
+from forumbridge.worker.gm.decisions import dismiss
+from forumbridge.worker.gm.paste import BadPaste, paste_post
 from storage.alerts import AlertKind
 
 SOURCE = '[quote="Mira"][xp Mira | 500][/quote][b]Feu ![/b] [jet Kaël | Tir] [xp Mira | 50]'

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from forumbridge.worker.decisions import run_post
-from forumbridge.worker.restore import restore_backup
+from forumbridge.worker.gm.decisions import run_post
+from forumbridge.worker.gm.restore import restore_backup
 from storage.alerts import AlertKind
 from storage.backup import DAILY_BACKUPS_KEPT, back_up
 from storage.errors import DamagedDatabase, NewerDatabase

@@ -3,7 +3,7 @@
 import pytest
 
 from forumbridge.errors import ForumbridgeError
-from forumbridge.worker.decisions import run_post
+from forumbridge.worker.gm.decisions import run_post
 from storage import outbox
 from storage.alerts import AlertKind
 from storage.outbox import ReplyState

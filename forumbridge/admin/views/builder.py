@@ -11,12 +11,12 @@ from forumbridge.admin.views.shared.gm import reader_table
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, attempt
 from forumbridge.admin.web.translation import say
-from forumbridge.forum.bbcode import own_words
+from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.game.errors import GameError
 from forumbridge.game.page_actions import builder
 from forumbridge.game.page_actions.builder import Odds
 from forumbridge.game.posts.resolving import Resolution, preview_draft
-from forumbridge.worker.paste import LONGEST_PASTE
+from forumbridge.worker.gm.paste import LONGEST_PASTE
 
 blueprint = Blueprint("builder", __name__, url_prefix="/builder")
 

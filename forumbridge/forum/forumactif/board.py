@@ -15,9 +15,7 @@ from forumbridge.forum.board import (
     TopicPage,
     Traits,
 )
-from forumbridge.forum.client import Client
 from forumbridge.forum.errors import Gone, Unreadable
-from forumbridge.forum.forms import fill
 from forumbridge.forum.forumactif import escaping, posting, topic
 from forumbridge.forum.forumactif.index import read_index
 from forumbridge.forum.forumactif.links import Kind, Link, find_links, offset_in, read_post_link
@@ -28,10 +26,12 @@ from forumbridge.forum.forumactif.pieces import CutPage, cut, markup_by_post
 from forumbridge.forum.forumactif.posts import AUTHOR_IN_DOUBT
 from forumbridge.forum.forumactif.profiles import listed_member, read_profile
 from forumbridge.forum.forumactif.rows import NO_POSTS
-from forumbridge.forum.learning import Sample
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
-from forumbridge.forum.session import NOT_FOUND, Session
+from forumbridge.forum.http.client import Client
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import NOT_FOUND, Session
+from forumbridge.forum.markup.forms import fill
+from forumbridge.forum.markup.scan import Node, scan
+from forumbridge.forum.posts.learning import Sample
 from forumbridge.language import Text
 
 _NO_WAY_BACK = Text(

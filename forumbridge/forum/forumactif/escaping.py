@@ -2,7 +2,7 @@
 
 import re
 
-from forumbridge.forum.render import full_width
+from forumbridge.forum.markup.render import full_width
 
 # Other parentheses stay as they are: every reply has some, and must read well on any board.
 _SIGNS = r"[\[\]<>&@#{^]|[:;=](?!\s)|(?<=www)\.|(?:(?<=[8B])|(?<=[8B]-))\)"

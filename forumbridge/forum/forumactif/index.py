@@ -3,7 +3,7 @@
 from forumbridge.forum.board import Index, Section
 from forumbridge.forum.forumactif.links import Kind, Link
 from forumbridge.forum.forumactif.rows import section_rows, sections_of
-from forumbridge.forum.page import Page
+from forumbridge.forum.http.page import Page
 from forumbridge.language import Text
 
 _NO_SECTION = Text(

@@ -7,8 +7,8 @@ from enum import Enum
 from urllib.parse import parse_qs, urlsplit
 
 from forumbridge.forum.board import PostLink
-from forumbridge.forum.scan import Node
-from forumbridge.forum.site import Site
+from forumbridge.forum.http.site import Site
+from forumbridge.forum.markup.scan import Node
 
 _PATH = r"/([ft])([0-9]{1,12})(?:p([0-9]{1,9}))?-[^/?#]*"
 _PLACE = re.compile(rf"{_PATH}(?:\?[^#]*)?$")

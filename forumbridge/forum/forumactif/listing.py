@@ -10,9 +10,9 @@ from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.index import NO_LAST_POST
 from forumbridge.forum.forumactif.links import Kind, Link, member_id, offset_in
 from forumbridge.forum.forumactif.rows import LinksUnder, is_title, section_rows, sections_of
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node
-from forumbridge.forum.session import NOT_FOUND
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import NOT_FOUND
+from forumbridge.forum.markup.scan import Node
 from forumbridge.language import Text
 
 _NOT_A_LISTING = Text(

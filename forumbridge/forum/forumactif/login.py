@@ -4,14 +4,14 @@ import json
 import re
 
 from forumbridge.forum.board import Account, BoardSettings
-from forumbridge.forum.client import CAPTCHA
 from forumbridge.forum.errors import ShutOut, Unreadable
-from forumbridge.forum.forms import fill, find_form, read_form
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.pieces import head_of
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import scan, unescape
-from forumbridge.forum.session import WRONG_PASSWORD, Session
+from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import WRONG_PASSWORD, Session
+from forumbridge.forum.markup.forms import fill, find_form, read_form
+from forumbridge.forum.markup.scan import scan, unescape
 from forumbridge.language import Text
 
 _SCRIPT = re.compile(r"<script\b(.*?)(?:</script|\Z)", re.I | re.S)

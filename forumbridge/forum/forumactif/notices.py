@@ -5,7 +5,7 @@ Wording only refines a reason: a notice in any other language still gets a safe 
 
 import re
 
-from forumbridge.forum.scan import Node, unescape
+from forumbridge.forum.markup.scan import Node, unescape
 
 
 def _any(*phrases: str) -> re.Pattern[str]:

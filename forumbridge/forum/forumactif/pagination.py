@@ -4,8 +4,8 @@ import re
 
 from forumbridge.forum.forumactif.links import Kind, Link, find_links
 from forumbridge.forum.forumactif.pieces import ADVERT, CutPage
-from forumbridge.forum.scan import Node, scan
-from forumbridge.forum.site import Site
+from forumbridge.forum.http.site import Site
+from forumbridge.forum.markup.scan import Node, scan
 
 _ANCHOR = re.compile(r"<a\s[^<>]*>")
 # Sets apart the list of pages that the board writes, even in a theme that gives it no class.

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from forumbridge.forum.scan import read_attributes
+from forumbridge.forum.markup.scan import read_attributes
 
 ADVERT = 0
 

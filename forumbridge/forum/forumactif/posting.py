@@ -2,17 +2,17 @@
 
 import re
 
-from forumbridge.forum import session
-from forumbridge.forum.bbcode import read_source
 from forumbridge.forum.board import Delivery, Fate, Form, Post
-from forumbridge.forum.forms import control, field, read_form
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.links import read_post_link
 from forumbridge.forum.forumactif.pieces import CutPage
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
-from forumbridge.forum.site import Site
-from forumbridge.forum.soup import PastBounds
+from forumbridge.forum.http import session
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.site import Site
+from forumbridge.forum.markup.bbcode import read_source
+from forumbridge.forum.markup.forms import control, field, read_form
+from forumbridge.forum.markup.scan import Node, scan
+from forumbridge.forum.markup.soup import PastBounds
 from forumbridge.language import Text
 
 _FORM_TAG = re.compile(r"<form\s[^<>]*", re.I)

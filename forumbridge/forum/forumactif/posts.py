@@ -9,11 +9,11 @@ from bs4 import Tag
 
 from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.forumactif.links import member_id
-from forumbridge.forum.forumactif.parts import Parts, classes_needed, find_parts
 from forumbridge.forum.forumactif.pieces import ADVERT, Piece, count_class
 from forumbridge.forum.forumactif.themes import Layout, layouts_to_try
-from forumbridge.forum.soup import PastBounds, select
-from forumbridge.forum.words import classes, closes_unopened_quote, read_words
+from forumbridge.forum.markup.soup import PastBounds, select
+from forumbridge.forum.markup.words import classes, closes_unopened_quote, read_words
+from forumbridge.forum.posts.parts import Parts, classes_needed, find_parts
 from forumbridge.language import Text
 
 NO_AUTHOR = Text("L'auteur du message est introuvable.", "The post's author cannot be found.")

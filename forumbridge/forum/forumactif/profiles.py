@@ -5,8 +5,8 @@ import re
 from forumbridge.forum.board import Account
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.links import member_id
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.language import Text
 
 _NOT_A_PROFILE = Text(

@@ -7,7 +7,7 @@ from itertools import islice
 
 from forumbridge.forum.board import Section
 from forumbridge.forum.forumactif.links import Kind, Link
-from forumbridge.forum.scan import Node
+from forumbridge.forum.markup.scan import Node
 
 NO_POSTS = "0"
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from forumbridge.forum import bounds
 from forumbridge.forum.board import Post, Theme
-from forumbridge.forum.forms import find_form
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.pieces import CutPage, cut
 from forumbridge.forum.forumactif.posts import THEME_FAULTS, read_posts
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import scan
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.forms import find_form
+from forumbridge.forum.markup.scan import scan
 from forumbridge.language import Text
 
 NEWEST_FIRST = Text(

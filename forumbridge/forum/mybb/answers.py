@@ -3,13 +3,13 @@
 import re
 
 from forumbridge.forum.board import Delivery, Fate, Form
-from forumbridge.forum.forms import field, find_form
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import MODERATED, NOT_UNDERSTOOD, STALE_FORM
+from forumbridge.forum.markup.forms import field, find_form
+from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.mybb import links as ids
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
 from forumbridge.forum.selfhosted.board import refusal
 from forumbridge.forum.selfhosted.login import FormLogin, board_says
-from forumbridge.forum.session import MODERATED, NOT_UNDERSTOOD, STALE_FORM
 
 _PRESENT_KEY = re.compile(r"""\bvar\s+my_post_key\s*=\s*["'](\w+)""")
 

@@ -19,7 +19,10 @@ from forumbridge.forum.board import (
     Traits,
 )
 from forumbridge.forum.errors import Gone, Unreadable
-from forumbridge.forum.forms import fill
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import NOT_FOUND
+from forumbridge.forum.markup.forms import fill
+from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.mybb import listings
 from forumbridge.forum.mybb.answers import judge
@@ -27,13 +30,10 @@ from forumbridge.forum.mybb.last_posts import LastPosts
 from forumbridge.forum.mybb.listings import Sighting, Thread
 from forumbridge.forum.mybb.login import MybbLogin
 from forumbridge.forum.mybb.topics import LAYOUT, pages, posts_before
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node
 from forumbridge.forum.selfhosted.board import NO_ACCOUNT_NAME, NO_PAGE_LINKS, SelfHostedBoard
 from forumbridge.forum.selfhosted.links import links
 from forumbridge.forum.selfhosted.posts import NO_POST
 from forumbridge.forum.selfhosted.sections import NO_LISTING, NO_SECTIONS, SectionRow, sections
-from forumbridge.forum.session import NOT_FOUND
 
 # Spelt out, since a section or an account may have other defaults.
 _NEWEST_FIRST = "sortby=lastpost&order=desc&datecut=9999"

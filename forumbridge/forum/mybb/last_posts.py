@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from forumbridge.forum.client import Client
+from forumbridge.forum.http.client import Client
 from forumbridge.forum.mybb.listings import Sighting
 
 MAX_ROWS = 2000

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.mybb import links as ids
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node
 from forumbridge.forum.selfhosted.links import NUMBER, count_in, first_id, id_reader, links
 from forumbridge.forum.selfhosted.sections import NO_LAST_POST, SectionRow, digest
 

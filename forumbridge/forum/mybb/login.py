@@ -2,8 +2,8 @@
 
 import re
 
+from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.mybb import links as ids
-from forumbridge.forum.scan import Node
 from forumbridge.forum.selfhosted.links import first_id, links
 from forumbridge.forum.selfhosted.login import FormLogin
 

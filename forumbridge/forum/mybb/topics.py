@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 
 from bs4 import Tag
 
+from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.words import classes
 from forumbridge.forum.mybb import links as ids
-from forumbridge.forum.scan import Node
 from forumbridge.forum.selfhosted.links import NUMBER, IdReader, count_in, first_id, links
 from forumbridge.forum.selfhosted.posts import PostLayout
-from forumbridge.forum.words import classes
 
 # A smiley does not say what was typed. These stock ones can eat part of a tag: "[jet:Pilotage".
 _TYPED = {

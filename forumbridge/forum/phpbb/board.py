@@ -18,13 +18,14 @@ from forumbridge.forum.board import (
     Traits,
 )
 from forumbridge.forum.errors import Gone
-from forumbridge.forum.forms import fill
-from forumbridge.forum.page import Page
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import MODERATED, NOT_FOUND, NOT_UNDERSTOOD, STALE_FORM
+from forumbridge.forum.markup.forms import fill
+from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.phpbb.listings import page_starts, read_listing, section_rows
 from forumbridge.forum.phpbb.login import PhpbbLogin
 from forumbridge.forum.phpbb.topics import LAYOUT, canonical, position
-from forumbridge.forum.scan import Node, scan
 from forumbridge.forum.selfhosted.board import (
     NO_ACCOUNT_NAME,
     NO_PAGE_LINKS,
@@ -34,7 +35,6 @@ from forumbridge.forum.selfhosted.board import (
 from forumbridge.forum.selfhosted.login import board_says
 from forumbridge.forum.selfhosted.posts import ZERO_WIDTH_SPACE
 from forumbridge.forum.selfhosted.sections import NO_SECTIONS, sections
-from forumbridge.forum.session import MODERATED, NOT_FOUND, NOT_UNDERSTOOD, STALE_FORM
 
 # phpBB answers an offset past the end with the last page.
 _PAST_THE_END = 999_999_999

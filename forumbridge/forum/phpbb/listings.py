@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from forumbridge.forum.board import Listing, TopicRow
-from forumbridge.forum.page import Page
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.phpbb.login import username_in
-from forumbridge.forum.scan import Node
 from forumbridge.forum.selfhosted.links import count_in, first_id, links
 from forumbridge.forum.selfhosted.sections import NO_LAST_POST, NO_LISTING, SectionRow, sections
 

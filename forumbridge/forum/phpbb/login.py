@@ -4,7 +4,7 @@ import re
 import time
 
 from forumbridge.forum.board import Form
-from forumbridge.forum.scan import Node
+from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.selfhosted.login import FormLogin
 
 # A form is refused within the second that issued it, by the board's clock, which may not be ours.

@@ -4,12 +4,12 @@ import re
 
 from bs4 import Tag
 
-from forumbridge.forum.page import Page
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.words import classes, typed_smiley
 from forumbridge.forum.phpbb import links as ids
-from forumbridge.forum.scan import Node
 from forumbridge.forum.selfhosted.links import NUMBER
 from forumbridge.forum.selfhosted.posts import PostLayout
-from forumbridge.forum.words import classes, typed_smiley
 from forumbridge.language import Text
 
 _NO_CANONICAL = Text(

@@ -13,14 +13,14 @@ from forumbridge.forum.board import (
     TopicPage,
 )
 from forumbridge.forum.errors import Gone
-from forumbridge.forum.forms import control, read_form
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import NO_PERMISSION, NOT_FOUND, Session
+from forumbridge.forum.markup.forms import control, read_form
+from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.selfhosted.client import SelfHostedClient
 from forumbridge.forum.selfhosted.links import IdReader
 from forumbridge.forum.selfhosted.login import FormLogin, board_says
 from forumbridge.forum.selfhosted.posts import PostLayout
-from forumbridge.forum.session import NO_PERMISSION, NOT_FOUND, Session
 from forumbridge.language import Text
 
 NO_PAGE_LINKS = Text(

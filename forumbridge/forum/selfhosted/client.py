@@ -3,8 +3,8 @@
 import re
 import time
 
-from forumbridge.forum.client import Client
-from forumbridge.forum.page import Page
+from forumbridge.forum.http.client import Client
+from forumbridge.forum.http.page import Page
 
 
 class SelfHostedClient(Client):

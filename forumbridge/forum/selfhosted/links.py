@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from forumbridge.forum.scan import Node
+from forumbridge.forum.markup.scan import Node
 
 # Gives the id that a link holds, or None for another kind of link.
 IdReader = Callable[[str], int | None]

@@ -4,13 +4,13 @@ import re
 from abc import ABC, abstractmethod
 
 from forumbridge.forum.board import Account, BoardSettings, Form
-from forumbridge.forum.client import CAPTCHA
 from forumbridge.forum.errors import ShutOut
-from forumbridge.forum.forms import control, fill, find_form, read_form
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
+from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session import WRONG_PASSWORD, Session
+from forumbridge.forum.markup.forms import control, fill, find_form, read_form
+from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.selfhosted.client import SelfHostedClient
-from forumbridge.forum.session import WRONG_PASSWORD, Session
 from forumbridge.language import Text
 
 _CAPTCHA_FIELDS = ("confirm_id", "qa_confirm_id", "imagehash")

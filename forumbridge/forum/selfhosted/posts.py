@@ -8,11 +8,11 @@ from bs4 import Tag
 
 from forumbridge.forum import bounds
 from forumbridge.forum.board import Post, Theme
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import Node, scan
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.scan import Node, scan
+from forumbridge.forum.markup.soup import PastBounds, parse, select, select_first
+from forumbridge.forum.markup.words import read_words
 from forumbridge.forum.selfhosted.links import IdReader
-from forumbridge.forum.soup import PastBounds, parse, select, select_first
-from forumbridge.forum.words import read_words
 from forumbridge.language import Text
 
 # Shows as nothing, and keeps a bracket from opening BBCode.

@@ -2,7 +2,7 @@ import pytest
 
 from forumbridge.admin.views.settings.address import profile_id, site_of
 from forumbridge.config import load_config
-from forumbridge.forum.site import Site
+from forumbridge.forum.http.site import Site
 from forumbridge.home import PASSWORD_VARIABLE
 from forumbridge.worker.poller import Poller
 from tests.support import forum as small

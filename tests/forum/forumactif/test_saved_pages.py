@@ -3,13 +3,13 @@ import pytest
 from forumbridge.forum.board import Account, BoardSettings
 from forumbridge.forum.engines import read_saved_page
 from forumbridge.forum.errors import Unreadable
-from forumbridge.forum.forms import find_form, read_form
 from forumbridge.forum.forumactif.links import find_links
 from forumbridge.forum.forumactif.listing import read_listing
 from forumbridge.forum.forumactif.login import ForumactifLogin
-from forumbridge.forum.page import Page
-from forumbridge.forum.scan import scan
-from forumbridge.forum.site import Site
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.site import Site
+from forumbridge.forum.markup.forms import find_form, read_form
+from forumbridge.forum.markup.scan import scan
 
 SITE = Site("https://board.example")
 

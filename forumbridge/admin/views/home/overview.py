@@ -14,8 +14,8 @@ from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, finish, press
 from forumbridge.admin.web.paging import Paging
 from forumbridge.config.keys import LARGEST_ID
-from forumbridge.worker import decisions
 from forumbridge.worker.connection import allow_login
+from forumbridge.worker.gm import decisions
 from storage import alerts
 from storage.alerts import Alert, AlertKind
 from storage.inbox import PostState

@@ -11,7 +11,7 @@ from forumbridge.admin.views.shared.gm import the_gm
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.config.keys import LARGEST_ID
-from forumbridge.worker.paste import paste_post
+from forumbridge.worker.gm.paste import paste_post
 from storage import alerts, board_names, inbox, outbox
 from storage.alerts import AlertKind
 from storage.inbox import PostState

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from forumbridge.forum import forumactif
 from forumbridge.forum.engines import detect_engine
 from forumbridge.forum.errors import Gone, Unreadable
-from forumbridge.forum.site import Site
+from forumbridge.forum.http.site import Site
 
 # Forumactif's /u12, phpBB's u=12 and MyBB's uid=12 or user-12.html.
 _PROFILE = re.compile(r"(?:/u|[?&]u=|[?&]uid=|/user-)([1-9][0-9]{0,14})(?![0-9])")

@@ -18,10 +18,10 @@ from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, attempt, is_first_click
 from forumbridge.config import Config, load_config
 from forumbridge.forum.board import TopicRow
+from forumbridge.forum.diagnosis.step import Step, unreadable_page
 from forumbridge.forum.errors import BoardError
-from forumbridge.forum.step import Step, unreadable_page
-from forumbridge.forum.tokens import mask_tokens
-from forumbridge.worker.checkup import run_checkup
+from forumbridge.forum.http.tokens import mask_tokens
+from forumbridge.worker.gm.checkup import run_checkup
 
 # For the list of topics to post in.
 LISTINGS_READ = 8

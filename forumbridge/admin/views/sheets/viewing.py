@@ -12,7 +12,7 @@ from forumbridge.admin.views.shared.gm import reader_table, summary, the_gm
 from forumbridge.admin.views.sheets.lookups import character_or_404, sheet_or_404
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, press, submit
-from forumbridge.forum.render import render_for_a_person
+from forumbridge.forum.markup.render import render_for_a_person
 from forumbridge.game.page_actions import players, sheets
 from rules.sheet import STATS
 from rules.skills import Attribute, Skill

@@ -1,0 +1,1 @@
+"""Requests to a board: paced, bounded, and logged in."""

@@ -1,0 +1,220 @@
+"""HTTP to one board: paced, bounded, never retried, and never off the board's own host."""
+
+import re
+import time
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+import requests
+import urllib3
+
+from forumbridge.forum import bounds
+from forumbridge.forum.board import BoardSettings, Form
+from forumbridge.forum.errors import Busy, ShutOut, Unreachable
+from forumbridge.forum.http.deadline import DeadlineAdapter
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.http.session_file import SessionFile
+from forumbridge.forum.http.site import PLAIN_HTTP, Site
+from forumbridge.forum.markup.forms import encode
+from forumbridge.language import Text
+
+# Never changed, not even with the version: phpBB ends a session whose User-Agent changes.
+USER_AGENT = "Mozilla/5.0 (compatible; Forumbridge)"
+
+_OPENS = re.compile(rb"<html|<!doctype", re.I)
+_CLOSES = re.compile(rb"</(?:html|body)", re.I)
+_EDGE_BYTES = 16_384
+
+_NO_CONNECTION = Text(
+    "Impossible de joindre le forum. Vérifiez son adresse et la connexion à Internet.",
+    "The board cannot be reached. Check its address and the internet connection.",
+)
+_BAD_CERTIFICATE = Text(
+    "La connexion sécurisée au forum a échoué. Vérifiez son adresse et son certificat.",
+    "The secure connection to the board failed. Check its address and its certificate.",
+)
+_CUT_OFF = Text(
+    "La réponse du forum s'est interrompue avant la fin de la page.",
+    "The board's answer broke off before the end of the page.",
+)
+_SLOW_DOWN = Text(
+    "Le forum demande de ralentir (erreur 429).", "The board asks us to slow down (error 429)."
+)
+CAPTCHA = Text(
+    "Le forum demande un captcha, que le bot ne contourne pas. Connectez-vous une fois à son "
+    "compte dans un navigateur, puis réessayez ; en attendant, collez les messages à la main.",
+    "The board asks for a captcha, which the bot does not work around. Log in to its account "
+    "once in a browser, then try again; until then, paste the posts by hand.",
+)
+
+
+class NeverSent(Unreachable):
+    """No connection was made, so the board cannot have seen the request."""
+
+
+class Client:
+    """Raises for 429, 5xx and broken answers. Any other status is the caller's to judge."""
+
+    def __init__(self, settings: BoardSettings) -> None:
+        self.site = Site(settings.url)
+        self._settings = settings
+        self._adapter = DeadlineAdapter()
+        self._http = _Session()
+        self._http.mount("http://", self._adapter)
+        self._http.mount("https://", self._adapter)
+        self._http.headers["User-Agent"] = USER_AGENT
+        self._http.trust_env = not self.site.is_loopback
+        self._file = SessionFile(settings, self._http.cookies)
+        self._next_request = 0.0
+
+    @property
+    def has_cookies(self) -> bool:
+        return len(self._http.cookies) > 0
+
+    def note(self, key: str) -> str | None:
+        """What ``keep_note`` was told, in this run or an earlier one."""
+        return self._file.notes.get(key)
+
+    def keep_note(self, key: str, value: str) -> None:
+        self._file.notes[key] = value
+        self._file.save()
+
+    def get(self, address: str) -> Page:
+        """Follows redirects. An address with no leading slash counts from the board's root."""
+        return self.follow(self._request(address))
+
+    def post(self, form: Form) -> Page:
+        """Sends once. A redirect comes back as it is, with its ``location``."""
+        return self._request(form.action, encode(form))
+
+    def follow(self, page: Page) -> Page:
+        """The page that a redirect leads to, by GET; any other page is returned as it is."""
+        hops = 0
+        while page.location is not None:
+            hops += 1
+            if hops > bounds.MAX_REDIRECTS:
+                raise page.unreadable(Text("Elle redirige sans fin.", "It redirects endlessly."))
+            page = self._request(self._redirect_address(page, page.location))
+        return page
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _redirect_address(self, page: Page, location: str) -> str:
+        elsewhere = self.site.other_origin(location, page.address)
+        if elsewhere:
+            raise page.unreadable(
+                Text(
+                    f"Elle redirige vers {elsewhere}, où le bot ne va pas. Si le forum s'y "
+                    "trouve, corrigez son adresse dans les réglages.",
+                    f"It redirects to {elsewhere}, where the bot does not go. If that is where "
+                    "the board is, correct its address in the settings.",
+                )
+            )
+        return self.site.address(location, page.address) or self.site.root
+
+    def _request(self, address: str, data: bytes | None = None) -> Page:
+        if self.site.exposes_passwords and not self._settings.allow_plain_http:
+            raise ShutOut(PLAIN_HTTP)
+        if (wait := self._next_request - time.monotonic()) > 0:
+            time.sleep(wait)
+        try:
+            with self._adapter.limit(bounds.REQUEST_SECONDS):
+                return self._exchange(self.site.url(address), data)
+        except (OSError, urllib3.exceptions.HTTPError) as error:
+            # Not chained: the library's message holds the address, with any token in it.
+            raise self._failure(error) from None
+        finally:
+            self._next_request = time.monotonic() + self._settings.request_gap_seconds
+            self._file.save()
+
+    def _exchange(self, url: str, data: bytes | None) -> Page:
+        form_headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": url}
+        with self._http.request(
+            "GET" if data is None else "POST",
+            url,
+            data=data,
+            headers=None if data is None else form_headers,
+            timeout=bounds.REQUEST_SECONDS,
+            allow_redirects=False,
+            stream=True,
+        ) as response:
+            _raise_for_status(response)
+            page = _read(response, url.removeprefix(self.site.origin))
+        if self._adapter.expired:
+            raise TimeoutError
+        if page.status == 200 and _is_cut_off(page.body):
+            raise Unreachable(_CUT_OFF)
+        return page
+
+    def _failure(self, error: Exception) -> Unreachable:
+        if not self._adapter.connected:
+            insecure = isinstance(error, requests.exceptions.SSLError)
+            return NeverSent(_BAD_CERTIFICATE if insecure else _NO_CONNECTION)
+        if self._adapter.expired or isinstance(error, requests.Timeout):
+            seconds = f"{bounds.REQUEST_SECONDS:g}"
+            return Unreachable(
+                Text(
+                    f"Le forum n'a pas répondu en {seconds} secondes.",
+                    f"The board did not answer within {seconds} seconds.",
+                )
+            )
+        return Unreachable(_CUT_OFF)
+
+
+class _Session(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> None:
+        """None, or requests would read a redirect's body whole, whatever its size."""
+
+
+def _raise_for_status(response: requests.Response) -> None:
+    status = response.status_code
+    if response.headers.get("cf-mitigated") == "challenge":
+        raise ShutOut(CAPTCHA)
+    if status == 429:
+        raise Busy(_SLOW_DOWN, _retry_after(response.headers.get("Retry-After", "")))
+    if status >= 500 or status == 408:
+        raise Unreachable(
+            Text(
+                f"Le forum est en panne pour le moment (erreur {status}).",
+                f"The board is failing for now (error {status}).",
+            )
+        )
+
+
+def _retry_after(header: str) -> float | None:
+    if re.fullmatch(r"[0-9]{1,12}", header.strip()):
+        seconds = float(header)
+    else:
+        try:
+            seconds = (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError, OverflowError):
+            return None
+    return min(max(seconds, 0.0), bounds.MAX_RETRY_AFTER_SECONDS)
+
+
+def _read(response: requests.Response, address: str) -> Page:
+    body = bytearray()
+    for chunk in response.iter_content(65_536):
+        body += chunk
+        if len(body) > bounds.MAX_PAGE_BYTES:
+            raise Page(bytes(body[:_EDGE_BYTES]), address).unreadable(too_large())
+    return Page(
+        bytes(body),
+        address,
+        response.status_code,
+        response.headers.get("Content-Type", ""),
+        response.headers["Location"] if response.is_redirect else None,
+    )
+
+
+def too_large() -> Text:
+    size = f"{bounds.MAX_PAGE_BYTES / 1e6:g}"
+    return Text(f"Elle dépasse {size} Mo.", f"It is larger than {size} MB.")
+
+
+def _is_cut_off(body: bytes) -> bool:
+    """HTTP cannot always tell: a proxy passes on half a page as if it were whole."""
+    if not body.strip():
+        return True
+    return bool(_OPENS.search(body[:_EDGE_BYTES])) and not _CLOSES.search(body[-_EDGE_BYTES:])

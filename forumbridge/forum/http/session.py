@@ -1,0 +1,190 @@
+"""Stays logged in to a board, and turns a POST's failures into fates. Alike for every engine."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from forumbridge.forum.board import Account, Delivery, Fate, Form
+from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreachable, Unreadable
+from forumbridge.forum.http.client import CAPTCHA, Client, NeverSent
+from forumbridge.forum.http.page import Page
+from forumbridge.language import Text
+
+WRONG_PASSWORD = Text(
+    "Le forum a refusé le nom ou le mot de passe du bot. Corrigez-les dans les réglages.",
+    "The board refused the bot's name or password. Correct them in the settings.",
+)
+FORBIDDEN = Text(
+    "Le forum refuse l'accès au bot (erreur 403). Vérifiez que ni son compte ni son adresse IP "
+    "ne sont bannis ; en attendant, collez les messages à la main.",
+    "The board denies the bot access (error 403). Check that neither its account nor its IP "
+    "address is banned; until then, paste the posts by hand.",
+)
+NOT_FOUND = Text(
+    "Cette page du forum n'existe plus, ou le compte du bot n'a pas le droit de la voir.",
+    "This page of the board no longer exists, or the bot's account may not see it.",
+)
+_LOGIN_NOT_KEPT = Text(
+    "Le forum a accepté la connexion du bot, puis l'a traité en invité.",
+    "The board accepted the bot's login, then treated it as a guest.",
+)
+
+# The answers to a reply, worded once for all engines.
+LOGGED_OUT = Delivery(
+    Fate.NOT_NOW, Text("La connexion du bot avait expiré.", "The bot's login had expired.")
+)
+STALE_FORM = Delivery(
+    Fate.NOT_NOW,
+    Text(
+        "Le forum a réaffiché le formulaire sans enregistrer la réponse.",
+        "The board showed the form again and did not store the reply.",
+    ),
+)
+FLOOD = Delivery(
+    Fate.NOT_NOW,
+    Text(
+        "Le forum impose un délai entre deux messages.",
+        "The board's flood control asks for a wait between two posts.",
+    ),
+)
+LOCKED = Delivery(
+    Fate.REFUSED,
+    Text(
+        "Le sujet est verrouillé. Déverrouillez-le, puis réessayez.",
+        "The topic is locked. Unlock it, then try again.",
+    ),
+)
+NO_PERMISSION = Delivery(
+    Fate.REFUSED,
+    Text(
+        "Le compte du bot n'a pas le droit de répondre dans ce sujet. Vérifiez que le sujet est "
+        "ouvert et que le bot a la permission d'y écrire.",
+        "The bot's account may not reply in this topic. Check that the topic is open and that "
+        "the bot has permission to write there.",
+    ),
+)
+MODERATED = Delivery(
+    Fate.MODERATED,
+    Text(
+        "La réponse attend l'approbation d'un modérateur. Approuvez-la, et dispensez le compte "
+        "du bot de la modération.",
+        "The reply awaits a moderator's approval. Approve it, and exempt the bot's account from "
+        "moderation.",
+    ),
+)
+NOT_UNDERSTOOD = Delivery(
+    Fate.UNKNOWN,
+    Text(
+        "Le forum n'a pas dit clairement s'il a enregistré la réponse.",
+        "The board did not say clearly whether it stored the reply.",
+    ),
+)
+
+
+class Login(Protocol):
+    """What differs between engines."""
+
+    def identify(self, page: Page) -> Account | None:
+        """Whom the page was made for; None for a guest. ``Unreadable`` if it does not tell."""
+
+    def log_in(self, session: "Session") -> None:
+        """Logs in once, through ``open`` and ``post``. ``ShutOut`` if the board refuses."""
+
+
+class Session:
+    def __init__(self, client: Client, login: Login, hides_with_403: bool = False) -> None:
+        """``hides_with_403``: the engine answers 403 to a member for what they may not see."""
+        self.client = client
+        self._login = login
+        self._hides_with_403 = hides_with_403
+        self._account: Account | None = None
+        self._logged_out = not client.has_cookies
+
+    def me(self) -> Account:
+        return self._account or self._read("")[1]
+
+    def get(self, address: str) -> Page:
+        """The page as the bot's account sees it, after one login at most."""
+        return self._read(address)[0]
+
+    def open(self, address: str) -> Page:
+        """A page, be it a guest's. For logging in."""
+        return self._allowed(self.client.get(address))
+
+    def post(self, form: Form) -> Page:
+        """The answer to a form, after any redirect, be it a guest's. For logging in."""
+        return self._allowed(self.client.follow(self.client.post(form)))
+
+    def submit(self, form: Form, judge: Callable[[Page], Delivery]) -> Delivery:
+        """One POST. ``judge`` reads a redirect, or a page that is not known to be a guest's."""
+        try:
+            page = self.client.post(form)
+        except Busy as error:
+            return Delivery(Fate.NOT_NOW, error.text, retry_after=error.retry_after)
+        except (NeverSent, ShutOut) as error:
+            return Delivery(Fate.NOT_NOW, error.text)
+        except BoardError as error:
+            return Delivery(Fate.UNKNOWN, error.text)
+        try:
+            return self._judge(page, judge)
+        except BoardError as error:
+            return Delivery(Fate.UNKNOWN, error.text)
+
+    def _judge(self, page: Page, judge: Callable[[Page], Delivery]) -> Delivery:
+        if page.status in (401, 403) and not self._is_hidden(page):
+            return Delivery(Fate.NOT_NOW, FORBIDDEN)
+        if page.location is None and self._is_for_guest(page):
+            self._logged_out = True
+            return LOGGED_OUT
+        return judge(page)
+
+    def _read(self, address: str) -> tuple[Page, Account]:
+        if not self._logged_out:
+            page = self.open(address)
+            if account := self._reader(page):
+                return page, account
+            self._logged_out = True
+        self._login.log_in(self)
+        self._logged_out = False
+        page = self.open(address)
+        if account := self._reader(page):
+            return page, account
+        raise Unreachable(_LOGIN_NOT_KEPT)
+
+    def _reader(self, page: Page) -> Account | None:
+        if page.status in (403, 404, 410):
+            # A guest is told that a private topic does not exist.
+            if self._is_for_guest(page):
+                return None
+            raise Gone(NOT_FOUND)
+        if page.status != 200:
+            status = page.status
+            raise page.unreadable(Text(f"Le forum répond {status}.", f"The board says {status}."))
+        try:
+            account = self._login.identify(page)
+        except Unreadable:
+            if page.shows_captcha:
+                raise ShutOut(CAPTCHA) from None
+            raise
+        self._account = account or self._account
+        return account
+
+    def _allowed(self, page: Page) -> Page:
+        if page.status in (401, 403) and not self._is_hidden(page):
+            raise ShutOut(CAPTCHA if page.shows_captcha else FORBIDDEN)
+        return page
+
+    def _is_hidden(self, page: Page) -> bool:
+        """The engine's own refusal of one page, as against a wall before the whole board."""
+        if not self._hides_with_403:
+            return False
+        try:
+            self._login.identify(page)
+        except Unreadable:
+            return False
+        return True
+
+    def _is_for_guest(self, page: Page) -> bool:
+        try:
+            return self._login.identify(page) is None
+        except Unreadable:
+            return False

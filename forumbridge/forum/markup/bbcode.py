@@ -1,0 +1,66 @@
+"""A post's own words, from its BBCode source, which may also hold raw HTML."""
+
+import re
+
+from forumbridge.forum.markup.soup import parse
+from forumbridge.forum.markup.words import Words, closes_unopened_quote, read_words
+
+_ARGUMENT = r"""(?:="[^"\n]{0,200}"[^\[\]\n]{0,200}|[=\s(][^\[\]\n]{0,500})?"""
+_LEFT_OUT = re.compile(rf"\[(/?)(quote|code|php|hide){_ARGUMENT}\]", re.I)
+_MEDIA = re.compile(
+    rf"\[(img|youtube|dailymotion|video|flash|attachment){_ARGUMENT}\][^\[\]]*\[/\1\]", re.I
+)
+_INLINE = re.compile(
+    rf"\[/?(?:b|i|u|s|strike|sub|sup|color|size|font|url|email|mention|blur){_ARGUMENT}\]", re.I
+)
+_BLOCK = re.compile(
+    r"\[/?(?:center|left|right|justify|align|list|\*|hr|table|tr|td|th|h[1-6]|spoiler|scroll"
+    rf"|updown){_ARGUMENT}\]|\r\n?|\n",
+    re.I,
+)
+# Prose has angle brackets too: "<Kaël murmure>" is no element.
+_NOT_HTML = re.compile(
+    r"<(?!!--|/?(?:a|b|big|blockquote|br|center|cite|code|dd|details|div|dl|dt|em|font|h[1-6]|hr"
+    r"|i|iframe|img|li|link|marquee|ol|p|pre|s|script|section|small|span|strike|strong|style|sub"
+    r"|summary|sup|table|tbody|td|template|textarea|th|tr|u|ul)(?:\s[^<>]{0,2000})?/?>)",
+    re.I,
+)
+
+
+def own_words(source: str) -> str:
+    """No quote, code or formatting; any other bracket as typed. ``Unreadable`` past the bounds."""
+    return read_source(source).text
+
+
+def read_source(source: str) -> Words:
+    kept, has_quote, left_open = _without_quotes(source)
+    markup = _NOT_HTML.sub("&lt;", _INLINE.sub("", _MEDIA.sub("", kept)))
+    words = read_words(parse(_BLOCK.sub("<br>", markup)))
+    return Words(
+        words.text,
+        has_quote or words.has_quote,
+        left_open or words.breaks_quotes or closes_unopened_quote(source),
+    )
+
+
+def _without_quotes(source: str) -> tuple[str, bool, bool]:
+    """What is left, whether a quote was met, and whether something was never closed.
+
+    An unclosed quote runs to the end: what follows it may be someone else's words.
+    """
+    kept: list[str] = []
+    opened: list[str] = []
+    has_quote, position = False, 0
+    for tag in _LEFT_OUT.finditer(source):
+        closing, name = bool(tag[1]), tag[2].lower()
+        if closing and opened and opened[-1] == name:
+            opened.pop()
+            position = tag.end()
+        elif not closing and not (opened and opened[-1] in ("code", "php")):
+            if not opened:
+                kept.append(source[position : tag.start()])
+            opened.append(name)
+            has_quote |= name == "quote"
+    if not opened:
+        kept.append(source[position:])
+    return "\n".join(kept), has_quote, bool(opened)

@@ -1,0 +1,1 @@
+"""Step two of a round: run the stored posts. It makes no request."""

@@ -1,0 +1,16 @@
+"""Comparing the tags of two versions of a post, whatever their accents, case and spaces."""
+
+from collections.abc import Sequence
+
+from forumbridge.game.posts.resolving import fingerprint
+
+
+def same_tags(these: Sequence[str], those: Sequence[str]) -> bool:
+    return len(these) == len(those) and begins_with(these, those)
+
+
+def begins_with(tags: Sequence[str], earlier: Sequence[str]) -> bool:
+    """The earlier tags all still stand, unchanged, before any new one."""
+    return len(tags) >= len(earlier) and all(
+        fingerprint(tag) == fingerprint(old) for tag, old in zip(tags, earlier, strict=False)
+    )

@@ -1,0 +1,198 @@
+"""Who really wrote a post.
+
+Where posts may hold raw HTML, a player's post can close itself and go on as the GM's. The page
+alone cannot tell; the listing's count of replies can, and so can the board's quote form.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from forumbridge.forum.board import Post, TopicPage, TopicRow
+from forumbridge.forum.errors import Gone, Unreadable
+from forumbridge.game.posts.resolving import fingerprint, tags_in
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.round import Round
+from storage import inbox
+
+_UNCONFIRMED = Text(
+    "Le forum n'a pas confirmé qui a écrit ce message. Ouvrez-le, et ne le lancez que s'il vient "
+    "bien de ce compte.",
+    "The board did not confirm who wrote this post. Open it, and run it only if it really comes "
+    "from that account.",
+)
+_DISAGREES = Text(
+    "La page et la source de ce message ne montrent pas les mêmes balises. Vérifiez celles-ci "
+    "avant de les lancer.",
+    "The page and the source of this post do not show the same tags. Check these before you run "
+    "them.",
+)
+_OUT_OF_A_QUOTE = Text(
+    "Une balise de ce message a pu s'échapper de la citation d'un joueur. Ne le lancez que si "
+    "vous avez écrit toutes ces balises.",
+    "A tag in this post may have slipped out of a player's quoted words. Run it only if you wrote "
+    "all these tags.",
+)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """All that claims to be one post, on the pages that were read."""
+
+    id: int
+    address: str
+    claims: tuple[Post, ...]
+    # It is the only claim, and no other post can have forged or bent it.
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    # None if the board has no such post.
+    post: Post | None
+    # Why it must not run by itself.
+    doubt: Text | None = None
+    imitated: bool = False
+    # The board was asked, and did not say.
+    unanswered: bool = False
+
+
+class Witness:
+    """Answers for the pages of one topic, read in one go."""
+
+    def __init__(
+        self, campaign: Campaign, round_: Round, topic_id: int, pages: list[TopicPage]
+    ) -> None:
+        self._campaign = campaign
+        self._round = round_
+        self._topic_id = topic_id
+        self._pages = pages
+
+    @cached_property
+    def sightings(self) -> list[Sighting]:
+        claims: dict[int, dict[Post, bool]] = defaultdict(dict)
+        addresses = {}
+        for page, following in zip(self._pages, [*self._pages[1:], None], strict=True):
+            for post, sure in zip(page.posts, self._sure_posts(page, following), strict=True):
+                claims[post.id][post] = claims[post.id].get(post, False) or sure
+                addresses[post.id] = page.address
+        return [
+            Sighting(id_, addresses[id_], tuple(found), len(found) == 1 and all(found.values()))
+            for id_, found in sorted(claims.items())
+        ]
+
+    def is_the_bot(self, post: Post) -> bool:
+        me = self._campaign.board.me()
+        return post.author == me.name if post.author_id is None else post.author_id == me.id
+
+    def verify(self, sighting: Sighting) -> Verdict:
+        """Asks the board, unless the page is enough."""
+        claim = sighting.claims[0]
+        if sighting.sure and not claim.fault:
+            post = self._identified(claim)
+            return Verdict(post, self._quote_doubt(post))
+        try:
+            original = self._campaign.board.original(self._topic_id, sighting.id)
+        except (Gone, Unreadable):
+            claims = [self._identified(claim) for claim in sighting.claims]
+            likeliest = max(claims, key=lambda post: self._campaign.trusts(post.author_id))
+            return Verdict(likeliest, likeliest.fault or _UNCONFIRMED, unanswered=True)
+        if original is None:
+            return Verdict(None, imitated=True)
+        return self._compare(self._identified(original), sighting)
+
+    def _compare(self, original: Post, sighting: Sighting) -> Verdict:
+        readable = [claim for claim in sighting.claims if not claim.fault]
+        own = [claim for claim in readable if _same_author(claim, original)]
+        imitated = len(sighting.claims) > 1 or len(own) < len(readable)
+        alike = [claim for claim in own if self._tags(claim) == self._tags(original)]
+        post = replace(alike[0], author_id=original.author_id) if alike else original
+        # A player's source is taken as it is: it can ask for nothing but their own sheet.
+        disagrees = own and not alike and self._campaign.trusts(original.author_id)
+        doubt = _DISAGREES if disagrees else post.fault
+        return Verdict(post, doubt or self._quote_doubt(post), imitated)
+
+    def _sure_posts(self, page: TopicPage, following: TopicPage | None) -> list[bool]:
+        if not self._campaign.board.traits.raw_html:
+            return [True] * len(page.posts)
+        row = self._round.rows.get(self._topic_id)
+        vouched = _counted_posts(page, following, row)
+        bent = any(post.breaks_quotes for each in self._pages for post in each.posts)
+        sure, exposed = [], False
+        for place, post in enumerate(page.posts):
+            counted = place < vouched
+            listed = post is page.posts[-1] and not page.last_address and _is_listed(post, row)
+            # A quote carries a player's markup into the GM's own post.
+            intact = not post.has_quote or ((counted or listed) and not bent)
+            sure.append(intact and (counted or listed or not exposed))
+            safe_author = self._campaign.trusts(post.author_id) or self.is_the_bot(post)
+            exposed = exposed or post.has_quote or not safe_author
+        return sure
+
+    def _identified(self, post: Post) -> Post:
+        """Where the page gives only a name, the board says whose it is today."""
+        if post.author_id is not None or not post.author:
+            return post
+        board, names = self._campaign.board, self._round.names
+        if self.is_the_bot(post):
+            return replace(post, author_id=board.me().id)
+        for account_id in self._campaign.config.forum.trusted_ids:
+            if account_id not in names:
+                account = board.account(account_id)
+                names[account_id] = account.name if account else None
+            if names[account_id] == post.author:
+                return replace(post, author_id=account_id)
+        try:
+            account = board.find_account(post.author)
+        except (Gone, Unreadable):
+            account = None
+        if account and account.name == post.author and not self._campaign.trusts(account.id):
+            return replace(post, author_id=account.id)
+        return post
+
+    def _quote_doubt(self, post: Post) -> Text | None:
+        """A stray ``[/quote]`` lets a player's tag out, into the post of whoever quotes it."""
+        if not post.has_quote:
+            return None
+        breakers: list[Post | inbox.InboxPost] = [
+            *(other for page in self._pages for other in page.posts if other.breaks_quotes),
+            *inbox.quote_breakers(self._campaign.db, self._topic_id),
+        ]
+        for other in breakers:
+            planted = other.id < post.id and not self._campaign.trusts(other.author_id)
+            if planted and set(self._tags(other)) & set(self._tags(post)):
+                return _OUT_OF_A_QUOTE
+        return None
+
+    def _tags(self, post: Post | inbox.InboxPost) -> list[str]:
+        return [fingerprint(tag) for tag in tags_in(post.text, self._campaign.db, self._topic_id)]
+
+
+def _same_author(claim: Post, original: Post) -> bool:
+    return claim.author == original.author and claim.author_id in (None, original.author_id)
+
+
+def _is_listed(post: Post, row: TopicRow | None) -> bool:
+    """The listing names this post as the topic's last, and the same author."""
+    if row is None or row.last_post_id != post.id:
+        return False
+    if row.last_author_id is not None and post.author_id is not None:
+        return row.last_author_id == post.author_id
+    return row.last_author == post.author
+
+
+def _counted_posts(page: TopicPage, following: TopicPage | None, row: TopicRow | None) -> int:
+    """How many of the page's first posts the board's own count leaves no room to be imitations."""
+    if page.offset is None or any(a.id >= b.id for a, b in pairwise(page.posts)):
+        return 0
+    if following:
+        adds_up = following.offset == page.offset + len(page.posts)
+        return len(page.posts) if adds_up and page.posts[-1].id < following.posts[0].id else 0
+    if row is None or row.replies is None or page.last_address:
+        return 0
+    # Posts may have landed since the listing; its last one must stand at the place that it gives.
+    listed = row.replies + 1 - page.offset
+    in_place = 0 < listed <= len(page.posts) and page.posts[listed - 1].id == row.last_post_id
+    return listed if in_place else 0

@@ -1,0 +1,67 @@
+"""The first half of collecting: from the index and the listings, find the topics to read."""
+
+from datetime import timedelta
+
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.collect.listings import Walker
+from forumbridge.worker.gm.alerting import tell_gm
+from forumbridge.worker.round import Round
+from storage import alerts, progress, sections
+from storage.alerts import AlertKind
+from storage.database import transaction
+from storage.sections import WatchedSection
+
+# The index does not show a late approval or a topic moved in, so listings are also swept.
+SWEEP_EVERY = timedelta(hours=1)
+SWEEPS_AN_HOUR = 8
+
+
+def survey(campaign: Campaign, round_: Round) -> None:
+    db, watched = campaign.db, campaign.config.forum.sections
+    walker = Walker(campaign, round_, campaign.board.index())
+    before = progress.get(db)
+    start = campaign.config.forum.start_after_post
+    if start is None:
+        start = before.first_start_post_id
+    if start is None:
+        start = walker.newest_post_id()
+    round_.start_after_post = start
+    # A post that an earlier listing showed was there before this round began, too.
+    round_.ceiling = max(walker.index.newest_post_id, before.newest_listed, start)
+    with transaction(db):
+        progress.update(db, first_start_post_id=start, ceiling=round_.ceiling)
+        _set_watched(campaign, horizon=max(before.ceiling, start))
+    swept = _due_for_sweep(campaign)
+    for root_id in watched:
+        swept_ids = [row.id for row in swept if row.root_id == root_id]
+        # Twice if need be, so that a passing fault does not alarm the GM.
+        failure = walker.walk_tree(root_id, swept_ids) and walker.walk_tree(root_id, [])
+        if failure:
+            text = Text(f"Section n° {root_id} :", f"Section {root_id}:") + failure.text
+            round_.problems.append(text)
+            tell_gm(campaign, AlertKind.SECTION_UNREADABLE, text, root_id)
+    newest = max((row.last_post_id for row in round_.rows.values()), default=0)
+    progress.update(db, newest_listed=max(newest, round_.ceiling))
+
+
+def _set_watched(campaign: Campaign, horizon: int) -> None:
+    db, watched = campaign.db, campaign.config.forum.sections
+    sections.keep_only(db, watched)
+    for root_id in watched:
+        if not sections.under(db, root_id):
+            sections.save(db, WatchedSection(root_id, root_id, horizon=horizon))
+    for alert in alerts.of_kind(db, AlertKind.SECTION_UNREADABLE):
+        if alert.subject_id not in watched:
+            alerts.clear(db, alert.kind, alert.subject_id)
+
+
+def _due_for_sweep(campaign: Campaign) -> list[WatchedSection]:
+    """A few at a time, so that thirty sections cost the board no more than eight do."""
+    now, last = campaign.clock(), progress.get(campaign.db).swept_at
+    share = min((now - last) / SWEEP_EVERY, 1) if last else 1
+    allowed = max(int(share * SWEEPS_AN_HOUR), 0)
+    due = sections.longest_unwalked(campaign.db, now - SWEEP_EVERY, allowed)
+    if due:
+        progress.update(campaign.db, swept_at=now)
+    return due

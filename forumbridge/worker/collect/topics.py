@@ -1,0 +1,180 @@
+"""Step one: read what is new or due for another look, and store it with the topic's cursor."""
+
+import logging
+from dataclasses import replace
+from datetime import timedelta
+
+from forumbridge.forum.board import TopicPage
+from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
+from forumbridge.forum.paging import pages_backwards, read_back_to
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.collect.intake import Intake, note_deletion
+from forumbridge.worker.collect.survey import survey
+from forumbridge.worker.gm.alerting import tell_gm
+from forumbridge.worker.round import FAILURES_BEFORE_ALERT, LOCAL_FAILURES, Round, back_off
+from storage import alerts, inbox, progress, sections, topics
+from storage.alerts import AlertKind
+from storage.database import transaction
+from storage.errors import StorageError
+from storage.inbox import InboxPost
+from storage.topics import Topic
+
+log = logging.getLogger(__name__)
+
+# How far back to look for tags that turn up late, and will only be offered to the GM.
+PAGES_SEARCHED_FOR_LATE_POSTS = 10
+RECENT = timedelta(days=7)
+
+
+class _Stopping(Exception):
+    """A long topic is left for the next start, with its cursor where it was."""
+
+
+def collect(campaign: Campaign, round_: Round, *, reread_recent: bool = False) -> None:
+    survey(campaign, round_)
+    now = campaign.clock()
+    read: set[int] = set()
+    for topic in topics.unread(campaign.db):
+        if not round_.stopping.is_set() and not (topic.retry_at and topic.retry_at > now):
+            read |= _guarded(campaign, round_, topic, None)
+    posts = inbox.to_reread(campaign.db, now)
+    if reread_recent:
+        posts += inbox.changed_since(campaign.db, now - RECENT)
+    for post in sorted(posts, key=lambda post: post.id):
+        if post.id in read or round_.stopping.is_set():
+            continue
+        home = topics.get(campaign.db, post.topic_id)
+        if home and not (home.retry_at and home.retry_at > now):
+            read |= _guarded(campaign, round_, home, post)
+
+
+def _guarded(campaign: Campaign, round_: Round, topic: Topic, post: InboxPost | None) -> set[int]:
+    """Read the topic's news, or one post again. A failure here leaves the other topics alone."""
+
+    def attempt() -> list[TopicPage]:
+        return _reread(campaign, round_, topic, post) if post else _read(campaign, round_, topic)
+
+    try:
+        try:
+            pages = attempt()
+        except Unreachable:
+            # Once more at once, so that a passing fault does not change the order of the posts.
+            pages = attempt()
+    except _Stopping:
+        pass
+    except LOCAL_FAILURES as error:
+        _note_failure(campaign, round_, topic, error)
+    except (BoardError, StorageError, OSError):
+        raise
+    except Exception as error:
+        log.exception("Topic %d could not be read.", topic.id)
+        _note_failure(campaign, round_, topic, Unreadable(_bug(error)))
+    else:
+        return {post.id for page in pages for post in page.posts}
+    return set()
+
+
+def _read(campaign: Campaign, round_: Round, topic: Topic) -> list[TopicPage]:
+    pages = _new_pages(campaign, round_, topic)
+    # The listing sets the cursor, since the page may hold imitations with any id.
+    limit = max(topic.cursor, min(topic.last_post_id, round_.ceiling))
+    complete = any(post.id == topic.last_post_id for page in pages for post in page.posts)
+    if not complete:
+        sections.forget_stamps(campaign.db)
+        raise Unreachable(
+            Text(
+                f"Le message n° {topic.last_post_id}, annoncé par la liste des sujets, manque sur "
+                "la page. Le bot réessaiera.",
+                f"Post {topic.last_post_id}, which the list of topics announces, is not on the "
+                "page. The bot will try again.",
+            )
+        )
+    intake = Intake(campaign, round_, topic, pages, limit)
+    intake.examine()
+    unread = limit < topic.last_post_id
+    replies_read = None if unread else topic.replies
+    after = replace(topic, cursor=limit, unread=unread, replies_read=replies_read)
+    with transaction(campaign.db):
+        intake.store()
+        _save_as_readable(campaign, after)
+        progress.update(campaign.db, active_at=campaign.clock())
+    round_.last_pages[topic.id] = pages[-1]
+    return pages
+
+
+def _new_pages(campaign: Campaign, round_: Round, topic: Topic) -> list[TopicPage]:
+    pages: list[TopicPage] = []
+    spare = PAGES_SEARCHED_FOR_LATE_POSTS
+    for page in pages_backwards(campaign.board, topic.id, topic.last_address):
+        if round_.stopping.is_set():
+            raise _Stopping
+        pages.append(page)
+        first_id = page.posts[0].id
+        if first_id > max(topic.cursor, topic.floor):
+            continue
+        more = first_id > topic.cursor or _has_a_late_post(topic, pages)
+        if not more or not spare or first_id <= round_.start_after_post:
+            break
+        spare -= 1
+    return pages[::-1]
+
+
+def _has_a_late_post(topic: Topic, pages: list[TopicPage]) -> bool:
+    """The topic has grown by more than its new posts: a moderator has approved an older one."""
+    if topic.replies is None or topic.replies_read is None:
+        return False
+    ids = {post.id for page in pages for post in page.posts}
+    new = sum(topic.cursor < post_id <= topic.last_post_id for post_id in ids)
+    return topic.replies - topic.replies_read > new
+
+
+def _reread(campaign: Campaign, round_: Round, topic: Topic, post: InboxPost) -> list[TopicPage]:
+    pages = read_back_to(campaign.board, topic.id, post.address, post.id, reach=post.id)
+    intake = Intake(campaign, round_, topic, pages, topic.cursor)
+    intake.examine()
+    with transaction(campaign.db):
+        intake.store()
+        if topic.failures and not topic.unread:
+            _save_as_readable(campaign, topic)
+    return pages
+
+
+def _save_as_readable(campaign: Campaign, topic: Topic) -> None:
+    topics.save(campaign.db, replace(topic, failures=0, retry_at=None))
+    alerts.clear(campaign.db, AlertKind.TOPIC_UNREADABLE, topic.id)
+
+
+def _note_failure(campaign: Campaign, round_: Round, topic: Topic, error: BoardError) -> None:
+    db, failures = campaign.db, topic.failures + 1
+    text = Text(f"Sujet « {topic.title} » :", f"Topic '{topic.title}':") + error.text
+    round_.problems.append(text)
+    # The first failures are tried again at the next poll, however soon it comes.
+    waits = failures - FAILURES_BEFORE_ALERT
+    delay = back_off(campaign.config.forum.poll_seconds, waits) if waits > 0 else timedelta()
+    after = replace(topic, failures=failures, retry_at=campaign.clock() + delay)
+    with transaction(db):
+        if isinstance(error, Gone) and failures >= FAILURES_BEFORE_ALERT:
+            after = _given_up(campaign, after)
+        topics.save(db, after)
+        if not isinstance(error, Unreachable) or failures >= FAILURES_BEFORE_ALERT:
+            where = {"topic_id": topic.id, "post_id": topic.last_post_id}
+            tell_gm(campaign, AlertKind.TOPIC_UNREADABLE, text, topic.id, **where)
+
+
+def _given_up(campaign: Campaign, topic: Topic) -> Topic:
+    """A deleted topic. The cursor stays, and any listing that shows it again wakes it."""
+    for post in inbox.to_reread(campaign.db, campaign.clock() + RECENT):
+        if post.topic_id == topic.id:
+            deleted = replace(post, deleted=True, reread_at=None)
+            inbox.save(campaign.db, deleted)
+            note_deletion(campaign, deleted)
+    return replace(topic, unread=False, last_post_id=0)
+
+
+def _bug(error: Exception) -> Text:
+    name = type(error).__name__
+    return Text(
+        f"Sa lecture a provoqué une erreur interne ({name}). Signalez-la, avec le journal.",
+        f"Reading it caused an internal error ({name}). Please report it, with the log.",
+    )

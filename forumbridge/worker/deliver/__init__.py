@@ -1,0 +1,1 @@
+"""Step three of a round: post each reply exactly once."""

@@ -1,0 +1,97 @@
+"""Putting a reply in the outbox, and taking note of what becomes of it."""
+
+import logging
+import secrets
+from dataclasses import replace
+
+from forumbridge.forum.markup.render import render, render_for_a_person, split
+from forumbridge.language import Text
+from forumbridge.message import Message
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.deliver.references import (
+    ReplyKind,
+    Subject,
+    answered_post_id,
+    reference_line,
+)
+from forumbridge.worker.gm.alerting import tell_gm
+from storage import alerts, outbox, topics
+from storage.alerts import AlertKind
+from storage.database import Database, transaction
+from storage.outbox import Reply, ReplyState
+from storage.secret import dice_secret
+
+log = logging.getLogger(__name__)
+
+REFERENCE_LINE_BYTES = 150
+_BY_HAND = Text(
+    "Copiez cette réponse et publiez-la vous-même dans le sujet.",
+    "Copy this reply and post it in the topic yourself.",
+)
+
+
+def queue_reply(
+    campaign: Campaign, topic_id: int, subject: Subject, message: Message, *, by_hand: bool = False
+) -> None:
+    """Queue each part, unless it is in the outbox already. ``by_hand`` leaves it to the GM."""
+    db, board, now = campaign.db, campaign.board, campaign.clock()
+    max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
+    parts = split(message, board.escape, max_bytes - REFERENCE_LINE_BYTES)
+    secret = dice_secret(db)
+    on_board = outbox.references_on_board(db, subject.post_id)
+    for number, part in enumerate(parts, start=1):
+        reference = subject.reference(secret, number)
+        if outbox.by_reference(db, reference):
+            continue
+        last_line = reference_line(reference, number, len(parts), campaign.config.language)
+        whole = Message((*part.blocks, (last_line,)))
+        reply = Reply(
+            id=outbox.next_id(db),
+            reference=reference,
+            topic_id=topic_id,
+            post_id=subject.post_id,
+            bbcode=render(whole, board.escape),
+            bbcode_by_hand=render_for_a_person(whole, board.escape),
+            state=ReplyState.CONFIRMED if reference in on_board else ReplyState.PENDING,
+            queued_at=now,
+            due_at=now,
+        )
+        outbox.save(db, reply)
+        if by_hand and reply.state is ReplyState.PENDING:
+            hold(campaign, reply, _BY_HAND)
+
+
+def queue_notice(
+    campaign: Campaign, topic_id: int, message: Message, post_id: int | None = None
+) -> None:
+    """Tell a topic of something done on the admin page. Call it in that change's transaction."""
+    if post_id is None:
+        topic = topics.get(campaign.db, topic_id)
+        post_id = topic.cursor if topic else 0
+    subject = Subject(ReplyKind.NOTICE, post_id, nonce=secrets.token_hex(8))
+    with transaction(campaign.db):
+        queue_reply(campaign, topic_id, subject, message, by_hand=not topic_id)
+
+
+def hold(campaign: Campaign, reply: Reply, reason: Text) -> None:
+    with transaction(campaign.db):
+        outbox.save(campaign.db, replace(reply, state=ReplyState.HELD))
+        tell_gm(
+            campaign,
+            AlertKind.REPLY_HELD,
+            reason,
+            reply.id,
+            topic_id=reply.topic_id,
+            post_id=reply.post_id,
+        )
+
+
+def confirm(db: Database, reference: str) -> None:
+    """The board has the reply with this reference, whether or not the outbox knows of it."""
+    with transaction(db):
+        outbox.note_on_board(db, reference, answered_post_id(reference))
+        reply = outbox.by_reference(db, reference)
+        if reply and reply.state is not ReplyState.CONFIRMED:
+            outbox.save(db, replace(reply, state=ReplyState.CONFIRMED))
+            alerts.clear(db, AlertKind.REPLY_HELD, reply.id)
+            log.info("Reply %s stands in topic %d.", reference, reply.topic_id)

@@ -1,0 +1,29 @@
+"""Testing a home against its board, for the command line and for set-up alike."""
+
+from contextlib import closing
+from dataclasses import asdict, replace
+
+from forumbridge.config import Config, update_config
+from forumbridge.forum.diagnosis.connection import Step, check_connection, check_posting
+from forumbridge.forum.engines import open_board
+from forumbridge.home import Home
+from forumbridge.worker.connection import allow_login, board_settings
+
+
+def run_checkup(home: Home, config: Config, topic_id: int | None = None) -> list[Step]:
+    """With a topic, also post a test message there, and save what it shows of the theme."""
+    forum, settings = config.forum, board_settings(home, config)
+    steps: list[Step] = []
+    if topic_id is not None:
+        # First, since on an unknown theme no topic can be read until this has learnt it.
+        posting = check_posting(forum.engine, settings, topic_id)
+        steps += posting.steps
+        if posting.theme != config.theme:
+            update_config(home, {f"theme.{key}": v for key, v in asdict(posting.theme).items()})
+            settings = replace(settings, theme=posting.theme)
+    if all(step.passed for step in steps):
+        with closing(open_board(forum.engine, settings)) as board:
+            steps += check_connection(board, forum.sections, forum.trusted_ids)
+    if all(step.passed for step in steps):
+        allow_login(home)
+    return steps
