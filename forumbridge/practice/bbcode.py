@@ -11,6 +11,7 @@ from forumbridge.practice.records import Account
 
 MAX_DEPTH = 50
 SMILEYS = {":)": "smile", ":D": "grin", ";)": "wink", ":(": "sad", ":o": "wow", "8)": "cool"}
+SMILEY_PICTURES = {typed: f"/static/smileys.svg#{face}" for typed, face in SMILEYS.items()}
 
 _PLAIN = {
     "b": "<strong>{}</strong>",
@@ -18,6 +19,9 @@ _PLAIN = {
     "u": "<u>{}</u>",
     "strike": "<strike>{}</strike>",
     "center": '<div align="center">{}</div>',
+    "table": "<table>{}</table>",
+    "tr": "<tr>{}</tr>",
+    "td": "<td>{}</td>",
     "quote": "<blockquote><div>{}</div></blockquote>",
     "spoiler": '<dl class="codebox spoiler"><dt tabindex="0">Spoiler:</dt>'
     '<dd><div class="spoiler_content">{}</div></dd></dl>',
@@ -32,7 +36,9 @@ _VALUED = {
     "quote": (r".+", "<blockquote><div><cite>{value} {wrote}:</cite>{inner}</div></blockquote>"),
     "spoiler": (r".+", _PLAIN["spoiler"].replace("Spoiler", "{value}").replace("{}", "{inner}")),
 }
-_NAMES = "|".join({*_PLAIN, *_VALUED, "code", "roll"})
+# For each tag that holds an address: the markup.
+_AROUND_A_LINK = {"url": _VALUED["url"][1], "img": '<img src="{value}" alt="" />'}
+_NAMES = "|".join({*_PLAIN, *_VALUED, *_AROUND_A_LINK, "code", "hr", "roll"})
 _TAG = re.compile(
     rf'\[(?:/(?P<closes>{_NAMES})|(?P<opens>{_NAMES})(?:=(?P<value>"[^"\n]{{0,200}}"|[^]\n]{{1,500}}))?)]',
     re.IGNORECASE | re.ASCII,
@@ -58,9 +64,13 @@ class Renderer:
     language: Language
     raw_html: bool
     account_named: Callable[[str], Account | None]
+    bbcode: bool = True
+    smileys: bool = True
 
     def render(self, source: str, seed: int = 0) -> str:
         """``seed`` fixes the forum's own dice, so that a post reads the same each time."""
+        if not self.bbcode:
+            return self._words(source)
         stack = [_Open("", None, "")]
         position, code_can_close = 0, True
         while tag := _TAG.search(source, position):
@@ -87,6 +97,8 @@ class Renderer:
             stack[-1].parts.append(result)
         elif name == "roll" and tag["closes"]:
             return
+        elif tag[0].lower() == "[hr]":
+            stack[-1].parts.append("<hr />")
         elif tag["opens"] and _is_valid(name, value) and len(stack) <= MAX_DEPTH:
             stack.append(_Open(name, value, tag[0]))
         elif tag["closes"] and any(opened.name == name for opened in stack):
@@ -102,11 +114,11 @@ class Renderer:
         if tag.value is not None:
             wrote = _WROTE.say(self.language)
             return _VALUED[tag.name][1].format(value=_text(tag.value), inner=inner, wrote=wrote)
-        if tag.name != "url":
+        if tag.name in _PLAIN:
             return _PLAIN[tag.name].format(inner)
         if re.fullmatch(_LINK, inner):
-            return _VALUED["url"][1].format(value=inner, inner=inner)
-        return f"[url]{inner}[/url]"
+            return _AROUND_A_LINK[tag.name].format(value=inner, inner=inner)
+        return f"[{tag.name}]{inner}[/{tag.name}]"
 
     def _words(self, source: str) -> str:
         pieces = _SMILEY_OR_MENTION.split(source)
@@ -119,9 +131,9 @@ class Renderer:
         return source.replace("\n", "<br />") if self.raw_html else _text(source)
 
     def _smiley_or_mention(self, typed: str) -> str:
-        if face := SMILEYS.get(typed):
-            return f'<img src="/static/smileys.svg#{face}" alt="{typed}" longdesc="{typed}" />'
-        if account := self.account_named(typed[1:].strip('"')):
+        if self.smileys and typed in SMILEYS:
+            return f'<img src="{SMILEY_PICTURES[typed]}" alt="{typed}" longdesc="{typed}" />'
+        if typed.startswith("@") and (account := self.account_named(typed[1:].strip('"'))):
             return (
                 f'<a href="/u{account.id}" class="mentiontag" data-id="{account.id}" '
                 f'rel="nofollow">@{escape(account.name)}</a>'
@@ -131,7 +143,7 @@ class Renderer:
 
 def _is_valid(name: str, value: str | None) -> bool:
     if value is None:
-        return name in _PLAIN or name == "url"
+        return name in _PLAIN or name in _AROUND_A_LINK
     return name in _VALUED and re.fullmatch(_VALUED[name][0], value) is not None
 
 

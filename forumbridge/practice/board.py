@@ -8,7 +8,7 @@ import secrets
 import threading
 import time
 from bisect import insort
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -72,9 +72,10 @@ class PracticeBoard:
             self.accounts[account_id].name = name
 
     def change_password(self, account_id: int, password: str) -> None:
-        """Also logs the account out everywhere."""
+        """Also logs the account out everywhere, and forgets its failed logins."""
         with self.changing():
             self.accounts[account_id].password = password
+            self.accounts[account_id].failed_logins = 0
             logins = self._contents.logins
             self._contents.logins = {key: who for key, who in logins.items() if who != account_id}
 
@@ -82,11 +83,17 @@ class PracticeBoard:
         with self.changing():
             self.accounts[account_id].moderated = moderated
 
+    def count_failed_login(self, account_id: int) -> None:
+        with self.changing():
+            self.accounts[account_id].failed_logins += 1
+            self.accounts[account_id].last_failed_at = self.clock()
+
     def log_in(self, account_id: int) -> str:
         """The value of the new login's cookie."""
         with self.changing():
             cookie = secrets.token_hex(16)
             self._contents.logins[cookie] = account_id
+            self.accounts[account_id].failed_logins = 0
             return cookie
 
     def logged_in(self, cookie: str) -> Account | None:
@@ -120,19 +127,31 @@ class PracticeBoard:
             self.sections[number] = Section(number, name, category_id, parent_id, description)
             return self.sections[number]
 
+    def make_read_only(self, section_id: int, read_only: bool = True) -> None:
+        with self.changing():
+            self.sections[section_id].read_only = read_only
+
     def _category_id(self, name: str) -> int:
         known = {title: number for number, title in self.categories.items()}
         number = known.get(name, len(known) + 1)
         self.categories[number] = name
         return number
 
-    def add_topic(self, section_id: int, author_id: int, title: str, source: str) -> Topic:
+    def add_topic(
+        self,
+        section_id: int,
+        author_id: int,
+        title: str,
+        source: str,
+        *,
+        disabled: Iterable[str] = (),
+    ) -> Topic:
         """A topic with ``source`` as its first post."""
         with self.changing():
             self._contents.last_topic_id += 1
             topic = Topic(self._contents.last_topic_id, self.sections[section_id].id, title)
             self.topics[topic.id] = topic
-            self.add_post(topic.id, author_id, source)
+            self.add_post(topic.id, author_id, source, disabled=disabled)
             return topic
 
     def lock_topic(self, topic_id: int, locked: bool = True) -> None:
@@ -156,7 +175,13 @@ class PracticeBoard:
     # Posts
 
     def add_post(
-        self, topic_id: int, author_id: int, source: str, *, html: str | None = None
+        self,
+        topic_id: int,
+        author_id: int,
+        source: str,
+        *,
+        html: str | None = None,
+        disabled: Iterable[str] = (),
     ) -> Post:
         """A moderated account's post waits for ``approve_post``."""
         with self.changing():
@@ -171,6 +196,7 @@ class PracticeBoard:
                 self.clock(),
                 html,
                 pending=author.moderated,
+                disabled=list(disabled),
             )
             self.posts[post.id] = post
             author.last_posted_at = post.posted_at

@@ -14,6 +14,13 @@ from forumbridge.practice.visit import LOGIN_COOKIE, current_visit
 routes = Blueprint("members", __name__)
 
 LOGIN_SECONDS = 365 * 24 * 3600
+MAX_FAILED_LOGINS = 10
+# How long a real board refuses logins is not known.
+LOCKOUT_SECONDS = 3600
+LOCKED_OUT = Text(
+    f"Le nombre maximum de {MAX_FAILED_LOGINS} tentatives de connexion a été dépassé.",
+    f"The maximum number of {MAX_FAILED_LOGINS} login attempts has been exceeded.",
+)
 WRONG_LOGIN = Text(
     "Vous avez spécifié un nom d'utilisateur incorrect ou inactif ou un mot de passe invalide.",
     "You have specified an incorrect or inactive username, or an invalid password.",
@@ -46,8 +53,13 @@ def login_form() -> Response:
 def log_in() -> Response:
     visit = current_visit()
     account = visit.board.account_named(visit.fields.get("username", "").strip())
-    password = visit.fields.get("password", "")
-    if "login" not in visit.fields or not account or account.password != password:
+    if "login" not in visit.fields or not account:
+        refuse(WRONG_LOGIN)
+    waited = visit.board.clock() - account.last_failed_at
+    if account.failed_logins >= MAX_FAILED_LOGINS and waited < LOCKOUT_SECONDS:
+        refuse(LOCKED_OUT)
+    if account.password != visit.fields.get("password", ""):
+        visit.board.count_failed_login(account.id)
         refuse(WRONG_LOGIN)
     return _enter_as(account, remembered="autologin" in visit.fields)
 

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from forumbridge.language import Text
 from forumbridge.practice import addresses
+from forumbridge.practice.bbcode import SMILEY_PICTURES
 from forumbridge.practice.records import Post, Topic
 from forumbridge.practice.visit import current_visit
 
@@ -37,6 +38,7 @@ _templates = Environment(
 )
 _templates.globals.update(
     say=say,
+    smileys=SMILEY_PICTURES,
     date_of=date_of,
     link_to_post=link_to_post,
     address=addresses.address,

@@ -1,5 +1,6 @@
 """A post as the post template sees it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -30,8 +31,14 @@ class PostView:
     delete_url: str = ""
 
 
+def may_post_in(member: Account, section_id: int) -> bool:
+    return member.moderator or not current_visit().board.sections[section_id].read_only
+
+
 def may_reply(member: Account | None, topic: Topic) -> bool:
-    return member is not None and (member.moderator or not topic.locked)
+    if member is None:
+        return False
+    return may_post_in(member, topic.section_id) and (member.moderator or not topic.locked)
 
 
 def may_change(member: Account | None, topic: Topic, post: Post) -> bool:
@@ -40,10 +47,24 @@ def may_change(member: Account | None, topic: Topic, post: Post) -> bool:
     return member.moderator or (member.id == post.author_id and not topic.locked)
 
 
-def rendered(source: str, seed: int = 0) -> Markup:
+def rendered(source: str, seed: int = 0, disabled: Collection[str] = ()) -> Markup:
+    """``disabled`` names the boxes of the full form that were ticked."""
     visit = current_visit()
-    renderer = Renderer(visit.language, visit.board.settings.raw_html, visit.board.account_named)
+    renderer = Renderer(
+        visit.language,
+        visit.board.settings.raw_html and "disable_html" not in disabled,
+        visit.board.account_named,
+        bbcode="disable_bbcode" not in disabled,
+        smileys="disable_smilies" not in disabled,
+    )
     return Markup(renderer.render(source, seed))
+
+
+def review(topic: Topic) -> list[PostView]:
+    """The latest posts, newest first, as the full form shows them below itself."""
+    board = current_visit().board
+    latest = topic.post_ids[-board.settings.posts_per_page :]
+    return [_view(topic, board.posts[number]) for number in reversed(latest)]
 
 
 def posts_markup(topic: Topic, post_ids: list[int], *, with_advert: bool = False) -> Markup:
@@ -63,7 +84,9 @@ def _view(topic: Topic, post: Post) -> PostView:
     return PostView(
         id=post.id,
         author=author.name,
-        body=rendered(post.source, post.id) if post.html is None else Markup(post.html),
+        body=rendered(post.source, post.id, post.disabled)
+        if post.html is None
+        else Markup(post.html),
         author_id=author.id,
         profile_url=f"/u{author.id}" if member else "",
         rank=author.rank,

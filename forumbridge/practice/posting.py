@@ -13,7 +13,7 @@ from forumbridge.language import Text
 from forumbridge.practice.addresses import section_address, topic_address
 from forumbridge.practice.members import require_member
 from forumbridge.practice.pages import link_to_post, notice, page, refuse
-from forumbridge.practice.post_view import may_change, may_reply, rendered
+from forumbridge.practice.post_view import may_change, may_post_in, may_reply, rendered, review
 from forumbridge.practice.reading import find_post, find_section, find_topic, trail
 from forumbridge.practice.records import Account, Post, Topic
 from forumbridge.practice.visit import current_visit
@@ -21,6 +21,11 @@ from forumbridge.practice.visit import current_visit
 routes = Blueprint("posting", __name__)
 
 MAX_TITLE_LENGTH = 120
+BOXES = {
+    "disable_html": Text("Désactiver le HTML", "Disable HTML"),
+    "disable_bbcode": Text("Désactiver le BBCode", "Disable BBCode"),
+    "disable_smilies": Text("Désactiver les smileys", "Disable smilies"),
+}
 STORED = Text("Message enregistré avec succès.", "Your message has been entered successfully.")
 QUEUED = Text(
     "Votre message est en attente de validation par un modérateur.",
@@ -30,6 +35,10 @@ DELETED = Text("Votre message a été supprimé.", "Your message has been delete
 LOCKED = Text(
     "Ce sujet est verrouillé, vous ne pouvez pas éditer les messages ou faire de réponses.",
     "This topic is locked: you cannot edit posts or make replies.",
+)
+MODERATORS_ONLY = Text(
+    "Désolé, mais seuls les modérateurs peuvent poster dans ce forum.",
+    "Sorry, but only moderators can post in this forum.",
 )
 NOT_YOURS = Text(
     "Désolé, vous ne pouvez modifier que vos propres messages.",
@@ -46,7 +55,7 @@ EXPIRED = Text(
 )
 OVERTAKEN = Text(
     "Un nouveau message a été posté pendant que vous écriviez. Vous pouvez revoir le vôtre.",
-    "A new message was posted while you were writing. You may want to review yours.",
+    "A new message has been posted while you were writing. You may want to review yours.",
 )
 EMPTY = Text("Vous devez entrer un message avant de poster.", "You must enter a message.")
 TOO_LONG = Text(
@@ -68,6 +77,9 @@ class Editor:
     hidden: dict[str, str | int]
     message: str = ""
     asks_title: bool = False
+    has_boxes: bool = True
+    # Its latest posts are shown below the form.
+    reviewed: Topic | None = None
 
 
 @routes.route("/post", methods=["GET", "POST"])
@@ -85,30 +97,33 @@ def _quote(member: Account) -> Response:
     visit = current_visit()
     quoted = find_post(visit.number("p"), 200)
     author = visit.board.accounts[quoted.author_id]
-    opening = f'[quote="{author.name}"]{quoted.source}[/quote]\n'
-    return _answer(member, find_topic(quoted.topic_id), opening)
+    name = f'="{author.name}"' if visit.board.settings.quote_names_author else ""
+    return _answer(member, find_topic(quoted.topic_id), f"[quote{name}]{quoted.source}[/quote]\n")
 
 
 def _answer(member: Account, topic: Topic, opening: str) -> Response:
     visit = current_visit()
     if not may_reply(member, topic):
-        refuse(LOCKED)
+        refuse(LOCKED if topic.locked else MODERATORS_ONLY)
     editor = Editor(
         Text("Poster une réponse", "Post a reply"),
         topic.section_id,
         {"mode": "reply", "t": topic.id, "lt": topic.last_post_id},
         opening,
+        reviewed=topic,
     )
     message = _submitted(editor)
     if visit.number("lt") < topic.last_post_id:
         return _form(editor, OVERTAKEN)
     _control_flood(member)
-    return _confirm(visit.board.add_post(topic.id, member.id, message))
+    return _confirm(visit.board.add_post(topic.id, member.id, message, disabled=_ticked()))
 
 
 def _new_topic(member: Account) -> Response:
     visit = current_visit()
     section = find_section(visit.number("f"), 200)
+    if not may_post_in(member, section.id):
+        refuse(MODERATORS_ONLY)
     editor = Editor(
         Text("Poster un nouveau sujet", "Post a new topic"),
         section.id,
@@ -119,7 +134,7 @@ def _new_topic(member: Account) -> Response:
     if not 0 < len(title) <= MAX_TITLE_LENGTH:
         return _form(editor, BAD_TITLE)
     _control_flood(member)
-    topic = visit.board.add_topic(section.id, member.id, title, message)
+    topic = visit.board.add_topic(section.id, member.id, title, message, disabled=_ticked())
     return _confirm(visit.board.posts[topic.last_post_id]) if topic.post_ids else notice(QUEUED)
 
 
@@ -130,6 +145,7 @@ def _edit(member: Account) -> Response:
         topic.section_id,
         {"mode": "editpost", "p": edited.id},
         edited.source,
+        has_boxes=False,
     )
     current_visit().board.edit_post(edited.id, _submitted(editor))
     return _confirm(edited)
@@ -169,6 +185,10 @@ def _typed(editor: Editor) -> str:
     return current_visit().fields.get("message", editor.message).replace("\r\n", "\n")
 
 
+def _ticked() -> list[str]:
+    return [box for box in BOXES if box in current_visit().fields]
+
+
 def _submitted(editor: Editor) -> str:
     """The message, if one was sent and may be stored. Otherwise the answer is the form."""
     visit, message = current_visit(), _typed(editor).strip()
@@ -179,7 +199,7 @@ def _submitted(editor: Editor) -> str:
     if not visit.form_is_genuine():
         abort(_form(editor, EXPIRED))
     if "preview" in visit.fields or "post" not in visit.fields:
-        abort(_form(editor, preview=rendered(message)))
+        abort(_form(editor, preview=rendered(message, disabled=_ticked())))
     return message or abort(_form(editor, EMPTY))
 
 
@@ -191,6 +211,8 @@ def _form(editor: Editor, error: Text | None = None, preview: str = "") -> Respo
         message=_typed(editor),
         error=error,
         preview=preview,
+        boxes=BOXES if editor.has_boxes else {},
+        review=review(editor.reviewed) if editor.reviewed else [],
     )
 
 
@@ -205,4 +227,4 @@ def _control_flood(member: Account) -> None:
 def _confirm(stored: Post) -> Response:
     if stored.pending:
         return notice(QUEUED)
-    return notice(STORED, onward=f"/viewtopic?t={stored.topic_id}&p={stored.id}#{stored.id}")
+    return notice(STORED, onward=f"/viewtopic?t={stored.topic_id}&topic_name#{stored.id}")

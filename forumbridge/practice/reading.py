@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from flask import Blueprint, abort, jsonify, redirect, request
+from markupsafe import Markup
 from werkzeug import Response
 
 from forumbridge.language import Text
-from forumbridge.practice.addresses import Pager, section_address, topic_address
+from forumbridge.practice.addresses import Pager, address, section_address, topic_address
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.pages import link_to_post, page, refuse
 from forumbridge.practice.post_view import may_reply, posts_markup
@@ -65,6 +66,9 @@ def trail(section_id: int | None) -> list[Section]:
 @routes.get("/c<int:category_id>-<slug:_slug>")
 def index(category_id: int | None = None, _slug: str = "") -> Response:
     board = current_visit().board
+    if category_id is not None:
+        name = board.categories.get(category_id) or refuse(NO_SECTION, 404)
+        _insist_on(address("c", category_id, name))
     rows = _rows_under(board, None)
     categories = [
         (name, [row for row in rows if row.section.category_id == number])
@@ -100,11 +104,14 @@ def topic_page(topic_id: int, _slug: str, offset: int = 0) -> Response:
     _insist_on(topic_address(topic, offset))
     pager = Pager(offset, visit.board.settings.posts_per_page, len(topic.post_ids))
     post_ids = topic.post_ids[pager.window] or refuse(NO_POSTS)
+    posts = posts_markup(topic, post_ids, with_advert=True)
+    if offset and visit.board.settings.repeat_first_post:
+        posts = posts_markup(topic, topic.post_ids[:1]) + Markup("<hr />") + posts
     return page(
         "topic.html",
         topic=topic,
         trail=trail(topic.section_id),
-        posts=posts_markup(topic, post_ids, with_advert=True),
+        posts=posts,
         last_shown=post_ids[-1],
         may_reply=may_reply(visit.member, topic),
         pager=pager,
@@ -114,11 +121,16 @@ def topic_page(topic_id: int, _slug: str, offset: int = 0) -> Response:
 
 @routes.get("/viewtopic")
 def view_topic() -> Response:
+    """``p`` beside ``t`` is ignored, as no real board is known to take the two together."""
     visit = current_visit()
-    if "p" in visit.fields:
+    if "t" not in visit.fields:
         post = find_post(visit.number("p"))
         return redirect(link_to_post(find_topic(post.topic_id), post.id), 302)
-    return redirect(topic_address(find_topic(visit.number("t"))), 302)
+    topic = find_topic(visit.number("t"))
+    # The link that confirms a reply names the post after its "#" only. Which page a real board
+    # shows for it is not known.
+    post_id = topic.last_post_id if "topic_name" in visit.fields else topic.post_ids[0]
+    return redirect(link_to_post(topic, post_id).partition("#")[0], 302)
 
 
 @routes.get("/practice/news")
@@ -131,9 +143,9 @@ def news() -> Response:
     return jsonify(html=posts_markup(topic, post_ids), last=post_ids[-1] if post_ids else None)
 
 
-def _insist_on(address: str) -> None:
-    if request.path != address:
-        abort(redirect(address, 301))
+def _insist_on(path: str) -> None:
+    if request.path != path:
+        abort(redirect(path, 301))
 
 
 def _topics_in(board: PracticeBoard, section_ids: set[int]) -> list[Topic]:

@@ -23,6 +23,13 @@ class Settings:
     post_template: str | None = None
     # Offered beside the reply box.
     example_tags: list[str] = field(default_factory=list)
+    # Each later page of a topic opens with its first post again, then a bare <hr />.
+    repeat_first_post: bool = False
+    # Some themes leave out the link to a section's or a topic's last post.
+    index_links_last_post: bool = True
+    listing_links_last_post: bool = True
+    # The quote form opens with [quote="Name"], or else [quote]. No saved page shows which.
+    quote_names_author: bool = True
 
 
 @dataclass
@@ -37,6 +44,9 @@ class Account:
     rank: str = ""
     signature: str = ""
     last_posted_at: float | None = None
+    # Wrong passwords in a row, and when the last one came.
+    failed_logins: int = 0
+    last_failed_at: float = 0
 
 
 @dataclass
@@ -46,6 +56,8 @@ class Section:
     category_id: int
     parent_id: int | None = None
     description: str = ""
+    # Only moderators may post here.
+    read_only: bool = False
 
 
 @dataclass
@@ -75,6 +87,8 @@ class Post:
     html: str | None = None
     edited: bool = False
     pending: bool = False
+    # The boxes ticked on the full form: "disable_html", "disable_bbcode", "disable_smilies".
+    disabled: list[str] = field(default_factory=list)
 
 
 @dataclass

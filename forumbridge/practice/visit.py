@@ -46,9 +46,9 @@ class Visit:
 
     def form_is_genuine(self) -> bool:
         auth = self.fields.getlist("auth[]")
-        return (
-            self.fields.get("tid") == self.tid and len(auth) == 2 and auth[1] == self._sign(auth[0])
-        )
+        # The full reply form has no tid.
+        same_login = self.fields.get("tid", self.tid) == self.tid
+        return same_login and len(auth) == 2 and auth[1] == self._sign(auth[0])
 
     def _sign(self, words: str) -> str:
         return hmac.new(self.cookie.encode(), words.encode(), "sha256").hexdigest()[:32]

@@ -34,6 +34,9 @@ def shown(source):
         ("[hide]a[/hide]", "dl.hidecode", "a"),
         ('[roll="d20"][/roll]', "strong", "Lancer de dés"),
         ("(rang 8)", 'img[longdesc="8)"][alt="8)"]', ""),
+        ("[img]/static/die.svg[/img]", 'img[src="/static/die.svg"]', ""),
+        ("[table][tr][td]a[/td][/tr][/table]", "table > tr > td", "a"),
+        ("a[hr]b", "hr", ""),
         ("salut @mira !", 'a.mentiontag[href="/u5"]', "@Mira"),
         ('@"Kaël"', 'a.mentiontag[href="/u4"]', "@Kaël"),
     ],
@@ -52,6 +55,8 @@ def test_bbcode_gets_forumactifs_markup(source, selector, text):
         "<script>alert(1)</script> &amp;",
         "[url=javascript:alert(1)]a[/url]",
         "[url]javascript:alert(1)[/url]",
+        "[img]javascript:alert(1)[/img]",
+        '[img]/a" onerror="b[/img]',
         '[color=red" onclick="a]a[/color]',
         "@nobody mj@Mira (rang 18)",
     ],
@@ -79,7 +84,10 @@ def test_nesting_is_bounded():
     assert render("[b]" * 5000 + "[/b]" * 5000).count("<strong>") == MAX_DEPTH
 
 
-PIECES = '[b] [/b] [quote] [quote=< [/quote] [code] [/code] [url] [url=/ [/url] ] " <div> </div> :)'
+PIECES = (
+    '[b] [/b] [quote] [quote=< [/quote] [code] [/code] [url] [url=/ [/url] ] " <div> </div> :) '
+    "[table] [/table] [tr] [/tr] [td] [/td] [img]/ [/img]"
+)
 
 
 @given(st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=3)).map("".join))

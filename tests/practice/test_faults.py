@@ -101,6 +101,29 @@ def test_a_login_meets_a_captcha_or_an_expired_password(forum, guest):
     assert user_id(page) == -1
 
 
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("request_limit", "Request limit exceeded"),
+        ("maintenance", "back online soon"),
+        ("general_error", "<b>General Error</b>"),
+    ],
+)
+def test_the_hosts_own_pages_are_bare_and_have_status_200(forum, guest, fault, words):
+    getattr(forum.faults.on(), fault)()
+    answer = guest.fetch("/")
+    assert (answer.status_code, words in answer.text) == (200, True)
+    assert "_userdata" not in answer.text
+
+
+def test_a_reply_meets_a_notice_in_any_words(forum, bot):
+    forum.faults.on("POST", "/post").notice("Espera 10 segundos")
+    page = bot.reply("a")
+    assert next(page.select_one(".panel p").strings) == "Espera 10 segundos"
+    assert user_id(page) > 0
+    assert forum.bot_posts() == []
+
+
 def test_callbacks_run_around_the_board_and_beside_another_fault(forum, guest):
     aim = forum.faults.on("GET", "/t1-la")
     aim.before(lambda: forum.post("Avant"))

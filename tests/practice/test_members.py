@@ -1,5 +1,6 @@
 import pytest
 
+from forumbridge.practice.members import LOCKOUT_SECONDS
 from tests.practice.visitor import links, user_id
 from tests.support.forum import BOT_ID, BOT_NAME, BOT_PASSWORD, GM_ID
 
@@ -16,6 +17,24 @@ def test_a_wrong_login_gets_a_guests_page(guest, name, password):
     page = guest.log_in(name, password)
     assert user_id(page) == -1
     assert "mot de passe invalide" in page.text
+
+
+def test_ten_wrong_passwords_in_a_row_shut_out_the_right_one_for_a_while(forum, guest):
+    def gets_in_after(wrong_tries):
+        guest.cookies.clear()
+        for _ in range(wrong_tries):
+            guest.log_in(BOT_NAME, "wrong")
+        return user_id(guest.log_in(BOT_NAME, BOT_PASSWORD)) == BOT_ID
+
+    forum.board.clock = lambda: 100
+    assert [gets_in_after(tries) for tries in (9, 9, 10)] == [True, True, False]
+    assert "10 tentatives" in guest.log_in(BOT_NAME, BOT_PASSWORD).text
+    forum.board.clock = lambda: 100 + LOCKOUT_SECONDS
+    assert gets_in_after(0)
+
+
+def test_the_password_box_holds_25_characters(guest):
+    assert guest.open("/login").select_one("#password")["maxlength"] == "25"
 
 
 def test_an_expired_login_gets_an_ordinary_guest_page(forum, bot):

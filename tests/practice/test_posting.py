@@ -1,7 +1,7 @@
 import pytest
 
 from tests.practice.visitor import links, message_form, post_ids
-from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, TOPIC_ID
+from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, SECTION_ID, TOPIC_ID
 
 
 def sources(forum):
@@ -13,7 +13,13 @@ def test_a_reply_is_stored_and_linked(forum, bot):
     [post] = forum.bot_posts()
     assert post.source == "Bonjour\nà tous"
     assert "Message enregistré avec succès" in page.text
-    assert links(page, ".panel a") == [f"/viewtopic?t=1&p={post.id}#{post.id}"]
+    assert links(page, ".panel a") == [f"/viewtopic?t=1&topic_name#{post.id}"]
+
+
+def test_the_link_that_confirms_a_reply_leads_to_the_last_page(forum, bot):
+    forum.board.settings.posts_per_page = 1
+    [link] = links(bot.reply("a"), "#onward")
+    assert post_ids(bot.open(link)) == [forum.bot_posts()[0].id, 0]
 
 
 def test_without_quick_reply_there_is_the_full_form(forum, bot):
@@ -21,6 +27,35 @@ def test_without_quick_reply_there_is_the_full_form(forum, bot):
     assert bot.form() is None
     bot.submit(bot.form("/post?t=1&mode=reply"), message="a")
     assert sources(forum) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("box", "shown", "elements"),
+    [
+        ("disable_html", "a <u>b</u> ", ["strong", "img"]),
+        ("disable_bbcode", "[b]a[/b] b ", ["u", "img"]),
+        ("disable_smilies", "a b :)", ["strong", "u"]),
+    ],
+)
+def test_a_box_of_the_full_form_leaves_its_kind_of_markup_as_typed(
+    forum, bot, box, shown, elements
+):
+    forum.board.settings.raw_html = True
+    form = bot.form("/post?t=1&mode=reply")
+    assert form.find("input", {"name": box}) and not bot.form().find("input", {"name": box})
+    preview = bot.submit(form, "preview", message="[b]a[/b] <u>b</u> :)", **{box: "on"})
+    bot.submit(message_form(preview))
+    stored = bot.open("/t1-").select(".content > div")[-1]
+    for body in (preview.select_one("#preview .content"), stored):
+        assert (body.text, [each.name for each in body.find_all()]) == (shown, elements)
+
+
+def test_the_full_form_has_no_tid_and_the_latest_posts_follow_it(forum, bot):
+    forum.board.settings.posts_per_page = 2
+    forum.post("a"), forum.post("b")
+    form = bot.form("/post?t=1&mode=reply")
+    assert not form.select("[name=tid]")
+    assert [body.text for body in form.find_all_next(class_="content")] == ["b", "a"]
 
 
 def test_each_form_has_two_fresh_auth_values(bot):
@@ -78,8 +113,20 @@ def test_a_locked_topic_refuses_a_member(forum, bot):
     form = bot.form()
     forum.board.lock_topic(TOPIC_ID)
     assert bot.form() is None
+    assert bot.form("/post?p=1&mode=quote") is None
     assert "verrouillé" in bot.submit(form, message="a").text
     assert sources(forum) == []
+
+
+def test_a_read_only_section_takes_posts_from_moderators_only(forum, bot, guest):
+    form = bot.form()
+    forum.board.make_read_only(SECTION_ID)
+    for path in ("/t1-", "/post?p=1&mode=quote", "/post?f=1&mode=newtopic"):
+        assert bot.form(path) is None
+    assert "seuls les modérateurs peuvent" in bot.submit(form, message="a").text
+    assert sources(forum) == []
+    guest.become(GM_ID)
+    assert "succès" in guest.reply("a").text
 
 
 def test_a_moderated_post_shows_in_its_place_once_approved(forum, bot):
@@ -97,6 +144,11 @@ def test_the_quote_form_gives_author_source_and_topic(forum, bot):
     form = bot.form(f"/post?p={post.id}&mode=quote")
     assert form.textarea.text == f'[quote="Kaël"]{post.source}[/quote]\n'
     assert form.select_one("[name=t]")["value"] == "1"
+
+
+def test_the_quote_form_can_leave_the_author_out(forum, bot):
+    forum.board.settings.quote_names_author = False
+    assert bot.form("/post?p=1&mode=quote").textarea.text == "[quote]La scène commence.[/quote]\n"
 
 
 def test_members_edit_and_delete_their_own_posts_only(forum, bot):

@@ -1,5 +1,7 @@
 import cProfile
+import json
 import pstats
+import re
 
 import pytest
 from bs4 import BeautifulSoup
@@ -53,10 +55,48 @@ def test_a_topic_is_paged_with_an_advert_and_deletions_shift_the_pages(forum, gu
     forum.board.settings.posts_per_page = 2
     second, third = forum.post("2").id, forum.post("3").id
     assert post_ids(guest.open("/t1-")) == [1, 0, second]
-    assert guest.fetch(f"/viewtopic?t=1&p={third}").url.endswith(f"/t1p2-la-cantina#{third}")
+    assert guest.fetch(f"/viewtopic?p={third}").url.endswith(f"/t1p2-la-cantina#{third}")
     forum.board.delete_post(second)
     assert post_ids(guest.open("/t1-")) == [1, 0, third]
     assert post_ids(guest.open("/t1p2-")) == []
+
+
+def test_a_link_with_both_topic_and_post_leads_to_the_topic_only(forum, guest):
+    forum.board.settings.posts_per_page = 1
+    assert guest.fetch(f"/viewtopic?t=1&p={forum.post('2').id}").url.endswith("/t1-la-cantina")
+
+
+def test_later_pages_can_repeat_the_first_post_above_a_bare_rule(forum, guest):
+    forum.board.settings.posts_per_page = 2
+    forum.board.settings.repeat_first_post = True
+    second, third = forum.post("2").id, forum.post("3").id
+    assert post_ids(guest.open("/t1-")) == [1, 0, second]
+    page = guest.open("/t1p2-")
+    assert post_ids(page) == [1, third, 0]
+    assert str(page.select_one("#p1").find_next_sibling()) == "<hr/>"
+
+
+@pytest.mark.parametrize(
+    ("setting", "without", "still_with"),
+    [("index_links_last_post", "/", "/f1-"), ("listing_links_last_post", "/f1-", "/")],
+)
+def test_a_board_can_leave_out_its_last_post_links(forum, guest, setting, without, still_with):
+    setattr(forum.board.settings, setting, False)
+    assert links(guest.open(without), 'a[href^="/t"]') == ["/t1-la-cantina"]
+    assert "/t1-la-cantina#1" in links(guest.open(still_with), 'a[href^="/t"]')
+
+
+def test_a_category_has_a_page_with_its_own_sections(guest):
+    assert guest.fetch("/c2-").url.endswith("/c2-communaute")
+    assert links(guest.open("/c2-"), ".forumtitle") == ["/f3-hors-jeu"]
+
+
+def test_only_a_members_page_says_how_a_smiley_was_typed(forum, bot, guest):
+    forum.post("Bravo ;)")
+    page = bot.open("/t1-")
+    picture = page.select_one(".content img")
+    assert json.loads(re.search("var smileys = (.*);", str(page))[1])[";)"] == picture["src"]
+    assert "var smileys" not in guest.fetch("/t1-").text
 
 
 def test_a_board_can_rewrite_its_post_template(forum, guest):
@@ -82,7 +122,7 @@ def test_the_language_follows_the_browser(guest, accepted, word):
     assert word in guest.fetch("/", headers={"Accept-Language": accepted}).text
 
 
-@pytest.mark.parametrize("path", ["/t9-", "/f9-", "/viewtopic?p=x", "/viewtopic", "/nothing"])
+@pytest.mark.parametrize("path", ["/t9-", "/f9-", "/c9-", "/viewtopic?p=x", "/viewtopic", "/no"])
 def test_what_does_not_exist_gets_a_page_of_the_board(guest, path):
     answer = guest.fetch(path)
     assert answer.status_code == 404

@@ -24,6 +24,7 @@ class Visitor(requests.Session):
             (field["name"], field.get("value", field.text))
             for field in form.select("input, textarea")
             if field["name"] not in typed
+            and (field.get("type") != "checkbox" or field.has_attr("checked"))
             and (field.get("type") != "submit" or field["name"] == button)
         ]
         charset = form.find_parent("html").meta["content"].partition("charset=")[2]

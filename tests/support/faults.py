@@ -22,6 +22,11 @@ from typing import NamedTuple
 
 from werkzeug.test import run_wsgi_app
 
+# Forumactif's own pages have no theme and no _userdata. The words are those that public scripts
+# look for; the markup around them is ours, and so is the status, 200.
+_BARE_PAGE = "<html><head><title>{0}</title></head><body><b>{0}</b><p>{1}</p></body></html>"
+_TOO_OFTEN = "It appears that your computer has made too many requests on the same page recently."
+
 
 class Request(NamedTuple):
     method: str
@@ -260,6 +265,28 @@ class Aim:
     def rewrite_body(self, rewrite):
         """The board's own page, passed as text through ``rewrite``."""
         return self._arm(lambda exchange: _rewritten(exchange.handle(), rewrite))
+
+    def request_limit(self):
+        """The host's bare page for a client that asks too often. The board never sees it."""
+        return self.replace_body(_BARE_PAGE.format("Request limit exceeded", _TOO_OFTEN))
+
+    def maintenance(self):
+        return self.replace_body(_BARE_PAGE.format("Your website will be back online soon", ""))
+
+    def general_error(self):
+        return self.replace_body(_BARE_PAGE.format("General Error", ""))
+
+    def notice(self, words):
+        """The board's "Information" page, saying ``words``. The board never sees the request."""
+
+        def say(html):
+            return re.sub(r"(?<=<p>)[^<]*(?=<br />)", lambda _: words, html, count=1)
+
+        def act(exchange):
+            missing = exchange.handle(REQUEST_METHOD="GET", PATH_INFO="/no-such-page")
+            return replace(_rewritten(missing, say), status="200 OK")
+
+        return self._arm(act)
 
     def captcha(self):
         """A guest's login page with a captcha in its form. Aim it at ``/login``."""

@@ -8,7 +8,8 @@ function landOnThePost() {
   const link = document.getElementById("onward");
   if (!link) return;
   sessionStorage.setItem("just-posted", "yes");
-  location.replace(link.href);
+  // The link itself leads to the topic's last page, which a quick answer may already have opened.
+  location.replace(link.hash ? `/viewtopic?p=${link.hash.slice(1)}` : link.href);
 }
 
 function offerExamples() {
