@@ -1,4 +1,4 @@
-"""The readings of the rule book that a table may change."""
+"""The readings of the rule book that a GM may change."""
 
 from dataclasses import dataclass
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from storage import rolls
 from storage.database import Database
+from storage.records import from_row
 from storage.rows import append, select
 
 
@@ -27,5 +28,5 @@ def add(db: Database, key: str, target_id: int, target_ac: int, damage: int) -> 
 
 
 def with_key(db: Database, key: str) -> list[Blow]:
-    sql = "SELECT id, after_roll, target_id, target_ac, damage FROM blows WHERE key = ? ORDER BY id"
-    return [Blow(*row) for row in select(db, sql, [key])]
+    rows = select(db, "SELECT * FROM blows WHERE key = ? ORDER BY id", [key])
+    return [from_row(Blow, row) for row in rows]

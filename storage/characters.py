@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from rules.sheet import STATS, Sheet
 from storage.database import Database
+from storage.records import from_row
 from storage.rows import Row, append, marks, select
 
 PAGE_SIZE = 50
@@ -59,21 +60,7 @@ class PartyPage:
 
 def _character(row: Row) -> Character:
     values = {STATS[stat]: value for stat, value in json.loads(row["stats"]).items()}
-    return Character(
-        id=row["id"],
-        name=row["name"],
-        aliases=tuple(json.loads(row["aliases"])),
-        kind=Kind(row["kind"]),
-        owner_id=row["owner_id"],
-        faction=row["faction"],
-        grade=row["grade"],
-        note=row["note"],
-        archived=bool(row["archived"]),
-        sheet=Sheet(values, row["declared_max_hp"]),
-        version=row["version"],
-        topic_id=row["topic_id"],
-        batch=row["batch"],
-    )
+    return from_row(Character, row, sheet=Sheet(values, row["declared_max_hp"]))
 
 
 def _where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Character]:

@@ -13,9 +13,9 @@ from storage.migrations import migrate
 __all__ = [
     "Database",
     "connect",
+    "dry_run",
     "named_failures",
     "open_database",
-    "rehearsal",
     "snapshot",
     "transaction",
 ]
@@ -92,19 +92,16 @@ def transaction(db: Database) -> Iterator[None]:
             db.rollback()
 
 
-class _Rehearsed(Exception):
+class _DryRunEnded(Exception):
     pass
 
 
 @contextmanager
-def rehearsal(db: Database) -> Iterator[None]:
+def dry_run(db: Database) -> Iterator[None]:
     """A transaction that is always taken back: what would happen, with nothing kept."""
-    try:
-        with transaction(db):
-            yield
-            raise _Rehearsed
-    except _Rehearsed:
-        pass
+    with suppress(_DryRunEnded), transaction(db):
+        yield
+        raise _DryRunEnded
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from enum import StrEnum
 from rules.sheet import STATS, Stat
 from storage.characters import PAGE_SIZE, Detail, DetailValue
 from storage.database import Database
-from storage.origins import Origin, origin_in
+from storage.origins import Origin
+from storage.records import from_row, to_columns
 from storage.rows import Row, append, marks, select, stamp
 
 
@@ -105,7 +106,7 @@ def add_command(
 
 
 def add_entry(db: Database, command_id: int, character_id: int, change: Change) -> None:
-    values = {"command_id": command_id, "character_id": character_id, **vars(change)}
+    values = {"command_id": command_id, "character_id": character_id, **to_columns(change)}
     if isinstance(change.field, Detail):
         values |= {"old": json.dumps(change.old), "new": json.dumps(change.new)}
     append(db, "ledger", values)
@@ -127,30 +128,14 @@ def _entries(db: Database, clause: str, values: Sequence[object] = ()) -> list[E
 
 
 def _entry(row: Row) -> Entry:
-    change = Change(
-        _FIELDS[row["field"]],
-        row["asked"],
-        row["applied"],
-        _detail(row["old"]),
-        _detail(row["new"]),
-        row["loan_id"],
-        row["cause"],
-        row["reverses"],
-        bool(row["takes_back"]),
-    )
-    return Entry(row["id"], row["command_id"], row["character_id"], change, bool(row["reversed"]))
-
-
-def _command(row: Row) -> Command:
-    kind = CommandKind(row["kind"])
-    return Command(
-        row["id"], origin_in(row), kind, row["reason"], row["undoes"], row["roll_number"]
-    )
+    old, new = _detail(row["old"]), _detail(row["new"])
+    change = from_row(Change, row, field=_FIELDS[row["field"]], old=old, new=new)
+    return from_row(Entry, row, change=change)
 
 
 def get_command(db: Database, command_id: int) -> Command | None:
     rows = select(db, "SELECT * FROM commands WHERE id = ?", [command_id])
-    return _command(rows[0]) if rows else None
+    return from_row(Command, rows[0]) if rows else None
 
 
 def is_undone(db: Database, command_id: int) -> bool:
@@ -158,7 +143,7 @@ def is_undone(db: Database, command_id: int) -> bool:
 
 
 def all_commands(db: Database) -> list[Command]:
-    return [_command(row) for row in select(db, "SELECT * FROM commands ORDER BY id")]
+    return [from_row(Command, row) for row in select(db, "SELECT * FROM commands ORDER BY id")]
 
 
 def all_entries(db: Database) -> list[Entry]:
@@ -169,7 +154,7 @@ def entries_of(db: Database, command_id: int) -> list[Entry]:
     return _entries(db, "command_id = ?", [command_id])
 
 
-def standing(db: Database, cause: str) -> list[Entry]:
+def entries_in_effect(db: Database, cause: str) -> list[Entry]:
     """What a roll or a blow has done that nothing has taken back."""
     return _entries(db, "cause = ? AND NOT takes_back AND NOT reversed", [cause])
 
@@ -200,7 +185,7 @@ def history(db: Database, character_id: int, before: int | None = None) -> Histo
         own = [entry for entry in entries if entry.command_id == row["id"]]
         undone = bool(row["undone"]) or all(entry.reversed for entry in own)
         changes = tuple(entry.change for entry in own)
-        items.append(HistoryItem(_command(row), changes, undone, row["counterpart"]))
+        items.append(HistoryItem(from_row(Command, row), changes, undone, row["counterpart"]))
     return HistoryPage(tuple(items), ids[-1] if len(rows) > PAGE_SIZE else None)
 
 

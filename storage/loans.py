@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from storage.database import Database
+from storage.records import from_row
 from storage.rows import append, select, stamp
 
 
@@ -38,26 +39,12 @@ def save(db: Database, loan: Loan) -> None:
 def _where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Loan]:
     rows = select(
         db,
-        "SELECT loans.*, name, at, post_id, commands.topic_id FROM loans "
+        "SELECT loans.*, name AS character, at AS made_at, post_id, commands.topic_id FROM loans "
         "JOIN characters ON characters.id = character_id "
         f"JOIN commands ON commands.id = command_id WHERE {clause}",
         values,
     )
-    return [
-        Loan(
-            row["id"],
-            row["character_id"],
-            row["name"],
-            row["principal"],
-            row["rate_percent"],
-            row["owed"],
-            datetime.fromisoformat(row["at"]),
-            datetime.fromisoformat(row["due_at"]),
-            row["post_id"],
-            row["topic_id"],
-        )
-        for row in rows
-    ]
+    return [from_row(Loan, row) for row in rows]
 
 
 def get(db: Database, loan_id: int) -> Loan | None:

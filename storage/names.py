@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from storage.database import Database
+from storage.records import from_row
 from storage.rows import marks, select
 
 _CAMPAIGN = -1
@@ -50,9 +51,7 @@ def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[obj
         f"SELECT * FROM names WHERE scope IN (?, ?) AND {clause}",
         [_CAMPAIGN, _scope(topic_id), *values],
     )
-    return [
-        Name(row["key"], Usage(row["usage"]), row["character_id"], row["spelling"]) for row in rows
-    ]
+    return [from_row(Name, row) for row in rows]
 
 
 def matching(db: Database, topic_id: int | None, keys: Sequence[str]) -> list[Name]:

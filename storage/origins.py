@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from storage.rows import Row, stamp
+from storage.records import to_columns
+from storage.rows import stamp
 
 
 class Source(StrEnum):
@@ -23,9 +24,4 @@ class Origin:
     topic_id: int | None = None
 
     def columns(self) -> dict[str, object]:
-        return {**vars(self), "at": stamp(self.at)}
-
-
-def origin_in(row: Row) -> Origin:
-    at = datetime.fromisoformat(row["at"])
-    return Origin(at, row["author"], Source(row["source"]), row["post_id"], row["topic_id"])
+        return to_columns(self, stamp)

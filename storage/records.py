@@ -1,57 +1,83 @@
-"""Tables whose rows are frozen dataclasses, column for field."""
+"""The one mapping between rows and frozen dataclasses: a column for each field.
+
+A field that is itself a dataclass is spread over columns of the same row.
+"""
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import is_dataclass
 from datetime import UTC, datetime
-from enum import Enum
+from enum import EnumType
+from functools import cache
+from operator import itemgetter
 from types import UnionType
-from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from storage.database import Database
+from storage.rows import Row, marks, select
 
 Record = TypeVar("Record")
+# The campaign's tables keep times as text (``rows.stamp``), and the others as seconds.
+TimeFormat = Callable[[datetime], object]
 
 
-def _to_column(value: object) -> object:
+def _to_column(value: object, time: TimeFormat = datetime.timestamp) -> object:
     if isinstance(value, datetime):
-        return value.timestamp()
-    if isinstance(value, tuple):
-        return json.dumps(value, ensure_ascii=False)
-    return value
+        return time(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, tuple) else value
 
 
-def _reader(annotation: Any) -> Callable[[Any], object]:
-    kind = get_args(annotation)[0] if isinstance(annotation, UnionType) else annotation
-    if kind is datetime:
-        return lambda seconds: datetime.fromtimestamp(seconds, UTC)
+def to_columns(record: object, time: TimeFormat = datetime.timestamp) -> dict[str, object]:
+    columns: dict[str, object] = {}
+    for name, value in vars(record).items():
+        is_nested = is_dataclass(value)
+        columns |= to_columns(value, time) if is_nested else {name: _to_column(value, time)}
+    return columns
+
+
+def _time(stored: str | float) -> datetime:
+    if isinstance(stored, str):
+        return datetime.fromisoformat(stored)
+    return datetime.fromtimestamp(stored, UTC)
+
+
+def _reader(name: str, annotation: Any) -> Callable[[Row], object]:
+    kind: Any = get_args(annotation)[0] if isinstance(annotation, UnionType) else annotation
+    if isinstance(kind, type) and is_dataclass(kind):
+        return lambda row: from_row(kind, row)
     if get_origin(kind) is tuple:
-        return lambda text: tuple(json.loads(text))
-    if kind is bool or issubclass(kind, Enum):
-        return kind  # type: ignore[no-any-return]
-    return lambda value: value
+        return lambda row: tuple(json.loads(row[name]))
+    if kind is datetime or kind is bool or isinstance(kind, EnumType):
+        convert: Any = _time if kind is datetime else kind
+        return lambda row: None if row[name] is None else convert(row[name])
+    return itemgetter(name)
+
+
+@cache
+def _readers(record: type) -> list[tuple[str, Callable[[Row], object]]]:
+    return [(name, _reader(name, hint)) for name, hint in get_type_hints(record).items()]
+
+
+def from_row(record: type[Record], row: Row, **given: object) -> Record:
+    """``given`` are the fields that no column holds as they are."""
+    readers = _readers(cast(type, record))
+    return record(**{name: read(row) for name, read in readers if name not in given}, **given)
 
 
 class Records(Generic[Record]):
+    """A table whose rows are whole records, each replaced when it is saved again."""
+
     def __init__(self, table: str, record: type[Record]) -> None:
-        self._record = record
-        self._readers = {name: _reader(hint) for name, hint in get_type_hints(record).items()}
-        columns = ", ".join(self._readers)
-        marks = ", ".join("?" for _ in self._readers)
-        self._select = f"SELECT {columns} FROM {table} "
-        self._save = f"INSERT OR REPLACE INTO {table} ({columns}) VALUES ({marks})"
+        self._table, self._record = table, record
 
     def select(self, db: Database, clause: str, values: Sequence[object] = ()) -> list[Record]:
-        rows = db.execute(self._select + clause, [_to_column(value) for value in values])
-        return [self._load(row) for row in rows.fetchall()]
+        rows = select(db, f"SELECT * FROM {self._table} {clause}", [*map(_to_column, values)])
+        return [from_row(self._record, row) for row in rows]
 
     def first(self, db: Database, clause: str, values: Sequence[object] = ()) -> Record | None:
         return next(iter(self.select(db, clause + " LIMIT 1", values)), None)
 
     def save(self, db: Database, record: Record) -> None:
-        db.execute(self._save, [_to_column(getattr(record, name)) for name in self._readers])
-
-    def _load(self, row: Sequence[object]) -> Record:
-        fields = zip(self._readers.items(), row, strict=True)
-        return self._record(
-            **{name: None if value is None else read(value) for (name, read), value in fields}
-        )
+        names, values = zip(*to_columns(record).items(), strict=True)
+        sql = f"INSERT OR REPLACE INTO {self._table} ({', '.join(names)}) VALUES ({marks(values)})"
+        db.execute(sql, values)

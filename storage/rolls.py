@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.roll import Difficulty, Outcome, threshold
 from rules.skills import Skill
 from storage.database import Database
-from storage.origins import Origin, origin_in
-from storage.rows import Row, append, select
+from storage.origins import Origin
+from storage.records import from_row, to_columns
+from storage.rows import append, select, stamp
 
 
 @dataclass(frozen=True)
@@ -80,28 +81,8 @@ def add(db: Database, key: str, place: int, die: int, version: Version) -> Roll:
 
 
 def add_version(db: Database, roll: Roll, version: Version) -> Roll:
-    values = {"number": roll.number, **vars(version), **version.origin.columns()}
-    del values["origin"], values["terms"]
-    append(db, "roll_versions", values | vars(version.terms))
+    append(db, "roll_versions", {"number": roll.number, **to_columns(version, stamp)})
     return Roll(roll.number, roll.key, roll.place, roll.die, (*roll.versions, version))
-
-
-_TERMS = [field.name for field in fields(Terms)]
-
-
-def _version(row: Row) -> Version:
-    values = {name: row[name] for name in _TERMS}
-    values |= {name: bool(row[name]) for name in ("rank_given", "raw", "secret")}
-    values |= {"skill": Skill(row["skill"]), "difficulty": Difficulty(row["difficulty"])}
-    return Version(
-        origin_in(row),
-        Event(row["event"]),
-        row["reason"],
-        Terms(**values),
-        Outcome(row["outcome"]),
-        bool(row["void"]),
-        bool(row["hidden"]),
-    )
 
 
 def where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Roll]:
@@ -114,7 +95,8 @@ def where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Roll
     )
     versions = defaultdict(list)
     for row in rows:
-        versions[row["number"], row["key"], row["place"], row["die"]].append(_version(row))
+        die = row["number"], row["key"], row["place"], row["die"]
+        versions[die].append(from_row(Version, row))
     return [Roll(*die, versions=tuple(found)) for die, found in versions.items()]
 
 

@@ -1,4 +1,4 @@
-"""Rows in and out of the campaign's tables."""
+"""Selecting and appending rows. ``records`` turns them into dataclasses."""
 
 import sqlite3
 from collections.abc import Mapping, Sequence

@@ -82,7 +82,7 @@ MODULES: dict[str, str] = {
     "forumbridge.game.grammar.reading": "forumbridge.game.tags.grammar.reading",
     "forumbridge.game.grammar.scanning": "forumbridge.game.tags.grammar.scanning",
     "forumbridge.game.grammar.typed": "forumbridge.game.tags.grammar.typed",
-    "forumbridge.game.naming": "forumbridge.game.tags.name_clashes",
+    "forumbridge.game.naming": "forumbridge.compat.adapters.naming",
     "forumbridge.game.numbers": "forumbridge.game.tags.grammar.numbers",
     "forumbridge.game.phrases": "forumbridge.game.text.phrases",
     "forumbridge.game.posts": "forumbridge.game.posts.resolving",
@@ -156,8 +156,39 @@ MODULES: dict[str, str] = {
 
 # "module:name" or "module:Class.attribute", and what stands for it today. Both sides give the
 # module's path of today, so a row changes when its module moves.
-NAMES: dict[str, str] = {}
+NAMES: dict[str, str] = {
+    "forumbridge.admin.views.shared.gm:reader_table": "forumbridge.admin.views.shared.gm:game_for_reader",
+    "forumbridge.admin.views.shared.gm:the_gm": "forumbridge.admin.views.shared.gm:gm_name",
+    "forumbridge.admin.web.context:table": "forumbridge.admin.web.context:game",
+    "forumbridge.game.commands.context:CommandContext.table": "forumbridge.game.commands.context:CommandContext.game",
+    "forumbridge.game.commands.results:NobodyStanding": "forumbridge.game.commands.results:BatchDefeated",
+    "forumbridge.game.commands.rolls.amending:standing_roll": "forumbridge.game.commands.rolls.amending:unvoided_roll",
+    "forumbridge.game.commands.rolls.effects:follow": "forumbridge.game.commands.rolls.effects:apply_amendment",
+    "forumbridge.game.commands.sheets.growth:points_with": "forumbridge.game.commands.sheets.growth:points_from_xp",
+    "forumbridge.game.commands.sheets.growth:purse_for": "forumbridge.game.commands.sheets.growth:points_spent_on",
+    "forumbridge.game.commands.undoing:undo": "forumbridge.compat.adapters.undoing:undo",
+    "forumbridge.game.commands.writer:Books": "forumbridge.game.commands.context:CommandContext",
+    "forumbridge.game.commands.writer:LedgerWriter.books": "forumbridge.game.commands.writer:LedgerWriter.context",
+    "forumbridge.game.commands.writer:Writing": "forumbridge.game.commands.writer:LedgerWriter",
+    "forumbridge.game.commands.writer:by": "forumbridge.game.commands.writer:change_by",
+    "forumbridge.game.commands.writer:changed": "forumbridge.game.commands.writer:with_changes",
+    "forumbridge.game.commands.writer:hp_by": "forumbridge.game.commands.writer:hp_change",
+    "forumbridge.game.commands.writer:setting": "forumbridge.game.commands.writer:changes_to_reach",
+    "forumbridge.game.game:Table": "forumbridge.game.game:Game",
+    "forumbridge.game.page_actions.notices:opened": "forumbridge.game.page_actions.notices:command_transaction",
+    "forumbridge.game.posts.finding:mend_slip": "forumbridge.game.posts.finding:guess_keyword",
+    "forumbridge.game.tags.grammar.typed:Typed": "forumbridge.game.tags.grammar.typed:TagText",
+    "forumbridge.game.tags.running_post:RunningPost.books": "forumbridge.game.tags.running_post:RunningPost.context",
+    "forumbridge.game.tags.running_post:Turn": "forumbridge.game.tags.running_post:RunningPost",
+    "forumbridge.game.tags.who:standing": "forumbridge.game.tags.who:without_fallen",
+    "forumbridge.game.wording.rolls:working": "forumbridge.game.wording.rolls:threshold_breakdown",
+    "storage.database:rehearsal": "storage.database:dry_run",
+    "storage.ledger:standing": "storage.ledger:entries_in_effect",
+    "storage.origins:origin_in": "forumbridge.compat.adapters.origins:origin_in",
+}
 
 # For the modules under a package, a parameter's name today and its name in a release. The old
 # keyword works through an old path, so rename a parameter only in a module that has moved.
-PARAMETERS: dict[str, dict[str, str]] = {}
+PARAMETERS: dict[str, dict[str, str]] = {
+    "forumbridge.game": {"game": "table", "context": "books", "writer": "writing", "post": "turn"},
+}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from forumbridge.errors import ForumbridgeError
-from forumbridge.game.text.phrases import joined, phrase
+from forumbridge.game.text.phrases import Value, joined, phrase
 from forumbridge.language import Text
 
 
@@ -19,6 +19,13 @@ class GameError(ForumbridgeError):
     def causes(self) -> tuple["GameError", ...]:
         """Each fault, with its own field."""
         return (self,)
+
+
+def refusal(
+    fr: str, en: str, field: str | None = None, fix: str | None = None, /, **values: Value
+) -> GameError:
+    """A ``GameError`` from its sentence, in which ``values`` are filled in as by ``phrase``."""
+    return GameError(phrase(fr, en, **values), field, fix)
 
 
 class SeveralErrors(GameError):

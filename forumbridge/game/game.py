@@ -1,4 +1,4 @@
-"""What every command needs."""
+"""One campaign's game at one moment: its data, its rules, its language and its dice."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +10,7 @@ from storage.database import Database
 
 
 @dataclass(frozen=True)
-class Table:
+class Game:
     db: Database
     house_rules: HouseRules
     language: Language

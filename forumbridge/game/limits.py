@@ -1,7 +1,6 @@
 """How much of anything the game accepts."""
 
-from forumbridge.game.errors import GameError
-from forumbridge.game.text.phrases import phrase
+from forumbridge.game.errors import refusal
 from forumbridge.language import Text
 from rules.sheet import Stat, Tally
 from rules.skills import MAX_RANK, Attribute, Skill
@@ -32,15 +31,13 @@ def stat_range(stat: Stat) -> tuple[int, int]:
 
 def check_range(value: int, low: int, high: int, label: Text, field: str) -> None:
     if not low <= value <= high:
-        raise GameError(
-            phrase(
-                "{label} : il faut un nombre de {low} à {high}.",
-                "{label}: this must be a number from {low} to {high}.",
-                label=label,
-                low=low,
-                high=high,
-            ),
+        raise refusal(
+            "{label} : il faut un nombre de {low} à {high}.",
+            "{label}: this must be a number from {low} to {high}.",
             field,
+            label=label,
+            low=low,
+            high=high,
         )
 
 
@@ -50,11 +47,9 @@ def check_amount(amount: int, low: int = 1) -> None:
 
 def check_length(text: str, longest: int, field: str) -> None:
     if len(text) > longest:
-        raise GameError(
-            phrase(
-                "Ce texte est trop long : {longest} caractères au plus.",
-                "This text is too long: {longest} characters at most.",
-                longest=longest,
-            ),
+        raise refusal(
+            "Ce texte est trop long : {longest} caractères au plus.",
+            "This text is too long: {longest} characters at most.",
             field,
+            longest=longest,
         )

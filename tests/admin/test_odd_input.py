@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.playing import play
+from tests.support.desk import play
 
 ODD = ["", "-1", "9" * 18, "9" * 5000, "\0%s{0}<", "[]", "é" * 600]
 FORMS = [

@@ -1,6 +1,6 @@
 from forumbridge.admin.web import context
 from storage.database import connect
-from tests.support.playing import add_sheets, play
+from tests.support.desk import add_sheets, play
 
 SHEET_PAGES = ["", "/points", "/loans", "/history", "/texts", "/edit", "/transfer"]
 PAGES = [

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.files.sheet_import import import_sheets
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
 from forumbridge.game.tags.authors import Author, Role
@@ -45,7 +45,7 @@ class Campaign:
 
     @property
     def table(self):
-        return Table(self.db, self.house_rules, self.language, self.now, self._die)
+        return Game(self.db, self.house_rules, self.language, self.now, self._die)
 
     def _die(self, key, place):
         self.cast.append((key, place))

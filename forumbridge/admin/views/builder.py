@@ -7,7 +7,7 @@ from wtforms.validators import DataRequired, Length
 
 from forumbridge.admin.views.rolls.forms import OrderForm
 from forumbridge.admin.views.shared.fields import PickField, offer_topics
-from forumbridge.admin.views.shared.gm import reader_table
+from forumbridge.admin.views.shared.gm import game_for_reader
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, attempt
 from forumbridge.admin.web.translation import say
@@ -56,12 +56,12 @@ def draft() -> str:
     form = DraftForm()
     resolution: Resolution | None = None
 
-    def rehearse() -> None:
+    def try_out() -> None:
         nonlocal resolution
         text = own_words(form.source.data or "")
-        resolution = preview_draft(reader_table(), text, form.topic_id.data or 0)
+        resolution = preview_draft(game_for_reader(), text, form.topic_id.data or 0)
 
-    attempt(form, rehearse)
+    attempt(form, try_out)
     offer_topics(form.topic_id)
     return render_template("builder/draft.html", form=form, resolution=resolution)
 
@@ -79,7 +79,7 @@ def _odds(form: OrderForm) -> Odds | None:
     if not form.validate():
         return None
     try:
-        return builder.odds(context.table(), form.order())
+        return builder.odds(context.game(), form.order())
     except GameError as error:
         form.refuse(say(error.text), error.field)
         return None

@@ -8,7 +8,7 @@ from flask import Flask, current_app, g
 from forumbridge.admin.web.throttle import Throttle
 from forumbridge.config import Config, load_config
 from forumbridge.errors import ForumbridgeError
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign, offline_table
@@ -69,7 +69,7 @@ def config() -> Config | None:
     return found
 
 
-def table() -> Table:
+def game() -> Game:
     """The game. It works before any board is configured."""
     return offline_table(database(), config(), now)
 

@@ -5,7 +5,7 @@
     form = AwardForm()
 
     def award() -> Done:
-        ...  # a command on context.table(); it may raise ForumbridgeError or Refusal
+        ...  # a command on context.game(); it may raise ForumbridgeError or Refusal
         return Done(gettext("Awarded."), url_for(".index"))
 
     return submit(form, award) or render_template("award.html", form=form)

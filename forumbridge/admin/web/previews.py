@@ -15,7 +15,7 @@ from forumbridge.admin.web.forms import AdminForm, Done, Refusal, attempt, submi
 from forumbridge.admin.web.translation import say
 from forumbridge.game.errors import GameError
 from forumbridge.game.page_actions.consequences import Consequences, consequences_of
-from storage.database import rehearsal
+from storage.database import dry_run
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Preview(Generic[T]):
     shown: Consequences[T] | None = None
 
     def show(self) -> None:
-        with rehearsal(context.database()):
+        with dry_run(context.database()):
             self._run()
 
     def submit(self, conclude: Callable[[T], Done]) -> Response | None:

@@ -77,7 +77,7 @@ class RollSkipped(Result):
 
 
 @dataclass(frozen=True)
-class NobodyStanding(Result):
+class BatchDefeated(Result):
     batch: str
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from forumbridge.game.commands.sheets.editing import SheetEdit, split_aliases
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.files.cells import unguarded
 from forumbridge.game.files.columns import HEADINGS, Column, column_of, is_derived
 from forumbridge.game.files.spreadsheet import Row
@@ -29,13 +29,11 @@ def _one_of(options: Mapping[str, T], cell: str) -> T:
     for spelling, value in options.items():
         if fold(spelling) == fold(cell[:_SHOWN]):
             return value
-    raise GameError(
-        phrase(
-            "{cell} n'est pas compris. Au choix : {options}.",
-            "{cell} is not understood. Choose from: {options}.",
-            cell=quoted(tidy(cell[:_SHOWN])),
-            options=joined(", ", options),
-        )
+    raise refusal(
+        "{cell} n'est pas compris. Au choix : {options}.",
+        "{cell} is not understood. Choose from: {options}.",
+        cell=quoted(tidy(cell[:_SHOWN])),
+        options=joined(", ", options),
     )
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.sheets import editing
 from forumbridge.game.commands.sheets.editing import SheetEdit
-from forumbridge.game.commands.writer import Books
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.files.parsing import SheetFile
 from forumbridge.game.files.spreadsheet import read_rows
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.names.roster import names_of
+from forumbridge.game.tags.catalogue import EVERY_FIELD
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.text.folding import key_of
 from forumbridge.game.text.phrases import phrase
-from forumbridge.language import Text
 from storage import characters
 from storage.characters import Character, Detail
 from storage.database import transaction
@@ -30,31 +30,30 @@ class ImportSummary:
     changes: Mapping[str, tuple[Change, ...]]  # of each updated sheet
 
 
-def import_sheets(table: Table, data: bytes, by: str) -> ImportSummary:
+def import_sheets(game: Game, data: bytes, by: str) -> ImportSummary:
     """An empty cell, like a missing column, leaves the sheet's value as it is."""
     file = SheetFile(*read_rows(data))
     if not file.edits:
-        text = Text("Ce fichier n'a que des en-têtes.", "This file has nothing but headings.")
-        raise GameError(text)
-    books = Books(table, Origin(table.now, by, Source.IMPORT))
+        raise refusal("Ce fichier n'a que des en-têtes.", "This file has nothing but headings.")
+    context = CommandContext(game, Origin(game.now, by, Source.IMPORT))
     created: list[str] = []
     changes: dict[str, tuple[Change, ...]] = {}
-    with transaction(table.db):
-        existing = {key_of(sheet.name): sheet for sheet in characters.all_sheets(table.db)}
+    with transaction(game.db):
+        existing = {key_of(sheet.name): sheet for sheet in characters.all_sheets(game.db)}
         newly_named: dict[int, Character] = {}
         for row, edit in _one_row_a_name(file):
             try:
                 if known := existing.get(key_of(edit.name or "")):
-                    sheet, made = editing.update(books, known, replace(edit, name=None))
+                    sheet, made = editing.update(context, known, replace(edit, name=None))
                     changes[known.name] = tuple(made)
                     if names_of(sheet) != names_of(known):
                         newly_named[row] = sheet
                 else:
-                    newly_named[row] = editing.create(books, edit)
+                    newly_named[row] = editing.create(context, edit)
                     created.append(newly_named[row].name)
             except GameError as error:
                 file.blame(row, error)
-        _check_names(file, NameCheck(table.db), newly_named)
+        _check_names(file, NameCheck(game.db, EVERY_FIELD), newly_named)
         editing.refuse(file.faults)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)

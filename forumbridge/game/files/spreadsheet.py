@@ -8,9 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.files.columns import column_of
-from forumbridge.game.text.phrases import phrase
 from forumbridge.language import Text
 from forumbridge.text_files import decode_text
 from storage.characters import Detail
@@ -71,38 +70,33 @@ def _rows(text: str, delimiter: str) -> list[Row]:
             if any(cell.strip() for cell in cells):
                 rows.append(Row(number, [cell.strip() for cell in cells]))
     except csv.Error as error:
-        message = phrase(
+        raise refusal(
             "Ligne {row} : un guillemet est mal placé, ou une cellule est bien trop longue.",
             "Row {row}: a quote is misplaced, or a cell is far too long.",
             row=str(number + 1),
-        )
-        raise GameError(message) from error
+        ) from error
     return rows
 
 
 def read_rows(data: bytes) -> tuple[Row, list[Row]]:
     """The headings and the rows under them, less the title and the empty rows."""
     if len(data) > MAX_FILE_BYTES:
-        raise GameError(Text("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB."))
+        raise refusal("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB.")
     text = _decode(data)
     (count, minus_number), delimiter = max(
         ((_headings(text, delimiter), delimiter) for delimiter in ",;\t|"), key=lambda x: x[0]
     )
     if not count:
-        raise GameError(
-            Text(
-                "Aucune colonne « nom » : il faut une ligne d'en-têtes, comme nom,xp,crédits.",
-                "No “name” column: the file needs a row of headings, such as name,xp,credits.",
-            )
+        raise refusal(
+            "Aucune colonne « nom » : il faut une ligne d'en-têtes, comme nom,xp,crédits.",
+            "No “name” column: the file needs a row of headings, such as name,xp,credits.",
         )
     headings, *rows = [row for row in _rows(text, delimiter) if row.number >= -minus_number]
     if len(rows) > MAX_ROWS or any(headings.cells[_MOST_COLUMNS:]):
-        raise GameError(
-            phrase(
-                "Un fichier compte au plus {rows} fiches et {columns} colonnes.",
-                "A file holds at most {rows} sheets and {columns} columns.",
-                rows=MAX_ROWS,
-                columns=_MOST_COLUMNS,
-            )
+        raise refusal(
+            "Un fichier compte au plus {rows} fiches et {columns} colonnes.",
+            "A file holds at most {rows} sheets and {columns} columns.",
+            rows=MAX_ROWS,
+            columns=_MOST_COLUMNS,
         )
     return headings, [row for row in rows if row.cells != headings.cells]

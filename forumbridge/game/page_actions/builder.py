@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.rolls import rolling
 from forumbridge.game.commands.rolls.rolling import RollOrder
-from forumbridge.game.commands.writer import Books
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_TAG_LENGTH, check_length
+from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.catalogue import DEFINITIONS
 from forumbridge.game.tags.definitions.roll import ROLL
-from forumbridge.game.tags.name_clashes import check_spelling
 from forumbridge.game.tags.tag import Example
 from forumbridge.game.text.folding import DOUBLE_QUOTES
 from forumbridge.game.text.phrases import Value, joined, phrase
 from forumbridge.game.text.vocabulary import DIFFICULTIES, SKILLS
-from forumbridge.game.wording.rolls import working
+from forumbridge.game.wording.rolls import threshold_breakdown
 from forumbridge.language import Text
 from rules.roll import Difficulty
 from storage.origins import Origin, Source
@@ -39,7 +39,7 @@ class Odds:
     success_percent: int
     working: Text
     unconscious: bool  # the roll would be skipped
-    tag: str  # in the table's language
+    tag: str  # in the language of the topics
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,18 @@ def _tag(terms: Terms) -> Text:
     return joined("", ["[", joined(" | ", [text for given, text in fields if given]), "]"])
 
 
-def odds(table: Table, order: RollOrder) -> Odds:
+def odds(game: Game, order: RollOrder) -> Odds:
     """No die is cast and nothing is stored."""
-    books = Books(table, Origin(table.now, "", Source.PAGE))
-    planned = rolling.plan(books, order)
+    context = CommandContext(game, Origin(game.now, "", Source.PAGE))
+    planned = rolling.plan(context, order)
     terms = planned.terms
     check_spelling(terms.character, "name")
-    tag = _tag(terms).say(table.language)
+    tag = _tag(terms).say(game.language)
     check_length(terms.note, MAX_TAG_LENGTH - len(tag) + len(terms.note), "note")
-    unconscious = rolling.is_unconscious(books, order.character_id)
-    return Odds(terms.threshold, planned.success_percent, working(terms), unconscious, tag)
+    unconscious = rolling.is_unconscious(context, order.character_id)
+    return Odds(
+        terms.threshold, planned.success_percent, threshold_breakdown(terms), unconscious, tag
+    )
 
 
 def cheat_sheet() -> list[CheatSection]:

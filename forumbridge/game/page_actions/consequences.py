@@ -27,7 +27,7 @@ class Consequences(Generic[T]):
 
 
 def consequences_of(db: Database, command: Callable[[], T]) -> Consequences[T]:
-    """Runs the command: call it inside a transaction or a rehearsal."""
+    """Runs the command: call it inside a transaction or a dry run."""
     last_before = ledger.last_command_id(db)
     result = command()
     made = defaultdict(list)

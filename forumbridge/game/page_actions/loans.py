@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from forumbridge.game.commands.money import lending
 from forumbridge.game.commands.results import LoanExtended, LoanWrittenOff
-from forumbridge.game.game import Table
-from forumbridge.game.page_actions.notices import Notice, notice, opened
+from forumbridge.game.game import Game
+from forumbridge.game.page_actions.notices import Notice, command_transaction, notice
 
 
 def lend(
-    table: Table,
+    game: Game,
     by: str,
     character_id: int,
     amount: int,
@@ -17,29 +17,29 @@ def lend(
     days: int,
     reason: str = "",
 ) -> Notice:
-    with opened(table, by) as books:
+    with command_transaction(game, by) as context:
         return notice(
-            table, [lending.lend(books, character_id, amount, rate_percent, days, reason)]
+            game, [lending.lend(context, character_id, amount, rate_percent, days, reason)]
         )
 
 
-def repay(table: Table, by: str, character_id: int, amount: int, reason: str = "") -> Notice:
+def repay(game: Game, by: str, character_id: int, amount: int, reason: str = "") -> Notice:
     """The oldest loan first."""
-    with opened(table, by) as books:
-        return notice(table, [lending.repay(books, character_id, amount, reason)])
+    with command_transaction(game, by) as context:
+        return notice(game, [lending.repay(context, character_id, amount, reason)])
 
 
-def _where_it_was_made(table: Table, result: LoanExtended | LoanWrittenOff) -> Notice:
+def _where_it_was_made(game: Game, result: LoanExtended | LoanWrittenOff) -> Notice:
     loan = result.loan
-    return replace(notice(table, [result]), topic_id=loan.topic_id, post_id=loan.post_id)
+    return replace(notice(game, [result]), topic_id=loan.topic_id, post_id=loan.post_id)
 
 
-def extend_loan(table: Table, by: str, loan_id: int, days: int, reason: str = "") -> Notice:
+def extend_loan(game: Game, by: str, loan_id: int, days: int, reason: str = "") -> Notice:
     """From the deadline, or from today if that has passed."""
-    with opened(table, by) as books:
-        return _where_it_was_made(table, lending.extend(books, loan_id, days, reason))
+    with command_transaction(game, by) as context:
+        return _where_it_was_made(game, lending.extend(context, loan_id, days, reason))
 
 
-def write_off_loan(table: Table, by: str, loan_id: int, reason: str = "") -> Notice:
-    with opened(table, by) as books:
-        return _where_it_was_made(table, lending.write_off(books, loan_id, reason))
+def write_off_loan(game: Game, by: str, loan_id: int, reason: str = "") -> Notice:
+    with command_transaction(game, by) as context:
+        return _where_it_was_made(game, lending.write_off(context, loan_id, reason))

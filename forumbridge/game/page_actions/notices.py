@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import Result
-from forumbridge.game.commands.writer import Books
 from forumbridge.game.errors import StaleSheet
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.wording.replies import reply
 from forumbridge.message import Message
 from storage.characters import Character
@@ -26,18 +26,20 @@ class Notice:
 
 
 @contextmanager
-def opened(table: Table, by: str, topic_id: int | None = None) -> Iterator[Books]:
-    with transaction(table.db):
-        yield Books(table, Origin(table.now, by, Source.PAGE, topic_id=topic_id))
+def command_transaction(
+    game: Game, by: str, topic_id: int | None = None
+) -> Iterator[CommandContext]:
+    with transaction(game.db):
+        yield CommandContext(game, Origin(game.now, by, Source.PAGE, topic_id=topic_id))
 
 
-def notice(table: Table, results: Sequence[Result]) -> Notice:
-    return Notice(reply(results, table.language))
+def notice(game: Game, results: Sequence[Result]) -> Notice:
+    return Notice(reply(results, game.language))
 
 
-def unchanged_since(books: Books, character_id: int, version: int | None) -> Character:
+def unchanged_since(context: CommandContext, character_id: int, version: int | None) -> Character:
     """``version`` is the sheet's when the form was opened."""
-    character = books.character(character_id)
+    character = context.character(character_id)
     if version not in (None, character.version):
         raise StaleSheet(character.name)
     return character

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, floor, sqrt
 
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.text.folding import key_of
 from forumbridge.game.text.phrases import phrase
@@ -53,7 +53,7 @@ def player_character(db: Database, name: str) -> Character | None:
     return next((each for each in found if each.kind is Kind.PC and not each.archived), None)
 
 
-def short_post_note(table: Table, character: Character) -> Message:
+def short_post_note(game: Game, character: Character) -> Message:
     paragraphs = [
         phrase("Bonjour,", "Hello,"),
         phrase(
@@ -72,4 +72,4 @@ def short_post_note(table: Table, character: Character) -> Message:
             "See you in the game!",
         ),
     ]
-    return message_of([[[paragraph]] for paragraph in paragraphs], table.language)
+    return message_of([[[paragraph]] for paragraph in paragraphs], game.language)

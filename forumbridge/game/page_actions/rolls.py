@@ -2,52 +2,53 @@
 
 import secrets
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import RollAmended, Rolled
 from forumbridge.game.commands.rolls import amending, rolling
 from forumbridge.game.commands.rolls.rolling import RollOrder
-from forumbridge.game.commands.writer import Books, clean_reason
-from forumbridge.game.errors import GameError
-from forumbridge.game.game import Table
-from forumbridge.game.page_actions.notices import Notice, notice, opened
+from forumbridge.game.commands.writer import clean_reason
+from forumbridge.game.errors import GameError, refusal
+from forumbridge.game.game import Game
+from forumbridge.game.page_actions.notices import Notice, command_transaction, notice
 from forumbridge.game.wording.rolls import unconscious
-from forumbridge.language import Text
 
 
-def _about_roll(table: Table, result: Rolled | RollAmended) -> Notice:
+def _about_roll(game: Game, result: Rolled | RollAmended) -> Notice:
     origin = result.roll.origin
-    message = notice(table, [result]).message
+    message = notice(game, [result]).message
     return Notice(message, origin.topic_id, origin.post_id, result.roll.number)
 
 
-def roll(table: Table, by: str, order: RollOrder, topic_id: int | None = None) -> Notice:
-    """Not to be rehearsed: each call casts a new die. ``builder.odds`` is its preview."""
-    with opened(table, by, topic_id) as books:
-        terms = rolling.plan(books, order).terms
-        if rolling.is_unconscious(books, order.character_id):
+def roll(game: Game, by: str, order: RollOrder, topic_id: int | None = None) -> Notice:
+    """Not for a dry run: each call casts a new die. ``builder.odds`` is its preview."""
+    with command_transaction(game, by, topic_id) as context:
+        terms = rolling.plan(context, order).terms
+        if rolling.is_unconscious(context, order.character_id):
             raise GameError(unconscious(terms.character), "character_id")
-        return _about_roll(table, rolling.roll(books, terms, f"page-{secrets.token_hex(16)}", 0))
+        return _about_roll(game, rolling.roll(context, terms, f"page-{secrets.token_hex(16)}", 0))
 
 
 def _required(reason: str) -> str:
     if not clean_reason(reason):
-        text = Text(
-            "Donnez un motif : les joueurs le liront.", "Give a reason: the players will read it."
+        raise refusal(
+            "Donnez un motif : les joueurs le liront.",
+            "Give a reason: the players will read it.",
+            "reason",
         )
-        raise GameError(text, "reason")
     return reason
 
 
-def _check_fresh(books: Books, number: int, versions_seen: int | None) -> None:
-    if versions_seen not in (None, len(amending.standing_roll(books, number).versions)):
-        text = Text(
+def _check_fresh(context: CommandContext, number: int, versions_seen: int | None) -> None:
+    if versions_seen not in (None, len(amending.unvoided_roll(context, number).versions)):
+        raise refusal(
             "Ce jet a changé entre-temps. Vérifiez-le, puis recommencez.",
             "This roll has changed in the meantime. Check it, then try again.",
+            "version",
         )
-        raise GameError(text, "version")
 
 
 def correct_roll(
-    table: Table,
+    game: Game,
     by: str,
     number: int,
     order: RollOrder,
@@ -58,16 +59,16 @@ def correct_roll(
 
     ``versions_seen`` is ``len(roll.versions)`` when the form was opened.
     """
-    with opened(table, by) as books:
-        _check_fresh(books, number, versions_seen)
-        return _about_roll(table, amending.correct(books, number, order, _required(reason)))
+    with command_transaction(game, by) as context:
+        _check_fresh(context, number, versions_seen)
+        return _about_roll(game, amending.correct(context, number, order, _required(reason)))
 
 
-def void_roll(table: Table, by: str, number: int, reason: str) -> Notice:
-    with opened(table, by) as books:
-        return _about_roll(table, amending.void(books, number, _required(reason)))
+def void_roll(game: Game, by: str, number: int, reason: str) -> Notice:
+    with command_transaction(game, by) as context:
+        return _about_roll(game, amending.void(context, number, _required(reason)))
 
 
-def reveal_roll(table: Table, by: str, number: int, reason: str = "") -> Notice:
-    with opened(table, by) as books:
-        return _about_roll(table, amending.reveal(books, number, reason))
+def reveal_roll(game: Game, by: str, number: int, reason: str = "") -> Notice:
+    with command_transaction(game, by) as context:
+        return _about_roll(game, amending.reveal(context, number, reason))

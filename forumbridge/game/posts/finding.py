@@ -1,24 +1,25 @@
-"""Which brackets of a post are tags, or slips for one."""
+"""Which brackets of a post are tags, even with a mistyped or missing keyword."""
 
 import re
 
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
+from forumbridge.game.names.spelling import SEPARATORS
 from forumbridge.game.tags.catalogue import DEFINITIONS, EVERY_FIELD, inside, keyword_in
 from forumbridge.game.tags.definitions.npc import NPC
 from forumbridge.game.tags.definitions.roll import ROLL, SKILL
 from forumbridge.game.tags.grammar.brackets import bracket_at, openings
 from forumbridge.game.tags.grammar.field import AnyField
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
-from forumbridge.game.tags.grammar.scanning import SEPARATORS, Scanner
-from forumbridge.game.tags.grammar.typed import Typed
+from forumbridge.game.tags.grammar.scanning import Scanner
+from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.text.folding import ATOM, fold, key_of, nearest, tidy
 from forumbridge.language import Language
 
 _HEAD = 60
-# Any player can write brackets, so the search for slips is bounded.
-_MOST_SLIPS_TRIED = 300
-_LONGEST_SLIP = 50  # words, numbers and signs
+# Any player can write brackets, so the search for mistyped tags is bounded.
+_MOST_MISTYPED_TRIED = 300
+_LONGEST_MISTYPED = 50  # words, numbers and signs
 _FIRST_WORD = re.compile(rf"[^\W\d_]+(?=[ {SEPARATORS}])")
 # Words that open an aside, however much the rest looks like a tag.
 _ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "pv", "hp", "note"})
@@ -39,10 +40,10 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
                 newcomers.update(_words(tag)[1:])
             if tag.lower() == "[roll]" and "[/roll]" in text[start : start + _HEAD].lower():
                 continue
-        elif roster and tried < _MOST_SLIPS_TRIED and _FIRST_WORD.match(head.replace("'", "")):
+        elif roster and tried < _MOST_MISTYPED_TRIED and _FIRST_WORD.match(head.replace("'", "")):
             tried += 1
             tag = bracket_at(text, start)
-            if not (_is_slip(tag, roster) or _is_slip_on(tag, newcomers)):
+            if not (_is_mistyped_tag(tag, roster) or _is_mistyped_tag_on(tag, newcomers)):
                 continue
         else:
             continue
@@ -60,18 +61,18 @@ def _shown(tag: str) -> str:
     return tidy(tag if len(tag) <= room else tag[:room] + "…]")
 
 
-def _fields_of(typed: Typed, start: int, roster: Roster) -> set[AnyField | None]:
+def _fields_of(typed: TagText, start: int, roster: Roster) -> set[AnyField | None]:
     """Empty unless all of it is understood and somebody is named."""
     pieces = Scanner(typed, EVERY_FIELD, roster).understood(start) or []
     found = {piece.field for piece in pieces}
     return found if WHO in found else set()
 
 
-def _is_slip(tag: str, roster: Roster) -> bool:
+def _is_mistyped_tag(tag: str, roster: Roster) -> bool:
     if not tag.endswith("]") or len(tag) > MAX_TAG_LENGTH:
         return False
     typed = inside(tag)
-    if len(ATOM.findall(typed.folded)) > _LONGEST_SLIP:
+    if len(ATOM.findall(typed.folded)) > _LONGEST_MISTYPED:
         return False
     if SKILL in _fields_of(typed, 0, roster):
         return True
@@ -87,7 +88,7 @@ def _words(tag: str) -> list[str]:
     return [atom for atom in ATOM.findall(fold(tag[:MAX_TAG_LENGTH])) if atom.isalpha()]
 
 
-def _is_slip_on(tag: str, newcomers: set[str]) -> bool:
+def _is_mistyped_tag_on(tag: str, newcomers: set[str]) -> bool:
     """NPCs that this very post declares are in no roster yet, so their words stand for them."""
     words = _words(tag) if newcomers else []
     if len(words) < 2 or words[0] in _ASIDES or words[1] not in newcomers:
@@ -100,7 +101,9 @@ def _near_keyword(word: str, cutoff: float) -> str | None:
     return nearest(word, keywords, cutoff)
 
 
-def mend_slip(typed: Typed, roster: Roster, language: Language) -> tuple[str, str | None, str]:
+def guess_keyword(
+    typed: TagText, roster: Roster, language: Language
+) -> tuple[str, str | None, str]:
     """The word in the keyword's place ("" if none), the likely keyword, and the rest."""
     word = _FIRST_WORD.match(typed.folded)
     roll = ROLL.keyword.say(language)

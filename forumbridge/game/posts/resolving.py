@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import Result
-from forumbridge.game.commands.writer import Books
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts import refusals, running
@@ -14,11 +14,11 @@ from forumbridge.game.posts.running import WrongTag
 from forumbridge.game.tags import catalogue
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.grammar.scanning import Scanner
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.wording.replies import reply
 from forumbridge.message import Message
 from storage import characters, rolls
-from storage.database import Database, rehearsal, transaction
+from storage.database import Database, dry_run, transaction
 from storage.origins import Origin, Source
 
 __all__ = [
@@ -55,7 +55,7 @@ class _Refused(Exception):
 
 
 def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) -> tuple[str, ...]:
-    """The tags as typed, in order, with the slips; those that need names only with ``db``."""
+    """The tags as typed, in order, and with ``db`` those whose keyword is mistyped too."""
     return find_tags(text, None if db is None else Roster(db, topic_id))
 
 
@@ -78,55 +78,57 @@ def _is_own(db: Database, account_id: int, tag: str) -> bool:
     )
 
 
-def resolve_post(table: Table, request: PostRequest) -> Resolution:
+def resolve_post(game: Game, request: PostRequest) -> Resolution:
     source = Source.PASTED if request.pasted else Source.POST
     author = request.author
-    origin = Origin(table.now, author.name, source, request.post_id, request.topic_id or None)
-    turn = Turn(
-        Books(table, origin),
+    origin = Origin(game.now, author.name, source, request.post_id, request.topic_id or None)
+    post = RunningPost(
+        CommandContext(game, origin),
         author,
         request.topic_id,
         str(request.post_id),
-        rolls.last_number(table.db),
+        rolls.last_number(game.db),
         request.first_die,
     )
-    return _resolve(turn, request.tags)
+    return _resolve(post, request.tags)
 
 
-def preview_draft(table: Table, text: str, topic_id: int = 0) -> Resolution:
+def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
     """What the GM's post would do. No die is cast and nothing is stored."""
-    tags = tags_in(text, table.db, topic_id)
+    tags = tags_in(text, game.db, topic_id)
     if not tags:
-        return Resolution(False, refusals.no_tags(table.language), 0)
-    books = Books(table, Origin(table.now, "", Source.PAGE))
-    with rehearsal(table.db):
-        last_roll = rolls.last_number(table.db)
-        turn = Turn(books, Author(None, "", Role.GM), topic_id, "draft", last_roll, draft=True)
-        return _resolve(turn, tags)
+        return Resolution(False, refusals.no_tags(game.language), 0)
+    context = CommandContext(game, Origin(game.now, "", Source.PAGE))
+    with dry_run(game.db):
+        last_roll = rolls.last_number(game.db)
+        post = RunningPost(
+            context, Author(None, "", Role.GM), topic_id, "draft", last_roll, draft=True
+        )
+        return _resolve(post, tags)
 
 
-def _resolve(turn: Turn, tags: Sequence[str]) -> Resolution:
-    first_die = turn.next_place
+def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
+    first_die = post.next_place
     try:
-        with transaction(turn.books.db):
-            message = reply(_run_all(turn, tags), turn.books.table.language)
+        with transaction(post.context.db):
+            message = reply(_run_all(post, tags), post.context.game.language)
     except _Refused as refused:
         return Resolution(True, refused.message, 0)
-    return Resolution(False, message, turn.next_place - first_die)
+    return Resolution(False, message, post.next_place - first_die)
 
 
-def _run_all(turn: Turn, tags: Sequence[str]) -> list[Result]:
-    language = turn.books.table.language
+def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:
+    language = post.context.game.language
     if len(tags) > MAX_TAGS:
         raise _Refused(refusals.too_many_tags(language))
     results: list[Result] = []
     wrong = []
     for tag in tags:
-        outcome = running.run(turn, tag)
+        outcome = running.run(post, tag)
         if isinstance(outcome, WrongTag):
             wrong.append(outcome)
             # The rest is only judged now, and that takes no die.
-            turn.draft = True
+            post.draft = True
         else:
             results += outcome
     if wrong:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from forumbridge.game.commands.results import Result
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import MAX_TAG_LENGTH
-from forumbridge.game.posts.finding import mend_slip
+from forumbridge.game.posts.finding import guess_keyword
 from forumbridge.game.tags import catalogue
 from forumbridge.game.tags.grammar.reading import Fault
-from forumbridge.game.tags.grammar.typed import Typed
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.grammar.typed import TagText
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.game.text.phrases import joined, phrase, quoted
 from forumbridge.language import Text
-from storage.database import rehearsal, transaction
+from storage.database import dry_run, transaction
 
 _MOST_MENDINGS = 3
 
@@ -32,28 +32,28 @@ class _Faulty(Exception):
         self.mended = mended
 
 
-def run(turn: Turn, tag: str) -> Sequence[Result] | WrongTag:
+def run(post: RunningPost, tag: str) -> Sequence[Result] | WrongTag:
     """After a wrong tag the others can still be judged, but the post must be taken back."""
-    untouched = replace(turn, draft=True)
+    untouched = replace(post, draft=True)
     try:
-        with transaction(turn.books.db):
-            return _run(turn, tag)
+        with transaction(post.context.db):
+            return _run(post, tag)
     except _Faulty as faulty:
-        example = _working(untouched, faulty.mended)
+        example = _mended_example(untouched, faulty.mended)
         if example and not isinstance(faulty.__cause__, GameError):
             # Only mistyped: the tags after it may count on its NPCs or its credits.
             _run(untouched, example)
-        return WrongTag(tag, faulty.causes, example or _stock_example(turn, faulty.mended or tag))
+        return WrongTag(tag, faulty.causes, example or _stock_example(post, faulty.mended or tag))
 
 
-def _working(turn: Turn, tag: str | None) -> str | None:
+def _mended_example(post: RunningPost, tag: str | None) -> str | None:
     """The GM's own tag, mended, if a trial with no dice shows that it would run."""
     for _ in range(_MOST_MENDINGS):
         if tag is None:
             break
         try:
-            with rehearsal(turn.books.db):
-                _run(replace(turn), tag)
+            with dry_run(post.context.db):
+                _run(replace(post), tag)
         except _Faulty as faulty:
             tag = faulty.mended
         else:
@@ -61,25 +61,25 @@ def _working(turn: Turn, tag: str | None) -> str | None:
     return None
 
 
-def _stock_example(turn: Turn, tag: str) -> str:
+def _stock_example(post: RunningPost, tag: str) -> str:
     found = catalogue.keyword_in(catalogue.inside(tag[:MAX_TAG_LENGTH]).folded)
     definition = found[0] if found else catalogue.DEFINITIONS[0]
-    return definition.examples[0].tag.say(turn.books.table.language)
+    return definition.examples[0].tag.say(post.context.game.language)
 
 
-def _run(turn: Turn, tag: str) -> Sequence[Result]:
+def _run(post: RunningPost, tag: str) -> Sequence[Result]:
     _check_shape(tag)
     typed = catalogue.inside(tag)
     found = catalogue.keyword_in(typed.folded)
     if found is None:
-        raise _slip(turn, typed)
+        raise _wrong_keyword(post, typed)
     definition, start = found
-    _check_role(turn, definition)
-    reading = catalogue.read(definition, typed, start, turn.roster, turn.books.table.language)
+    _check_role(post, definition)
+    reading = catalogue.read(definition, typed, start, post.roster, post.context.game.language)
     if reading.faults:
         raise _mended(typed, reading.faults)
     try:
-        return definition.effect(turn, reading)
+        return definition.effect(post, reading)
     except GameError as error:
         raise _mended(typed, [reading.fault_of(error)]) from error
 
@@ -97,8 +97,8 @@ def _check_shape(tag: str) -> None:
         raise _Faulty([text], tag + "]")
 
 
-def _check_role(turn: Turn, definition: TagDefinition) -> None:
-    if turn.author.role not in definition.roles:
+def _check_role(post: RunningPost, definition: TagDefinition) -> None:
+    if post.author.role not in definition.roles:
         text = phrase(
             "« {keyword} » est réservé au MJ : postez cette balise avec son compte.",
             "“{keyword}” is for the GM: post this tag from the GM's account.",
@@ -107,8 +107,8 @@ def _check_role(turn: Turn, definition: TagDefinition) -> None:
         raise _Faulty([text])
 
 
-def _slip(turn: Turn, typed: Typed) -> _Faulty:
-    word, guess, rest = mend_slip(typed, turn.roster, turn.books.table.language)
+def _wrong_keyword(post: RunningPost, typed: TagText) -> _Faulty:
+    word, guess, rest = guess_keyword(typed, post.roster, post.context.game.language)
     if not word:
         cause = Text("Il manque le mot-clé.", "The keyword is missing.")
     else:
@@ -122,7 +122,7 @@ def _slip(turn: Turn, typed: Typed) -> _Faulty:
     return _Faulty([cause + hint], f"[{guess}{rest}]")
 
 
-def _mended(typed: Typed, faults: Sequence[Fault]) -> _Faulty:
+def _mended(typed: TagText, faults: Sequence[Fault]) -> _Faulty:
     fixes = [(fault.span, fault.fix) for fault in faults if fault.span and fault.fix is not None]
     mended = f"[{typed.rewritten(fixes)}]" if len(fixes) == len(faults) else None
     return _Faulty([fault.text for fault in faults], mended)

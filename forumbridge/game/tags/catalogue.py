@@ -3,11 +3,12 @@
 import re
 
 from forumbridge.game.names.roster import Roster
+from forumbridge.game.names.spelling import SEPARATORS
 from forumbridge.game.tags.definitions import amend, growth, health, money, npc, roll
 from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.grammar.scanning import SEPARATORS, Scanner
-from forumbridge.game.tags.grammar.typed import Typed
+from forumbridge.game.tags.grammar.scanning import Scanner
+from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
 
@@ -43,12 +44,12 @@ def keyword_in(folded: str) -> tuple[TagDefinition, int] | None:
     return (DEFINITIONS[match.lastindex - 1], match.end()) if match and match.lastindex else None
 
 
-def inside(tag: str) -> Typed:
-    return Typed(tag[1:].removesuffix("]"))
+def inside(tag: str) -> TagText:
+    return TagText(tag[1:].removesuffix("]"))
 
 
 def read(
-    definition: TagDefinition, typed: Typed, start: int, roster: Roster, language: Language
+    definition: TagDefinition, typed: TagText, start: int, roster: Roster, language: Language
 ) -> Reading:
     scanner = Scanner(typed, definition.fields, roster)
     opener = definition.new_names_with
@@ -58,4 +59,4 @@ def read(
         and any(piece.field is opener for piece in scanner.pieces(start))
     ):
         scanner = Scanner(typed, definition.fields, roster, new_names=True)
-    return Reading(scanner, start, definition.required, language)
+    return Reading(scanner, start, definition.required, language, EVERY_FIELD)

@@ -7,7 +7,7 @@ from forumbridge.game.commands.results import Result
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.grammar.field import AnyField
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.language import Text
 
 GM_ONLY = frozenset({Role.GM})
@@ -28,7 +28,7 @@ class TagDefinition:
     examples: tuple[Example, ...]
     required: tuple[AnyField, ...]
     optional: tuple[AnyField, ...]
-    effect: Callable[[Turn, Reading], Sequence[Result]]
+    effect: Callable[[RunningPost, Reading], Sequence[Result]]
     roles: frozenset[Role] = NARRATORS
     other_keywords: tuple[str, ...] = ()
     new_names_with: AnyField | None = None  # the field that allows a name that nobody has

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from forumbridge.game.commands.results import NobodyStanding
+from forumbridge.game.commands.results import BatchDefeated
 from forumbridge.game.commands.sheets.npcs import numbered
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.limits import MAX_NPCS, check_range
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.grammar.field import Named
-from forumbridge.game.tags.running_post import Turn
-from forumbridge.game.text.phrases import joined, phrase, quoted
+from forumbridge.game.tags.running_post import RunningPost
+from forumbridge.game.text.phrases import joined, quoted
 from forumbridge.language import Text
 from storage import characters
 from storage.names import Usage
@@ -21,7 +21,7 @@ def check_count(named: Named) -> None:
         check_range(named.count, 1, MAX_NPCS, Text("Nombre de PNJ", "Number of NPCs"), "count")
 
 
-def counted_out(turn: Turn, names: Sequence[Named]) -> list[Named]:
+def counted_out(post: RunningPost, names: Sequence[Named]) -> list[Named]:
     """With ``Garde x2`` spelt out as Garde 1 and Garde 2."""
     spelt = []
     for named in names:
@@ -29,16 +29,17 @@ def counted_out(turn: Turn, names: Sequence[Named]) -> list[Named]:
         if named.count is None:
             spelt.append(named)
         elif named.bearers and named.bearers.usage in (Usage.NAME, Usage.ALIAS):
-            text = phrase(
+            raise refusal(
                 "{name} a une fiche : « x{count} » est pour des PNJ sans fiche.",
                 "{name} has a sheet: “x{count}” is for NPCs with none.",
+                "character_id",
+                named.spelling,
                 name=named.spelling,
                 count=named.count,
             )
-            raise GameError(text, "character_id", named.spelling)
         else:
             members = numbered(named.spelling, named.count)
-            spelt += [Named(member, turn.roster.find(member)) for member in members]
+            spelt += [Named(member, post.roster.find(member)) for member in members]
     return spelt
 
 
@@ -46,79 +47,74 @@ def is_batch(named: Named) -> bool:
     return named.bearers is not None and named.bearers.usage is Usage.BATCH
 
 
-def ids_of(turn: Turn, named: Named) -> tuple[int, ...]:
+def ids_of(post: RunningPost, named: Named) -> tuple[int, ...]:
     """A whole batch, standing or not, so that no refusal depends on who has fallen."""
     if named.bearers is None:
-        raise GameError(
-            phrase(
-                "Personne ne s'appelle {name}.",
-                "Nobody is called {name}.",
-                name=quoted(named.spelling),
-            )
+        raise refusal(
+            "Personne ne s'appelle {name}.", "Nobody is called {name}.", name=quoted(named.spelling)
         )
     if len(named.bearers.ids) > 1 and not is_batch(named):
-        raise _which_one(turn, named.spelling, named.bearers.ids, "character_id")
+        raise _which_one(post, named.spelling, named.bearers.ids, "character_id")
     return named.bearers.ids
 
 
-def _which_one(turn: Turn, spelling: str, ids: Sequence[int], field: str | None) -> GameError:
-    names = [character.name for character in characters.several(turn.books.db, ids[:5])]
-    text = phrase(
+def _which_one(
+    post: RunningPost, spelling: str, ids: Sequence[int], field: str | None
+) -> GameError:
+    names = [character.name for character in characters.several(post.context.db, ids[:5])]
+    return refusal(
         "{typed} désigne plusieurs personnages. Précisez : {names}.",
         "{typed} means several characters. Say which: {names}.",
+        field,
+        names[0],
         typed=quoted(spelling),
         names=joined(", ", names),
     )
-    return GameError(text, field, names[0])
 
 
-def check_once_each(turn: Turn, ids: Sequence[int]) -> None:
+def check_once_each(post: RunningPost, ids: Sequence[int]) -> None:
     for character_id, times in Counter(ids).items():
         if times > 1:
-            name = turn.books.character(character_id).name
-            raise GameError(
-                phrase("Le nom de {name} figure deux fois.", "{name} is named twice.", name=name)
-            )
+            name = post.context.character(character_id).name
+            raise refusal("Le nom de {name} figure deux fois.", "{name} is named twice.", name=name)
 
 
-def everyone(turn: Turn, names: Sequence[Named]) -> list[int]:
-    ids = [id_ for named in counted_out(turn, names) for id_ in ids_of(turn, named)]
-    check_once_each(turn, ids)
-    if turn.author.role is Role.PLAYER:
-        for character in map(turn.books.character, ids):
-            if character.owner_id is None or character.owner_id != turn.author.account_id:
-                raise GameError(
-                    phrase(
-                        "{name} n'est pas votre personnage.",
-                        "{name} is not your character.",
-                        name=character.name,
-                    )
+def everyone(post: RunningPost, names: Sequence[Named]) -> list[int]:
+    ids = [id_ for named in counted_out(post, names) for id_ in ids_of(post, named)]
+    check_once_each(post, ids)
+    if post.author.role is Role.PLAYER:
+        for character in map(post.context.character, ids):
+            if character.owner_id is None or character.owner_id != post.author.account_id:
+                raise refusal(
+                    "{name} n'est pas votre personnage.",
+                    "{name} is not your character.",
+                    name=character.name,
                 )
     return ids
 
 
-def standing(turn: Turn, names: Sequence[Named]) -> tuple[list[int], list[NobodyStanding]]:
+def without_fallen(
+    post: RunningPost, names: Sequence[Named]
+) -> tuple[list[int], list[BatchDefeated]]:
     """Everyone named, less the fallen members of a batch; and the batches with nobody left."""
-    ids = everyone(turn, names)
+    ids = everyone(post, names)
     wiped_out = []
     for batch in (named for named in names if is_batch(named) and named.count is None):
-        members = characters.several(turn.books.db, ids_of(turn, batch))
+        members = characters.several(post.context.db, ids_of(post, batch))
         fallen = {member.id for member in members if not member.sheet.hp}
         ids = [id_ for id_ in ids if id_ not in fallen]
         if len(fallen) == len(members):
-            wiped_out.append(NobodyStanding(members[0].batch))
+            wiped_out.append(BatchDefeated(members[0].batch))
     return ids, wiped_out
 
 
-def only_one(turn: Turn, names: Sequence[Named]) -> int:
-    ids = everyone(turn, names)
+def only_one(post: RunningPost, names: Sequence[Named]) -> int:
+    ids = everyone(post, names)
     if len(ids) == 1:
         return ids[0]
     if len(names) == 1:
-        raise _which_one(turn, names[0].spelling, ids, None)
-    raise GameError(
-        Text(
-            "Cette balise vaut pour un seul personnage. Écrivez-en une pour chacun.",
-            "This tag is for one character. Write one for each.",
-        )
+        raise _which_one(post, names[0].spelling, ids, None)
+    raise refusal(
+        "Cette balise vaut pour un seul personnage. Écrivez-en une pour chacun.",
+        "This tag is for one character. Write one for each.",
     )

@@ -19,6 +19,7 @@ _SAME = {
 }
 _INVISIBLE = {"Mn", "Me", "Cf", "Cc", "Cs"}
 
+WORD_END = r"(?![^\W_])"
 ATOM = re.compile(r"[^\W\d_]+|\d+|\S")
 """A run of letters, a run of digits, or one other sign."""
 

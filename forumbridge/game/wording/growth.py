@@ -1,7 +1,7 @@
 """XP, levels, points and the sheet itself."""
 
 from forumbridge.game.commands.results import SheetShown, Trained, XpChanged
-from forumbridge.game.commands.sheets.growth import purse_for
+from forumbridge.game.commands.sheets.growth import points_spent_on
 from forumbridge.game.text.phrases import counted, joined, labelled, phrase
 from forumbridge.game.text.vocabulary import FIELDS
 from forumbridge.game.wording.health import state
@@ -24,8 +24,8 @@ _POINTS = {
 }
 
 
-def _points(purse: Tally, count: int) -> Text:
-    return counted(count, *_POINTS[purse])
+def _points(pool: Tally, count: int) -> Text:
+    return counted(count, *_POINTS[pool])
 
 
 def _progress(sheet: Sheet) -> Text:
@@ -55,16 +55,16 @@ def _xp_changed(result: XpChanged) -> Lines:
     else:
         news = phrase("Redescend au niveau {n}", "Drops to level {n}", n=new.level)
     points = [
-        joined("", ["+" if up else "", _points(purse, new[purse] - old[purse])])
-        for purse in _POINTS
-        if new[purse] != old[purse]
+        joined("", ["+" if up else "", _points(pool, new[pool] - old[pool])])
+        for pool in _POINTS
+        if new[pool] != old[pool]
     ]
     return [*lines, [verdict(news, up), labelled("", joined(", ", points))]]
 
 
 @lines_of.register
 def _trained(result: Trained) -> Lines:
-    old, new, purse = result.before.sheet, result.after.sheet, purse_for(result.ability)
+    old, new, pool = result.before.sheet, result.after.sheet, points_spent_on(result.ability)
     step = phrase(
         "{name} passe de {old} à {new} en {ability}",
         "{name} goes from {old} to {new} in {ability}",
@@ -76,8 +76,8 @@ def _trained(result: Trained) -> Lines:
     cost = phrase(
         "Coût : {cost} (reste {left})",
         "Cost: {cost} ({left} left)",
-        cost=_points(purse, result.cost),
-        left=new[purse],
+        cost=_points(pool, result.cost),
+        left=new[pool],
     )
     return [[strong(step)], [cost]]
 
@@ -92,7 +92,7 @@ def _sheet_shown(result: SheetShown) -> Lines:
     level = phrase("niveau {n}", "level {n}", n=sheet.level)
     allegiance = [text for text in (character.faction, character.grade) if text]
     skills: list[Stat] = [skill for skill in Skill if sheet[skill]]
-    unspent = [_points(purse, sheet[purse]) for purse in _POINTS if sheet[purse]]
+    unspent = [_points(pool, sheet[pool]) for pool in _POINTS if sheet[pool]]
     lines: Lines = [[strong(character.name), " · ", level]]
     if allegiance:
         lines.append([joined(" · ", allegiance)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from forumbridge.game.commands.results import Armour, HealthChanged, NobodyStanding, NpcsDeclared
+from forumbridge.game.commands.results import Armour, BatchDefeated, HealthChanged, NpcsDeclared
 from forumbridge.game.text.phrases import joined, labelled, phrase, signed
 from forumbridge.game.text.vocabulary import CONDITIONS
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, strong, verdict
@@ -91,7 +91,7 @@ def closing_state(changes: Iterable[HealthChanged]) -> Lines:
 
 
 @lines_of.register
-def _nobody_standing(result: NobodyStanding) -> Lines:
+def _batch_defeated(result: BatchDefeated) -> Lines:
     return [[labelled(result.batch, Text("plus personne n'est debout.", "nobody is standing."))]]
 
 

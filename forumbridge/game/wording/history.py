@@ -1,18 +1,16 @@
 """The ledger in words."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
+from forumbridge.game.commands.field_kinds import kind_of
 from forumbridge.game.commands.results import Undone
-from forumbridge.game.text.phrases import Value, counted, joined, labelled, phrase, quoted, signed
-from forumbridge.game.text.vocabulary import FIELDS, KINDS
+from forumbridge.game.text.phrases import joined, labelled, phrase
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, lines_of, strong
 from forumbridge.game.wording.rolls import roll_title
 from forumbridge.language import Text
-from rules.sheet import Tally
-from storage.characters import Detail, DetailValue, Kind
-from storage.ledger import Change, Command, CommandKind, HistoryItem, LoanField
+from storage.characters import Detail, Kind
+from storage.ledger import Change, Command, CommandKind, HistoryItem
 
 COMMANDS = {
     CommandKind.CREATE: Text("Création de la fiche", "Sheet created"),
@@ -49,29 +47,8 @@ def _title(command: Command) -> Text:
     return joined(" · ", [roll_title(command.roll_number), COMMANDS[command.kind]])
 
 
-def _detail(field: Detail, value: DetailValue) -> Value:
-    if field is Detail.ARCHIVED:
-        return Text("oui", "yes") if value else Text("non", "no")
-    if field is Detail.KIND:
-        return KINDS[Kind(str(value))]
-    if not value:
-        return "—"
-    return quoted(", ".join(value) if isinstance(value, tuple) else str(value))
-
-
 def change_text(change: Change) -> Text:
-    label = FIELDS[change.field]
-    if isinstance(change.field, Detail):
-        values = [_detail(change.field, value) for value in (change.old, change.new)]
-        return labelled(label, joined(" → ", values))
-    if change.field is LoanField.DELAY:
-        days = round(timedelta(seconds=change.applied) / timedelta(days=1))
-        delay = counted(days, Text("jour", "day"), Text("jours", "days"))
-        return joined("", [label, " +" if days > 0 else " ", delay])
-    text = joined(" ", [label, signed(change.applied)])
-    if change.asked == change.applied:
-        return text
-    return text + phrase("(au lieu de {n})", "(instead of {n})", n=signed(change.asked))
+    return kind_of(change.field).describe(change)
 
 
 def history_line(item: HistoryItem) -> HistoryLine:
@@ -91,11 +68,7 @@ def _undone(result: Undone) -> Lines:
     """May be posted in a topic, so it leaves out details and the numbers of NPCs."""
     lines: Lines = [[strong(labelled(COMMANDS[CommandKind.UNDO], _title(result.command)))]]
     for character, changes in result.changes:
-        told = [
-            change_text(change)
-            for change in changes
-            if not isinstance(change.field, Detail) and change.field is not Tally.HP
-        ]
+        told = [change_text(change) for change in changes if kind_of(change.field).told_on_undo]
         if told and character.kind is Kind.PC:
             lines.append([labelled(character.name, joined(", ", told))])
     return lines + effect_lines(result.effects)

@@ -1,13 +1,6 @@
 """Credits and loans."""
 
-from forumbridge.game.commands.results import (
-    CreditsChanged,
-    Lent,
-    LoanExtended,
-    LoanWrittenOff,
-    Repaid,
-    Transferred,
-)
+from forumbridge.game.commands import results
 from forumbridge.game.text.phrases import counted, day, joined, labelled, phrase
 from forumbridge.game.wording.lines import Lines, lines_of, remark
 from forumbridge.language import Text
@@ -34,7 +27,7 @@ def debt(loan: Loan) -> Text:
 
 
 @lines_of.register
-def _credits_changed(result: CreditsChanged) -> Lines:
+def _credits_changed(result: results.CreditsChanged) -> Lines:
     name, amount = result.character.name, _credits(abs(result.amount))
     if result.amount < 0:
         text = phrase("{name} paie {amount}", "{name} pays {amount}", name=name, amount=amount)
@@ -44,7 +37,7 @@ def _credits_changed(result: CreditsChanged) -> Lines:
 
 
 @lines_of.register
-def _transferred(result: Transferred) -> Lines:
+def _transferred(result: results.Transferred) -> Lines:
     text = phrase(
         "{payer} verse {amount} à {payee}",
         "{payer} pays {amount} to {payee}",
@@ -58,7 +51,7 @@ def _transferred(result: Transferred) -> Lines:
 
 
 @lines_of.register
-def _lent(result: Lent) -> Lines:
+def _lent(result: results.Lent) -> Lines:
     text = phrase(
         "{name} emprunte {amount} à {rate} %",
         "{name} borrows {amount} at {rate}%",
@@ -70,7 +63,7 @@ def _lent(result: Lent) -> Lines:
 
 
 @lines_of.register
-def _repaid(result: Repaid) -> Lines:
+def _repaid(result: results.Repaid) -> Lines:
     text = phrase(
         "{name} rembourse {amount}",
         "{name} repays {amount}",
@@ -84,14 +77,14 @@ def _repaid(result: Repaid) -> Lines:
 
 
 @lines_of.register
-def _extended(result: LoanExtended) -> Lines:
+def _extended(result: results.LoanExtended) -> Lines:
     name = result.loan.character
     text = phrase("Le prêt de {name} est prolongé", "{name}'s loan is extended", name=name)
     return [[text], *remark(result.reason), [debt(result.loan)]]
 
 
 @lines_of.register
-def _written_off(result: LoanWrittenOff) -> Lines:
+def _written_off(result: results.LoanWrittenOff) -> Lines:
     text = phrase(
         "La dette de {name} est effacée : {amount}",
         "{name}'s debt is written off: {amount}",

@@ -20,7 +20,7 @@ EVENTS = {
 _SECRET = Text("secret", "secret")
 
 
-def working(terms: Terms) -> Text:
+def threshold_breakdown(terms: Terms) -> Text:
     """The threshold, and all that went into it."""
     steps = [
         (DIFFICULTIES[terms.difficulty], terms.difficulty.modifier),
@@ -57,7 +57,7 @@ def _shown(roll: Roll, title: Text) -> Lines:
     return [
         [strong(title), " · ", _attempt(version.terms)],
         *remark(version.terms.note),
-        [working(version.terms)],
+        [threshold_breakdown(version.terms)],
         [die, verdict(OUTCOMES[version.outcome], version.outcome.succeeded)],
     ]
 
@@ -110,7 +110,7 @@ def _planned(result: RollPlanned) -> Lines:
     lines: Lines = [
         [strong(title), " · ", _attempt(terms)],
         *remark(terms.note),
-        [working(terms)],
+        [threshold_breakdown(terms)],
         [
             phrase(
                 "{n} % de chances de réussite", "{n}% chance of success", n=result.success_percent

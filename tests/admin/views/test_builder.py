@@ -2,8 +2,8 @@ import pytest
 
 from forumbridge.game.page_actions.builder import cheat_sheet
 from forumbridge.worker import campaign
+from tests.support.desk import id_of, play
 from tests.support.forum import TOPIC_ID
-from tests.support.playing import id_of, play
 
 
 @pytest.fixture(autouse=True)

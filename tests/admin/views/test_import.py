@@ -1,4 +1,4 @@
-from tests.support.playing import play
+from tests.support.desk import play
 
 FILE = "Ma table\r\nNom;Crédits\r\nKaël Dorn;1 000\r\nTala;50\r\nMira;\r\n".encode("cp1252")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.admin import AdminClient
-from tests.support.playing import add_sheets, id_of, play
+from tests.support.desk import add_sheets, id_of, play
 
 
 def ticks(table, *names):

@@ -7,7 +7,7 @@ from forumbridge.game.page_actions import rolls
 from forumbridge.game.page_actions.players import DiceTally
 from rules.roll import Outcome
 from tests.support.admin import AdminClient, admin_app
-from tests.support.playing import add_sheets, play
+from tests.support.desk import add_sheets, play
 from tests.support.table import GamingTable
 
 PAGES = ["/public/", "/public/rolls", "/public/dice", "/public/sheet?name=Mira"]

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.support.desk import id_of, play
 from tests.support.forum import TOPIC_ID
-from tests.support.playing import id_of, play
 
 # Kaël's rank is 11, so a 10 hits, and misses once it is hard.
 SHOT = "[jet Kaël | Tir | sur Mira | dégâts 12]"

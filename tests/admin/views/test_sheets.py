@@ -3,7 +3,7 @@ import pytest
 from forumbridge.home import Home
 from forumbridge.worker.poller import Poller
 from tests.support.admin import AdminClient, admin_app
-from tests.support.playing import id_of, play, sheet_url
+from tests.support.desk import id_of, play, sheet_url
 
 MARKUP = "<i class=typed>x"
 

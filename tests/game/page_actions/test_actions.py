@@ -14,7 +14,7 @@ from rules.roll import Difficulty
 from rules.sheet import Tally
 from rules.skills import Attribute, Skill
 from storage import ledger, loans, rolls
-from storage.database import rehearsal
+from storage.database import dry_run
 from tests.game.campaign import NOW, TOPIC
 
 
@@ -119,9 +119,9 @@ def test_awards_reach_several_and_one_failure_stops_all(campaign):
     assert found == [[51, 30, 999], [1050, 35, 51]]
 
 
-def test_a_rehearsal_shows_the_consequences_and_keeps_none(campaign):
+def test_a_dry_run_shows_the_consequences_and_keeps_none(campaign):
     before = campaign.export()
-    with rehearsal(campaign.db):
+    with dry_run(campaign.db):
         notice = awards.award_xp(campaign.table, "MJ", [campaign.id("Mira")], 100)
     assert "niveau 2" in notice.message.plain()
     assert campaign.export() == before

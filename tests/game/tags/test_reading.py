@@ -95,13 +95,13 @@ def test_tags_that_count_on_a_mistyped_one_are_not_blamed(campaign):
     assert reply.count("Exemple") == 1
 
 
-def test_a_slip_is_caught_on_an_npc_that_the_same_post_declares(campaign):
+def test_a_mistyped_keyword_is_caught_on_an_npc_that_the_same_post_declares(campaign):
     reply = campaign.refusal("[pnj Wampa x2 | pv 9] [Le Wampa grogne] [degas Wampa 1 | 3]")
     assert reply.count("Exemple") == 1
     assert "Exemple : [dégâts Wampa 1 | 3]" in reply
 
 
-def test_refusals_are_in_the_language_of_the_table(campaign):
+def test_refusals_are_in_the_language_of_the_topics(campaign):
     campaign.language = Language.EN
     assert "Did you mean Mira?\nExample: [jet Mira | Tir]" in campaign.refusal("[jet Miro | Tir]")
 
@@ -148,7 +148,7 @@ def test_other_brackets_are_left_alone(campaign, text):
     assert tags_in(text, campaign.db, TOPIC) == ()
 
 
-def test_with_no_database_only_slips_that_need_no_names_are_found():
+def test_with_no_database_only_tags_that_need_no_names_are_found():
     text = "[degas Kaël 12] [jet Kaël | Tir\nIl tire. [fiche  Mira]"
     assert tags_in(text) == ("[jet Kaël | Tir", "[fiche Mira]")
 

@@ -7,7 +7,7 @@ from wtforms import StringField, TextAreaField
 from wtforms.validators import DataRequired, Length
 
 from forumbridge.admin.views.home import alert_cards
-from forumbridge.admin.views.shared.gm import the_gm
+from forumbridge.admin.views.shared.gm import gm_name
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.config.keys import LARGEST_ID
@@ -38,7 +38,7 @@ def index() -> ResponseReturnValue:
     def run() -> Done:
         config, link = campaign.config, (form.link.data or "").strip()
         names = board_names.accounts(campaign.db)
-        author = names.get(config.forum.gm_ids[0], the_gm())
+        author = names.get(config.forum.gm_ids[0], gm_name())
         paste_post(campaign, link, form.source.data or "", author)
         where = campaign.board.parse_link(link)
         return Done("", url_for(".replies", post_id=where and where.post_id))

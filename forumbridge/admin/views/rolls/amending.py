@@ -11,7 +11,7 @@ from wtforms import HiddenField, StringField
 from forumbridge.admin.views.rolls.forms import OrderForm
 from forumbridge.admin.views.rolls.log import roll_or_404
 from forumbridge.admin.views.shared.fields import reason_field
-from forumbridge.admin.views.shared.gm import can_tell_topic, tell_topic, the_gm
+from forumbridge.admin.views.shared.gm import can_tell_topic, gm_name, tell_topic
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.admin.web.previews import Preview, PreviewedForm
@@ -60,7 +60,7 @@ def correct(number: int) -> ResponseReturnValue:
 
     def command() -> Notice:
         reason = form.reason.data or ""
-        return rolls.correct_roll(context.table(), the_gm(), number, form.order(), reason, seen)
+        return rolls.correct_roll(context.game(), gm_name(), number, form.order(), reason, seen)
 
     preview = _preview(form, number, command)
     message = gettext("The roll has been corrected.")
@@ -75,7 +75,7 @@ def void(number: int) -> ResponseReturnValue:
     roll, form = roll_or_404(number), AmendmentForm()
 
     def command() -> Notice:
-        return rolls.void_roll(context.table(), the_gm(), number, form.reason.data or "")
+        return rolls.void_roll(context.game(), gm_name(), number, form.reason.data or "")
 
     preview = _preview(form, number, command)
     message = gettext("The roll has been voided.")
@@ -88,7 +88,7 @@ def reveal(number: int) -> ResponseReturnValue:
     roll, form = roll_or_404(number), RevealForm()
 
     def change() -> Done:
-        notice = rolls.reveal_roll(context.table(), the_gm(), number, form.reason.data or "")
+        notice = rolls.reveal_roll(context.game(), gm_name(), number, form.reason.data or "")
         return _told(notice, gettext("The roll has been revealed."))
 
     return submit(form, change) or render_template("rolls/reveal.html", roll=roll, form=form)

@@ -4,12 +4,7 @@ from flask import abort, render_template, request
 from flask_babel import lazy_gettext
 
 from forumbridge.admin.views.rolls.forms import FilterForm
-from forumbridge.admin.views.shared.fields import (
-    PickField,
-    offer_characters,
-    offer_topics,
-    topic_numbered,
-)
+from forumbridge.admin.views.shared import fields
 from forumbridge.admin.web import context
 from storage import roll_log, rolls
 from storage.roll_log import RollFilter
@@ -17,8 +12,8 @@ from storage.rolls import Roll
 
 
 class LogForm(FilterForm):
-    character_id = PickField(lazy_gettext("Character"), lazy_gettext("Any"))
-    topic_id = PickField(lazy_gettext("Topic"), lazy_gettext("Any"))
+    character_id = fields.PickField(lazy_gettext("Character"), lazy_gettext("Any"))
+    topic_id = fields.PickField(lazy_gettext("Topic"), lazy_gettext("Any"))
 
 
 def index() -> str:
@@ -28,8 +23,8 @@ def index() -> str:
             form.character_id.data, form.skill.data, form.outcome.data, form.topic_id.data
         )
         page = roll_log.gm_page(context.database(), wanted, form.before)
-    offer_characters(form.character_id)
-    offer_topics(form.topic_id)
+    fields.offer_characters(form.character_id)
+    fields.offer_topics(form.topic_id)
     return render_template("rolls/index.html", form=form, page=page)
 
 
@@ -41,5 +36,5 @@ def roll(number: int) -> str:
     found = roll_or_404(number)
     topic_id = found.origin.topic_id
     return render_template(
-        "rolls/roll.html", roll=found, topic=topic_id and topic_numbered(topic_id)
+        "rolls/roll.html", roll=found, topic=topic_id and fields.topic_numbered(topic_id)
     )

@@ -6,7 +6,7 @@ from flask_babel import gettext, lazy_gettext
 
 from forumbridge.admin.views.rolls.forms import OrderForm
 from forumbridge.admin.views.shared.fields import PickField, offer_topics
-from forumbridge.admin.views.shared.gm import can_tell_topic, tell_topic, the_gm
+from forumbridge.admin.views.shared.gm import can_tell_topic, gm_name, tell_topic
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, submit
 from forumbridge.game.page_actions import rolls
@@ -29,7 +29,7 @@ def new() -> ResponseReturnValue:
         topic_id = form.topic_id.data
         if topic_id is not None and topics.get(context.database(), topic_id) is None:
             raise Refusal(gettext("The bot does not watch this topic."), "topic_id")
-        notice = rolls.roll(context.table(), the_gm(), form.order(), topic_id)
+        notice = rolls.roll(context.game(), gm_name(), form.order(), topic_id)
         tell_topic(notice)
         if can_tell_topic(notice):
             message = gettext("The die is cast. The bot will post the result in the topic.")

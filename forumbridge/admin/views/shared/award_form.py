@@ -6,7 +6,7 @@ from flask_babel import gettext, lazy_gettext
 from wtforms import BooleanField, SelectChoice, SelectField
 
 from forumbridge.admin.views.shared.fields import number_field, reason_field
-from forumbridge.admin.views.shared.gm import reader_table, summary, the_gm
+from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
 from forumbridge.admin.web.forms import AdminForm, Done, Refusal
 from forumbridge.game.page_actions import awards
 
@@ -37,19 +37,19 @@ class AwardForm(AdminForm):
     reason = reason_field()
 
     def apply_to(self, ids: Sequence[int], destination: str) -> Done:
-        table, by, reason = reader_table(), the_gm(), self.reason.data or ""
+        game, by, reason = game_for_reader(), gm_name(), self.reason.data or ""
         deed, amount = self.deed.data, self.amount.data
         if self.split.data and deed not in _SHARED:
             raise Refusal(gettext("Only XP and credits can be split."), "split")
         if deed == "heal" and amount is None:
-            notice = awards.heal(table, by, ids, None, reason)
+            notice = awards.heal(game, by, ids, None, reason)
         elif amount is None or amount < 1:
             raise Refusal(gettext("Enter an amount of 1 or more."), "amount")
         elif deed in _SHARED:
             award, sign = _SHARED[deed]
-            notice = award(table, by, ids, sign * amount, reason, split=self.split.data)
+            notice = award(game, by, ids, sign * amount, reason, split=self.split.data)
         else:
             notice = (awards.heal if deed == "heal" else awards.wound)(
-                table, by, ids, amount, reason
+                game, by, ids, amount, reason
             )
         return Done(summary(notice), destination)

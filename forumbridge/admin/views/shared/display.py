@@ -11,7 +11,7 @@ from forumbridge.game.text import vocabulary
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import as_text
 from forumbridge.game.wording.history import change_text, history_line
-from forumbridge.game.wording.rolls import EVENTS, roll_title, working
+from forumbridge.game.wording.rolls import EVENTS, roll_title, threshold_breakdown
 from forumbridge.language import Text
 from rules.progression import xp_for_level
 from rules.sheet import Tally
@@ -41,7 +41,7 @@ def _install(state: BlueprintSetupState) -> None:
         word=lambda member: say(_WORDS[member]),
         figure=lambda number: say(as_text(number)),
         change=lambda change: say(change_text(change)),
-        working=lambda terms: say(working(terms)),
+        working=lambda terms: say(threshold_breakdown(terms)),
         roll_title=lambda number: say(roll_title(number)),
     )
     environment.globals.update(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import language
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.page_actions.notices import Notice
 from forumbridge.language import Text
 from forumbridge.worker.deliver.replies import queue_notice
@@ -14,14 +14,14 @@ _THE_GM = Text("MJ", "GM")
 _LONGEST_SUMMARY = 700
 
 
-def the_gm() -> str:
+def gm_name() -> str:
     """The page has one password, so it cannot tell one GM from another."""
-    return _THE_GM.say(context.table().language)
+    return _THE_GM.say(context.game().language)
 
 
-def reader_table() -> Table:
-    """For what only the reader sees. ``context.table()`` speaks the language of the topics."""
-    return replace(context.table(), language=language())
+def game_for_reader() -> Game:
+    """For what only the reader sees. ``context.game()`` speaks the language of the topics."""
+    return replace(context.game(), language=language())
 
 
 def summary(notice: Notice) -> str:

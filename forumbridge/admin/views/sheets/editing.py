@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from werkzeug import Response
 
-from forumbridge.admin.views.shared.gm import the_gm
+from forumbridge.admin.views.shared.gm import gm_name
 from forumbridge.admin.views.sheets.form import SheetForm, values_of
 from forumbridge.admin.views.sheets.lookups import set_up_or, sheet_or_404
 from forumbridge.admin.web import context
@@ -34,7 +34,7 @@ def new() -> ResponseReturnValue:
 
     def create() -> Done:
         with _each_cause_beside_its_field(form):
-            character = sheets.create_sheet(context.table(), the_gm(), form.changes_from({}))
+            character = sheets.create_sheet(context.game(), gm_name(), form.changes_from({}))
         message = gettext("The sheet of %(name)s has been created.", name=character.name)
         return Done(message, set_up_or(url_for(".index", character_id=character.id)))
 
@@ -55,7 +55,7 @@ def edit(character_id: int) -> ResponseReturnValue:
         changes, reason = form.changes_from(before), form.reason.data or ""
         with _each_cause_beside_its_field(form):
             try:
-                sheets.edit_sheet(context.table(), the_gm(), character_id, version, changes, reason)
+                sheets.edit_sheet(context.game(), gm_name(), character_id, version, changes, reason)
             except StaleSheet as stale:
                 form.catch_up_with(sheet_or_404(character_id))
                 message = gettext(
@@ -76,7 +76,7 @@ def archive(character_id: int) -> Response:
         # It sets nothing else, so a change by the bot is no reason to refuse it.
         version = sheet_or_404(character_id).version
         edit = SheetEdit(archived=request.form.get("archived") == "yes")
-        if sheets.edit_sheet(context.table(), the_gm(), character_id, version, edit).archived:
+        if sheets.edit_sheet(context.game(), gm_name(), character_id, version, edit).archived:
             return Done(gettext("The sheet has been archived."), here)
         return Done(gettext("The sheet is back in play."), here)
 

@@ -10,7 +10,7 @@ from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 from wtforms import FileField, HiddenField
 
-from forumbridge.admin.views.shared.gm import the_gm
+from forumbridge.admin.views.shared.gm import gm_name
 from forumbridge.admin.views.sheets.lookups import set_up_or
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal
@@ -45,7 +45,7 @@ def import_() -> ResponseReturnValue:
 
     def run() -> ImportSummary:
         try:
-            return import_sheets(context.table(), form.read(), the_gm())
+            return import_sheets(context.game(), form.read(), gm_name())
         except GameError as error:
             form.content.data = ""
             raise Refusal(_faults(error), "file") from error

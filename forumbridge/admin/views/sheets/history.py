@@ -6,7 +6,7 @@ from flask_babel import gettext, lazy_gettext
 from wtforms import BooleanField
 
 from forumbridge.admin.views.shared.fields import reason_field
-from forumbridge.admin.views.shared.gm import tell_topic, the_gm
+from forumbridge.admin.views.shared.gm import gm_name, tell_topic
 from forumbridge.admin.views.sheets.lookups import character_or_404
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done
@@ -38,7 +38,7 @@ def undo(character_id: int, command_id: int) -> ResponseReturnValue:
         del form.tell
 
     def take_back() -> Notice:
-        return sheets.undo(context.table(), the_gm(), command_id, form.reason.data or "")
+        return sheets.undo(context.game(), gm_name(), command_id, form.reason.data or "")
 
     def conclude(notice: Notice) -> Done:
         if "tell" in form and form.tell.data:

@@ -6,13 +6,8 @@ from flask import abort, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 
-from forumbridge.admin.views.shared.fields import (
-    PickField,
-    number_field,
-    offer_characters,
-    reason_field,
-)
-from forumbridge.admin.views.shared.gm import reader_table, summary, the_gm
+from forumbridge.admin.views.shared import fields
+from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
 from forumbridge.admin.views.sheets.lookups import sheet_or_404
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, Refusal, submit
@@ -24,42 +19,42 @@ from storage import loans as stored_loans
 
 
 class LoanForm(AdminForm):
-    amount = number_field(lazy_gettext("Amount"), required=True)
-    rate_percent = number_field(
+    amount = fields.number_field(lazy_gettext("Amount"), required=True)
+    rate_percent = fields.number_field(
         lazy_gettext("Interest, in percent"),
         required=True,
         description=lazy_gettext("Counted once, for the whole term."),
     )
-    days = number_field(lazy_gettext("Term, in real days"), required=True)
-    reason = reason_field()
+    days = fields.number_field(lazy_gettext("Term, in real days"), required=True)
+    reason = fields.reason_field()
 
 
 class RepaymentForm(AdminForm):
-    amount = number_field(
+    amount = fields.number_field(
         lazy_gettext("Amount"),
         required=True,
         description=lazy_gettext("It goes to the oldest loan first."),
     )
-    reason = reason_field()
+    reason = fields.reason_field()
 
 
 class TransferForm(AdminForm):
-    payee_id = PickField(lazy_gettext("To whom"), "—")
-    amount = number_field(lazy_gettext("Amount"), required=True)
-    reason = reason_field()
+    payee_id = fields.PickField(lazy_gettext("To whom"), "—")
+    amount = fields.number_field(lazy_gettext("Amount"), required=True)
+    reason = fields.reason_field()
 
 
 class ExtensionForm(AdminForm):
-    days = number_field(
+    days = fields.number_field(
         lazy_gettext("More days"),
         required=True,
         description=lazy_gettext("From the deadline, or from today if it has passed."),
     )
-    reason = reason_field()
+    reason = fields.reason_field()
 
 
 class WriteOffForm(PreviewedForm):
-    reason = reason_field()
+    reason = fields.reason_field()
 
 
 def loans(character_id: int) -> str:
@@ -85,7 +80,7 @@ def repay(character_id: int) -> ResponseReturnValue:
 
 def transfer(character_id: int) -> ResponseReturnValue:
     form = TransferForm()
-    offer_characters(form.payee_id)
+    fields.offer_characters(form.payee_id)
 
     def command() -> Notice:
         if form.payee_id.data is None:
@@ -125,7 +120,7 @@ def _check_loan(character_id: int, loan_id: int) -> None:
 def _from_form(command: Callable[..., Notice], form: AdminForm, **ids: int) -> Callable[[], Notice]:
     """The fields that the GM fills in are named after the command's arguments."""
     typed = {field.name: field.data for field in form if not field.flags.hidden}
-    return lambda: command(reader_table(), the_gm(), **ids, **typed)
+    return lambda: command(game_for_reader(), gm_name(), **ids, **typed)
 
 
 def _done(character_id: int, notice: Notice) -> Done:

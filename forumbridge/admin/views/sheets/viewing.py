@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from forumbridge.admin.views.shared.award_form import AwardForm
-from forumbridge.admin.views.shared.gm import reader_table, summary, the_gm
+from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
 from forumbridge.admin.views.sheets.lookups import character_or_404, sheet_or_404
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, press, submit
@@ -39,7 +39,9 @@ def points(character_id: int) -> ResponseReturnValue:
         if not isinstance(ability, Skill | Attribute):
             raise Refusal(gettext("Choose a skill or an attribute."))
         version = request.form.get("version", -1, type=int)
-        notice = sheets.spend_points(reader_table(), the_gm(), character_id, ability, 1, version)
+        notice = sheets.spend_points(
+            game_for_reader(), gm_name(), character_id, ability, 1, version
+        )
         return Done(summary(notice), here)
 
     if request.method == "POST":
@@ -49,14 +51,14 @@ def points(character_id: int) -> ResponseReturnValue:
 
 
 def texts(character_id: int) -> str:
-    character, table = sheet_or_404(character_id), context.table()
+    character, game = sheet_or_404(character_id), context.game()
     board = context.campaign().board if context.config() else None
     escape = board.escape if board else partial(html.escape, quote=False)
     owner_id = character.owner_id
     return render_template(
         "sheets/texts.html",
         character=character,
-        profile=render_for_a_person(sheets.sheet_message(table, character), escape),
-        note=render_for_a_person(players.short_post_note(table, character), escape),
+        profile=render_for_a_person(sheets.sheet_message(game, character), escape),
+        note=render_for_a_person(players.short_post_note(game, character), escape),
         message_url=board.private_message_url(owner_id) if board and owner_id else None,
     )

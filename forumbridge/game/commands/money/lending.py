@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.money.payments import check_funds
 from forumbridge.game.commands.results import Lent, LoanExtended, LoanWrittenOff, Repaid
-from forumbridge.game.commands.writer import Books, Writing, by
-from forumbridge.game.errors import GameError
+from forumbridge.game.commands.writer import LedgerWriter, change_by
+from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_DAYS, MAX_RATE_PERCENT, check_amount, check_range
-from forumbridge.game.text.phrases import phrase
 from forumbridge.language import Text
 from rules.money import owed_for, repayments
 from rules.sheet import Tally
@@ -22,62 +22,67 @@ def _term(days: int) -> timedelta:
 
 
 def lend(
-    books: Books, character_id: int, amount: int, rate_percent: int, days: int, reason: str
+    context: CommandContext,
+    character_id: int,
+    amount: int,
+    rate_percent: int,
+    days: int,
+    reason: str,
 ) -> Lent:
     check_amount(amount)
     check_range(rate_percent, 0, MAX_RATE_PERCENT, Text("Taux", "Rate"), "rate_percent")
-    due_at = books.table.now + _term(days)
-    character = books.with_sheet(character_id)
-    writing = Writing(books, CommandKind.LOAN, reason)
-    loan_id = loans.add(books.db, character.id, writing.id, amount, rate_percent, due_at)
-    debt = by(LoanField.DEBT, owed_for(amount, rate_percent), loan_id)
-    character = writing.write(character, [by(Tally.CREDITS, amount), debt])
-    return Lent(character, books.loan(loan_id), writing.reason)
+    due_at = context.game.now + _term(days)
+    character = context.with_sheet(character_id)
+    writer = LedgerWriter(context, CommandKind.LOAN, reason)
+    loan_id = loans.add(context.db, character.id, writer.id, amount, rate_percent, due_at)
+    debt = change_by(LoanField.DEBT, owed_for(amount, rate_percent), loan_id)
+    character = writer.write(character, [change_by(Tally.CREDITS, amount), debt])
+    return Lent(character, context.loan(loan_id), writer.reason)
 
 
-def repay(books: Books, character_id: int, amount: int, reason: str) -> Repaid:
+def repay(context: CommandContext, character_id: int, amount: int, reason: str) -> Repaid:
     check_amount(amount)
-    character = books.with_sheet(character_id)
-    debts = {loan.id: loan.owed for loan in loans.open_loans(books.db, character_id)}
+    character = context.with_sheet(character_id)
+    debts = {loan.id: loan.owed for loan in loans.open_loans(context.db, character_id)}
     owed = sum(debts.values())
     if amount > owed:
-        raise GameError(
-            phrase(
-                "C'est plus que la dette de {name}, qui est de {owed}.",
-                "That is more than {name}'s debt, which is {owed}.",
-                name=character.name,
-                owed=owed,
-            ),
+        raise refusal(
+            "C'est plus que la dette de {name}, qui est de {owed}.",
+            "That is more than {name}'s debt, which is {owed}.",
             "amount",
             str(owed),
+            name=character.name,
+            owed=owed,
         )
     check_funds(character, amount)
     parts = zip(debts, repayments(amount, list(debts.values())), strict=True)
-    changes = [by(LoanField.DEBT, -part, loan_id) for loan_id, part in parts if part]
-    writing = Writing(books, CommandKind.REPAY, reason)
-    character = writing.write(character, [by(Tally.CREDITS, -amount), *changes])
-    return Repaid(character, amount, owed - amount, writing.reason)
+    changes = [change_by(LoanField.DEBT, -part, loan_id) for loan_id, part in parts if part]
+    writer = LedgerWriter(context, CommandKind.REPAY, reason)
+    character = writer.write(character, [change_by(Tally.CREDITS, -amount), *changes])
+    return Repaid(character, amount, owed - amount, writer.reason)
 
 
-def _unsettled(books: Books, loan_id: int) -> Loan:
-    loan = books.loan(loan_id)
+def _unsettled(context: CommandContext, loan_id: int) -> Loan:
+    loan = context.loan(loan_id)
     if not loan.owed:
-        raise GameError(Text("Ce prêt est déjà soldé.", "This loan is already settled."), "loan_id")
+        raise refusal("Ce prêt est déjà soldé.", "This loan is already settled.", "loan_id")
     return loan
 
 
-def extend(books: Books, loan_id: int, days: int, reason: str) -> LoanExtended:
+def extend(context: CommandContext, loan_id: int, days: int, reason: str) -> LoanExtended:
     """From the deadline, or from today if that has passed."""
-    loan = _unsettled(books, loan_id)
-    delay = max(loan.due_at, books.table.now) + _term(days) - loan.due_at
-    writing = Writing(books, CommandKind.EXTEND, reason)
-    change = by(LoanField.DELAY, int(delay.total_seconds()), loan.id)
-    writing.write(books.character(loan.character_id), [change])
-    return LoanExtended(books.loan(loan_id), writing.reason)
+    loan = _unsettled(context, loan_id)
+    delay = max(loan.due_at, context.game.now) + _term(days) - loan.due_at
+    writer = LedgerWriter(context, CommandKind.EXTEND, reason)
+    change = change_by(LoanField.DELAY, int(delay.total_seconds()), loan.id)
+    writer.write(context.character(loan.character_id), [change])
+    return LoanExtended(context.loan(loan_id), writer.reason)
 
 
-def write_off(books: Books, loan_id: int, reason: str) -> LoanWrittenOff:
-    loan = _unsettled(books, loan_id)
-    writing = Writing(books, CommandKind.WRITE_OFF, reason)
-    writing.write(books.character(loan.character_id), [by(LoanField.DEBT, -loan.owed, loan.id)])
-    return LoanWrittenOff(loan, writing.reason)
+def write_off(context: CommandContext, loan_id: int, reason: str) -> LoanWrittenOff:
+    loan = _unsettled(context, loan_id)
+    writer = LedgerWriter(context, CommandKind.WRITE_OFF, reason)
+    writer.write(
+        context.character(loan.character_id), [change_by(LoanField.DEBT, -loan.owed, loan.id)]
+    )
+    return LoanWrittenOff(loan, writer.reason)

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import RollAmended
 from forumbridge.game.commands.rolls import effects
 from forumbridge.game.commands.rolls.rolling import RollOrder, terms_of
-from forumbridge.game.commands.writer import Books, Writing, clean_reason
-from forumbridge.game.errors import GameError
-from forumbridge.game.text.phrases import phrase
-from forumbridge.language import Text
+from forumbridge.game.commands.writer import LedgerWriter, clean_reason
+from forumbridge.game.errors import GameError, refusal
 from rules.roll import outcome
 from storage import rolls
 from storage.ledger import CommandKind
@@ -16,35 +15,37 @@ from storage.rolls import Event, Roll, Terms, Version
 
 
 def no_such_roll(number: int) -> GameError:
-    text = phrase("Il n'y a pas de jet n° {n}.", "There is no roll no. {n}.", n=str(number))
-    return GameError(text, "number")
+    return refusal(
+        "Il n'y a pas de jet n° {n}.", "There is no roll no. {n}.", "number", n=str(number)
+    )
 
 
-def _existing(books: Books, number: int) -> Roll:
-    roll = rolls.get(books.db, number)
+def _existing(context: CommandContext, number: int) -> Roll:
+    roll = rolls.get(context.db, number)
     if roll is None:
         raise no_such_roll(number)
     return roll
 
 
-def standing_roll(books: Books, number: int) -> Roll:
-    roll = _existing(books, number)
+def unvoided_roll(context: CommandContext, number: int) -> Roll:
+    roll = _existing(context, number)
     if roll.present.void:
-        text = phrase("Le jet n° {n} est déjà annulé.", "Roll no. {n} is void.", n=str(number))
-        raise GameError(text, "number")
+        raise refusal(
+            "Le jet n° {n} est déjà annulé.", "Roll no. {n} is void.", "number", n=str(number)
+        )
     return roll
 
 
-def _next_version(books: Books, roll: Roll, event: Event, reason: str) -> Version:
-    return replace(roll.present, origin=books.origin, event=event, reason=clean_reason(reason))
+def _next_version(context: CommandContext, roll: Roll, event: Event, reason: str) -> Version:
+    return replace(roll.present, origin=context.origin, event=event, reason=clean_reason(reason))
 
 
-def _amend(books: Books, roll: Roll, version: Version, kind: CommandKind) -> RollAmended:
-    old = effects.effects_due(books.db, roll.key)
-    roll = rolls.add_version(books.db, roll, version)
-    new = effects.effects_due(books.db, roll.key)
-    writing = Writing(books, kind, version.reason, roll_number=roll.number)
-    return RollAmended(tuple(effects.follow(writing, roll, old, new)), roll)
+def _amend(context: CommandContext, roll: Roll, version: Version, kind: CommandKind) -> RollAmended:
+    old = effects.effects_due(context.db, roll.key)
+    roll = rolls.add_version(context.db, roll, version)
+    new = effects.effects_due(context.db, roll.key)
+    writer = LedgerWriter(context, kind, version.reason, roll_number=roll.number)
+    return RollAmended(tuple(effects.apply_amendment(writer, roll, old, new)), roll)
 
 
 def _as_then(new: Terms, old: Terms) -> Terms:
@@ -58,38 +59,36 @@ def _as_then(new: Terms, old: Terms) -> Terms:
     return new
 
 
-def correct(books: Books, number: int, order: RollOrder, reason: str) -> RollAmended:
+def correct(context: CommandContext, number: int, order: RollOrder, reason: str) -> RollAmended:
     """A correction neither hides nor reveals: ``order.secret`` is ignored."""
-    roll = standing_roll(books, number)
+    roll = unvoided_roll(context, number)
     old = roll.present.terms
-    terms = _as_then(terms_of(books, replace(order, secret=old.secret)), old)
+    terms = _as_then(terms_of(context, replace(order, secret=old.secret)), old)
     # To refuse this for a secret roll would let its terms be guessed.
     if terms == old and not roll.present.hidden:
-        raise GameError(
-            Text("Cette correction ne change rien au jet.", "This correction changes nothing.")
-        )
+        raise refusal("Cette correction ne change rien au jet.", "This correction changes nothing.")
     version = replace(
-        _next_version(books, roll, Event.CORRECTED, reason),
+        _next_version(context, roll, Event.CORRECTED, reason),
         terms=terms,
-        outcome=outcome(roll.die, terms.threshold, books.table.house_rules),
+        outcome=outcome(roll.die, terms.threshold, context.game.house_rules),
     )
-    return _amend(books, roll, version, CommandKind.CORRECT)
+    return _amend(context, roll, version, CommandKind.CORRECT)
 
 
-def void(books: Books, number: int, reason: str) -> RollAmended:
-    roll = standing_roll(books, number)
-    version = replace(_next_version(books, roll, Event.VOIDED, reason), void=True)
-    return _amend(books, roll, version, CommandKind.VOID)
+def void(context: CommandContext, number: int, reason: str) -> RollAmended:
+    roll = unvoided_roll(context, number)
+    version = replace(_next_version(context, roll, Event.VOIDED, reason), void=True)
+    return _amend(context, roll, version, CommandKind.VOID)
 
 
-def reveal(books: Books, number: int, reason: str) -> RollAmended:
-    roll = _existing(books, number)
+def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
+    roll = _existing(context, number)
     if not roll.present.hidden:
-        text = phrase(
+        raise refusal(
             "Le jet n° {n} est déjà visible de tous.",
             "Roll no. {n} is already there for all to see.",
+            "number",
             n=str(number),
         )
-        raise GameError(text, "number")
-    version = replace(_next_version(books, roll, Event.REVEALED, reason), hidden=False)
-    return RollAmended((), rolls.add_version(books.db, roll, version))
+    version = replace(_next_version(context, roll, Event.REVEALED, reason), hidden=False)
+    return RollAmended((), rolls.add_version(context.db, roll, version))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from forumbridge.game.commands.results import Armour, HealthChanged
-from forumbridge.game.commands.writer import Writing, hp_by, reversal
+from forumbridge.game.commands.writer import LedgerWriter, hp_change, reversal
 from rules import health
 from rules.skills import Skill
 from storage import blows, ledger, rolls
@@ -71,31 +71,31 @@ def _raw(target_id: int, ac: int, damage: int, resisting: set[int | None]) -> Ef
     return Effect(target_id, -lost, armour=Armour(damage, stopped, resisted))
 
 
-def apply(writing: Writing, effect: Effect, cause: str | None = None) -> HealthChanged:
-    before = writing.books.character(effect.target_id)
-    change = hp_by(before.sheet, effect.hp, cause)
-    house_rules = writing.books.table.house_rules
+def apply(writer: LedgerWriter, effect: Effect, cause: str | None = None) -> HealthChanged:
+    before = writer.context.character(effect.target_id)
+    change = hp_change(before.sheet, effect.hp, cause)
+    house_rules = writer.context.game.house_rules
     too_late = effect.first_aid and not health.first_aid_helps(before.sheet.hp, house_rules)
-    after = writing.write(before, [replace(change, applied=0) if too_late else change])
+    after = writer.write(before, [replace(change, applied=0) if too_late else change])
     return HealthChanged(before, after, effect.hp, not effect.first_aid, effect.armour, too_late)
 
 
-def follow(
-    writing: Writing, amended: Roll, old: dict[str, Effect], new: dict[str, Effect]
+def apply_amendment(
+    writer: LedgerWriter, amended: Roll, old: dict[str, Effect], new: dict[str, Effect]
 ) -> list[HealthChanged]:
     """Bring hit points from the effects that were due to those that now are."""
     results = []
     for cause in old | new:
         was, now = old.get(cause), new.get(cause)
-        entries = ledger.standing(writing.books.db, cause)
+        entries = ledger.entries_in_effect(writer.context.db, cause)
         undone_by_hand = not entries and cause != cause_of(amended)
         if (was == now and now is not None) or undone_by_hand:
             continue
         if was and now and entries and _same_kind(was, now):
-            results += _adjust(writing, cause, entries, was, now)
+            results += _adjust(writer, cause, entries, was, now)
         else:
-            results += [_take_back(writing, entry) for entry in reversed(entries)]
-            results += [apply(writing, now, cause)] if now else []
+            results += [_take_back(writer, entry) for entry in reversed(entries)]
+            results += [apply(writer, now, cause)] if now else []
     return results
 
 
@@ -104,19 +104,19 @@ def _same_kind(one: Effect, other: Effect) -> bool:
 
 
 def _adjust(
-    writing: Writing, cause: str, entries: list[Entry], was: Effect, now: Effect
+    writer: LedgerWriter, cause: str, entries: list[Entry], was: Effect, now: Effect
 ) -> list[HealthChanged]:
     """Only the difference is applied, so that what has happened since still counts."""
     applied = sum(entry.change.applied for entry in entries)
     cut_short_either_way = abs(applied) < min(abs(was.hp), abs(now.hp))
     if cut_short_either_way or now.hp == applied:
         return []
-    before = writing.books.character(now.target_id)
-    change = hp_by(before.sheet, now.hp - applied, cause)
-    return [HealthChanged(before, writing.write(before, [change]), change.asked, change.asked < 0)]
+    before = writer.context.character(now.target_id)
+    change = hp_change(before.sheet, now.hp - applied, cause)
+    return [HealthChanged(before, writer.write(before, [change]), change.asked, change.asked < 0)]
 
 
-def _take_back(writing: Writing, entry: Entry) -> HealthChanged:
-    before = writing.books.character(entry.character_id)
+def _take_back(writer: LedgerWriter, entry: Entry) -> HealthChanged:
+    before = writer.context.character(entry.character_id)
     change = reversal(entry, before.sheet)
-    return HealthChanged(before, writing.write(before, [change]), change.asked, change.asked < 0)
+    return HealthChanged(before, writer.write(before, [change]), change.asked, change.asked < 0)

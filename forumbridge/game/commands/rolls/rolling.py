@@ -2,20 +2,14 @@
 
 from dataclasses import dataclass
 
+from forumbridge.game import limits
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import Rolled, RollPlanned
 from forumbridge.game.commands.rolls import effects
-from forumbridge.game.commands.writer import Books, Writing
-from forumbridge.game.errors import GameError
-from forumbridge.game.limits import (
-    MAX_AMOUNT,
-    MAX_NAME_LENGTH,
-    MAX_TAG_LENGTH,
-    check_length,
-    check_range,
-)
+from forumbridge.game.commands.writer import LedgerWriter
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.text.folding import tidy
-from forumbridge.game.text.phrases import phrase
 from forumbridge.language import Text
 from rules.roll import MAX_BONUS, Difficulty, outcome, success_percent
 from rules.sheet import Tally
@@ -63,44 +57,51 @@ def order_of(terms: Terms) -> RollOrder:
 
 
 def _check_numbers(order: RollOrder) -> None:
-    check_range(order.bonus, 0, MAX_BONUS, Text("Bonus RP", "RP bonus"), "bonus")
+    limits.check_range(order.bonus, 0, MAX_BONUS, Text("Bonus RP", "RP bonus"), "bonus")
     modifier = Text("Modificateur", "Modifier")
-    check_range(order.modifier, -MAX_AMOUNT, MAX_AMOUNT, modifier, "modifier")
-    check_range(order.rank or 0, 0, MAX_RANK, Text("Rang", "Rank"), "rank")
-    check_range(order.damage or 0, 0, MAX_AMOUNT, Text("Dégâts", "Damage"), "damage")
-    check_length(order.name, MAX_NAME_LENGTH, "name")
-    check_length(order.note, MAX_TAG_LENGTH, "note")
+    limits.check_range(order.modifier, -limits.MAX_AMOUNT, limits.MAX_AMOUNT, modifier, "modifier")
+    limits.check_range(order.rank or 0, 0, MAX_RANK, Text("Rang", "Rank"), "rank")
+    limits.check_range(order.damage or 0, 0, limits.MAX_AMOUNT, Text("Dégâts", "Damage"), "damage")
+    limits.check_length(order.name, limits.MAX_NAME_LENGTH, "name")
+    limits.check_length(order.note, limits.MAX_TAG_LENGTH, "note")
 
 
 def _check_target(order: RollOrder) -> None:
     if order.secret and order.target_id is not None:
-        text = Text(
+        raise refusal(
             "Un jet secret n'a pas de cible : son effet le trahirait.",
             "A secret roll takes no target: its effect would give it away.",
+            "secret",
+            "",
         )
-        raise GameError(text, "secret", "")
     if order.damage is not None and order.target_id is None:
-        text = Text(
+        raise refusal(
             "Des dégâts demandent une cible : ajoutez « sur » et son nom.",
             "Damage needs a target: add “on” and its name.",
+            "damage",
+            "",
         )
-        raise GameError(text, "damage", "")
     if order.damage is not None and order.skill is Skill.FIRST_AID:
-        text = Text("Les premiers secours ne font pas de dégâts.", "First aid deals no damage.")
-        raise GameError(text, "damage", "")
+        raise refusal(
+            "Les premiers secours ne font pas de dégâts.",
+            "First aid deals no damage.",
+            "damage",
+            "",
+        )
     if order.raw and order.damage is None:
-        text = Text("« brut » demande des dégâts : brut 12.", "“raw” needs damage: raw 12.")
-        raise GameError(text, "raw", "")
+        raise refusal(
+            "« brut » demande des dégâts : brut 12.", "“raw” needs damage: raw 12.", "raw", ""
+        )
 
 
 def _rank(order: RollOrder, roller: Character | None) -> int:
     if roller is None:
         if order.rank is None or not tidy(order.name):
-            text = Text(
+            raise refusal(
                 "Choisissez un personnage, ou donnez un nom et un rang.",
                 "Choose a character, or give a name and a rank.",
+                "rank" if tidy(order.name) else "character_id",
             )
-            raise GameError(text, "rank" if tidy(order.name) else "character_id")
         return order.rank
     if order.rank is None:
         return roller.sheet[order.skill]
@@ -111,20 +112,21 @@ def _rank(order: RollOrder, roller: Character | None) -> int:
 
 
 def _has_a_sheet(name: str) -> GameError:
-    text = phrase(
+    return refusal(
         "{name} a déjà son rang sur sa fiche : « rang » est pour un nom sans fiche.",
         "{name}'s rank is on the sheet already: “rank” is for a name with no sheet.",
+        "rank",
+        "",
         name=name,
     )
-    return GameError(text, "rank", "")
 
 
-def terms_of(books: Books, order: RollOrder) -> Terms:
+def terms_of(context: CommandContext, order: RollOrder) -> Terms:
     """The order, checked and completed from the sheets as they are now."""
     _check_numbers(order)
     _check_target(order)
-    roller = None if order.character_id is None else books.character(order.character_id)
-    target = None if order.target_id is None else books.character(order.target_id)
+    roller = None if order.character_id is None else context.character(order.character_id)
+    target = None if order.target_id is None else context.character(order.target_id)
     return Terms(
         character_id=order.character_id,
         character=roller.name if roller else tidy(order.name),
@@ -145,29 +147,29 @@ def terms_of(books: Books, order: RollOrder) -> Terms:
     )
 
 
-def plan(books: Books, order: RollOrder) -> RollPlanned:
+def plan(context: CommandContext, order: RollOrder) -> RollPlanned:
     for character_id in (order.character_id, order.target_id):
         if character_id is not None:
-            books.in_play(character_id)
-    terms = terms_of(books, order)
-    if order.character_id is None and Roster(books.db).find(order.name):
+            context.in_play(character_id)
+    terms = terms_of(context, order)
+    if order.character_id is None and Roster(context.db).find(order.name):
         raise _has_a_sheet(terms.character)
-    return RollPlanned(terms, success_percent(terms.threshold, books.table.house_rules))
+    return RollPlanned(terms, success_percent(terms.threshold, context.game.house_rules))
 
 
-def is_unconscious(books: Books, character_id: int | None) -> bool:
-    return character_id is not None and books.character(character_id).sheet.hp == 0
+def is_unconscious(context: CommandContext, character_id: int | None) -> bool:
+    return character_id is not None and context.character(character_id).sheet.hp == 0
 
 
-def roll(books: Books, terms: Terms, key: str, place: int) -> Rolled:
-    die = books.table.dice(key, place)
-    result = outcome(die, terms.threshold, books.table.house_rules)
-    version = Version(books.origin, Event.ROLLED, "", terms, result, False, hidden=terms.secret)
-    made = rolls.add(books.db, key, place, die, version)
+def roll(context: CommandContext, terms: Terms, key: str, place: int) -> Rolled:
+    die = context.game.dice(key, place)
+    result = outcome(die, terms.threshold, context.game.house_rules)
+    version = Version(context.origin, Event.ROLLED, "", terms, result, False, hidden=terms.secret)
+    made = rolls.add(context.db, key, place, die, version)
     cause = effects.cause_of(made)
     hits = terms.target_id is not None and result.succeeded
-    effect = effects.effects_due(books.db, key).get(cause) if hits else None
+    effect = effects.effects_due(context.db, key).get(cause) if hits else None
     if effect is None:
         return Rolled((), made)
-    writing = Writing(books, CommandKind.ROLL, terms.note, roll_number=made.number)
-    return Rolled((effects.apply(writing, effect, cause),), made)
+    writer = LedgerWriter(context, CommandKind.ROLL, terms.note, roll_number=made.number)
+    return Rolled((effects.apply(writer, effect, cause),), made)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from forumbridge.game.commands.writer import Books, Writing, setting
-from forumbridge.game.errors import GameError, SeveralErrors
+from forumbridge.game.commands.context import CommandContext
+from forumbridge.game.commands.writer import LedgerWriter, changes_to_reach
+from forumbridge.game.errors import GameError, SeveralErrors, refusal
 from forumbridge.game.limits import MAX_ALIASES, MAX_BALANCE, check_length, check_range, stat_range
-from forumbridge.game.tags.name_clashes import check_spelling
+from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.text.folding import tidy
-from forumbridge.game.text.phrases import phrase
 from forumbridge.game.text.vocabulary import FIELDS
 from rules.health import hp_with_strength, maximum_hp
 from rules.sheet import Stat, Tally
@@ -58,8 +58,9 @@ def _details(edit: SheetEdit) -> dict[Detail, DetailValue]:
 
 def _check_aliases(aliases: tuple[str, ...]) -> None:
     if len(aliases) > MAX_ALIASES:
-        text = phrase("{most} alias au plus.", "{most} aliases at most.", most=MAX_ALIASES)
-        raise GameError(text, Detail.ALIASES)
+        raise refusal(
+            "{most} alias au plus.", "{most} aliases at most.", Detail.ALIASES, most=MAX_ALIASES
+        )
     for alias in filter(None, map(tidy, aliases)):
         check_spelling(alias, Detail.ALIASES)
 
@@ -93,21 +94,21 @@ def refuse(faults: list[GameError]) -> None:
         raise SeveralErrors(faults)
 
 
-def create(books: Books, edit: SheetEdit) -> Character:
+def create(context: CommandContext, edit: SheetEdit) -> Character:
     """With full hit points and 0 elsewhere, unless the edit says otherwise."""
     refuse(faults_in(edit if edit.name is not None else SheetEdit(name="")))
-    blank = characters.add_blank(books.db)
+    blank = characters.add_blank(context.db)
     stats = {Tally.HP: maximum_hp(edit.stats.get(Attribute.STRENGTH, 0)), **edit.stats}
-    changes = setting(blank, {Detail.ARCHIVED: False, **_details(edit)}, stats)
-    return Writing(books, CommandKind.CREATE).write(blank, changes)
+    changes = changes_to_reach(blank, {Detail.ARCHIVED: False, **_details(edit)}, stats)
+    return LedgerWriter(context, CommandKind.CREATE).write(blank, changes)
 
 
 def update(
-    books: Books, character: Character, edit: SheetEdit, reason: str = ""
+    context: CommandContext, character: Character, edit: SheetEdit, reason: str = ""
 ) -> tuple[Character, list[Change]]:
     strength = character.sheet[Attribute.STRENGTH]
     refuse(faults_in(edit, strength))
     new_strength = edit.stats.get(Attribute.STRENGTH, strength)
     stats = {Tally.HP: hp_with_strength(character.sheet.hp, strength, new_strength), **edit.stats}
-    changes = setting(character, _details(edit), stats)
-    return Writing(books, CommandKind.EDIT, reason).write(character, changes), changes
+    changes = changes_to_reach(character, _details(edit), stats)
+    return LedgerWriter(context, CommandKind.EDIT, reason).write(character, changes), changes

@@ -5,13 +5,13 @@ from dataclasses import replace
 from forumbridge.game.commands.results import Result
 from forumbridge.game.commands.rolls import amending
 from forumbridge.game.commands.rolls.rolling import RollOrder, order_of
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definitions.roll import CIRCUMSTANCES, RANK, SKILL, as_typed
 from forumbridge.game.tags.grammar.field import Field
 from forumbridge.game.tags.grammar.fields import NOTE, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import GM_ONLY, TagDefinition, example
 from forumbridge.language import Text
 from storage.rolls import Roll
@@ -24,42 +24,41 @@ ROLL_NUMBER = Field(
 )
 
 
-def _earlier_roll(turn: Turn, reading: Reading) -> Roll:
+def _earlier_roll(post: RunningPost, reading: Reading) -> Roll:
     number = reading.one(ROLL_NUMBER)
     # Which numbers this very post gives out depends on its dice, and a refusal must not.
-    if number > turn.last_earlier_roll:
+    if number > post.last_earlier_roll:
         raise amending.no_such_roll(number)
-    return amending.standing_roll(turn.books, number)
+    return amending.unvoided_roll(post.context, number)
 
 
-def _with_roller(turn: Turn, reading: Reading, order: RollOrder) -> RollOrder:
+def _with_roller(post: RunningPost, reading: Reading, order: RollOrder) -> RollOrder:
     names = reading.names()
     if not names:
         return order
     if len(names) == 1 and names[0].bearers is None and names[0].count is None:
         return replace(order, character_id=None, name=names[0].spelling)
-    return replace(order, character_id=who.only_one(turn, names), name="", rank=None)
+    return replace(order, character_id=who.only_one(post, names), name="", rank=None)
 
 
-def _correct(turn: Turn, reading: Reading) -> list[Result]:
-    roll = _earlier_roll(turn, reading)
-    order = _with_roller(turn, reading, order_of(roll.present.terms))
-    order = as_typed(turn, reading, replace(order, skill=reading.get(SKILL) or order.skill))
+def _correct(post: RunningPost, reading: Reading) -> list[Result]:
+    roll = _earlier_roll(post, reading)
+    order = _with_roller(post, reading, order_of(roll.present.terms))
+    order = as_typed(post, reading, replace(order, skill=reading.get(SKILL) or order.skill))
     try:
-        return [amending.correct(turn.books, roll.number, order, reading.note)]
+        return [amending.correct(post.context, roll.number, order, reading.note)]
     except GameError as error:
         if not roll.present.hidden:
             raise
         # The true cause could name who rolled, or for what.
-        text = Text(
+        raise refusal(
             "Ce jet est secret : faites cette correction sur la page d'administration.",
             "This roll is secret: make this correction on the admin page.",
-        )
-        raise GameError(text) from error
+        ) from error
 
 
-def _void(turn: Turn, reading: Reading) -> list[Result]:
-    return [amending.void(turn.books, _earlier_roll(turn, reading).number, reading.note)]
+def _void(post: RunningPost, reading: Reading) -> list[Result]:
+    return [amending.void(post.context, _earlier_roll(post, reading).number, reading.note)]
 
 
 CORRECT = TagDefinition(

@@ -6,7 +6,7 @@ from forumbridge.game.tags import who
 from forumbridge.game.tags.grammar.field import Field, choice
 from forumbridge.game.tags.grammar.fields import AMOUNT, NOTE, NUMBER, SPLIT, WHO, signed_number_in
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import GM_ONLY, OWNERS_TOO, TagDefinition, example
 from forumbridge.game.text.vocabulary import SKILLS, spellings
 from forumbridge.language import Text
@@ -25,21 +25,21 @@ RANKS = Field(
 )
 
 
-def _award(turn: Turn, reading: Reading) -> list[Result]:
-    ids, split = who.everyone(turn, reading.names()), bool(reading.get(SPLIT))
-    return [*growth.award_xp(turn.books, ids, reading.one(AMOUNT), split, reading.note)]
+def _award(post: RunningPost, reading: Reading) -> list[Result]:
+    ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
+    return [*growth.award_xp(post.context, ids, reading.one(AMOUNT), split, reading.note)]
 
 
-def _train(turn: Turn, reading: Reading) -> list[Result]:
+def _train(post: RunningPost, reading: Reading) -> list[Result]:
     ranks = next(iter(reading.all(RANKS)), 1)
-    ids = who.everyone(turn, reading.names())
-    return [growth.train(turn.books, id_, reading.one(ABILITY), ranks) for id_ in ids]
+    ids = who.everyone(post, reading.names())
+    return [growth.train(post.context, id_, reading.one(ABILITY), ranks) for id_ in ids]
 
 
-def _show(turn: Turn, reading: Reading) -> list[Result]:
+def _show(post: RunningPost, reading: Reading) -> list[Result]:
     return [
-        SheetShown(turn.books.in_play(id_), tuple(loans.open_loans(turn.books.db, id_)))
-        for id_ in who.everyone(turn, reading.names())
+        SheetShown(post.context.in_play(id_), tuple(loans.open_loans(post.context.db, id_)))
+        for id_ in who.everyone(post, reading.names())
     ]
 
 

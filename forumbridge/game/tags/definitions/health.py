@@ -6,7 +6,7 @@ from forumbridge.game.tags import who
 from forumbridge.game.tags.grammar.field import Field
 from forumbridge.game.tags.grammar.fields import AMOUNT, NOTE, RAW, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
 from forumbridge.language import Text
 
@@ -20,17 +20,17 @@ CARE = Field(
 )
 
 
-def _damage(turn: Turn, reading: Reading) -> list[Result]:
-    ids, wiped_out = who.standing(turn, reading.names())
+def _damage(post: RunningPost, reading: Reading) -> list[Result]:
+    ids, wiped_out = who.without_fallen(post, reading.names())
     amount = abs(reading.one(AMOUNT))
     if reading.get(RAW):
-        return [*wiped_out, *health.wound_raw(turn.books, turn.key, ids, amount, reading.note)]
-    return [*wiped_out, *health.wound(turn.books, ids, amount, reading.note)]
+        return [*wiped_out, *health.wound_raw(post.context, post.key, ids, amount, reading.note)]
+    return [*wiped_out, *health.wound(post.context, ids, amount, reading.note)]
 
 
-def _heal(turn: Turn, reading: Reading) -> list[Result]:
-    ids, wiped_out = who.standing(turn, reading.names())
-    return [*wiped_out, *health.heal(turn.books, ids, reading.one(CARE), reading.note)]
+def _heal(post: RunningPost, reading: Reading) -> list[Result]:
+    ids, wiped_out = who.without_fallen(post, reading.names())
+    return [*wiped_out, *health.heal(post.context, ids, reading.one(CARE), reading.note)]
 
 
 DAMAGE = TagDefinition(

@@ -15,7 +15,7 @@ from forumbridge.game.tags.grammar.fields import (
     number_in,
 )
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
 from forumbridge.language import Text
 
@@ -37,27 +37,27 @@ TERM = Field(
 )
 
 
-def _credits(turn: Turn, reading: Reading) -> list[Result]:
-    ids, split = who.everyone(turn, reading.names()), bool(reading.get(SPLIT))
+def _credits(post: RunningPost, reading: Reading) -> list[Result]:
+    ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
     return [
-        *payments.change_credits(turn.books, ids, reading.one(SIGNED_AMOUNT), split, reading.note)
+        *payments.change_credits(post.context, ids, reading.one(SIGNED_AMOUNT), split, reading.note)
     ]
 
 
-def _transfer(turn: Turn, reading: Reading) -> list[Result]:
-    payer, payee = (who.only_one(turn, reading.names(field)) for field in (WHO, PAYEE))
-    return [payments.transfer(turn.books, payer, payee, reading.one(AMOUNT), reading.note)]
+def _transfer(post: RunningPost, reading: Reading) -> list[Result]:
+    payer, payee = (who.only_one(post, reading.names(field)) for field in (WHO, PAYEE))
+    return [payments.transfer(post.context, payer, payee, reading.one(AMOUNT), reading.note)]
 
 
-def _lend(turn: Turn, reading: Reading) -> list[Result]:
-    borrower = who.only_one(turn, reading.names())
+def _lend(post: RunningPost, reading: Reading) -> list[Result]:
+    borrower = who.only_one(post, reading.names())
     amount, rate, days = reading.one(AMOUNT), reading.one(RATE), reading.one(TERM)
-    return [lending.lend(turn.books, borrower, amount, rate, days, reading.note)]
+    return [lending.lend(post.context, borrower, amount, rate, days, reading.note)]
 
 
-def _repay(turn: Turn, reading: Reading) -> list[Result]:
-    borrower = who.only_one(turn, reading.names())
-    return [lending.repay(turn.books, borrower, reading.one(AMOUNT), reading.note)]
+def _repay(post: RunningPost, reading: Reading) -> list[Result]:
+    borrower = who.only_one(post, reading.names())
+    return [lending.repay(post.context, borrower, reading.one(AMOUNT), reading.note)]
 
 
 CREDITS = TagDefinition(

@@ -2,7 +2,7 @@
 
 from forumbridge.game.commands.results import Result
 from forumbridge.game.commands.sheets import npcs
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_NPCS
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definitions.roll import SKILL
@@ -10,9 +10,8 @@ from forumbridge.game.tags.grammar.field import Field
 from forumbridge.game.tags.grammar.fields import DIGITS, WHO, number_after, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.name_clashes import check_npc_name
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
-from forumbridge.game.text.phrases import phrase
 from forumbridge.game.text.vocabulary import SKILLS
 from forumbridge.language import Text
 from rules.sheet import Stat, Tally
@@ -38,29 +37,29 @@ def _stats(reading: Reading) -> dict[Stat, int]:
     stats: dict[Stat, int] = {Tally.HP: reading.one(HP), Tally.AC: reading.get(AC) or 0}
     for skill, rank in reading.all(SKILL_RANK):
         if skill in stats:
-            raise GameError(
-                phrase("{skill} figure deux fois.", "{skill} is given twice.", skill=SKILLS[skill])
+            raise refusal(
+                "{skill} figure deux fois.", "{skill} is given twice.", skill=SKILLS[skill]
             )
         stats[skill] = rank
     return stats
 
 
-def _declare(turn: Turn, reading: Reading) -> list[Result]:
+def _declare(post: RunningPost, reading: Reading) -> list[Result]:
     results: list[Result] = []
     for named in reading.names():
         who.check_count(named)
-        if turn.npcs_declared + (named.count or 1) > MAX_NPCS:
-            text = phrase(
+        if post.npcs_declared + (named.count or 1) > MAX_NPCS:
+            raise refusal(
                 "Un message déclare {most} PNJ au plus.",
                 "A post declares {most} NPCs at most.",
                 most=MAX_NPCS,
             )
-            raise GameError(text)
-        check_npc_name(turn.books.db, named.spelling, npcs.numbered(named.spelling, named.count))
+        members = npcs.numbered(named.spelling, named.count)
+        check_npc_name(post.context.db, reading.fields_of_all_tags, named.spelling, members)
         results.append(
-            npcs.declare(turn.books, turn.topic_id, named.spelling, named.count, _stats(reading))
+            npcs.declare(post.context, post.topic_id, named.spelling, named.count, _stats(reading))
         )
-        turn.npcs_declared += named.count or 1
+        post.npcs_declared += named.count or 1
     return results
 
 

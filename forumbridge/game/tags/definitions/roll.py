@@ -10,7 +10,7 @@ from forumbridge.game.tags import who
 from forumbridge.game.tags.grammar.field import Field, Named, NameField, choice, flag
 from forumbridge.game.tags.grammar.fields import NOTE, NUMBER, RAW, WHO, number_after, number_in
 from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.running_post import Turn
+from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import phrase
@@ -72,7 +72,7 @@ SECRET = flag("secret", "secret")
 CIRCUMSTANCES = (DIFFICULTY, BONUS, MODIFIER, RANK, TARGET, DAMAGE, RAW)
 
 
-def as_typed(turn: Turn, reading: Reading, order: RollOrder) -> RollOrder:
+def as_typed(post: RunningPost, reading: Reading, order: RollOrder) -> RollOrder:
     """``order``, with each circumstance that the tag gives."""
     for difficulty in reading.all(DIFFICULTY):
         order = replace(order, difficulty=difficulty)
@@ -85,40 +85,40 @@ def as_typed(turn: Turn, reading: Reading, order: RollOrder) -> RollOrder:
     for damage, raw in reading.all(DAMAGE):
         order = replace(order, damage=damage, raw=raw)
     if targets := reading.names(TARGET):
-        order = replace(order, target_id=who.only_one(turn, targets))
+        order = replace(order, target_id=who.only_one(post, targets))
     return replace(order, raw=True) if reading.get(RAW) else order
 
 
-def _orders(turn: Turn, names: list[Named], shared: RollOrder) -> list[RollOrder]:
+def _orders(post: RunningPost, names: list[Named], shared: RollOrder) -> list[RollOrder]:
     orders = []
-    for named in who.counted_out(turn, names):
+    for named in who.counted_out(post, names):
         if named.bearers is None and shared.rank is not None:
             orders.append(replace(shared, name=named.spelling))
         else:
-            orders += [replace(shared, character_id=id_) for id_ in who.ids_of(turn, named)]
+            orders += [replace(shared, character_id=id_) for id_ in who.ids_of(post, named)]
     return orders
 
 
-def _roll(turn: Turn, reading: Reading) -> list[Result]:
-    books = turn.books
+def _roll(post: RunningPost, reading: Reading) -> list[Result]:
+    context = post.context
     shared = RollOrder(reading.one(SKILL), note=reading.note, secret=bool(reading.get(SECRET)))
-    orders = _orders(turn, reading.names(), as_typed(turn, reading, shared))
-    who.check_once_each(turn, [o.character_id for o in orders if o.character_id is not None])
+    orders = _orders(post, reading.names(), as_typed(post, reading, shared))
+    who.check_once_each(post, [o.character_id for o in orders if o.character_id is not None])
     batches = [n for n in reading.names() if who.is_batch(n) and n.count is None]
-    still_up, wiped_out = who.standing(turn, batches)
-    fallen = set(who.everyone(turn, batches)) - set(still_up)
+    still_up, wiped_out = who.without_fallen(post, batches)
+    fallen = set(who.everyone(post, batches)) - set(still_up)
     results: list[Result] = [*wiped_out]
-    for order, place in zip(orders, turn.take_places(len(orders)), strict=True):
+    for order, place in zip(orders, post.take_places(len(orders)), strict=True):
         # Planned even for the fallen: a wrong tag is wrong whoever is still standing.
-        planned = rolling.plan(books, order)
+        planned = rolling.plan(context, order)
         if order.character_id in fallen:
             continue
-        if rolling.is_unconscious(books, order.character_id):
+        if rolling.is_unconscious(context, order.character_id):
             results.append(RollSkipped(planned.terms.character))
-        elif turn.draft:
+        elif post.draft:
             results.append(planned)
         else:
-            results.append(rolling.roll(books, planned.terms, turn.key, place))
+            results.append(rolling.roll(context, planned.terms, post.key, place))
     return results
 
 

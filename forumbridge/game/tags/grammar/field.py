@@ -7,13 +7,11 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from forumbridge.game.names.roster import Bearers
-from forumbridge.game.text.folding import fold
+from forumbridge.game.text.folding import WORD_END, fold
 from forumbridge.language import Text
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-
-WORD_END = r"(?![^\W_])"
 
 
 @dataclass(frozen=True, eq=False)

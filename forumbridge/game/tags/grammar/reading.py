@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Piece, Scanner
@@ -27,10 +27,18 @@ class Fault:
 
 
 class Reading:
+    """A parsed tag: the value of each field, and ``faults`` for what could not be read."""
+
     def __init__(
-        self, scanner: Scanner, start: int, required: Sequence[AnyField], language: Language
+        self,
+        scanner: Scanner,
+        start: int,
+        required: Sequence[AnyField],
+        language: Language,
+        fields_of_all_tags: Sequence[AnyField] = (),
     ) -> None:
         self.typed = scanner.typed
+        self.fields_of_all_tags = fields_of_all_tags
         self.faults: list[Fault] = []
         self._scanner = scanner
         self._language = language
@@ -163,14 +171,13 @@ class Reading:
 
     def _unknown_as(self, field: AnyField, typed: str) -> GameError:
         if isinstance(field, NameField):
-            text = phrase(
+            return refusal(
                 "Personne ne s'appelle {typed}. Créez sa fiche, ou déclarez ce PNJ avec « pnj » ; "
                 "pour un simple jet, « rang 10 » suffit.",
                 "Nobody is called {typed}. Create the sheet, or declare this NPC with “npc”; "
                 "for a plain roll, “rank 10” is enough.",
                 typed=quoted(typed),
             )
-            return GameError(text)
         text = phrase(
             "{typed} n'est pas reconnu pour le champ « {label} ».",
             "{typed} is not understood as the field “{label}”.",

@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.names.roster import Bearers, Roster
-from forumbridge.game.tags.grammar.field import WORD_END, AnyField, Field, NameField
+from forumbridge.game.names.spelling import COUNT, SEPARATORS
+from forumbridge.game.tags.grammar.field import AnyField, Field, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, QUOTED, WHO
-from forumbridge.game.tags.grammar.typed import Typed
-from forumbridge.game.text.folding import ATOM
+from forumbridge.game.tags.grammar.typed import TagText
+from forumbridge.game.text.folding import ATOM, WORD_END
 from storage.names import Usage
 
-SEPARATORS = "|;,:"
 FILLER = re.compile(
     rf"(?:de|du|des|pour|par|en|et|avec|difficulte|for|of|by|from|and|with|difficulty){WORD_END}"
     r"|d'|&|[.!]$"
 )
-COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
 _GAP = re.compile(rf"[ {SEPARATORS}]*")
 _WORD = re.compile(rf" ?([^ {SEPARATORS}]+)")
 _OWN_NUMBER = re.compile(rf" [0-9]+{WORD_END}")
@@ -37,7 +36,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Scanner:
-    typed: Typed
+    typed: TagText
     fields: Sequence[AnyField]
     roster: Roster
     new_names: bool = False  # whether a name that nobody has is welcome
@@ -140,7 +139,7 @@ class Scanner:
         if known and known.end >= end:
             return known
         if known and known.bearers and known.bearers.usage in (Usage.NAME, Usage.ALIAS):
-            # More likely a sheet's name and a slip than somebody new.
+            # More likely a sheet's name and a typo than somebody new.
             return known
         return Piece(WHO, start, end, (start, end))
 

@@ -5,7 +5,7 @@ import re
 from forumbridge.game.text.folding import fold_character, tidy
 
 
-class Typed:
+class TagText:
     """Positions are those of ``folded``."""
 
     def __init__(self, text: str) -> None:

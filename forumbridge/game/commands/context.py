@@ -1,0 +1,60 @@
+"""What every command works with."""
+
+from dataclasses import dataclass
+
+from forumbridge.game.errors import refusal
+from forumbridge.game.game import Game
+from storage import characters, loans
+from storage.characters import Character
+from storage.database import Database
+from storage.loans import Loan
+from storage.origins import Origin
+
+
+@dataclass(frozen=True)
+class CommandContext:
+    """The game, and who is acting on it from which post or form. Its lookups refuse in words."""
+
+    game: Game
+    origin: Origin
+
+    @property
+    def db(self) -> Database:
+        return self.game.db
+
+    def character(self, character_id: int) -> Character:
+        found = characters.get(self.db, character_id)
+        if found is None:
+            raise refusal(
+                "Ce personnage n'existe pas.", "There is no such character.", "character_id"
+            )
+        return found
+
+    def in_play(self, character_id: int) -> Character:
+        character = self.character(character_id)
+        if character.archived:
+            raise refusal(
+                "La fiche de {name} est archivée. Réactivez-la sur la page d'administration.",
+                "{name}'s sheet is archived. Bring it back on the admin page.",
+                "character_id",
+                name=character.name,
+            )
+        return character
+
+    def with_sheet(self, character_id: int) -> Character:
+        """For XP and money, which the NPCs of a topic do not have."""
+        character = self.in_play(character_id)
+        if character.topic_id is not None:
+            raise refusal(
+                "{name} est un PNJ de ce sujet, sans fiche : il n'a ni XP ni crédits.",
+                "{name} is an NPC of this topic, with no sheet: it has no XP or credits.",
+                "character_id",
+                name=character.name,
+            )
+        return character
+
+    def loan(self, loan_id: int | None) -> Loan:
+        found = None if loan_id is None else loans.get(self.db, loan_id)
+        if found is None:
+            raise refusal("Ce prêt n'existe pas.", "There is no such loan.", "loan_id")
+        return found
