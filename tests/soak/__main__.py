@@ -20,7 +20,8 @@ def main(seed, posts, kills, without_read_back):
     audit = outcome.audit
     click.echo(", ".join(f"{name} {count}" for name, count in sorted(outcome.mishaps.items())))
     click.echo(
-        f"Seed {seed}: {outcome.posts} posts, {audit.dice} dice, {outcome.kills} kills, "
+        f"Seed {seed}: {outcome.posts} posts, {audit.dice} dice (checksum {audit.dice_checksum}), "
+        f"{outcome.kills} kills, "
         f"{sum(outcome.mishaps.values())} mishaps, {time.monotonic() - began:.0f} s.\n"
         f"{audit.lost} lost, {audit.doubled} doubled, {audit.changed_dice} changed dice, "
         f"{outcome.tracebacks} tracebacks. The sheets "

@@ -1,6 +1,7 @@
 """Comparing the board and the campaign with an offline replay of the same posts."""
 
 import re
+import zlib
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ _DIE = re.compile(r"Dé (\d+)")
 @dataclass(frozen=True)
 class Audit:
     dice: int
+    # Of every stored die, by post. It is the same for each run of a seed.
+    dice_checksum: str
     lost: int
     doubled: int
     changed_dice: int
@@ -53,7 +56,8 @@ def audit(table, topics, posts, first_backup):
         changed += not (shown == stored_dice[post.id] == true_dice[post.id])
     doubled += len(answers) + len(notices) - len(set(notices))
     same_sheets = table.export()["characters"] == expected["characters"]
-    return Audit(len(expected["rolls"]), lost, doubled, changed, same_sheets)
+    checksum = zlib.crc32(str([(post.id, stored_dice[post.id]) for post in posts]).encode())
+    return Audit(len(expected["rolls"]), f"{checksum:08x}", lost, doubled, changed, same_sheets)
 
 
 def _replay(posts, first_backup):

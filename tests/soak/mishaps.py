@@ -1,6 +1,7 @@
 """What goes wrong during the soak, on the board and around it."""
 
 from collections import Counter
+from random import Random
 
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.decisions import retry_reply
@@ -18,14 +19,16 @@ class Mishaps:
     """Each ``mishap_`` method is one kind. ``mend`` ends those that last, as people would."""
 
     def __init__(self, table, random, topics, posts):
-        self.table, self.random, self.topics, self.posts = table, random, topics, posts
+        self.table, self._fate, self.topics, self.posts = table, random, topics, posts
         self.board, self.faults = table.board, table.faults
         self.counts = Counter()
         self._backup = table.home.path / "soak-backup.db"
         self._settled_in_backup = []
 
     def strike(self):
-        name = self.random.choice(sorted(n for n in dir(self) if n.startswith("mishap_")))
+        name = self._fate.choice(sorted(n for n in dir(self) if n.startswith("mishap_")))
+        # How much a mishap draws depends on what the bot has done, and must not shift the next.
+        self.random = Random(self._fate.random())
         self.counts[name.removeprefix("mishap_")] += 1
         getattr(self, name)()
 

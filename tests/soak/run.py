@@ -8,6 +8,7 @@ from random import Random
 from forumbridge.worker.campaign import system_clock
 from storage import inbox, outbox, topics
 from storage.backup import back_up
+from storage.database import transaction
 from tests.soak import story
 from tests.soak.audit import Audit, audit
 from tests.soak.bots import Bots
@@ -22,6 +23,7 @@ SETTINGS = {
     "forum.max_reply_bytes": 2500,
 }
 LONGEST_CALM_SECONDS = 600
+IDS_BETWEEN_GM_POSTS = 1000
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,10 @@ class Outcome:
 
 
 def soak(folder, seed, post_count, kill_count, read_back=True):
-    """The seed fixes the posts. Kills and mishaps are drawn from it, and also depend on timing."""
-    writer, fate = Random(seed), Random(f"mishaps {seed}")
+    """The seed fixes the posts, the dice, and the plan of kills and mishaps, but not timing."""
+    writer, fate = Random(seed), Random(f"fate {seed}")
     with ForumServer() as forum:
-        table = _set_table(forum, folder)
+        table = _set_table(forum, folder, Random(f"secret {seed}").randbytes(32))
         sections = [(SECTION_ID, SUBFORUM_ID)[n % 2] for n in range(1, story.TOPICS)]
         scenes, posts = [TOPIC_ID, *map(table.new_topic, sections)], []
         back_up(table.db, folder / "first.db")
@@ -49,7 +51,8 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
                     scene = writer.randrange(len(scenes))
                     if writer.random() < 0.5:
                         table.player_posts("Je tente ma chance.", scenes[scene])
-                    posts.append(copy(table.gm_posts(story.gm_post(writer, scene), scenes[scene])))
+                    source = story.gm_post(writer, scene)
+                    posts.append(_gm_posts(table, source, scenes[scene], len(posts) + 1))
                 for _ in range(fate.randint(1, 3)):
                     mishaps.strike()
                 bots.live_and_die()
@@ -64,8 +67,19 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
     return Outcome(len(posts), bots.kills, dict(mishaps.counts), tracebacks, verdict)
 
 
-def _set_table(forum, folder):
+def _gm_posts(table, source, topic_id, number):
+    """Dice follow from a post's id, so it must not depend on how many replies came first."""
+    with table.board.lock:
+        contents = table.board._contents
+        assert contents.last_post_id <= number * IDS_BETWEEN_GM_POSTS
+        contents.last_post_id = number * IDS_BETWEEN_GM_POSTS
+        return copy(table.gm_posts(source, topic_id))
+
+
+def _set_table(forum, folder, secret):
     table = GamingTable(forum, folder / "home")
+    with transaction(table.db):
+        table.db.execute("UPDATE dice_secret SET secret = ?", [secret])
     table.clock = system_clock
     table.import_sheets(story.party_csv())
     for key, value in SETTINGS.items():

@@ -8,6 +8,8 @@ from tests.soak.run import soak
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 def test_a_short_soak_loses_doubles_and_changes_nothing(tmp_path):
     outcome = soak(tmp_path, seed=1, post_count=50, kill_count=10)
-    assert outcome.audit.passed, outcome
+    assert outcome.audit.passed, f"{outcome}\nAgain: python -m tests.soak --posts 50 --kills 10"
+    # However the kills fell, the seed gives these dice.
+    assert (outcome.audit.dice, outcome.audit.dice_checksum) == (147, "193c3045")
     assert (outcome.posts, outcome.tracebacks) == (50, 0)
     assert outcome.kills >= 10
