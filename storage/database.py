@@ -5,20 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sqlite_utils import Database
+from sqlite_utils import Database as Database
 
 from storage.errors import CannotWrite, DamagedDatabase
 from storage.migrations import migrate
-
-__all__ = [
-    "Database",
-    "connect",
-    "dry_run",
-    "named_failures",
-    "open_database",
-    "snapshot",
-    "transaction",
-]
 
 BUSY_SECONDS = 30
 _CANNOT_WRITE = {

@@ -15,17 +15,18 @@ class GameError(ForumbridgeError):
         self.field = field
         self.fix = fix
 
+    def about(self, field: str | None, fix: str | None = None) -> "GameError":
+        return GameError(self.text, field, fix)
+
     @property
     def causes(self) -> tuple["GameError", ...]:
         """Each fault, with its own field."""
         return (self,)
 
 
-def refusal(
-    fr: str, en: str, field: str | None = None, fix: str | None = None, /, **values: Value
-) -> GameError:
+def refusal(fr: str, en: str, /, **values: Value) -> GameError:
     """A ``GameError`` from its sentence, in which ``values`` are filled in as by ``phrase``."""
-    return GameError(phrase(fr, en, **values), field, fix)
+    return GameError(phrase(fr, en, **values))
 
 
 class SeveralErrors(GameError):
@@ -42,11 +43,9 @@ class SeveralErrors(GameError):
 
 class StaleSheet(GameError):
     def __init__(self, name: str) -> None:
-        super().__init__(
-            phrase(
-                "La fiche de {name} a changé entre-temps. Vérifiez-la, puis recommencez.",
-                "{name}'s sheet has changed in the meantime. Check it, then try again.",
-                name=name,
-            ),
-            "version",
+        text = phrase(
+            "La fiche de {name} a changé entre-temps. Vérifiez-la, puis recommencez.",
+            "{name}'s sheet has changed in the meantime. Check it, then try again.",
+            name=name,
         )
+        super().__init__(text, "version")

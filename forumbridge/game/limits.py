@@ -34,11 +34,10 @@ def check_range(value: int, low: int, high: int, label: Text, field: str) -> Non
         raise refusal(
             "{label} : il faut un nombre de {low} à {high}.",
             "{label}: this must be a number from {low} to {high}.",
-            field,
             label=label,
             low=low,
             high=high,
-        )
+        ).about(field)
 
 
 def check_amount(amount: int, low: int = 1) -> None:
@@ -50,6 +49,5 @@ def check_length(text: str, longest: int, field: str) -> None:
         raise refusal(
             "Ce texte est trop long : {longest} caractères au plus.",
             "This text is too long: {longest} characters at most.",
-            field,
             longest=longest,
-        )
+        ).about(field)

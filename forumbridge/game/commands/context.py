@@ -25,9 +25,8 @@ class CommandContext:
     def character(self, character_id: int) -> Character:
         found = characters.get(self.db, character_id)
         if found is None:
-            raise refusal(
-                "Ce personnage n'existe pas.", "There is no such character.", "character_id"
-            )
+            error = refusal("Ce personnage n'existe pas.", "There is no such character.")
+            raise error.about("character_id")
         return found
 
     def in_play(self, character_id: int) -> Character:
@@ -36,9 +35,8 @@ class CommandContext:
             raise refusal(
                 "La fiche de {name} est archivée. Réactivez-la sur la page d'administration.",
                 "{name}'s sheet is archived. Bring it back on the admin page.",
-                "character_id",
                 name=character.name,
-            )
+            ).about("character_id")
         return character
 
     def with_sheet(self, character_id: int) -> Character:
@@ -48,13 +46,12 @@ class CommandContext:
             raise refusal(
                 "{name} est un PNJ de ce sujet, sans fiche : il n'a ni XP ni crédits.",
                 "{name} is an NPC of this topic, with no sheet: it has no XP or credits.",
-                "character_id",
                 name=character.name,
-            )
+            ).about("character_id")
         return character
 
     def loan(self, loan_id: int | None) -> Loan:
         found = None if loan_id is None else loans.get(self.db, loan_id)
         if found is None:
-            raise refusal("Ce prêt n'existe pas.", "There is no such loan.", "loan_id")
+            raise refusal("Ce prêt n'existe pas.", "There is no such loan.").about("loan_id")
         return found

@@ -18,8 +18,8 @@ def _command(context: CommandContext, command_id: int) -> Command:
     command = ledger.get_command(context.db, command_id)
     if command is None:
         raise refusal(
-            "Cette ligne d'historique n'existe pas.", "There is no such history line.", "command_id"
-        )
+            "Cette ligne d'historique n'existe pas.", "There is no such history line."
+        ).about("command_id")
     return command
 
 
@@ -34,7 +34,7 @@ def _entries_to_reverse(context: CommandContext, command: Command) -> dict[int, 
     """By character. A blow goes with the later corrections that only adjusted it."""
     found = {e.id: e for e in ledger.entries_of(context.db, command.id) if not e.reversed}
     if not found or ledger.is_undone(context.db, command.id):
-        raise refusal("C'est déjà annulé.", "This is already undone.", "command_id")
+        raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
     for entry in list(found.values()):
         if entry.change.cause and not entry.change.takes_back:
             in_effect = ledger.entries_in_effect(context.db, entry.change.cause)

@@ -23,9 +23,8 @@ def clean_reason(reason: str) -> str:
 
 def distinct(character_ids: Sequence[int]) -> list[int]:
     if not character_ids:
-        raise refusal(
-            "Choisissez au moins un personnage.", "Choose at least one character.", "character_ids"
-        )
+        error = refusal("Choisissez au moins un personnage.", "Choose at least one character.")
+        raise error.about("character_ids")
     return list(dict.fromkeys(character_ids))
 
 

@@ -17,8 +17,8 @@ def check_spelling(name: str, field: str) -> None:
     folded = fold(name)
     if not any(letter.isalpha() for letter in folded):
         raise refusal(
-            "Un nom contient au moins une lettre.", "A name has at least one letter.", field
-        )
+            "Un nom contient au moins une lettre.", "A name has at least one letter."
+        ).about(field)
     counted = any(match.end() == len(folded) for match in re.finditer(" " + COUNT.pattern, folded))
     if _FORBIDDEN.search(folded) or counted:
         raise refusal(
@@ -26,6 +26,5 @@ def check_spelling(name: str, field: str) -> None:
             "ni | ; , : et ne finit pas par « x2 ».",
             "{name} would be misread in a tag. A name holds no bracket, no quote, "
             "none of | ; , : and does not end in “x2”.",
-            field,
             name=quoted(name),
-        )
+        ).about(field)

@@ -6,14 +6,14 @@ from forumbridge.game.commands.money import payments
 from forumbridge.game.commands.sheets import growth, health
 from forumbridge.game.commands.writer import distinct
 from forumbridge.game.game import Game
-from forumbridge.game.page_actions.notices import Notice, command_transaction, notice
+from forumbridge.game.page_actions.notices import Notice, acting_as, notice
 
 
 def award_xp(
     game: Game, by: str, ids: Sequence[int], amount: int, reason: str = "", *, split: bool = False
 ) -> Notice:
     """A negative amount takes XP back."""
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return notice(game, growth.award_xp(context, distinct(ids), amount, split, reason))
 
 
@@ -21,23 +21,23 @@ def award_credits(
     game: Game, by: str, ids: Sequence[int], amount: int, reason: str = "", *, split: bool = False
 ) -> Notice:
     """A negative amount is a payment."""
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return notice(game, payments.change_credits(context, distinct(ids), amount, split, reason))
 
 
 def transfer(
     game: Game, by: str, payer_id: int, payee_id: int, amount: int, reason: str = ""
 ) -> Notice:
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return notice(game, [payments.transfer(context, payer_id, payee_id, amount, reason)])
 
 
 def heal(game: Game, by: str, ids: Sequence[int], amount: int | None, reason: str = "") -> Notice:
     """With no amount, in full."""
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return notice(game, health.heal(context, distinct(ids), amount, reason))
 
 
 def wound(game: Game, by: str, ids: Sequence[int], amount: int, reason: str = "") -> Notice:
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return notice(game, health.wound(context, distinct(ids), amount, reason))

@@ -26,9 +26,8 @@ class Notice:
 
 
 @contextmanager
-def command_transaction(
-    game: Game, by: str, topic_id: int | None = None
-) -> Iterator[CommandContext]:
+def acting_as(game: Game, by: str, topic_id: int | None = None) -> Iterator[CommandContext]:
+    """One transaction, signed ``by`` whoever is at the admin page."""
     with transaction(game.db):
         yield CommandContext(game, Origin(game.now, by, Source.PAGE, topic_id=topic_id))
 

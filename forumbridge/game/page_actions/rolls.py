@@ -9,7 +9,7 @@ from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.commands.writer import clean_reason
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.game import Game
-from forumbridge.game.page_actions.notices import Notice, command_transaction, notice
+from forumbridge.game.page_actions.notices import Notice, acting_as, notice
 from forumbridge.game.wording.rolls import unconscious
 
 
@@ -21,7 +21,7 @@ def _about_roll(game: Game, result: Rolled | RollAmended) -> Notice:
 
 def roll(game: Game, by: str, order: RollOrder, topic_id: int | None = None) -> Notice:
     """Not for a dry run: each call casts a new die. ``builder.odds`` is its preview."""
-    with command_transaction(game, by, topic_id) as context:
+    with acting_as(game, by, topic_id) as context:
         terms = rolling.plan(context, order).terms
         if rolling.is_unconscious(context, order.character_id):
             raise GameError(unconscious(terms.character), "character_id")
@@ -31,10 +31,8 @@ def roll(game: Game, by: str, order: RollOrder, topic_id: int | None = None) -> 
 def _required(reason: str) -> str:
     if not clean_reason(reason):
         raise refusal(
-            "Donnez un motif : les joueurs le liront.",
-            "Give a reason: the players will read it.",
-            "reason",
-        )
+            "Donnez un motif : les joueurs le liront.", "Give a reason: the players will read it."
+        ).about("reason")
     return reason
 
 
@@ -43,8 +41,7 @@ def _check_fresh(context: CommandContext, number: int, versions_seen: int | None
         raise refusal(
             "Ce jet a changé entre-temps. Vérifiez-le, puis recommencez.",
             "This roll has changed in the meantime. Check it, then try again.",
-            "version",
-        )
+        ).about("version")
 
 
 def correct_roll(
@@ -59,16 +56,16 @@ def correct_roll(
 
     ``versions_seen`` is ``len(roll.versions)`` when the form was opened.
     """
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         _check_fresh(context, number, versions_seen)
         return _about_roll(game, amending.correct(context, number, order, _required(reason)))
 
 
 def void_roll(game: Game, by: str, number: int, reason: str) -> Notice:
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return _about_roll(game, amending.void(context, number, _required(reason)))
 
 
 def reveal_roll(game: Game, by: str, number: int, reason: str = "") -> Notice:
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return _about_roll(game, amending.reveal(context, number, reason))

@@ -9,12 +9,7 @@ from forumbridge.game.commands.sheets import editing, growth
 from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
-from forumbridge.game.page_actions.notices import (
-    Notice,
-    command_transaction,
-    notice,
-    unchanged_since,
-)
+from forumbridge.game.page_actions.notices import Notice, acting_as, notice, unchanged_since
 from forumbridge.game.tags.catalogue import EVERY_FIELD
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.message import Message
@@ -39,7 +34,7 @@ def _well_named(context: CommandContext, character: Character) -> Character:
 
 
 def create_sheet(game: Game, by: str, edit: SheetEdit) -> Character:
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         return _well_named(context, editing.create(context, edit))
 
 
@@ -47,7 +42,7 @@ def edit_sheet(
     game: Game, by: str, character_id: int, version: int, edit: SheetEdit, reason: str = ""
 ) -> Character:
     """Also renames, sets aliases or the owner, archives and brings back."""
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         character = unchanged_since(context, character_id, version)
         if character.topic_id is not None:
             raise refusal(
@@ -76,14 +71,14 @@ def spend_points(
     ranks: int = 1,
     version: int | None = None,
 ) -> Notice:
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         unchanged_since(context, character_id, version)
         return notice(game, [growth.train(context, character_id, ability, ranks)])
 
 
 def undo(game: Game, by: str, command_id: int, reason: str = "") -> Notice:
     """The notice has the topic and post of what was undone."""
-    with command_transaction(game, by) as context:
+    with acting_as(game, by) as context:
         undone = undoing.undo_command(context, command_id, reason)
         for character in undoing.renamed_by(undone):
             _well_named(context, character)

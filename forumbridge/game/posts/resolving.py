@@ -9,7 +9,8 @@ from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts import refusals, running
-from forumbridge.game.posts.finding import find_tags, fingerprint
+from forumbridge.game.posts.finding import find_tags
+from forumbridge.game.posts.finding import fingerprint as fingerprint
 from forumbridge.game.posts.running import WrongTag
 from forumbridge.game.tags import catalogue
 from forumbridge.game.tags.authors import Author, Role
@@ -20,16 +21,6 @@ from forumbridge.message import Message
 from storage import characters, rolls
 from storage.database import Database, dry_run, transaction
 from storage.origins import Origin, Source
-
-__all__ = [
-    "PostRequest",
-    "Resolution",
-    "fingerprint",
-    "player_tags",
-    "preview_draft",
-    "resolve_post",
-    "tags_in",
-]
 
 
 @dataclass(frozen=True)
@@ -100,11 +91,8 @@ def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
         return Resolution(False, refusals.no_tags(game.language), 0)
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     with dry_run(game.db):
-        last_roll = rolls.last_number(game.db)
-        post = RunningPost(
-            context, Author(None, "", Role.GM), topic_id, "draft", last_roll, draft=True
-        )
-        return _resolve(post, tags)
+        gm, last_roll = Author(None, "", Role.GM), rolls.last_number(game.db)
+        return _resolve(RunningPost(context, gm, topic_id, "draft", last_roll, draft=True), tags)
 
 
 def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:

@@ -53,19 +53,17 @@ def _ambiguous(spelling: str, field: str) -> GameError:
         "des champs de balise. Choisissez un autre nom.",
         "{name} would make tags ambiguous: it also reads as other names or as the fields "
         "of a tag. Choose another name.",
-        field,
         name=quoted(spelling),
-    )
+    ).about(field)
 
 
 def _taken(db: Database, spelling: str, other: Name, field: str) -> GameError:
     return refusal(
         "{name} désigne déjà {bearer}. Choisissez un autre nom.",
         "{name} already means {bearer}. Choose another name.",
-        field,
         name=quoted(spelling),
         bearer=characters.several(db, [other.character_id])[0].name,
-    )
+    ).about(field)
 
 
 class NameCheck:

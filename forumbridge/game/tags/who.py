@@ -32,11 +32,9 @@ def counted_out(post: RunningPost, names: Sequence[Named]) -> list[Named]:
             raise refusal(
                 "{name} a une fiche : « x{count} » est pour des PNJ sans fiche.",
                 "{name} has a sheet: “x{count}” is for NPCs with none.",
-                "character_id",
-                named.spelling,
                 name=named.spelling,
                 count=named.count,
-            )
+            ).about("character_id", fix=named.spelling)
         else:
             members = numbered(named.spelling, named.count)
             spelt += [Named(member, post.roster.find(member)) for member in members]
@@ -65,11 +63,9 @@ def _which_one(
     return refusal(
         "{typed} désigne plusieurs personnages. Précisez : {names}.",
         "{typed} means several characters. Say which: {names}.",
-        field,
-        names[0],
         typed=quoted(spelling),
         names=joined(", ", names),
-    )
+    ).about(field, fix=names[0])
 
 
 def check_once_each(post: RunningPost, ids: Sequence[int]) -> None:

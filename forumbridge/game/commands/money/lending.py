@@ -49,11 +49,9 @@ def repay(context: CommandContext, character_id: int, amount: int, reason: str) 
         raise refusal(
             "C'est plus que la dette de {name}, qui est de {owed}.",
             "That is more than {name}'s debt, which is {owed}.",
-            "amount",
-            str(owed),
             name=character.name,
             owed=owed,
-        )
+        ).about("amount", fix=str(owed))
     check_funds(character, amount)
     parts = zip(debts, repayments(amount, list(debts.values())), strict=True)
     changes = [change_by(LoanField.DEBT, -part, loan_id) for loan_id, part in parts if part]
@@ -65,7 +63,7 @@ def repay(context: CommandContext, character_id: int, amount: int, reason: str) 
 def _unsettled(context: CommandContext, loan_id: int) -> Loan:
     loan = context.loan(loan_id)
     if not loan.owed:
-        raise refusal("Ce prêt est déjà soldé.", "This loan is already settled.", "loan_id")
+        raise refusal("Ce prêt est déjà soldé.", "This loan is already settled.").about("loan_id")
     return loan
 
 
@@ -82,7 +80,6 @@ def extend(context: CommandContext, loan_id: int, days: int, reason: str) -> Loa
 def write_off(context: CommandContext, loan_id: int, reason: str) -> LoanWrittenOff:
     loan = _unsettled(context, loan_id)
     writer = LedgerWriter(context, CommandKind.WRITE_OFF, reason)
-    writer.write(
-        context.character(loan.character_id), [change_by(LoanField.DEBT, -loan.owed, loan.id)]
-    )
+    change = change_by(LoanField.DEBT, -loan.owed, loan.id)
+    writer.write(context.character(loan.character_id), [change])
     return LoanWrittenOff(loan, writer.reason)

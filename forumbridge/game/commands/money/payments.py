@@ -24,12 +24,10 @@ def check_funds(character: Character, needed: int, sign: str = "") -> None:
         raise refusal(
             "Crédits insuffisants : {name} en a {held}, et il en faut {needed}.",
             "Not enough credits: {name} has {held}, and this takes {needed}.",
-            "amount",
-            f"{sign}{held}",
             name=character.name,
             held=held,
             needed=needed,
-        )
+        ).about("amount", fix=f"{sign}{held}")
 
 
 def change_credits(
@@ -53,8 +51,7 @@ def transfer(
         raise refusal(
             "Un transfert se fait entre deux personnages différents.",
             "A transfer is between two different characters.",
-            "payee_id",
-        )
+        ).about("payee_id")
     payer, payee = context.with_sheet(payer_id), context.with_sheet(payee_id)
     check_funds(payer, amount)
     writer = LedgerWriter(context, CommandKind.TRANSFER, reason)

@@ -15,9 +15,8 @@ from storage.rolls import Event, Roll, Terms, Version
 
 
 def no_such_roll(number: int) -> GameError:
-    return refusal(
-        "Il n'y a pas de jet n° {n}.", "There is no roll no. {n}.", "number", n=str(number)
-    )
+    error = refusal("Il n'y a pas de jet n° {n}.", "There is no roll no. {n}.", n=str(number))
+    return error.about("number")
 
 
 def _existing(context: CommandContext, number: int) -> Roll:
@@ -31,8 +30,8 @@ def unvoided_roll(context: CommandContext, number: int) -> Roll:
     roll = _existing(context, number)
     if roll.present.void:
         raise refusal(
-            "Le jet n° {n} est déjà annulé.", "Roll no. {n} is void.", "number", n=str(number)
-        )
+            "Le jet n° {n} est déjà annulé.", "Roll no. {n} is void.", n=str(number)
+        ).about("number")
     return roll
 
 
@@ -87,8 +86,7 @@ def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
         raise refusal(
             "Le jet n° {n} est déjà visible de tous.",
             "Roll no. {n} is already there for all to see.",
-            "number",
             n=str(number),
-        )
+        ).about("number")
     version = replace(_next_version(context, roll, Event.REVEALED, reason), hidden=False)
     return RollAmended((), rolls.add_version(context.db, roll, version))

@@ -71,27 +71,20 @@ def _check_target(order: RollOrder) -> None:
         raise refusal(
             "Un jet secret n'a pas de cible : son effet le trahirait.",
             "A secret roll takes no target: its effect would give it away.",
-            "secret",
-            "",
-        )
+        ).about("secret", fix="")
     if order.damage is not None and order.target_id is None:
         raise refusal(
             "Des dégâts demandent une cible : ajoutez « sur » et son nom.",
             "Damage needs a target: add “on” and its name.",
-            "damage",
-            "",
-        )
+        ).about("damage", fix="")
     if order.damage is not None and order.skill is Skill.FIRST_AID:
         raise refusal(
-            "Les premiers secours ne font pas de dégâts.",
-            "First aid deals no damage.",
-            "damage",
-            "",
-        )
+            "Les premiers secours ne font pas de dégâts.", "First aid deals no damage."
+        ).about("damage", fix="")
     if order.raw and order.damage is None:
         raise refusal(
-            "« brut » demande des dégâts : brut 12.", "“raw” needs damage: raw 12.", "raw", ""
-        )
+            "« brut » demande des dégâts : brut 12.", "“raw” needs damage: raw 12."
+        ).about("raw", fix="")
 
 
 def _rank(order: RollOrder, roller: Character | None) -> int:
@@ -100,8 +93,7 @@ def _rank(order: RollOrder, roller: Character | None) -> int:
             raise refusal(
                 "Choisissez un personnage, ou donnez un nom et un rang.",
                 "Choose a character, or give a name and a rank.",
-                "rank" if tidy(order.name) else "character_id",
-            )
+            ).about("rank" if tidy(order.name) else "character_id")
         return order.rank
     if order.rank is None:
         return roller.sheet[order.skill]
@@ -115,10 +107,8 @@ def _has_a_sheet(name: str) -> GameError:
     return refusal(
         "{name} a déjà son rang sur sa fiche : « rang » est pour un nom sans fiche.",
         "{name}'s rank is on the sheet already: “rank” is for a name with no sheet.",
-        "rank",
-        "",
         name=name,
-    )
+    ).about("rank", fix="")
 
 
 def terms_of(context: CommandContext, order: RollOrder) -> Terms:

@@ -58,9 +58,8 @@ def _details(edit: SheetEdit) -> dict[Detail, DetailValue]:
 
 def _check_aliases(aliases: tuple[str, ...]) -> None:
     if len(aliases) > MAX_ALIASES:
-        raise refusal(
-            "{most} alias au plus.", "{most} aliases at most.", Detail.ALIASES, most=MAX_ALIASES
-        )
+        error = refusal("{most} alias au plus.", "{most} aliases at most.", most=MAX_ALIASES)
+        raise error.about(Detail.ALIASES)
     for alias in filter(None, map(tidy, aliases)):
         check_spelling(alias, Detail.ALIASES)
 

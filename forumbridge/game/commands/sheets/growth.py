@@ -65,20 +65,16 @@ def train(
         raise refusal(
             "{name} a déjà {rank} en {ability}, et le maximum est {highest}.",
             "{name} already has {rank} in {ability}, and the most is {highest}.",
-            "ranks",
-            "+1",
             name=before.name,
             rank=sheet[ability],
             ability=FIELDS[ability],
             highest=stat_range(ability)[1],
-        )
+        ).about("ranks", fix="+1")
     if cost > sheet[pool]:
         raise refusal(
             "{pool} : passer de {old} à {new} en {ability} en coûte {cost}, "
             "et {name} en a {points}.",
             "{pool}: going from {old} to {new} in {ability} costs {cost}, and {name} has {points}.",
-            "ranks",
-            "+1",
             pool=FIELDS[pool],
             old=sheet[ability],
             new=sheet[ability] + ranks,
@@ -86,7 +82,7 @@ def train(
             cost=cost,
             name=before.name,
             points=sheet[pool],
-        )
+        ).about("ranks", fix="+1")
     changes = [change_by(ability, ranks), change_by(pool, -cost)]
     if ability is Attribute.STRENGTH and sheet.hp:
         hp = hp_with_strength(sheet.hp, sheet[ability], sheet[ability] + ranks)

@@ -3,17 +3,9 @@
 from forumbridge.game.commands.money import lending, payments
 from forumbridge.game.commands.results import Result
 from forumbridge.game.tags import who
+from forumbridge.game.tags.grammar import fields
 from forumbridge.game.tags.grammar.field import Field, NameField
-from forumbridge.game.tags.grammar.fields import (
-    AMOUNT,
-    DAYS,
-    NOTE,
-    NUMBER,
-    SIGNED_AMOUNT,
-    SPLIT,
-    WHO,
-    number_in,
-)
+from forumbridge.game.tags.grammar.fields import AMOUNT, DAYS, NOTE, NUMBER, SPLIT, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
@@ -39,9 +31,8 @@ TERM = Field(
 
 def _credits(post: RunningPost, reading: Reading) -> list[Result]:
     ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
-    return [
-        *payments.change_credits(post.context, ids, reading.one(SIGNED_AMOUNT), split, reading.note)
-    ]
+    amount = reading.one(fields.SIGNED_AMOUNT)
+    return [*payments.change_credits(post.context, ids, amount, split, reading.note)]
 
 
 def _transfer(post: RunningPost, reading: Reading) -> list[Result]:
@@ -72,7 +63,7 @@ CREDITS = TagDefinition(
         ),
         example("Une dépense", "A payment", "[crédits Kaël | -250]", "[credits Kaël | -250]"),
     ),
-    required=(WHO, SIGNED_AMOUNT),
+    required=(WHO, fields.SIGNED_AMOUNT),
     optional=(SPLIT, NOTE),
     effect=_credits,
 )

@@ -1,13 +1,14 @@
 """``jet``: one roll for each name."""
 
 from dataclasses import replace
+from typing import Any
 
 from forumbridge.game.commands.results import Result, RollSkipped
 from forumbridge.game.commands.rolls import rolling
 from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.errors import GameError
 from forumbridge.game.tags import who
-from forumbridge.game.tags.grammar.field import Field, Named, NameField, choice, flag
+from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField, choice, flag
 from forumbridge.game.tags.grammar.fields import NOTE, NUMBER, RAW, WHO, number_after, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
@@ -69,19 +70,15 @@ DAMAGE = Field(
     _damage,
 )
 SECRET = flag("secret", "secret")
-CIRCUMSTANCES = (DIFFICULTY, BONUS, MODIFIER, RANK, TARGET, DAMAGE, RAW)
+# Named after the fields of ``RollOrder`` that they set.
+_AS_GIVEN: tuple[Field[object], ...] = (DIFFICULTY, BONUS, MODIFIER, RANK)
+CIRCUMSTANCES: tuple[AnyField, ...] = (*_AS_GIVEN, TARGET, DAMAGE, RAW)
 
 
 def as_typed(post: RunningPost, reading: Reading, order: RollOrder) -> RollOrder:
     """``order``, with each circumstance that the tag gives."""
-    for difficulty in reading.all(DIFFICULTY):
-        order = replace(order, difficulty=difficulty)
-    for bonus in reading.all(BONUS):
-        order = replace(order, bonus=bonus)
-    for modifier in reading.all(MODIFIER):
-        order = replace(order, modifier=modifier)
-    for rank in reading.all(RANK):
-        order = replace(order, rank=rank)
+    given: dict[str, Any] = {f.name: value for f in _AS_GIVEN for value in reading.all(f)}
+    order = replace(order, **given)
     for damage, raw in reading.all(DAMAGE):
         order = replace(order, damage=damage, raw=raw)
     if targets := reading.names(TARGET):
