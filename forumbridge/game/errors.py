@@ -10,18 +10,16 @@ from forumbridge.language import Text
 class GameError(ForumbridgeError):
     """``field`` names the argument at fault, and ``fix`` is what a tag could say in its place."""
 
+    causes: tuple["GameError", ...]  # each fault, with its own field
+
     def __init__(self, text: Text, field: str | None = None, fix: str | None = None) -> None:
         super().__init__(text)
         self.field = field
         self.fix = fix
+        self.causes = (self,)
 
     def about(self, field: str | None, fix: str | None = None) -> "GameError":
         return GameError(self.text, field, fix)
-
-    @property
-    def causes(self) -> tuple["GameError", ...]:
-        """Each fault, with its own field."""
-        return (self,)
 
 
 def refusal(fr: str, en: str, /, **values: Value) -> GameError:
@@ -34,11 +32,7 @@ class SeveralErrors(GameError):
 
     def __init__(self, errors: Sequence[GameError]) -> None:
         super().__init__(joined("\n", [error.text for error in errors]), errors[0].field)
-        self._errors = tuple(errors)
-
-    @property
-    def causes(self) -> tuple[GameError, ...]:
-        return self._errors
+        self.causes = tuple(errors)
 
 
 class StaleSheet(GameError):

@@ -84,9 +84,8 @@ def odds(game: Game, order: RollOrder) -> Odds:
     tag = _tag(terms).say(game.language)
     check_length(terms.note, MAX_TAG_LENGTH - len(tag) + len(terms.note), "note")
     unconscious = rolling.is_unconscious(context, order.character_id)
-    return Odds(
-        terms.threshold, planned.success_percent, threshold_breakdown(terms), unconscious, tag
-    )
+    breakdown = threshold_breakdown(terms)
+    return Odds(terms.threshold, planned.success_percent, breakdown, unconscious, tag)
 
 
 def cheat_sheet() -> list[CheatSection]:
