@@ -42,6 +42,8 @@ class InboxPost:
     pasted: bool = False
     breaks_quotes: bool = False
     deleted: bool = False
+    # Where ``text`` is from the board's source: a digest of what the page showed instead.
+    page_digest: str = ""
 
 
 _INBOX = Records("inbox", InboxPost)

@@ -33,6 +33,11 @@ def format_1(db: Database) -> None:
     db.execute("INSERT INTO dice_secret VALUES (?)", [secrets.token_bytes(32)])
 
 
+@MIGRATIONS()
+def format_2(db: Database) -> None:
+    _run_script(db, "2_boards.sql")
+
+
 def check_format(db: Database) -> None:
     """Refuse a file of another program, or of a later version: sqlite-utils would open both."""
     applied = {migration.name for migration in MIGRATIONS.applied(db)}

@@ -25,6 +25,8 @@ class Progress:
     failures: int = 0
     # The board asked for no request until then.
     paused_until: datetime | None = None
+    # The time booked by requests to sections of which the index says nothing.
+    searched_until: datetime | None = None
 
 
 _PROGRESS = Records("progress", Progress)
@@ -44,5 +46,5 @@ def update(db: Database, **changes: Any) -> None:
 def start_afresh(db: Database) -> None:
     """Forget every cursor, as before the first start."""
     with transaction(db):
-        for table in ("progress", "sections", "topics"):
+        for table in ("progress", "sections", "topics", "looked_up_topics"):
             db.execute(f"DELETE FROM {table}")

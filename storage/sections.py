@@ -8,17 +8,23 @@ from storage.database import Database
 from storage.records import Records
 from storage.rows import marks
 
+# The section has been read, but the index will not tell when it changes.
+NO_STAMP = ""
+
 
 @dataclass(frozen=True)
 class WatchedSection:
     # The configured section that this one is, or lies under.
     root_id: int
     id: int
+    # As the index or the listing above last gave it. None has the next round read the section.
     stamp: str | None = None
     ancestor_ids: tuple[int, ...] = ()
     # On a root: every topic with a post up to this id has been noticed.
     horizon: int = 0
     walked_at: datetime | None = None
+    # Where the stamp is ``NO_STAMP``: what the index showed of the section when it was last read.
+    hint: str = ""
 
 
 _SECTIONS = Records("sections", WatchedSection)

@@ -6,11 +6,24 @@ from typing import Any
 
 import click
 
-from forumbridge.cli import backup, check, demo, password, poll, read, serve, sheets
 from forumbridge.cli.console import prepare_streams, tell, wording
 from forumbridge.errors import ConfigError
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.home import Home
+from forumbridge.lazy import LazyTable
+
+_COMMANDS = {
+    "demo": "demo:demo",
+    "serve": "serve:serve",
+    "poll": "poll:poll",
+    "check": "check:check",
+    "read": "read:read",
+    "import": "sheets:import_",
+    "export": "sheets:export",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
+    "reset-password": "password:reset_password",
+}
 
 
 class _Commands(click.Group):
@@ -27,6 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
+    commands=LazyTable({name: f"{__name__}.{path}" for name, path in _COMMANDS.items()}),
     help=wording(
         "L'assistant du maître de jeu pour les forums de jeu de rôle.",
         "The game master's assistant for play-by-post forums.",
@@ -43,21 +57,6 @@ class _Commands(click.Group):
 def main(ctx: click.Context, home: Path | None) -> None:
     prepare_streams()
     ctx.obj = Home(home.expanduser()) if home else Home.default()
-
-
-for _command in (
-    demo.demo,
-    serve.serve,
-    poll.poll,
-    check.check,
-    read.read,
-    sheets.import_,
-    sheets.export,
-    backup.backup,
-    backup.restore,
-    password.reset_password,
-):
-    main.add_command(_command)
 
 
 def launch_service() -> None:

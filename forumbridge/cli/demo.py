@@ -15,7 +15,7 @@ from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 from forumbridge.text_files import write_private
-from forumbridge.worker.campaign import offline_table
+from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
 from storage import progress
 
@@ -53,7 +53,7 @@ def demo(campaign_home: Home, language: str | None) -> None:
     write_private(home.password_file, sample.bot_password)
     with closing(home.open_database()) as db:
         if is_new:
-            import_sheets(offline_table(db), sample.party_csv, "demo")
+            import_sheets(offline_game(db), sample.party_csv, "demo")
         # The port may differ from last time, but the board is the same.
         progress.update(db, board_url=forum_url)
     first_settings = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from forumbridge.cli.console import language, wording
+from forumbridge.cli.console import language, tell, wording
 from forumbridge.config import load_config
 from forumbridge.failures import EXPECTED
 from forumbridge.forum.board import Post, Theme
@@ -15,6 +15,12 @@ from forumbridge.home import Home
 from forumbridge.language import Language, Text
 
 _NO_TAG = Text("(aucune balise)", "(no tag)")
+_INFERRED = Text(
+    "Thème inconnu : les auteurs et les textes sont déduits de la structure de la page. Sur le "
+    "forum, le bot les fait confirmer avant de lancer une balise.",
+    "The theme is unknown, so authors and texts are inferred from the page's structure. On the "
+    "board, the bot has them confirmed before it runs a tag.",
+)
 
 
 @click.command(
@@ -28,6 +34,8 @@ _NO_TAG = Text("(aucune balise)", "(no tag)")
 @click.pass_obj
 def read(home: Home, file: Path, as_json: bool) -> None:
     engine, posts = read_saved_page(file.read_bytes(), _theme(home))
+    if any(post.inferred for post in posts):
+        tell(_INFERRED)
     if as_json:
         document = {"engine": engine, "posts": [_as_json(post) for post in posts]}
         click.echo(json.dumps(document, ensure_ascii=False, indent=2))
@@ -47,7 +55,8 @@ def _theme(home: Home) -> Theme:
 def _as_json(post: Post) -> dict[str, object]:
     fields = {"id": post.id, "author": post.author, "author_id": post.author_id, "text": post.text}
     fault = {"fault": post.fault.en} if post.fault else {}
-    return {**fields, "tags": list(tags_in(post.text)), **fault}
+    inferred = {"inferred": True} if post.inferred else {}
+    return {**fields, "tags": list(tags_in(post.text)), **fault, **inferred}
 
 
 def _as_text(post: Post, reader: Language) -> str:

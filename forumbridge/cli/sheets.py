@@ -13,7 +13,7 @@ from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.worker.campaign import offline_table
+from forumbridge.worker.campaign import offline_game
 from storage.database import snapshot
 
 
@@ -30,7 +30,7 @@ def import_(home: Home, file: Path) -> None:
     data = file.read_bytes()
     config = load_config(home) if home.config_file.exists() else None
     with closing(home.open_database()) as db:
-        summary = import_sheets(offline_table(db, config), data, "import")
+        summary = import_sheets(offline_game(db, config), data, "import")
     created, updated, unchanged = map(len, (summary.created, summary.updated, summary.unchanged))
     tell(
         Text(

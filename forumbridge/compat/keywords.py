@@ -7,15 +7,16 @@ from types import ModuleType
 
 
 def accept_old_keywords(module: ModuleType, old_names: Mapping[str, str]) -> None:
-    """For its public functions and constructors. The new names keep working."""
+    """For its public functions and classes. The new names keep working."""
     for name, value in list(vars(module).items()):
         if name.startswith("_") or getattr(value, "__module__", None) != module.__name__:
             continue
-        owner, attribute = (value, "__init__") if inspect.isclass(value) else (module, name)
-        function = vars(owner).get(attribute)
-        # A function that is already wrapped shows its old names, and is left alone.
-        if inspect.isfunction(function) and old_names.keys() & _parameters(function).keys():
-            setattr(owner, attribute, _with_old_keywords(function, old_names))
+        owner = value if inspect.isclass(value) else module
+        for attribute in list(vars(value)) if inspect.isclass(value) else [name]:
+            function = vars(owner)[attribute]
+            # A function that is already wrapped shows its old names, and is left alone.
+            if inspect.isfunction(function) and old_names.keys() & _parameters(function).keys():
+                setattr(owner, attribute, _with_old_keywords(function, old_names))
 
 
 def _parameters(function: Callable[..., object]) -> Mapping[str, inspect.Parameter]:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-import soupsieve
-
 from forumbridge.forum.engines import ENGINES
 from forumbridge.language import Language, Text
 
@@ -81,9 +79,13 @@ def web_address(text: str) -> str | None:
 
 
 def _selector(text: str) -> str | None:
+    if not text:
+        return text
+    # Slow to import, and most configurations have no selector.
+    import soupsieve
+
     try:
-        if text:
-            soupsieve.compile(text)
+        soupsieve.compile(text)
     except (soupsieve.SelectorSyntaxError, NotImplementedError):
         return None
     return text

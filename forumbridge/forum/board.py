@@ -5,10 +5,10 @@ addresses and hand them back, and never look inside.
 """
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from forumbridge.forum import delivery
 from forumbridge.language import Text
 
 
@@ -57,6 +57,10 @@ class Section:
     # Changes when a post lands in the section or under it; None where the page does not tell.
     stamp: str | None
     parent_id: int | None = None
+    # The newest post that the stamp accounts for, where the engine can tell.
+    last_post_id: int | None = field(default=None, compare=False)
+    # With no stamp: the words of the section's row, which may or may not change with a new post.
+    hint: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -83,14 +87,32 @@ class TopicRow:
 
 
 @dataclass(frozen=True)
+class TopicLink:
+    """A topic that a listing shows without saying what its last post is, or where it belongs."""
+
+    id: int
+    title: str
+    # The furthest of its pages that the listing links to.
+    address: str
+    # Changes with the words of its row, the number of views aside.
+    stamp: str
+    replies: int | None = None
+    pinned: bool = False
+    # A global announcement: every section lists it, and it belongs to one.
+    is_global: bool = False
+
+
+@dataclass(frozen=True)
 class Listing:
-    """One page of a section. Global announcements and the shadows of moved topics are left out."""
+    """One page of a section. The shadows of moved topics are left out."""
 
     topics: tuple[TopicRow, ...]
     subsections: tuple[Section, ...]
     # The sections above this one, as the breadcrumb gives them.
     ancestor_ids: tuple[int, ...]
     next_address: str | None
+    # To be settled with ``FindsLastPosts``: rows with no last-post link, and global announcements.
+    links: tuple[TopicLink, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,6 +127,11 @@ class Post:
     breaks_quotes: bool = False
     # Why this post could not be read (too large, too deep, no author); its text is then empty.
     fault: Text | None = None
+    # Its author was worked out from an unfamiliar theme. Only the board can confirm it.
+    inferred: bool = field(default=False, compare=False)
+    # Words that the page shows in or around the post, and that its author may or may not have
+    # typed so. If they matter, ask the board for the original.
+    unsure_words: str = ""
 
 
 @dataclass(frozen=True)
@@ -130,41 +157,37 @@ class TopicPage:
     reply_form: Form | None = None
 
 
-class Fate(Enum):
-    STORED = auto()
-    # Clearly not stored, and worth another try: flood control, a stale form, logged out, 429.
-    NOT_NOW = auto()
-    # Clearly not stored, and will not be: a locked topic, no permission.
-    REFUSED = auto()
-    # Stored, but hidden until a moderator approves it.
-    MODERATED = auto()
-    # Anything else. The board may or may not have the post.
-    UNKNOWN = auto()
-
-
-@dataclass(frozen=True)
-class Delivery:
-    fate: Fate
-    reason: Text | None = None
-    post_id: int | None = None
-    retry_after: float | None = None
-
-
 @dataclass(frozen=True)
 class PostLink:
     post_id: int
     topic_id: int | None
 
 
-class Board(Protocol):
+class OfflineBoard(Protocol):
+    """What can be done for a board without making a request."""
+
+    @property
+    def traits(self) -> Traits: ...
+
+    def escape(self, text: str) -> str:
+        """``text`` such that it cannot become BBCode, HTML, a mention or a forum die."""
+
+    def post_url(self, topic_id: int, post_id: int) -> str: ...
+
+    def private_message_url(self, account_id: int) -> str: ...
+
+    def parse_link(self, url: str) -> PostLink | None:
+        """The post that a link copied from this board points to."""
+
+    def close(self) -> None: ...
+
+
+class Board(OfflineBoard, Protocol):
     """A logged-in view of one board.
 
     Every request logs in first if it must, and again if the page comes back as a guest's: no
     method returns what a guest would see. Failures are the errors of ``forum.errors``.
     """
-
-    @property
-    def traits(self) -> Traits: ...
 
     def me(self) -> Account:
         """The bot's own account. Costs no request once any page has been read."""
@@ -191,22 +214,19 @@ class Board(Protocol):
 
     def find_account(self, name: str) -> Account | None: ...
 
-    def reply_form(self, topic_id: int, last_page: TopicPage) -> Form | Delivery:
+    def reply_form(self, topic_id: int, last_page: TopicPage) -> Form | delivery.Delivery:
         """The form to reply with, or the reason why the bot may not reply."""
 
-    def send(self, form: Form, bbcode: str) -> Delivery:
-        """One POST, never repeated. Raises no ``BoardError``: a failure is a fate."""
+    def send(self, form: Form, bbcode: str) -> delivery.Delivery:
+        """One POST, never repeated. Raises no ``BoardError``: the result says what failed."""
 
-    # The methods below make no request.
 
-    def escape(self, text: str) -> str:
-        """``text`` such that it cannot become BBCode, HTML, a mention or a forum die."""
+@runtime_checkable
+class FindsLastPosts(Protocol):
+    """A board whose listings may hold ``links``."""
 
-    def post_url(self, topic_id: int, post_id: int) -> str: ...
+    # What to put in which template, so that listings and the index link to last posts.
+    last_post_remedy: Text
 
-    def private_message_url(self, account_id: int) -> str: ...
-
-    def parse_link(self, url: str) -> PostLink | None:
-        """The post that a link copied from this board points to."""
-
-    def close(self) -> None: ...
+    def look_up(self, link: TopicLink) -> tuple[int | None, TopicRow]:
+        """The topic's section, if its page says, and its row. It costs a few requests."""

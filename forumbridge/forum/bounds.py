@@ -10,9 +10,12 @@ MAX_PAGE_BYTES = 5_000_000
 MAX_POST_CHARACTERS = 400_000
 # Imitations included.
 MAX_POSTS_A_PAGE = 5_000
-# What html5lib may be given or may build at one go. Its time grows with the square of the depth.
+# What the parser may be given or may build at one go. Its time grows with the square of the depth.
 MAX_DEPTH = 200
 MAX_ELEMENTS = 30_000
 MAX_ATTRIBUTES = 200
 # Listings opened to find a board's sub-forums during set-up.
 MAX_SECTION_PAGES = 60
+# For sections of which the index does not tell whether they have changed.
+SEARCH_REQUESTS_AN_HOUR = 240
+SEARCH_REQUESTS_AT_ONCE = 60

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from forumbridge.forum import bounds, forumactif, mybb, phpbb
+from forumbridge.forum import bounds
 from forumbridge.forum.board import Board, BoardSettings, Post, Theme
 from forumbridge.forum.engine import Engine
 from forumbridge.forum.errors import BoardError, ShutOut
@@ -10,14 +10,16 @@ from forumbridge.forum.http.client import CAPTCHA, Client, too_large
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.language import Text
+from forumbridge.lazy import LazyTable
 
 # Asked in this order. Forumactif comes first, as its themes borrow the others' names.
-ENGINES: dict[str, Engine] = {
-    forumactif.ENGINE.name: forumactif.ENGINE,
-    phpbb.ENGINE.name: phpbb.ENGINE,
-    mybb.ENGINE.name: mybb.ENGINE,
-}
-
+ENGINES: LazyTable[Engine] = LazyTable(
+    {
+        "forumactif": "forumbridge.forum.forumactif:ENGINE",
+        "phpbb": "forumbridge.forum.phpbb:ENGINE",
+        "mybb": "forumbridge.forum.mybb:ENGINE",
+    }
+)
 _KNOWN_THEMES = Theme()
 
 

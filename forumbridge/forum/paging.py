@@ -1,6 +1,6 @@
 """Reading a stretch of a topic without missing a post."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from forumbridge.forum.board import Board, TopicPage
 from forumbridge.forum.errors import Gone, Unreadable
@@ -36,6 +36,19 @@ def read_back_to(
         if page.posts[0].id <= post_id:
             break
     return pages[::-1]
+
+
+def neighbours(places: Collection[int], here: int) -> tuple[int | None, int | None]:
+    """Of the pages that a page links to, the previous one and the last. None if there is none."""
+    previous = max((place for place in places if place < here), default=None)
+    return previous, max((place for place in places if place > here), default=None)
+
+
+def missing_post(post_id: int) -> Text:
+    return Text(
+        f"Le message n° {post_id}, annoncé par la liste des sujets, manque sur la page.",
+        f"Post {post_id}, which the list of topics announces, is not on the page.",
+    )
 
 
 def _starting_page(board: Board, topic_id: int, address: str | None) -> TopicPage:

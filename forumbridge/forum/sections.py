@@ -1,7 +1,8 @@
-"""Every section of a board, for the GM to choose from."""
+"""A board's sections: all of them for the GM to choose from, and what their stamps are worth."""
 
+import hashlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from forumbridge.forum import bounds
@@ -33,8 +34,19 @@ def all_sections(board: Board) -> tuple[Section, ...]:
     return tuple((ordered | found).values())
 
 
+def accounts_for(rows: Iterable[Section], post_id: int) -> bool:
+    """Whether one of these rows has a stamp that this post has changed. If not, none ever will."""
+    stamped = (row for row in rows if row.stamp is not None)
+    return any(row.last_post_id is None or row.last_post_id >= post_id for row in stamped)
+
+
 def _family(section: Section, found: dict[int, Section]) -> Iterator[Section]:
     yield section
     for other in found.values():
         if other.parent_id == section.id:
             yield from _family(other, found)
+
+
+def digest(parts: Iterable[str]) -> str:
+    """A short stamp for the words of a row."""
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]

@@ -11,6 +11,15 @@ from forumbridge.practice.records import Account
 
 MAX_DEPTH = 50
 SMILEYS = {":)": "smile", ":D": "grin", ";)": "wink", ":(": "sad", ":o": "wow", "8)": "cool"}
+# By face: the number and the label that a page gives in place of what was typed.
+_SMILEY_NAMES = {
+    "grin": (1, "Very Happy"),
+    "smile": (2, "Smile"),
+    "sad": (3, "Sad"),
+    "wow": (4, "Surprised"),
+    "cool": (6, "Cool"),
+    "wink": (15, "Wink"),
+}
 SMILEY_PICTURES = {typed: f"/static/smileys.svg#{face}" for typed, face in SMILEYS.items()}
 
 _PLAIN = {
@@ -132,7 +141,8 @@ class Renderer:
 
     def _smiley_or_mention(self, typed: str) -> str:
         if self.smileys and typed in SMILEYS:
-            return f'<img src="{SMILEY_PICTURES[typed]}" alt="{typed}" longdesc="{typed}" />'
+            number, label = _SMILEY_NAMES[SMILEYS[typed]]
+            return f'<img src="{SMILEY_PICTURES[typed]}" alt="{label}" longdesc="{number}" />'
         if typed.startswith("@") and (account := self.account_named(typed[1:].strip('"'))):
             return (
                 f'<a href="/u{account.id}" class="mentiontag" data-id="{account.id}" '

@@ -45,8 +45,8 @@ NOT_YOURS = Text(
     "Sorry, you can only change your own posts.",
 )
 FLOOD = Text(
-    "Contrôle du flood : vous ne pouvez pas poster un autre message si tôt après le dernier.",
-    "Flood control: you cannot make another post so soon after your last.",
+    "Vous ne pouvez pas poster un autre sujet en si peu de temps après le dernier.",
+    "You cannot make another post so soon after your last.",
 )
 NO_MODE = Text("Aucun mode de publication n'est spécifié.", "No post mode was specified.")
 EXPIRED = Text(

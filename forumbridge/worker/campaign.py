@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from forumbridge.config import Config
-from forumbridge.forum.board import Board
+from forumbridge.forum.board import Board, OfflineBoard
 from forumbridge.game.dice import keyed_dice
-from forumbridge.game.game import Table
+from forumbridge.game.game import Game
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Language
 from rules.house import HouseRules
@@ -21,22 +21,24 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
-def offline_table(db: Database, config: Config | None = None, clock: Clock = system_clock) -> Table:
+def offline_game(db: Database, config: Config | None = None, clock: Clock = system_clock) -> Game:
     """The game alone. Sheets can be kept before any board is configured."""
     house_rules = config.house_rules if config else HouseRules()
     language = config.language if config else Language.FR
-    return Table(db, house_rules, language, clock(), keyed_dice(dice_secret(db)))
+    return Game(db, house_rules, language, clock(), keyed_dice(dice_secret(db)))
 
 
 @dataclass(frozen=True)
 class Campaign:
+    """Enough to run posts and queue replies. It can make no request."""
+
     db: Database
     config: Config
-    board: Board
+    board: OfflineBoard
     clock: Clock = system_clock
 
-    def table(self) -> Table:
-        return offline_table(self.db, self.config, self.clock)
+    def game(self) -> Game:
+        return offline_game(self.db, self.config, self.clock)
 
     def role_of(self, account_id: int | None) -> Role:
         if account_id in self.config.forum.gm_ids:
@@ -45,3 +47,10 @@ class Campaign:
 
     def trusts(self, account_id: int | None) -> bool:
         return self.role_of(account_id) is not Role.PLAYER
+
+
+@dataclass(frozen=True)
+class OnlineCampaign(Campaign):
+    """For the steps that read the board or post to it."""
+
+    board: Board

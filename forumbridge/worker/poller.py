@@ -14,15 +14,13 @@ from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker import chores
-from forumbridge.worker.apply.posts import apply_due_posts
-from forumbridge.worker.campaign import Campaign, Clock, system_clock
-from forumbridge.worker.collect.topics import collect
-from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out
-from forumbridge.worker.deliver.sending import deliver
+from forumbridge.worker.campaign import Campaign, Clock, OnlineCampaign, system_clock
+from forumbridge.worker.collect.survey import survey
+from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out, offline_board
 from forumbridge.worker.gm.alerting import tell_gm
 from forumbridge.worker.gm.webhook import announce
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, back_off
-from storage import alerts, progress
+from storage import alerts, inbox, outbox, progress, topics
 from storage.alerts import AlertKind
 from storage.database import named_failures, transaction
 
@@ -63,7 +61,7 @@ class Poller:
         except Timeout:
             raise ForumbridgeError(_LOCKED) from None
         with lock, closing(self.home.open_database()) as db, named_failures():
-            campaign = Campaign(db, config, self._board(config, settings), self.clock)
+            campaign = OnlineCampaign(db, config, self._board(config, settings), self.clock)
             round_ = Round(self.stopping)
             chores.note_board_address(campaign)
             self._visit_board(campaign, round_, settings, reread_recent)
@@ -85,7 +83,7 @@ class Poller:
         return self._opened[2]
 
     def _visit_board(
-        self, campaign: Campaign, round_: Round, settings: BoardSettings, reread_recent: bool
+        self, campaign: OnlineCampaign, round_: Round, settings: BoardSettings, reread_recent: bool
     ) -> None:
         db = campaign.db
         if is_shut_out(self.home, settings):
@@ -99,9 +97,9 @@ class Poller:
             round_.problems.append(_PAUSED)
             return
         try:
-            collect(campaign, round_, reread_recent=reread_recent)
-            apply_due_posts(campaign, round_)
-            deliver(campaign, round_)
+            survey(campaign, round_)
+            if reread_recent or _has_work(campaign):
+                self._work(campaign, round_, reread_recent)
         except ShutOut as error:
             note_shut_out(self.home, settings)
             self.close()
@@ -115,6 +113,23 @@ class Poller:
                 progress.update(db, succeeded_at=self.clock(), failures=0, paused_until=None)
                 alerts.clear(db, AlertKind.SHUT_OUT)
                 alerts.clear(db, AlertKind.BOARD_FAILING)
+
+    def _work(self, campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
+        # These bring in the whole game, which a poll with nothing to do has no need of.
+        from forumbridge.worker.apply.posts import apply_due_posts
+        from forumbridge.worker.collect.topics import read_topics
+        from forumbridge.worker.deliver.sending import deliver
+
+        read_topics(campaign, round_, reread_recent=reread_recent)
+        with closing(offline_board(self.home, campaign.config)) as board:
+            apply_due_posts(Campaign(campaign.db, campaign.config, board, self.clock), round_)
+        deliver(campaign, round_)
+
+
+def _has_work(campaign: Campaign) -> bool:
+    db = campaign.db
+    to_read = topics.unread(db) or inbox.to_reread(db, campaign.clock())
+    return bool(to_read or inbox.next_due(db) or outbox.undelivered(db))
 
 
 def _note_failure(campaign: Campaign, error: BoardError) -> None:

@@ -51,7 +51,7 @@ def grow(table, characters, rolls):
     """An old campaign, played through the product: each roll comes with one ledger row."""
     names = [f"Héros {number}" for number in range(characters - len(table.export()["characters"]))]
     table.import_sheets("\n".join(["nom,Pilotage", *(f"{name},9" for name in names)]).encode())
-    game, gm = table.campaign.table(), Author(GM_ID, "MJ", Role.GM)
+    game, gm = table.campaign.game(), Author(GM_ID, "MJ", Role.GM)
     with transaction(table.db):
         for post in range(rolls // 20):
             # Kaël is in every post, so that one sheet's history grows with the campaign.

@@ -12,7 +12,7 @@ from forumbridge.forum.http.site import Site
 from forumbridge.home import Home
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
 from tests.support.table import PARTY
-from tests.support.themes import REWRITTEN_THEMES
+from tests.support.themes import HARD_THEMES, REWRITTEN_THEMES
 
 ROLL = "[jet Kaël | Pilotage]"
 
@@ -150,6 +150,18 @@ def test_read_shows_the_tags_outside_quotes(forum, empty, tmp_path):
     assert posts[-1]["tags"] == [ROLL]
 
 
+@pytest.mark.parametrize("theme", [*REWRITTEN_THEMES, "an id on the post"])
+def test_read_infers_an_unknown_theme_and_says_so(forum, empty, tmp_path, theme):
+    forum.board.settings.post_template = (REWRITTEN_THEMES | HARD_THEMES)[theme]
+    forum.post("Je vise la porte du hangar, sans trop y croire.", 4)
+    forum.post(f"[quote][xp Mira | 5][/quote]{ROLL}")
+    (tmp_path / "page.html").write_bytes(requests.get(f"{forum.url}/t1-", timeout=10).content)
+    result = run(empty, "read", tmp_path / "page.html", "--json")
+    posts = [(x["author"], x["tags"], x["inferred"]) for x in json.loads(result.stdout)["posts"]]
+    assert posts == [("MJ", [], True), ("Kaël", [], True), ("MJ", [ROLL], True)]
+    assert "inferred from the page's structure" in result.stderr
+
+
 def test_read_exits_1_on_a_page_with_no_post(empty, saved_pages):
     result = run(empty, "read", saved_pages / "forumactif/prosilver-login.html")
     assert (result.exit_code, result.stdout) == (1, "")
@@ -179,15 +191,17 @@ def test_check_saves_the_page_that_it_cannot_read_with_tokens_masked(table, tmp_
 
 
 @pytest.mark.parametrize("theme", REWRITTEN_THEMES)
-def test_after_check_post_the_bot_answers_on_a_theme_that_nobody_has_seen(table, theme):
+def test_check_post_teaches_a_theme_where_the_quote_form_cannot(table, theme):
     table.board.settings.post_template = REWRITTEN_THEMES[theme]
     table.board.accounts[BOT_ID].signature = "Le bot des dés"
     table.board.accounts[2].signature = "[jet Mira | Survie]"
+    table.board.settings.quote_names_author = False
     first = table.gm_posts(ROLL)
     assert table.poll() != []
 
     result = run(table.home, "check", "--post", TOPIC_ID)
     assert result.exit_code == 0, result.output
+    table.board.settings.quote_names_author = True
     table.player_posts("[xp Kaël | 900]")
     second = table.gm_posts(f"[quote][xp Mira | 5][/quote][code][xp Mira | 5][/code]{ROLL}")
     assert table.poll(minutes=1) == []

@@ -12,7 +12,6 @@ from forumbridge.compat.moved import MODULES, NAMES
 
 ROOT = Path(__file__).parents[2]
 CHECKED = ["forumbridge", "storage", "rules"]
-NOT_YET = [ROOT / "forumbridge/worker/campaign.py"]
 
 
 def has_file(path):
@@ -52,7 +51,6 @@ def old_paths_in(source):
 @pytest.mark.parametrize("folder", CHECKED)
 def test_the_product_uses_no_old_path(folder):
     files = [file for file in (ROOT / folder).rglob("*.py") if "compat" not in file.parts[-3:]]
-    files = [file for file in files if file not in NOT_YET]
     assert files
     found = {str(file): old for file in files if (old := old_paths_in(file.read_bytes()))}
     assert found == {}

@@ -12,7 +12,7 @@ from forumbridge.game.tags.catalogue import DEFINITIONS
 from rules.sheet import Tally
 from storage import characters, ledger, loans
 from storage.characters import Detail
-from storage.database import rehearsal
+from storage.database import dry_run
 from tests.game.campaign import TOPIC, Campaign, memory_database
 
 SHEETS = st.sampled_from(["Kaël", "Mira", "T'Raï", "Jax", "Oro"])
@@ -133,7 +133,7 @@ def test_whether_and_why_a_post_is_refused_never_depends_on_a_die(text):
     opening = "[jet Kaël | Tir | sur Trooper 2 | dégâts 99] [jet Jax | Tir | sur Mira | dégâts 99]"
     verdicts = set()
     for face in (1, 20):
-        with rehearsal(campaign.db):
+        with dry_run(campaign.db):
             resolution = campaign.post(opening + text, *[face] * 20)
         verdicts.add(resolution.message if resolution.refused else resolution.dice_used)
     assert len(verdicts) == 1
@@ -163,7 +163,7 @@ def test_no_text_crashes_the_tag_reader():
         tags = tags_in(text, campaign.db, TOPIC)
         assert all(map(fingerprint, tags))
         assert player_tags(campaign.db, 1, tags) == ()
-        with rehearsal(campaign.db):
+        with dry_run(campaign.db):
             assert bool(campaign.post(text).message.plain().encode()) == bool(tags)
 
     answer()

@@ -33,7 +33,7 @@ def shown(source):
         ("[spoiler={x}]a[/spoiler]", "dl.spoiler dt", "{x}:"),
         ("[hide]a[/hide]", "dl.hidecode", "a"),
         ('[roll="d20"][/roll]', "strong", "Lancer de dés"),
-        ("(rang 8)", 'img[longdesc="8)"][alt="8)"]', ""),
+        ("(rang 8)", 'img[longdesc="6"][alt="Cool"]', ""),
         ("[img]/static/die.svg[/img]", 'img[src="/static/die.svg"]', ""),
         ("[table][tr][td]a[/td][/tr][/table]", "table > tr > td", "a"),
         ("a[hr]b", "hr", ""),

@@ -101,7 +101,7 @@ def test_flood_control_holds_back_members_and_not_moderators(forum, bot, guest):
     forum.board.settings.flood_seconds = 10
     forum.board.clock = lambda: 100
     bot.reply("a")
-    assert "flood" in bot.reply("b").text
+    assert "en si peu de temps" in bot.reply("b").text
     forum.board.clock = lambda: 110
     bot.reply("c")
     assert sources(forum) == ["a", "c"]

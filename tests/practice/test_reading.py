@@ -95,6 +95,7 @@ def test_only_a_members_page_says_how_a_smiley_was_typed(forum, bot, guest):
     forum.post("Bravo ;)")
     page = bot.open("/t1-")
     picture = page.select_one(".content img")
+    assert (picture["longdesc"], picture["alt"]) == ("15", "Wink")
     assert json.loads(re.search("var smileys = (.*);", str(page))[1])[";)"] == picture["src"]
     assert "var smileys" not in guest.fetch("/t1-").text
 

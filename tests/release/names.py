@@ -129,7 +129,9 @@ def _parsed(call):
                 yield Parameter(word[1:], Parameter.VAR_POSITIONAL)
         else:
             default = ... if word.endswith("=") else Parameter.empty
-            yield Parameter(word.removesuffix("="), kind, default=default)
+            # A dataclass's private field is in its constructor, and no part of the interface.
+            if not (word.startswith("_") and word.endswith("=")):
+                yield Parameter(word.removesuffix("="), kind, default=default)
 
 
 def breaks(listed):

@@ -6,10 +6,10 @@ from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass
 
-from forumbridge.game.authors import Author, Role
-from forumbridge.game.export import campaign_json
-from forumbridge.game.posts import PostRequest, resolve_post, tags_in
-from forumbridge.worker.campaign import offline_table
+from forumbridge.game.files.campaign_export import campaign_json
+from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
+from forumbridge.game.tags.authors import Author, Role
+from forumbridge.worker.campaign import offline_game
 from storage.database import open_database
 from tests.support.forum import GM_ID
 
@@ -65,7 +65,7 @@ def _replay(posts, first_backup):
         gm = Author(GM_ID, "MJ", Role.GM)
         for post in posts:
             tags = tags_in(post.source, db, post.topic_id)
-            resolve_post(offline_table(db), PostRequest(post.id, post.topic_id, gm, tags))
+            resolve_post(offline_game(db), PostRequest(post.id, post.topic_id, gm, tags))
         return campaign_json(db)
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from random import Random
 
 from forumbridge.worker.connection import allow_login
-from forumbridge.worker.decisions import retry_reply
-from forumbridge.worker.restore import restore_backup
+from forumbridge.worker.gm.decisions import retry_reply
+from forumbridge.worker.gm.restore import restore_backup
 from storage import alerts, inbox
 from storage.alerts import AlertKind
 from storage.backup import back_up

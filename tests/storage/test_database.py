@@ -14,7 +14,7 @@ from sqlite_utils.migrations import Migrations
 from forumbridge.game.files.campaign_export import campaign_json
 from storage import migrations, outbox, progress
 from storage.backup import checked_copy
-from storage.database import Database, connect, open_database, rehearsal, transaction
+from storage.database import Database, connect, dry_run, open_database, transaction
 from storage.errors import NewerDatabase
 from tests.storage.exports import losses
 
@@ -48,7 +48,7 @@ def test_two_writers_that_read_then_write_lose_nothing(db, tmp_path):
 
 
 def test_a_rehearsal_keeps_nothing(db):
-    with rehearsal(db):
+    with dry_run(db):
         progress.update(db, ceiling=7)
         assert progress.get(db).ceiling == 7
     assert progress.get(db).ceiling == 0

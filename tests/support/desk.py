@@ -12,7 +12,7 @@ from tests.support.forum import GM_ID, GM_NAME, TOPIC_ID
 
 def play(table, text, die=10, post_id=None):
     """As if the GM had posted ``text`` in the open topic, and every die fell on ``die``."""
-    game = replace(table.campaign.table(), dice=lambda _key, _place: die)
+    game = replace(table.campaign.game(), dice=lambda _key, _place: die)
     post_id = post_id or 1000 + last_number(table.db) + last_command_id(table.db)
     author = Author(GM_ID, GM_NAME, Role.GM)
     request = PostRequest(post_id, TOPIC_ID, author, tags_in(text, table.db, TOPIC_ID))

@@ -78,7 +78,7 @@ class GamingTable:
         update_config(self.home, {key: value})
 
     def import_sheets(self, data):
-        import_sheets(self.campaign.table(), data, "test")
+        import_sheets(self.campaign.game(), data, "test")
 
     def gm_posts(self, source, topic_id=small.TOPIC_ID):
         return self.forum.post(source, small.GM_ID, topic_id)

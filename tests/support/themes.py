@@ -42,3 +42,29 @@ REWRITTEN_THEMES = {
   <tr class="post--{{{{ post.id }}}}"><td>{{{{ post.signature }}}}</td></tr>
 </table>""",
 }
+
+_QUOTE = '{% if post.quote_url %}<a href="{{ post.quote_url }}">Citer</a>{% endif %}'
+
+# These have lost ``post--N`` too, or give the name or the text no element of its own.
+HARD_THEMES = {
+    "an id on the post": f"""
+<section id="p{{{{ post.id }}}}"><h3>{_NAME}</h3><div class="mots">{{{{ post.body }}}}</div>
+  <div class="devise">{{{{ post.signature }}}}</div></section>""",
+    "an anchor after the name": f"""
+<div><div><b>{_NAME}</b></div><a name="{{{{ post.id }}}}"></a>
+  <div class="mots">{{{{ post.body }}}}</div><small>{{{{ post.signature }}}}</small></div>""",
+    "a quote link after the text": f"""
+<div class="entete">{_NAME}</div><div class="mots">{{{{ post.body }}}}</div>
+<div class="devise">{{{{ post.signature }}}}</div><div class="outils">{_QUOTE}</div>""",
+    "one element for all": """
+<div class="post--{{ post.id }}">par {{ post.author }}, {{ post.date }}<br>{{ post.body }}
+  {{ post.signature }}</div>""",
+    "a known class on the wrong element": f"""
+<div class="post--{{{{ post.id }}}}"><div class="postprofile-name">{_NAME}</div>
+  <div class="content"><div>Niveau 3</div></div>
+  <div class="mots">{{{{ post.body }}}}</div></div>""",
+    "a signature inside a known theme's text": f"""
+<div class="post--{{{{ post.id }}}}"><span class="post-author-name">{_NAME}</span>
+  <div class="post-content">{{{{ post.body }}}}<div class="firma">{{{{ post.signature }}}}</div>
+  </div></div>""",
+}

@@ -11,7 +11,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.game.game import Game
 from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.worker.campaign import Campaign, offline_table
+from forumbridge.worker.campaign import Campaign, offline_game
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.schedule import Schedule
 from storage.database import Database, connect
@@ -71,7 +71,7 @@ def config() -> Config | None:
 
 def game() -> Game:
     """The game. It works before any board is configured."""
-    return offline_table(database(), config(), now)
+    return offline_game(database(), config(), now)
 
 
 def campaign() -> Campaign:

@@ -1,12 +1,18 @@
 """The checks of a board: one that only reads, and one that posts. Each step has its remedy."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import partial, reduce
+from itertools import islice
+from operator import add
 
-from forumbridge.forum.board import Account, Board, TopicRow
+from forumbridge.forum import bounds
+from forumbridge.forum.board import Account, Board, FindsLastPosts, Index, Listing, TopicRow
 from forumbridge.forum.diagnosis.step import Step, failed
 from forumbridge.forum.diagnosis.trial_post import PostingCheck, check_posting
-from forumbridge.forum.errors import BoardError, Busy, ShutOut
+from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreadable
+from forumbridge.forum.paging import missing_post, pages_backwards
+from forumbridge.forum.sections import accounts_for
 from forumbridge.language import Text
 
 __all__ = ["PostingCheck", "Step", "check_connection", "check_posting"]
@@ -14,15 +20,38 @@ __all__ = ["PostingCheck", "Step", "check_connection", "check_posting"]
 _LOGIN = Text("Connexion au forum", "Logging in to the board")
 _INDEX = Text("Lecture de l'index", "Reading the index")
 _TOPIC = Text("Lecture d'un sujet", "Reading a topic")
+_LISTINGS_SEARCHED = 12
+_TOPICS_TRIED = 3
 _NO_TOPIC = Text(
-    "Les sections suivies n'ont pas encore de sujet : la lecture n'a pas été essayée.",
-    "The watched sections have no topic yet, so reading one was not tried.",
+    "Le bot n'a trouvé aucun sujet dans les sections suivies, et ne sait donc pas s'il peut les "
+    "lire. Ouvrez-y un sujet, ou vérifiez le choix des sections, puis refaites le test.",
+    "The bot found no topic in the watched sections, so it does not know whether it can read "
+    "them. Open a topic there, or check the choice of sections, then run the test again.",
 )
-_INDEX_LAGS = Text(
-    "L'index ne montre pas les derniers messages de cette section : le bot ne les verrait pas. "
-    "Affichez la section et son dernier message sur l'index.",
-    "The index does not show this section's latest posts, so the bot would not see them. Show the "
-    "section and its last post on the index.",
+_MOST_AN_HOUR = bounds.SEARCH_REQUESTS_AN_HOUR + bounds.SEARCH_REQUESTS_AT_ONCE
+_SEARCHES = Text(
+    "L'index ne dit pas quand cette section reçoit un message : le bot lit donc sa liste de "
+    f"sujets à chaque passage. Cela coûte au plus {_MOST_AN_HOUR} requêtes par heure en tout, et "
+    "les réponses tardent s'il y a beaucoup de telles sections.",
+    "The index does not say when this section gets a post, so the bot reads its list of topics "
+    f"at each poll. That costs at most {_MOST_AN_HOUR} requests an hour in all, and replies are "
+    "slower if there are many such sections.",
+)
+_OPENS = Text(
+    "La liste des sujets ne mène pas au dernier message : le bot ouvre les sujets pour le "
+    "trouver, ce qui coûte 1 à 3 requêtes de plus par nouveau message.",
+    "The list of topics does not link to the last post, so the bot opens topics to find it. That "
+    "costs 1 to 3 more requests for each new post.",
+)
+_ASKS = Text(
+    "Le bot apprend ce thème tout seul, en demandant au forum la source de quelques messages.",
+    "The bot learns this theme by itself, by asking the board for the source of a few posts.",
+)
+_CANNOT_ASK = Text(
+    "Le bot doit demander au forum qui a écrit un message, et n'obtient pas de réponse. Le test "
+    "d'envoi (« forumbridge check --post SUJET ») peut lui apprendre le thème autrement.",
+    "The bot must ask the board who wrote a post, and gets no answer. The posting test "
+    '("forumbridge check --post TOPIC") can teach it the theme in another way.',
 )
 _NO_ACCOUNT = Text(
     "Aucun compte ne porte ce numéro. Il figure dans l'adresse du profil du membre.",
@@ -54,16 +83,15 @@ class _Check:
         self.title = _LOGIN
         self._board = board
         self._topics: list[TopicRow] = []
-        self._newest_post_id = 0
+        self._index = Index((), 0)
 
     def run(self, section_ids: Iterable[int], account_ids: Iterable[int]) -> Iterator[Step]:
         me = self._board.me()
         yield Step(_LOGIN, True, Text(f"Compte : {me.name}.", f"Account: {me.name}."))
         self.title = _INDEX
-        index = self._board.index()
-        self._newest_post_id = index.newest_post_id
+        self._index = self._board.index()
         yield Step(_INDEX, True)
-        names = {section.id: f" ({section.name})" for section in index.sections}
+        names = {section.id: f" ({section.name})" for section in self._index.sections}
         for section_id in section_ids:
             name = f"Section {section_id}{names.get(section_id, '')}"
             yield self._try(Text(name, name), partial(self._section, section_id))
@@ -82,20 +110,63 @@ class _Check:
             return failed(title, error)
 
     def _section(self, section_id: int) -> Step:
-        topics = self._board.listing(section_id).topics
-        self._topics += topics
-        newest = max((topic.last_post_id for topic in topics), default=0)
-        # Asked again, since a post may have landed in between.
-        if newest > self._newest_post_id and newest > self._board.index().newest_post_id:
-            return Step(self.title, False, _INDEX_LAGS)
-        return Step(self.title, True)
+        """A category, or a section with sub-forums only, is searched until a topic is found."""
+        waiting, rows, lineage, opens_topics = [section_id], list[TopicRow](), {section_id}, False
+        for each in islice(waiting, _LISTINGS_SEARCHED):
+            listing = self._board.listing(each)
+            rows = [*listing.topics, *self._looked_up(each, listing)]
+            lineage |= {*listing.ancestor_ids, each}
+            if rows:
+                opens_topics = any(not link.is_global for link in listing.links)
+                break
+            waiting += [sub.id for sub in listing.subsections if sub.id not in waiting]
+        self._topics += rows
+        newest = max((row.last_post_id for row in rows), default=0)
+        if not self._index_shows(lineage, newest):
+            # Asked again, since a post may have landed in between.
+            self._index = self._board.index()
+        costs = [_SEARCHES] * (not self._index_shows(lineage, newest)) + [_OPENS] * opens_topics
+        if costs and isinstance(self._board, FindsLastPosts):
+            costs.append(self._board.last_post_remedy)
+        return Step(self.title, True, reduce(add, costs) if costs else None)
+
+    def _looked_up(self, section_id: int, listing: Listing) -> list[TopicRow]:
+        if not isinstance(self._board, FindsLastPosts):
+            return []
+        rows = []
+        for link in sorted(listing.links, key=lambda link: link.pinned)[:_LISTINGS_SEARCHED]:
+            with suppress(Gone):
+                found_in, row = self._board.look_up(link)
+                if found_in == section_id or (found_in is None and not link.is_global):
+                    rows.append(row)
+            if len(rows) == _TOPICS_TRIED:
+                break
+        return rows
+
+    def _index_shows(self, lineage: set[int], post_id: int) -> bool:
+        return accounts_for([x for x in self._index.sections if x.id in lineage], post_id)
 
     def _topic(self) -> Step:
-        if not self._topics:
-            return Step(_TOPIC, True, _NO_TOPIC)
-        topic = max(self._topics, key=lambda each: each.last_post_id)
-        self._board.topic_page(topic.id, topic.last_address)
-        return Step(_TOPIC, True, Text(f"« {topic.title} »", f'"{topic.title}"'))
+        """The next most recent topics stand in for a locked one, which has no quote form."""
+        step = Step(_TOPIC, False, _NO_TOPIC)
+        for row in sorted(self._topics, key=lambda row: -row.last_post_id)[:_TOPICS_TRIED]:
+            page = next(pages_backwards(self._board, row.id, row.last_address))
+            post = next((post for post in page.posts if post.id == row.last_post_id), None)
+            if post is None:
+                return Step(_TOPIC, False, missing_post(row.last_post_id))
+            found = Text(
+                f"Dernier message trouvé : n° {post.id}, dans « {row.title} ».",
+                f'Newest post found: no. {post.id}, in "{row.title}".',
+            )
+            if not (post.inferred or post.fault):
+                return Step(_TOPIC, True, found)
+            try:
+                if self._board.original(row.id, post.id):
+                    return Step(_TOPIC, True, found + _ASKS if post.unsure_words else found)
+                step = Step(_TOPIC, False, missing_post(post.id))
+            except Unreadable as error:
+                step = Step(_TOPIC, False, _CANNOT_ASK + error.text, error.page)
+        return step
 
     def _account(self, account_id: int, me: Account) -> Step:
         if account_id == me.id:

@@ -9,7 +9,7 @@ _ACCENTS = "é à ç œ « » − 🎲"
 
 
 @dataclass(frozen=True)
-class Probe:
+class TrialMessage:
     """Each part carries a word that no other post has."""
 
     key: str = field(default_factory=lambda: f"fb{secrets.randbelow(10**8):08}")

@@ -6,22 +6,16 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from forumbridge.forum.board import (
-    Board,
-    BoardSettings,
-    Delivery,
-    Fate,
-    Post,
-    Theme,
-    TopicPage,
-)
+from forumbridge.forum.board import Board, BoardSettings, Post, Theme, TopicPage
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.diagnosis import trial_report as steps
 from forumbridge.forum.diagnosis.step import Step, failed
-from forumbridge.forum.diagnosis.trial_message import SIGNS, Probe
+from forumbridge.forum.diagnosis.trial_message import SIGNS, TrialMessage
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, Unreadable
 from forumbridge.forum.paging import pages_backwards
-from forumbridge.forum.posts.learning import Sample, Teachable, learn_theme
+from forumbridge.forum.posts.learning import learn_theme
+from forumbridge.forum.posts.sample import Sample, Teachable
 
 _SIGNATURE_MARKUP = re.compile(r"""signature|sig-content|\bid=["']sig[0-9]""", re.I)
 
@@ -53,18 +47,18 @@ class _Check:
         self._engine = engine
         self._settings = settings
         self._topic_id = topic_id
-        self._probe = Probe()
+        self._probe = TrialMessage()
         self._sample: Sample | None = None
 
     def run(self, board: Board) -> Iterator[Step]:
         entities, look_alikes = self._escaped(True), self._escaped(False)
         delivery = self._send(board, self._probe.bbcode(entities, look_alikes))
-        if delivery.fate in (Fate.NOT_NOW, Fate.REFUSED):
+        if delivery.result in (SendResult.NOT_NOW, SendResult.REFUSED):
             yield steps.not_sent(delivery)
             return
         yield Step(steps.SENDING, True)
         self.title = steps.READING
-        post = None if delivery.fate is Fate.MODERATED else self._read_back(board)
+        post = None if delivery.result is SendResult.MODERATED else self._read_back(board)
         yield steps.visibility(post, delivery)
         if post is None:
             return
@@ -116,6 +110,8 @@ class _Check:
         for theme in (self.theme, Theme(entities_escape=self.theme.entities_escape)):
             with suppress(Unreadable):
                 post = self._own_post(sample, theme)
+                if post.inferred:
+                    continue
                 if self._reads_well(board, post) and not self._probe.has_more_after(post.text):
                     self.theme = theme
                     return post

@@ -1,8 +1,9 @@
 """The steps of the posting test, in words."""
 
-from forumbridge.forum.board import Delivery, Fate, Post, Theme
+from forumbridge.forum.board import Post, Theme
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.diagnosis.step import Step
-from forumbridge.forum.diagnosis.trial_message import Probe
+from forumbridge.forum.diagnosis.trial_message import TrialMessage
 from forumbridge.language import Text
 
 SENDING = Text("Envoi du message de test", "Posting the test message")
@@ -21,7 +22,7 @@ _REPORT = Text(
 
 
 def not_sent(delivery: Delivery) -> Step:
-    if delivery.fate is Fate.NOT_NOW and delivery.reason:
+    if delivery.result is SendResult.NOT_NOW and delivery.reason:
         again = Text("Refaites le test dans une minute.", "Run the test again in a minute.")
         return Step(SENDING, False, delivery.reason + again)
     return Step(SENDING, False, delivery.reason)
@@ -30,7 +31,7 @@ def not_sent(delivery: Delivery) -> Step:
 def visibility(post: Post | None, delivery: Delivery) -> Step:
     if post is not None:
         return Step(VISIBLE, True)
-    if delivery.fate is Fate.MODERATED:
+    if delivery.result is SendResult.MODERATED:
         return Step(VISIBLE, False, delivery.reason)
     absent = Text(
         "Le message de test n'apparaît pas dans le sujet. S'il attend une approbation, dispensez "
@@ -59,7 +60,7 @@ def reading(whole: bool, theme: Theme, page: bytes) -> Step:
     return Step(READING, True, learnt)
 
 
-def quotes(probe: Probe, post: Post, page: bytes) -> Step:
+def quotes(probe: TrialMessage, post: Post, page: bytes) -> Step:
     if probe.shows_bbcode(post.text):
         remedy = Text(
             "Le BBCode s'affiche tel quel. Activez-le sur le forum et dans le profil du bot.",
@@ -75,7 +76,7 @@ def quotes(probe: Probe, post: Post, page: bytes) -> Step:
     return Step(QUOTES, True)
 
 
-def signature(probe: Probe, post: Post, seen: bool, page: bytes) -> Step:
+def signature(probe: TrialMessage, post: Post, seen: bool, page: bytes) -> Step:
     if probe.has_more_after(post.text):
         remedy = Text(
             "La signature est lue comme une partie du message. Dans le template des sujets, "
@@ -111,7 +112,7 @@ def escaping(entities_hold: bool, look_alikes_hold: bool, page: bytes) -> Step:
     return Step(ESCAPING, False, risk + _REPORT, page)
 
 
-def accents(probe: Probe, post: Post, page: bytes) -> Step:
+def accents(probe: TrialMessage, post: Post, page: bytes) -> Step:
     if probe.keeps_accents(post.text):
         return Step(ACCENTS, True)
     remedy = Text(

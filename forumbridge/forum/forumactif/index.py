@@ -12,22 +12,21 @@ _NO_SECTION = Text(
     "No link to a section (/f1-…) is found on it. Check that the bot's account may see them.",
 )
 NO_LAST_POST = Text(
-    "Aucun lien ne mène au dernier message (/t1-…#2). Rétablissez-le dans le thème : "
-    "USER_LAST_POST dans le template index_box, LAST_POST_IMG dans topics_list_box.",
-    "No link leads to the last post (/t1-…#2). Put it back in the theme: USER_LAST_POST in the "
-    "index_box template, LAST_POST_IMG in topics_list_box.",
+    "Pour l'alléger, rétablissez les liens vers le dernier message : "
+    "{catrow.forumrow.USER_LAST_POST} dans le template index_box, et "
+    "{topics_list_box.row.LAST_POST_IMG} dans topics_list_box.",
+    "To lower it, put back the links to the last post: {catrow.forumrow.USER_LAST_POST} in the "
+    "index_box template, and {topics_list_box.row.LAST_POST_IMG} in topics_list_box.",
 )
 
 
 def read_index(page: Page, links: list[Link]) -> Index:
+    """A theme may link to each section's last topic, and not to the section."""
     in_rows = sections_of(section_rows(links))
     sections: dict[int, Section] = {}
     for link in links:
         if link.kind is Kind.SECTION and link.id not in sections and link.node.text:
             sections[link.id] = in_rows.get(link.id) or Section(link.id, link.node.text, None)
-    if not sections:
+    if not links:
         raise page.unreadable(_NO_SECTION)
-    newest = max(link.post_id or 0 for link in links)
-    if not newest and any(link.kind is Kind.TOPIC and link.node.get("title") for link in links):
-        raise page.unreadable(NO_LAST_POST)
-    return Index(tuple(sections.values()), newest)
+    return Index(tuple(sections.values()), max(link.post_id or 0 for link in links))

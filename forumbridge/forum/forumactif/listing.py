@@ -1,28 +1,30 @@
 """One page of a section: its topics, its sub-forums and its place on the board."""
 
 import re
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
-from forumbridge.forum.board import Listing, TopicRow
+from forumbridge.forum.board import Listing, TopicLink, TopicRow
 from forumbridge.forum.errors import Gone
 from forumbridge.forum.forumactif import notices
-from forumbridge.forum.forumactif.index import NO_LAST_POST
 from forumbridge.forum.forumactif.links import Kind, Link, member_id, offset_in
 from forumbridge.forum.forumactif.rows import LinksUnder, is_title, section_rows, sections_of
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND
 from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.sections import digest
 from forumbridge.language import Text
 
 _NOT_A_LISTING = Text(
     "On n'y reconnaît pas la liste des sujets de la section.",
     "It is not recognised as the section's list of topics.",
 )
-_ELSEWHERE = re.compile(r"global|moved|déplacé|movido|verschoben|spostato", re.I)
+_MOVED = re.compile(r"moved|déplacé|movido|verschoben|spostato", re.I)
 _PINNED_ICON = re.compile(r"announce|sticky")
 _ICON_FILE = re.compile(r"(?:folder|topic|announce|sticky|global)[\w-]*")
-_REPLY_COUNT_CLASSES = ("posts", "tc2", "posts-statistics-replies")
+_REPLY_COUNT_CLASS = re.compile(r"(?:^| )(?:posts|tc2)(?: |$)|repl(?:y|ies)|respuestas", re.I)
+# How many elements a sub-forum's link may lie below its row.
+_DEPTH_OF_A_ROW = 5
 _COUNT = re.compile(r"[0-9]{1,3}(?:[ .,]?[0-9]{3}){0,2}(?![0-9])")
 
 
@@ -34,43 +36,77 @@ class _Row:
 
 
 def read_listing(
-    page: Page, root: Node, links: list[Link], section_id: int, has_posts: bool = False
+    page: Page,
+    root: Node,
+    links: list[Link],
+    section_id: int,
+    has_posts: bool = False,
+    links_last_posts: bool = False,
 ) -> Listing:
-    """``has_posts``: the index has said so of this section."""
+    """``has_posts``: the index has said so of this section. ``links_last_posts``: its rows do."""
     own = [x for x in links if x.kind is Kind.SECTION and x.id == section_id]
     crumbs = [x for x in links if x.kind is Kind.SECTION and x.node.has_class("nav")]
-    titles = [x for x in links if x.kind is Kind.TOPIC and is_title(x)] or _plain_titles(links)
     not_subsections = {section_id, *(crumb.id for crumb in crumbs)}
     others = [x for x in links if x.kind is Kind.TOPIC or x.id not in not_subsections]
+    titles = _titles(others)
     sub_rows = section_rows(others, [*own, *crumbs, *titles])
     in_sub_rows = {node for row in sub_rows for node in row.node.find_all("a")}
     rows = _topic_rows(root, titles, [x for x in links if x.node not in in_sub_rows])
-    if not rows:
+    linked = {row.last.id for row in rows}
+    rows += _bare_rows([x for x in titles if x.id not in linked], [*titles, *own, *crumbs], links)
+    rows.sort(key=lambda row: row.title.start)
+    if not (rows or sub_rows):
         # A page that is not understood must not pass for an empty section.
-        if any(x.node.has_class("topictitle") or (has_posts and not sub_rows) for x in titles):
-            raise page.unreadable(NO_LAST_POST)
-        if not (own or sub_rows or re.search(rf"[?&;]f={section_id}\b", page.text)):
+        if not (own or re.search(rf"[?&;]f={section_id}\b", page.text)):
             raise Gone(NOT_FOUND) if notices.says_gone(root) else page.unreadable(_NOT_A_LISTING)
+        if root.find("a", "topictitle") or has_posts:
+            raise page.unreadable(_NOT_A_LISTING)
     in_topic_rows = {node for row in rows for node in row.node.find_all("a")} if crumbs else set()
     ancestors = (x.id for x in crumbs if x.id != section_id and x.node not in in_topic_rows)
     offset = offset_in(page.address, Kind.SECTION, section_id) or 0
     later = sorted((x.offset, x.address) for x in own if x.offset > offset)
+    topics, topic_links = _topics(rows)
     return Listing(
-        _topics(rows),
-        tuple(sections_of(sub_rows, section_id).values()),
+        topics,
+        tuple(sections_of(sub_rows, section_id, links_last_posts).values()),
         tuple(dict.fromkeys(ancestors)),
         later[0][1] if later else None,
+        topic_links,
     )
 
 
-def _plain_titles(links: list[Link]) -> list[Link]:
-    """Where no class or heading marks them. A sub-forum's last topic has a ``title``."""
-    first: dict[int, Link] = {}
-    for link in links:
-        plain = link.kind is Kind.TOPIC and not (link.post_id or link.offset)
-        if plain and link.node.text and not link.node.get("title"):
-            first.setdefault(link.id, link)
-    return list(first.values())
+def _titles(links: list[Link]) -> list[Link]:
+    """The link that heads each topic's row, as against the one to a sub-forum's last topic."""
+    topics = [x for x in links if x.kind is Kind.TOPIC]
+    if by_class := [x for x in topics if is_title(x) and x.node.has_class("topictitle")]:
+        return by_class
+    under = LinksUnder(topics)
+    of_sub_forums: set[int] = set()
+    for section in (x for x in links if x.kind is Kind.SECTION):
+        around = (under(node) for node in islice(section.node.ancestors(), _DEPTH_OF_A_ROW))
+        nearest = next(filter(None, around), [])
+        if len({x.id for x in nearest}) == 1 and any(x.node.get("title") for x in nearest):
+            of_sub_forums.add(nearest[0].id)
+    plain = [
+        x for x in topics if x.node.text and not (x.post_id or x.offset or x.id in of_sub_forums)
+    ]
+    chosen = [x for x in plain if is_title(x)] or plain
+    return list({x.id: x for x in reversed(chosen)}.values())[::-1]
+
+
+def _bare_rows(titles: list[Link], borders: list[Link], links: list[Link]) -> list[_Row]:
+    """Rows with no link to the last post. ``last`` is then the link to the furthest page."""
+    fences, topics = LinksUnder(borders), LinksUnder(x for x in links if x.kind is Kind.TOPIC)
+    rows: dict[int, _Row] = {}
+    for title in titles:
+        node = title.node
+        for parent in title.node.ancestors():
+            if node.name in ("tr", "li") or any(x is not title for x in fences(parent)):
+                break
+            node = parent
+        last = max((x for x in topics(node) if x.id == title.id), key=lambda x: x.offset)
+        rows.setdefault(title.id, _Row(node, title.node, replace(last, post_id=None)))
+    return list(rows.values())
 
 
 def _topic_rows(root: Node, titles: list[Link], links: list[Link]) -> list[_Row]:
@@ -87,23 +123,39 @@ def _topic_rows(root: Node, titles: list[Link], links: list[Link]) -> list[_Row]
     return list(rows.values())
 
 
-def _topics(rows: list[_Row]) -> tuple[TopicRow, ...]:
+def _topics(rows: list[_Row]) -> tuple[tuple[TopicRow, ...], tuple[TopicLink, ...]]:
     topics: list[TopicRow] = []
+    links: list[TopicLink] = []
     newest_below = 0
     for row in reversed(rows):
         label, icons = _marks(row)
-        if _ELSEWHERE.search(f"{label} {icons}"):
+        if _MOVED.search(f"{label} {icons}"):
             continue
-        post_id = row.last.post_id or 0
+        is_global = "global" in f"{label} {icons}".lower()
+        pinned = bool(label or is_global or _PINNED_ICON.search(icons))
+        topic_id, post_id, address = row.last.id, row.last.post_id, row.last.address
+        title, replies = row.title.text, _replies(row)
+        if post_id is None or is_global:
+            stamp = f"{replies}:{post_id or _stamp(row)}"
+            links.append(TopicLink(topic_id, title, address, stamp, replies, pinned, is_global))
+            continue
         # Whatever the theme calls it, a topic above a more recent one is pinned.
-        pinned = post_id < newest_below or bool(label or _PINNED_ICON.search(icons))
+        pinned = pinned or post_id < newest_below
         newest_below = max(newest_below, post_id)
-        title, address = row.title.text, row.last.address
         author_id, author = _last_author(row)
         topics.append(
-            TopicRow(row.last.id, title, post_id, address, author_id, author, _replies(row), pinned)
+            TopicRow(topic_id, title, post_id, address, author_id, author, replies, pinned)
         )
-    return tuple(reversed(topics))
+    return tuple(reversed(topics)), tuple(reversed(links))
+
+
+def _stamp(row: _Row) -> str:
+    """Of its words and its first number. A later number may be the views, which the bot adds to."""
+    words = " ".join(text for text in row.node.walk() if isinstance(text, str)).split()
+    # Links hold the title and the numbers of the topic's pages.
+    outside_links = notices.wording(row.node).split()
+    first_number = next((word for word in outside_links if word.isdecimal()), "")
+    return digest([first_number, *(word for word in words if not word.isdecimal())])
 
 
 def _marks(row: _Row) -> tuple[str, str]:
@@ -142,7 +194,7 @@ def _replies(row: _Row) -> int | None:
         return None
     for node in row.node.find_all():
         if node.start > row.title.start and (
-            any(node.has_class(name) for name in _REPLY_COUNT_CLASSES)
+            _REPLY_COUNT_CLASS.search(node.get("class"))
             or (node.name == "td" and _COUNT.fullmatch(node.text))
         ):
             count = _COUNT.match(node.text)

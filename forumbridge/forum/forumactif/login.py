@@ -6,18 +6,21 @@ import re
 from forumbridge.forum.board import Account, BoardSettings
 from forumbridge.forum.errors import ShutOut, Unreadable
 from forumbridge.forum.forumactif import notices
-from forumbridge.forum.forumactif.pieces import head_of
+from forumbridge.forum.forumactif.themes import POST_FORMAT
 from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.login_form import login_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import WRONG_PASSWORD, Session
-from forumbridge.forum.markup.forms import fill, find_form, read_form
+from forumbridge.forum.markup.forms import find_form
 from forumbridge.forum.markup.scan import scan, unescape
+from forumbridge.forum.posts.pieces import before_first
 from forumbridge.language import Text
 
 _SCRIPT = re.compile(r"<script\b(.*?)(?:</script|\Z)", re.I | re.S)
 _SETTING = re.compile(
     r"""_userdata\[["'](\w+)["']\]\s*=\s*(-?[0-9]{1,12}|"(?:[^"\\\n]|\\.){0,300}")"""
 )
+_REMEMBER = ("autologin", "on")
 _NO_USERDATA = Text(
     "Elle ne dit pas qui est connecté (_userdata manque) : ce n'est pas une page de Forumactif, "
     "ou le forum est en maintenance.",
@@ -31,11 +34,17 @@ _EXPIRED = Text(
     'The bot\'s password has expired. Choose a new one on the board ("I forgot my password"), '
     "then enter it in the settings.",
 )
+_LOCKED = Text(
+    "Le forum a bloqué la connexion du bot après trop d'essais manqués. Vérifiez son mot de passe "
+    "dans les réglages, attendez une heure, puis réessayez.",
+    "The board has blocked the bot's login after too many failed tries. Check its password in the "
+    "settings, wait an hour, then try again.",
+)
 
 
 def recognises(body: bytes) -> bool:
     text = Page(body).text
-    return bool(_userdata(text)) or head_of(text) != text
+    return bool(_userdata(text)) or _shows_posts(text)
 
 
 class ForumactifLogin:
@@ -45,6 +54,7 @@ class ForumactifLogin:
     def identify(self, page: Page) -> Account | None:
         userdata = _userdata(page.text)
         if not userdata:
+            notices.raise_for_host_page(page)
             raise page.unreadable(_NO_USERDATA)
         account_id = userdata.get("user_id", "")
         if userdata["session_logged_in"] != "1" or not account_id.isdecimal():
@@ -60,17 +70,18 @@ class ForumactifLogin:
         node = find_form(scan(page.text), "password")
         if node is None:
             raise page.unreadable(_NO_FORM)
-        form = read_form(node, page, session.client.site, "login")
-        account = {"username": self._settings.username, "password": self._settings.password}
-        answer = session.post(fill(form, {**account, "autologin": "on"}))
+        answer = session.post(login_form(node, page, session, self._settings, "login", _REMEMBER))
         if self._is_for_member(answer):
             return
         if answer.shows_captcha:
             raise ShutOut(CAPTCHA)
-        if notices.EXPIRED_PASSWORD.search(notices.wording(scan(answer.text))):
+        wording = notices.wording(scan(answer.text))
+        if notices.EXPIRED_PASSWORD.search(wording):
             raise ShutOut(_EXPIRED)
-        if not self._is_for_member(session.open("")):
-            raise ShutOut(WRONG_PASSWORD)
+        if self.identify(session.open("")) is None:
+            # Only the board itself can say so: any other page raises here, and is tried again.
+            self.identify(answer)
+            raise ShutOut(_LOCKED if notices.LOGINS_EXHAUSTED.search(wording) else WRONG_PASSWORD)
 
     def _is_for_member(self, page: Page) -> bool:
         try:
@@ -84,9 +95,12 @@ def _userdata(text: str) -> dict[str, str]:
     for script in _SCRIPT.finditer(text):
         settings = dict(reversed(_SETTING.findall(script[1])))
         if "session_logged_in" in settings:
-            before = text[: script.start()]
-            return settings if head_of(before) == before else {}
+            return {} if _shows_posts(text[: script.start()]) else settings
     return {}
+
+
+def _shows_posts(text: str) -> bool:
+    return before_first(text, POST_FORMAT.marker) != text
 
 
 def _string(literal: str) -> str:

@@ -4,8 +4,12 @@ Wording only refines a reason: a notice in any other language still gets a safe 
 """
 
 import re
+from collections.abc import Collection, Iterator
 
-from forumbridge.forum.markup.scan import Node, unescape
+from forumbridge.forum.errors import Busy, Unreachable
+from forumbridge.forum.http.page import Page
+from forumbridge.forum.markup.scan import Node, scan, unescape
+from forumbridge.language import Text
 
 
 def _any(*phrases: str) -> re.Pattern[str]:
@@ -23,7 +27,9 @@ FLOOD = _any(
     "contrôle d[eu] flood",
     "flood control",
     "(?:si|aussi|trop) (?:tôt|rapidement|vite) après",
+    "si peu de temps après",
     "so soon after",
+    "(?:espera|esperar|espere|aguarde|attendez|patientez|wait|warte\\w*) [0-9]+ (?:se[cg]|sek)",
     "tan (?:pronto|rápido) (?:después|tras)",
     "so (?:schnell|kurz) nach",
     "tão (?:rapidamente|depressa)",
@@ -41,7 +47,7 @@ NO_PERMISSION = _any(
     "sorry, but only",
     "you (?:cannot|can't|may not) reply",
     "(?:do not have permission|are not (?:allowed|authori[sz]ed))",
-    "s[oó]lo los .{1,60} pueden",
+    "(?:s[oó]lo|solamente|[uú]nicamente) l[oa]s .{1,60} pueden",
     "(?:apenas|somente) .{1,60} podem",
     "keine berechtigung",
 )
@@ -53,6 +59,14 @@ MODERATED = _any(
     "(?:aprobado|aprovada) por u[nm] moderador",
     "von einem moderator (?:freigegeben|genehmigt)",
 )
+NEW_POST = _any(
+    "nouveau message a été (?:posté|publié|envoyé)",
+    "new (?:message|post|reply) has been (?:posted|made)",
+    "nuevo mensaje (?:ha sido|fue|se ha) (?:publicado|enviado)",
+    "nova mensagem foi (?:publicada|enviada|postada)",
+    "neue[rn]? (?:beitrag|nachricht) (?:wurde|ist)",
+)
+ANTISPAM = _any("anti-? ?spam")
 TOO_LONG = _any("message (?:est trop long|is too long)", "longueur de votre message dépasse")
 MISSING = _any(
     "n'existe (?:pas|plus)",
@@ -65,17 +79,55 @@ MISSING = _any(
 )
 
 
-def wording(root: Node) -> str:
-    """The page's text less its links and fields, which hold what members wrote."""
-    parts: list[str] = []
+_REQUEST_LIMIT = _any("request limit exceeded", "too many requests")
+LOGINS_EXHAUSTED = _any(
+    "(?:maximum|máximo)\\b.{1,40}(?:tentatives|essais|attempts|intentos|tentativas)"
+)
+_DOWN = _any("back online soon", "general error", "erreur générale", "maintenance", "mantenimiento")
+_SLOW_DOWN = Text(
+    "L'hébergeur du forum limite les requêtes. Le bot attend, puis reprend.",
+    "The board's host is limiting requests. The bot waits, then goes on.",
+)
+_HOST_DOWN = Text(
+    "Le forum est en maintenance ou en panne chez son hébergeur. Le bot réessaiera.",
+    "The board is down at its host, for maintenance or by a fault. The bot will try again.",
+)
+
+
+def raise_for_host_page(page: Page) -> None:
+    """For a page without the board's ``_userdata``: the host answered in the board's place."""
+    text = scan(page.text).text
+    if _REQUEST_LIMIT.search(text):
+        raise Busy(_SLOW_DOWN)
+    if _DOWN.search(text):
+        raise Unreachable(_HOST_DOWN)
+
+
+def wording(root: Node, usual: Collection[str] = ()) -> str:
+    """The page's text less its links and fields, which hold what members wrote.
+
+    ``usual`` are the ``phrases`` of ordinary pages: the theme's words, and no notice.
+    """
+    return " ".join(text for text in _texts(root) if _without_numbers(text) not in usual)
+
+
+def phrases(root: Node) -> set[str]:
+    return {_without_numbers(text) for text in _texts(root)}
+
+
+def _texts(root: Node) -> Iterator[str]:
     pending: list[Node | str] = [root]
     while pending:
         node = pending.pop()
-        if isinstance(node, str):
-            parts.append(node)
-        elif node.name not in ("a", "textarea", "select", "title"):
-            pending += node.children[::-1]
-    return " ".join(unescape(" ".join(parts)).replace("’", "'").split())
+        if not isinstance(node, str):
+            is_members = node.name in ("a", "textarea", "select", "title")
+            pending += [] if is_members else node.children[::-1]
+        elif text := " ".join(unescape(node).replace("’", "'").split()):
+            yield text
+
+
+def _without_numbers(text: str) -> str:
+    return re.sub("[0-9]+", "", text)
 
 
 def says_gone(root: Node) -> bool:

@@ -3,9 +3,9 @@
 import re
 
 from forumbridge.forum.forumactif.links import Kind, Link, find_links
-from forumbridge.forum.forumactif.pieces import ADVERT, CutPage
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.markup.scan import Node, scan
+from forumbridge.forum.posts.pieces import ADVERT, CutPage
 
 _ANCHOR = re.compile(r"<a\s[^<>]*>")
 # Sets apart the list of pages that the board writes, even in a theme that gives it no class.
@@ -40,7 +40,8 @@ def _links_below(page: CutPage, site: Site, topic_id: int, offset: int) -> list[
     back = [link for link in links if link.offset < offset]
     if not any(link.offset > offset for link in links):
         return back
-    post = next(node for node in scan(tail).find_all() if "post--" in node.source)
+    elements = list(scan(tail).find_all())
+    post = next((node for node in elements if "post--" in node.source), elements[0])
     outside = _page_links(scan(tail[post.end :]), site, topic_id)
     onward = [link for link in outside if link.offset > offset]
     size = min((link.offset - offset for link in onward), default=0)

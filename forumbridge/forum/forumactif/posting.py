@@ -1,18 +1,20 @@
 """The reply and quote forms, and what the board's answer to a reply means."""
 
 import re
+from collections.abc import Callable, Collection
 
-from forumbridge.forum.board import Delivery, Fate, Form, Post
+from forumbridge.forum.board import Form, Post
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.links import read_post_link
-from forumbridge.forum.forumactif.pieces import CutPage
 from forumbridge.forum.http import session
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.markup.bbcode import read_source
 from forumbridge.forum.markup.forms import control, field, read_form
 from forumbridge.forum.markup.scan import Node, scan
-from forumbridge.forum.markup.soup import PastBounds
+from forumbridge.forum.markup.tree import PastBounds
+from forumbridge.forum.posts.pieces import CutPage
 from forumbridge.language import Text
 
 _FORM_TAG = re.compile(r"<form\s[^<>]*", re.I)
@@ -24,14 +26,25 @@ _NO_QUOTE = Text(
     "It does not give the post as a quote; the topic may be locked.",
 )
 _TOO_LONG = Delivery(
-    Fate.REFUSED,
+    SendResult.REFUSED,
     Text(
         "Le forum trouve la réponse trop longue. Relevez sa limite, ou publiez-la à la main.",
         "The board finds the reply too long. Raise its limit, or post the reply by hand.",
     ),
 )
+_ANTISPAM = Delivery(
+    SendResult.REFUSED,
+    Text(
+        "Le filtre antispam du forum a refusé la réponse. Dispensez-en le compte du bot, ou "
+        "publiez la réponse à la main.",
+        "The board's antispam filter refused the reply. Exempt the bot's account from it, or post "
+        "the reply by hand.",
+    ),
+)
 _REFUSALS = (
     (notices.FLOOD, session.FLOOD),
+    (notices.NEW_POST, session.STALE_FORM),
+    (notices.ANTISPAM, _ANTISPAM),
     (notices.LOCKED, session.LOCKED),
     (notices.TOO_LONG, _TOO_LONG),
     (notices.NO_PERMISSION, session.NO_PERMISSION),
@@ -52,11 +65,13 @@ def quick_reply_form(page: Page, cut_page: CutPage, site: Site, topic_id: int) -
     return form if genuine and _replies_to(form, topic_id) else None
 
 
-def full_reply_form(page: Page, site: Site, topic_id: int) -> Form | Delivery:
+def full_reply_form(
+    page: Page, site: Site, topic_id: int, usual: Callable[[], Collection[str]] = tuple
+) -> Form | Delivery:
     root = scan(page.text)
     node = _editor(root)
     if node is None:
-        return _refusal(notices.wording(root)) or session.NO_PERMISSION
+        return _refusal(notices.wording(root, usual())) or session.NO_PERMISSION
     form = read_form(node, page, site, "post")
     if not _replies_to(form, topic_id):
         raise page.unreadable(
@@ -84,7 +99,10 @@ def quoted_post(page: Page, site: Site, topic_id: int, post_id: int) -> Post | N
     return Post(post_id, author, None, words.text, words.has_quote, words.breaks_quotes)
 
 
-def judge_answer(page: Page, site: Site, sent: Form) -> Delivery:
+def judge_answer(
+    page: Page, site: Site, sent: Form, usual: Callable[[], Collection[str]] = tuple
+) -> Delivery:
+    """``usual`` gives the phrases that the theme shows on every page."""
     if page.location is not None:
         if (site.address(page.location) or "").startswith(f"{site.root}login"):
             return session.LOGGED_OUT
@@ -92,34 +110,43 @@ def judge_answer(page: Page, site: Site, sent: Form) -> Delivery:
     root = scan(page.text)
     editor = _editor(root)
     if editor is not None:
-        return _shown_again(page, editor)
-    text = notices.wording(root)
-    if notices.MODERATED.search(text):
-        return session.MODERATED
+        return _shown_again(page, editor, usual())
     # A widget of recent topics links to posts too, but never by this address.
     links = [link.get("href") for link in root.find_all("a") if "viewtopic" in link.source]
-    if stored := _stored(links, site, sent):
+    stored = _stored(links, site, sent)
+    if notices.MODERATED.search(
+        _notice(root, stored) if stored else notices.wording(root, usual())
+    ):
+        return session.MODERATED
+    if stored:
         return stored
     if page.status in (404, 410):
-        return Delivery(Fate.REFUSED, session.NOT_FOUND)
-    return (None if links else _refusal(text)) or session.NOT_UNDERSTOOD
+        return Delivery(SendResult.REFUSED, session.NOT_FOUND)
+    return (None if links else _refusal(notices.wording(root, usual()))) or session.NOT_UNDERSTOOD
 
 
-def _shown_again(page: Page, editor: Node) -> Delivery:
+def _notice(root: Node, stored: Delivery) -> str:
+    """The words around the link to the new post. The rest of the page is the theme's."""
+    links = (x for x in root.find_all("a") if x.get("href").endswith(f"#{stored.post_id}"))
+    link = next((x for x in links if "viewtopic" in x.source), None)
+    return notices.wording(link.parent) if link and link.parent else ""
+
+
+def _shown_again(page: Page, editor: Node, usual: Collection[str]) -> Delivery:
     if editor.get("id") == "quick_reply":
         # The topic itself, which may well hold the reply.
         return session.NOT_UNDERSTOOD
     # Under the form come the topic's posts, whose words are not the board's.
-    refusal = _refusal(notices.wording(scan(page.text[: editor.end])))
-    return refusal if refusal in (session.FLOOD, _TOO_LONG) else session.STALE_FORM
+    refusal = _refusal(notices.wording(scan(page.text[: editor.end]), usual))
+    return refusal if refusal in (session.FLOOD, _TOO_LONG, _ANTISPAM) else session.STALE_FORM
 
 
 def _stored(links: list[str], site: Site, sent: Form) -> Delivery | None:
     last_known = field(sent, "lt") or ""
     floor = int(last_known) if re.fullmatch(r"[0-9]{1,12}", last_known) else 0
     for link in filter(None, (read_post_link(each, site) for each in links)):
-        if str(link.topic_id) == field(sent, "t") and link.post_id > floor:
-            return Delivery(Fate.STORED, post_id=link.post_id)
+        if str(link.topic_id or field(sent, "t")) == field(sent, "t") and link.post_id > floor:
+            return Delivery(SendResult.STORED, post_id=link.post_id)
     return None
 
 

@@ -21,10 +21,9 @@ _OWN_LINK = re.compile(
 
 
 def read_profile(page: Page, account_id: int | None = None) -> Account | None:
-    """The name is in the title, "Viewing profile - Name", which no theme rewrites."""
+    """The name is in the title, "Viewing profile - Name", which few themes rewrite."""
     root = scan(page.text)
-    title = root.find("title")
-    name = title.text.partition(" - ")[2] if title else ""
+    name = title_of(root).partition(" - ")[2]
     shown_id = _id_in_links(root)
     if not (name and shown_id) and notices.MISSING.search(notices.wording(root)):
         return None
@@ -32,6 +31,19 @@ def read_profile(page: Page, account_id: int | None = None) -> Account | None:
     if not name or not account_id:
         raise page.unreadable(_NOT_A_PROFILE)
     return Account(account_id, name)
+
+
+def title_of(root: Node) -> str:
+    title = root.find("title")
+    return title.text if title else ""
+
+
+def addressee(page: Page) -> str:
+    """Whom the form for a private message is filled in for."""
+    boxes = (x for x in scan(page.text).find_all("input") if x.get("name") == "username[]")
+    if name := next((box.get("value") for box in boxes), ""):
+        return name
+    raise page.unreadable(_NOT_A_PROFILE)
 
 
 def listed_member(page: Page, name: str) -> int | None:

@@ -1,13 +1,14 @@
 """Finds the rows of the index and of listings from their links, whatever the theme."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from forumbridge.forum.board import Section
 from forumbridge.forum.forumactif.links import Kind, Link
 from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.sections import digest
 
 NO_POSTS = "0"
 
@@ -20,6 +21,8 @@ class SectionRow:
     # The section's own link comes first, then those of its sub-forums.
     sections: list[Link]
     post_ids: list[int]
+    # Its words, with those of the rows beside it that belong to no other section.
+    words: str = ""
 
 
 class LinksUnder:
@@ -61,15 +64,24 @@ def section_rows(links: list[Link], fences: Iterable[Link] = ()) -> list[Section
             if node and not borders(node):
                 owners[node] = sections(node)[0]
     wrappers = {wrapper for node in owners for wrapper in node.ancestors()}
-    return [
-        SectionRow(
-            node,
-            [owner, *(other for other in sections(node) if other.id != owner.id)],
-            sorted({link.post_id or 0 for link in posts(node)}),
-        )
-        for node, owner in owners.items()
-        if node not in wrappers
-    ]
+    rows = []
+    for node, owner in owners.items():
+        if node not in wrappers:
+            parts = [node] if posts(node) else [node, *_beside(node, borders, owners)]
+            post_ids = sorted({link.post_id or 0 for part in parts for link in posts(part)})
+            others = (other for other in sections(node) if other.id != owner.id)
+            words = "" if posts(node) else " ".join(part.text for part in parts)
+            rows.append(SectionRow(node, [owner, *others], post_ids, words))
+    return rows
+
+
+def _beside(row: Node, borders: LinksUnder, rows: Container[Node]) -> list[Node]:
+    """A theme may give the last post a row of its own, after the title's or before it."""
+    siblings = [x for x in (row.parent.children if row.parent else [row]) if isinstance(x, Node)]
+    place = siblings.index(row)
+    sides = (siblings[place + 1 :], siblings[:place][::-1])
+    free = (takewhile(lambda x: not borders(x) and x not in rows, side) for side in sides)
+    return [node for side in free for node in side]
 
 
 def _widen(title: Link, borders: LinksUnder, posts: LinksUnder) -> Node:
@@ -82,10 +94,16 @@ def _widen(title: Link, borders: LinksUnder, posts: LinksUnder) -> Node:
     return row
 
 
-def sections_of(rows: list[SectionRow], parent_id: int | None = None) -> dict[int, Section]:
-    """A sub-forum with no row of its own takes the stamp of every row that links to it."""
-    # With no last post in any row, the rows may have been cut too short to hold one.
-    blank = NO_POSTS if any(row.post_ids or _is_whole(row) for row in rows) else None
+def sections_of(
+    rows: list[SectionRow], parent_id: int | None = None, links_last_posts: bool = False
+) -> dict[int, Section]:
+    """A sub-forum with no row of its own takes the stamp of every row that links to it.
+
+    ``links_last_posts``: the theme is known to, so that a row without such a link is empty.
+    """
+    # With no last post in any row, the theme may show none: that does not make sections empty.
+    blank = NO_POSTS if links_last_posts or any(row.post_ids for row in rows) else None
+    hints = {link.id: digest([row.words]) for row in rows for link in row.sections if row.words}
     found: dict[int, tuple[Link, int | None, set[int]]] = {}
     for row in rows:
         own = row.sections[0]
@@ -99,10 +117,13 @@ def sections_of(rows: list[SectionRow], parent_id: int | None = None) -> dict[in
             if link.id not in with_row:
                 found.setdefault(link.id, (link, above, set()))[2].update(row.post_ids)
     return {
-        key: Section(key, link.node.text, ",".join(map(str, sorted(ids))) or blank, above)
+        key: Section(
+            key,
+            link.node.text,
+            ",".join(map(str, sorted(ids))) or blank,
+            above,
+            max(ids, default=0),
+            hints.get(key, ""),
+        )
         for key, (link, above, ids) in found.items()
     }
-
-
-def _is_whole(row: SectionRow) -> bool:
-    return row.node.name not in ("a", "span", *_HEADINGS)

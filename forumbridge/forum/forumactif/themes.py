@@ -1,21 +1,9 @@
-"""Where each known theme puts a post's author, body and signature. One row a theme."""
+"""How Forumactif marks a post, and where each known theme puts its parts. One row a theme."""
 
-from dataclasses import dataclass
+import re
 
-from forumbridge.forum.board import Theme
-
-
-@dataclass(frozen=True)
-class Layout:
-    """CSS selectors, of which the first match in a post counts."""
-
-    author: str
-    body: str
-    # Beside ``.signature_div`` and ``.sig-content``, which are always left out.
-    signature: str = ""
-    # Otherwise a name found past the start of the body is the post's own HTML.
-    author_may_follow: bool = False
-
+from forumbridge.forum.forumactif.links import member_id
+from forumbridge.forum.posts.layouts import Layout, Mark, PostFormat
 
 KNOWN_THEMES = {
     "phpBB2": Layout("span.name strong", "td > .postbody > div"),
@@ -30,16 +18,20 @@ KNOWN_THEMES = {
 }
 
 
-def layouts_to_try(learnt: Theme) -> tuple[Layout, ...]:
-    """The known themes, each with what was learnt in place of its own selectors."""
-    merged = (
-        Layout(
-            learnt.author or known.author,
-            learnt.body or known.body,
-            learnt.signature or known.signature,
-            bool(learnt.author) or known.author_may_follow,
-        )
-        for known in KNOWN_THEMES.values()
-    )
-    # With both selectors learnt the rows are alike, but for a signature that is not this theme's.
-    return tuple(merged)[:1] if learnt.author and learnt.body else tuple(merged)
+def _mark(attribute: str, needle: str, pattern: str) -> Mark:
+    return Mark(attribute, needle, re.compile(pattern.replace("N", "([0-9]{1,12})")))
+
+
+POST_FORMAT = PostFormat(
+    marker=_mark("class", "post--", "post--N"),
+    other_marks=(
+        # The host writes its own links with no host name, unlike those that members paste.
+        _mark("href", "mode=quote", r"/post\?p=N&mode=quote"),
+        _mark("id", "id=", "pN"),
+        _mark("name", "name=", "N"),
+    ),
+    weak_marks=(_mark("id", "id=", "N"), _mark("href", "#", r"/t[0-9]+(?:p[0-9]+)?-[^#]*#N")),
+    layouts=tuple(KNOWN_THEMES.values()),
+    account_id=member_id,
+    raw_html=True,
+)

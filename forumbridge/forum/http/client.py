@@ -4,6 +4,7 @@ import re
 import time
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import partial
 
 import requests
 import urllib3
@@ -12,6 +13,7 @@ from forumbridge.forum import bounds
 from forumbridge.forum.board import BoardSettings, Form
 from forumbridge.forum.errors import Busy, ShutOut, Unreachable
 from forumbridge.forum.http.deadline import DeadlineAdapter
+from forumbridge.forum.http.endings import Endings
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session_file import SessionFile
 from forumbridge.forum.http.site import PLAIN_HTTP, Site
@@ -21,8 +23,6 @@ from forumbridge.language import Text
 # Never changed, not even with the version: phpBB ends a session whose User-Agent changes.
 USER_AGENT = "Mozilla/5.0 (compatible; Forumbridge)"
 
-_OPENS = re.compile(rb"<html|<!doctype", re.I)
-_CLOSES = re.compile(rb"</(?:html|body)", re.I)
 _EDGE_BYTES = 16_384
 
 _NO_CONNECTION = Text(
@@ -65,6 +65,7 @@ class Client:
         self._http.headers["User-Agent"] = USER_AGENT
         self._http.trust_env = not self.site.is_loopback
         self._file = SessionFile(settings, self._http.cookies)
+        self._endings = Endings(self._file, self.site.root)
         self._next_request = 0.0
 
     @property
@@ -114,6 +115,14 @@ class Client:
         return self.site.address(location, page.address) or self.site.root
 
     def _request(self, address: str, data: bytes | None = None) -> Page:
+        page = self._paced(address, data)
+        again = partial(self._paced, address, None) if data is None else None
+        if page.status == 200 and not self._endings.is_whole(page, again):
+            raise Unreachable(_CUT_OFF)
+        self._file.save()
+        return page
+
+    def _paced(self, address: str, data: bytes | None) -> Page:
         if self.site.exposes_passwords and not self._settings.allow_plain_http:
             raise ShutOut(PLAIN_HTTP)
         if (wait := self._next_request - time.monotonic()) > 0:
@@ -143,8 +152,6 @@ class Client:
             page = _read(response, url.removeprefix(self.site.origin))
         if self._adapter.expired:
             raise TimeoutError
-        if page.status == 200 and _is_cut_off(page.body):
-            raise Unreachable(_CUT_OFF)
         return page
 
     def _failure(self, error: Exception) -> Unreachable:
@@ -211,10 +218,3 @@ def _read(response: requests.Response, address: str) -> Page:
 def too_large() -> Text:
     size = f"{bounds.MAX_PAGE_BYTES / 1e6:g}"
     return Text(f"Elle dépasse {size} Mo.", f"It is larger than {size} MB.")
-
-
-def _is_cut_off(body: bytes) -> bool:
-    """HTTP cannot always tell: a proxy passes on half a page as if it were whole."""
-    if not body.strip():
-        return True
-    return bool(_OPENS.search(body[:_EDGE_BYTES])) and not _CLOSES.search(body[-_EDGE_BYTES:])

@@ -1,9 +1,10 @@
-"""Stays logged in to a board, and turns a POST's failures into fates. Alike for every engine."""
+"""Stays logged in to a board, and says what became of a POST that failed. For every engine."""
 
 from collections.abc import Callable
 from typing import Protocol
 
-from forumbridge.forum.board import Account, Delivery, Fate, Form
+from forumbridge.forum.board import Account, Form
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreachable, Unreadable
 from forumbridge.forum.http.client import CAPTCHA, Client, NeverSent
 from forumbridge.forum.http.page import Page
@@ -30,31 +31,31 @@ _LOGIN_NOT_KEPT = Text(
 
 # The answers to a reply, worded once for all engines.
 LOGGED_OUT = Delivery(
-    Fate.NOT_NOW, Text("La connexion du bot avait expiré.", "The bot's login had expired.")
+    SendResult.NOT_NOW, Text("La connexion du bot avait expiré.", "The bot's login had expired.")
 )
 STALE_FORM = Delivery(
-    Fate.NOT_NOW,
+    SendResult.NOT_NOW,
     Text(
         "Le forum a réaffiché le formulaire sans enregistrer la réponse.",
         "The board showed the form again and did not store the reply.",
     ),
 )
 FLOOD = Delivery(
-    Fate.NOT_NOW,
+    SendResult.NOT_NOW,
     Text(
         "Le forum impose un délai entre deux messages.",
         "The board's flood control asks for a wait between two posts.",
     ),
 )
 LOCKED = Delivery(
-    Fate.REFUSED,
+    SendResult.REFUSED,
     Text(
         "Le sujet est verrouillé. Déverrouillez-le, puis réessayez.",
         "The topic is locked. Unlock it, then try again.",
     ),
 )
 NO_PERMISSION = Delivery(
-    Fate.REFUSED,
+    SendResult.REFUSED,
     Text(
         "Le compte du bot n'a pas le droit de répondre dans ce sujet. Vérifiez que le sujet est "
         "ouvert et que le bot a la permission d'y écrire.",
@@ -63,7 +64,7 @@ NO_PERMISSION = Delivery(
     ),
 )
 MODERATED = Delivery(
-    Fate.MODERATED,
+    SendResult.MODERATED,
     Text(
         "La réponse attend l'approbation d'un modérateur. Approuvez-la, et dispensez le compte "
         "du bot de la modération.",
@@ -72,7 +73,7 @@ MODERATED = Delivery(
     ),
 )
 NOT_UNDERSTOOD = Delivery(
-    Fate.UNKNOWN,
+    SendResult.UNKNOWN,
     Text(
         "Le forum n'a pas dit clairement s'il a enregistré la réponse.",
         "The board did not say clearly whether it stored the reply.",
@@ -84,7 +85,10 @@ class Login(Protocol):
     """What differs between engines."""
 
     def identify(self, page: Page) -> Account | None:
-        """Whom the page was made for; None for a guest. ``Unreadable`` if it does not tell."""
+        """Whom the page was made for; None for a guest. ``Unreadable`` if it does not tell.
+
+        A page of the host's own raises ``Busy`` or ``Unreachable``.
+        """
 
     def log_in(self, session: "Session") -> None:
         """Logs in once, through ``open`` and ``post``. ``ShutOut`` if the board refuses."""
@@ -119,19 +123,21 @@ class Session:
         try:
             page = self.client.post(form)
         except Busy as error:
-            return Delivery(Fate.NOT_NOW, error.text, retry_after=error.retry_after)
+            return _busy(error)
         except (NeverSent, ShutOut) as error:
-            return Delivery(Fate.NOT_NOW, error.text)
+            return Delivery(SendResult.NOT_NOW, error.text)
         except BoardError as error:
-            return Delivery(Fate.UNKNOWN, error.text)
+            return Delivery(SendResult.UNKNOWN, error.text)
         try:
             return self._judge(page, judge)
+        except Busy as error:
+            return _busy(error)
         except BoardError as error:
-            return Delivery(Fate.UNKNOWN, error.text)
+            return Delivery(SendResult.UNKNOWN, error.text)
 
     def _judge(self, page: Page, judge: Callable[[Page], Delivery]) -> Delivery:
         if page.status in (401, 403) and not self._is_hidden(page):
-            return Delivery(Fate.NOT_NOW, FORBIDDEN)
+            return Delivery(SendResult.NOT_NOW, FORBIDDEN)
         if page.location is None and self._is_for_guest(page):
             self._logged_out = True
             return LOGGED_OUT
@@ -188,3 +194,7 @@ class Session:
             return self._login.identify(page) is None
         except Unreadable:
             return False
+
+
+def _busy(error: Busy) -> Delivery:
+    return Delivery(SendResult.NOT_NOW, error.text, retry_after=error.retry_after, busy=True)

@@ -2,8 +2,8 @@
 
 import re
 
-from forumbridge.forum.markup.soup import parse
-from forumbridge.forum.markup.words import Words, closes_unopened_quote, read_words
+from forumbridge.forum.markup.tree import parse_tree
+from forumbridge.forum.markup.words import PICTURE, Words, closes_unopened_quote, words_in
 
 _ARGUMENT = r"""(?:="[^"\n]{0,200}"[^\[\]\n]{0,200}|[=\s(][^\[\]\n]{0,500})?"""
 _LEFT_OUT = re.compile(rf"\[(/?)(quote|code|php|hide){_ARGUMENT}\]", re.I)
@@ -34,10 +34,10 @@ def own_words(source: str) -> str:
 
 def read_source(source: str) -> Words:
     kept, has_quote, left_open = _without_quotes(source)
-    markup = _NOT_HTML.sub("&lt;", _INLINE.sub("", _MEDIA.sub("", kept)))
-    words = read_words(parse(_BLOCK.sub("<br>", markup)))
+    markup = _NOT_HTML.sub("&lt;", _INLINE.sub("", _MEDIA.sub(" ", kept)))
+    words = words_in(parse_tree(_BLOCK.sub("<br>", markup)))
     return Words(
-        words.text,
+        words.text.replace(PICTURE, " "),
         has_quote or words.has_quote,
         left_open or words.breaks_quotes or closes_unopened_quote(source),
     )

@@ -1,6 +1,6 @@
 """A quick, rough tree of a page, for finding its links and forms. Its time is linear.
 
-It does not mend broken markup as a browser does, so a post's words are read with ``soup``.
+It does not mend broken markup as a browser does, so a post's words are read with ``tree``.
 """
 
 import html
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from forumbridge.forum import bounds
 
 # Each branch also ends at the end of the text, so that none can fail and be tried again.
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""<!--(?:-?>|.*?(?:--!?>|\Z))|<[!?][^>]*>?"""
     r"""|<(?P<end>/?)(?P<name>[a-zA-Z][^\s/>]*)"""
     r"""(?P<attributes>(?:[^>=]+|=\s*"[^"]*"|=\s*'[^']*'|=)*)>?""",
@@ -24,7 +24,7 @@ _ENDLESS_NUMBER = re.compile(r"&#(?:[0-9]{20,}|[xX][0-9a-fA-F]{20,});?")
 _RAW_TEXT_ENDS = {
     name: re.compile(rf"</{name}\b", re.I) for name in ("script", "style", "textarea", "title")
 }
-_VOID = {
+VOID_ELEMENTS = {
     "area",
     "base",
     "br",
@@ -129,7 +129,7 @@ def scan(markup: str) -> Node:
         open_names[closed.name] -= 1
         return closed.name
 
-    while token := _TOKEN.search(markup, position):
+    while token := TOKEN.search(markup, position):
         start = token.start()
         if start > position:
             top.children.append(markup[position:start])
@@ -145,7 +145,7 @@ def scan(markup: str) -> Node:
             top.children.append(node)
             if name in _RAW_TEXT_ENDS:
                 position = _take_raw_text(node, markup, position)
-            elif name not in _VOID and depth <= bounds.MAX_DEPTH:
+            elif name not in VOID_ELEMENTS and depth <= bounds.MAX_DEPTH:
                 top, depth = node, depth + 1
                 open_names[name] += 1
     top.children.append(markup[position:])

@@ -1,38 +1,20 @@
-"""Parses HTML as a browser does, within bounds."""
+"""Beautiful Soup over markup that lexbor has mended: for learning a theme, and rare selectors."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from copy import copy
 
 from bs4 import BeautifulSoup, Tag
-from bs4.builder._html5lib import HTML5TreeBuilder
 from soupsieve import SelectorSyntaxError
 
-from forumbridge.forum import bounds
 from forumbridge.forum.errors import Unreadable
-from forumbridge.forum.markup.scan import Node, scan, without_endless_numbers
+from forumbridge.forum.markup.tree import parse_tree
+from forumbridge.forum.markup.words import Attributes, Words, typed_smiley, words_in
 from forumbridge.language import Text
-
-# Within this many characters, the builder's own check stops any markup in milliseconds.
-_TOO_SHORT_TO_HARM = 8_000
-
-
-class PastBounds(Unreadable):
-    """Markup that would take too long to parse. Its text suits ``Post.fault``."""
 
 
 def parse(markup: str) -> BeautifulSoup:
-    """One post's markup."""
-    limit = bounds.MAX_POST_CHARACTERS
-    if len(markup) > limit:
-        raise PastBounds(
-            Text(
-                f"Le HTML dépasse {limit} caractères.", f"The HTML is over {limit} characters long."
-            )
-        )
-    if len(markup) > _TOO_SHORT_TO_HARM:
-        _check_shape(scan(markup))
-    # With no doctype, a table would be parsed by the rules of the 1990s.
-    document = f"<!DOCTYPE html>{without_endless_numbers(markup)}"
-    return BeautifulSoup(document, builder=_Builder(store_line_numbers=False))
+    """One post's markup. ``PastBounds`` if it is too large or too deep."""
+    return BeautifulSoup(parse_tree(markup).html or "", "html.parser")
 
 
 def select_first(root: Tag, selector: str) -> Tag | None:
@@ -52,49 +34,25 @@ def select(root: Tag, selector: str, limit: int = 0) -> list[Tag]:
         ) from None
 
 
-def _check_shape(root: Node) -> None:
-    level, depth, count = [root], 0, 0
-    while level := [each for node in level for each in node.children if isinstance(each, Node)]:
-        depth, count = depth + 1, count + len(level)
-        _check(depth, count)
-        long_tags = (node for node in level if len(node.source) > bounds.MAX_ATTRIBUTES)
-        if any(len(node.attributes) > bounds.MAX_ATTRIBUTES for node in long_tags):
-            raise _too_many()
+def places_matching(mended: str, selector: str) -> list[int]:
+    """Where the matches stand among all the elements, as lexbor counts them."""
+    root = BeautifulSoup(mended, "html.parser")
+    for template in root.find_all("template"):
+        template.clear()
+    found = {id(tag) for tag in select(root, selector)}
+    return [place for place, tag in enumerate(root.find_all(True)) if id(tag) in found]
 
 
-def _check(depth: int, elements: int) -> None:
-    if depth > bounds.MAX_DEPTH:
-        raise PastBounds(
-            Text(
-                f"Le HTML est imbriqué sur plus de {bounds.MAX_DEPTH} niveaux.",
-                f"The HTML is nested more than {bounds.MAX_DEPTH} levels deep.",
-            )
-        )
-    if elements > bounds.MAX_ELEMENTS:
-        raise _too_many()
+def classes(tag: Tag) -> list[str]:
+    return [name for name in tag.get_attribute_list("class") if name]
 
 
-def _too_many() -> PastBounds:
-    return PastBounds(
-        Text(
-            "Le HTML compte trop d'éléments ou d'attributs.",
-            "The HTML has too many elements or attributes.",
-        )
-    )
-
-
-class _Builder(HTML5TreeBuilder):
-    """Mending misnested tags makes elements and depth that no look at the source foresees."""
-
-    def create_treebuilder(self, namespaceHTMLElements: bool) -> Any:  # noqa: N803
-        tree: Any = super().create_treebuilder(namespaceHTMLElements)
-        make_element, count = tree.elementClass, 0
-
-        def make_counted_element(*args: Any) -> Any:
-            nonlocal count
-            count += 1
-            _check(len(tree.openElements), count)
-            return make_element(*args)
-
-        tree.elementClass = make_counted_element
-        return tree
+def read_words(
+    body: Tag, leave_out: Iterable[Tag] = (), smiley: Callable[[Attributes], str] = typed_smiley
+) -> Words:
+    """``words_in``, for an element of Beautiful Soup's."""
+    left_out, twin = {id(tag) for tag in leave_out}, copy(body)
+    for tag, its_twin in zip(body.find_all(True), twin.find_all(True), strict=True):
+        if id(tag) in left_out:
+            its_twin.clear()
+    return words_in(parse_tree(twin.decode_contents()), smiley=smiley)

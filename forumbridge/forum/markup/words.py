@@ -1,10 +1,16 @@
 """A post's own words, from its HTML: what its author says, and not what they quote or show."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from bs4.element import NavigableString, PageElement, Tag
+from forumbridge.forum.markup.scan import unescape
+from forumbridge.forum.markup.tree import Element
+
+Attributes = Mapping[str, str | None]
+
+# Stands for a picture inside brackets, where it may be a smiley that has eaten part of a tag.
+PICTURE = "\ufffc"
 
 _SILENT = {
     *("code", "xmp", "textarea", "select"),
@@ -15,8 +21,9 @@ _SILENT_CLASSES = {
     *("codebox", "codeblock", "cont_code", "hidecode"),
     *("signature", "signature_div", "sig-content", "edited-message", "attachbox"),
 }
+_SIGNATURE_ID = re.compile(r"sig[0-9]+")
 _QUOTE_CLASSES = {"quote", "quotebox", "quote_content", "mycode_quote"}
-_BLOCKS = {
+BLOCKS = {
     *("br", "hr", "p", "div", "pre", "center", "marquee", "h1", "h2", "h3", "h4", "h5", "h6"),
     *("ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "details", "summary"),
     *("address", "article", "aside", "fieldset", "figure", "footer", "header", "section"),
@@ -25,6 +32,10 @@ _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # Left as text, these had no partner; once the post is quoted, they pair with the quote's own.
 _STRAY_BBCODE = re.compile(r"\[/?(?:quote|code)[\]=]|\[quote\s+\w+=", re.I)
 _QUOTE_ELEMENT = re.compile(r"<(/?)blockquote\b", re.I)
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+_LONGEST_BRACKET = 1_000
+_TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)([^<>]*)>?")
+_FILE_NAME = re.compile(r"""\bsrc=["'][^"'<>]*?(\w{1,40})(?:\.\w{1,5})?["']""")
 
 
 @dataclass(frozen=True)
@@ -34,39 +45,59 @@ class Words:
     breaks_quotes: bool
 
 
-def typed_smiley(image: Tag) -> str:
-    """What was typed for a smiley. A picture's ``alt`` may be anyone's words, so not that."""
-    typed = str(image.get("longdesc") or image.get("alt") or "")
-    return typed if re.fullmatch(r"\S{1,30}", typed) and not re.search(r"\[\w", typed) else ""
+def typed_smiley(image: Attributes) -> str:
+    """What was typed for a smiley, if the picture says. A number there is only the smiley's id."""
+    return smiley_code(image.get("longdesc"))
 
 
-def read_words(
-    body: Tag, leave_out: Iterable[Tag] = (), smiley: Callable[[Tag], str] = typed_smiley
+def smiley_code(candidate: str | None) -> str:
+    """A picture's attributes may be anyone's words, so only what looks like a code counts."""
+    code = str(candidate or "")
+    is_code = re.fullmatch(r"\S{1,30}", code) and not re.search(r"\[\w|^\w+$", code)
+    return code if is_code else ""
+
+
+def words_in(
+    body: Element,
+    leave_out: Iterable[Element] = (),
+    smiley: Callable[[Attributes], str] = typed_smiley,
 ) -> Words:
     """``leave_out`` adds elements, such as a theme's signature, to those known on all engines."""
-    left_out = {id(tag) for tag in leave_out}
+    left_out = {element.mem_id for element in leave_out}
     parts: list[str] = []
     has_quote = False
-    pending: list[PageElement | None] = list(reversed(body.contents))
+    pending: list[Element | None] = [*list(body.iter(include_text=True))[::-1]]
     while pending:
         node = pending.pop()
-        if node is None:
+        if node is None or (name := node.tag) == "br":
             parts.append("\n")
-        elif not isinstance(node, Tag):
-            # Comments and the like are subclasses.
-            if type(node) is NavigableString:
-                parts.append(re.sub(r"[ \t\r\n\f]+", " ", node))
-        elif id(node) in left_out or _is_silent(node) or _is_quote(node):
-            has_quote |= _is_quote(node)
+        elif name == "-text":
+            parts.append(_SPACES.sub(" ", node.text_content or "").replace(PICTURE, ""))
+        elif not node.is_element_node:
+            continue
+        elif node.mem_id in left_out or is_left_out(node):
+            has_quote |= _is_quote(name, node.attributes)
             parts.append("\n")
-        elif node.name == "img":
-            parts.append(smiley(node))
+        elif name == "img":
+            parts.append(smiley(node.attributes) or PICTURE)
         else:
-            edge = [None] if node.name in _BLOCKS else []
-            pending += [*edge, *reversed(node.contents), *edge]
-    lines = (re.sub(" +", " ", line).strip(" ") for line in "".join(parts).split("\n"))
-    text = "\n".join(line for line in lines if line)
+            edge = [None] if name in BLOCKS else []
+            pending += [*edge, *list(node.iter(include_text=True))[::-1], *edge]
+    lines = _with_pictures_in_brackets("".join(parts)).split("\n")
+    text = "\n".join(filter(None, (re.sub(" +", " ", line).strip(" ") for line in lines)))
     return Words(text, has_quote, bool(_STRAY_BBCODE.search(text)))
+
+
+def all_text(markup: str) -> str:
+    """Every word between the tags. Nothing is parsed, so no markup can hide anything."""
+
+    def stand_in(tag: re.Match[str]) -> str:
+        if tag[1].lower() == "img":
+            # With its file's name, so that one smiley can be told from another.
+            return PICTURE + "".join(_FILE_NAME.findall(tag[2][:_LONGEST_BRACKET])[:1])
+        return "\n" if tag[1].lower() in BLOCKS else ""
+
+    return unescape(_TAG.sub(stand_in, markup))
 
 
 def closes_unopened_quote(markup: str) -> bool:
@@ -79,26 +110,45 @@ def closes_unopened_quote(markup: str) -> bool:
     return False
 
 
-def classes(tag: Tag) -> list[str]:
-    return [name for name in tag.get_attribute_list("class") if name]
-
-
-def _is_quote(tag: Tag) -> bool:
-    return tag.name == "blockquote" or not _QUOTE_CLASSES.isdisjoint(classes(tag))
-
-
-def _is_spoiler(tag: Tag | None) -> bool:
-    return tag is not None and any(name.startswith("spoiler") for name in classes(tag))
-
-
-def _is_silent(tag: Tag) -> bool:
-    if tag.name in _SILENT or (tag.name == "dt" and _is_spoiler(tag.parent)):
+def is_left_out(element: Element) -> bool:
+    """A quote, code, a signature or a spoiler's label, on any engine."""
+    name, attributes = element.tag, element.attributes
+    if name in _SILENT or _is_quote(name, attributes):
         return True
-    if not tag.attrs:
+    if name == "dt" and element.parent is not None and is_spoiler(element.parent.attributes):
+        return True
+    if not attributes:
         return False
-    if _is_spoiler(tag):
-        return "hidecode" in classes(tag)
-    if not _SILENT_CLASSES.isdisjoint(classes(tag)):
+    if is_spoiler(attributes):
+        return "hidecode" in _classes(attributes)
+    if _SILENT_CLASSES.intersection(_classes(attributes)):
         return True
-    invisible = tag.has_attr("hidden") or bool(_INVISIBLE.search(str(tag.get("style", ""))))
-    return invisible and not _is_spoiler(tag.parent)
+    if _SIGNATURE_ID.fullmatch(attributes.get("id") or ""):
+        return True
+    # Any other hidden element may be a board's own spoiler. A paragraph cannot hold one.
+    hidden = "hidden" in attributes or _INVISIBLE.search(attributes.get("style") or "")
+    return name == "p" and bool(hidden)
+
+
+def is_spoiler(attributes: Attributes) -> bool:
+    return any(name.startswith("spoiler") for name in _classes(attributes))
+
+
+def _classes(attributes: Attributes) -> list[str]:
+    return (attributes.get("class") or "").split()
+
+
+def _is_quote(name: str | None, attributes: Attributes) -> bool:
+    return name == "blockquote" or not _QUOTE_CLASSES.isdisjoint(_classes(attributes))
+
+
+def _with_pictures_in_brackets(text: str) -> str:
+    """A picture is kept after a "[" or before a "]", since a smiley may have eaten the other."""
+    if PICTURE not in text:
+        return text
+    parts = ["", *re.split(r"([\[\]])", text), ""]
+    for place in range(1, len(parts) - 1, 2):
+        bracketed = parts[place - 1] == "[" or parts[place + 1] == "]"
+        if not bracketed or len(parts[place]) > _LONGEST_BRACKET:
+            parts[place] = parts[place].replace(PICTURE, "")
+    return "".join(parts)

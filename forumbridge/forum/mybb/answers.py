@@ -2,7 +2,8 @@
 
 import re
 
-from forumbridge.forum.board import Delivery, Fate, Form
+from forumbridge.forum.board import Form
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import MODERATED, NOT_UNDERSTOOD, STALE_FORM
 from forumbridge.forum.markup.forms import field, find_form
@@ -19,12 +20,12 @@ def judge(page: Page, sent: Form, login: FormLogin) -> Delivery:
     onward = page.location or _refresh_target(root)
     if post_id := ids.post_id(onward):
         # For a merged reply, this is the id of the post that it was added to.
-        return Delivery(Fate.STORED, post_id=post_id)
+        return Delivery(SendResult.STORED, post_id=post_id)
     if onward:
         # A queued post always gets a page of its own, even where others get a bare redirect.
         return MODERATED if ids.topic_id(onward) and not page.location else NOT_UNDERSTOOD
     if find_form(root, "message") and (error := root.find("div", "error")):
-        return Delivery(Fate.NOT_NOW, board_says(error))
+        return Delivery(SendResult.NOT_NOW, board_says(error))
     if message := login.message(root):
         key = _PRESENT_KEY.search(page.text)
         return STALE_FORM if key and key[1] != field(sent, "my_post_key") else refusal(message)

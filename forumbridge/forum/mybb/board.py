@@ -8,7 +8,6 @@ from urllib.parse import quote
 from forumbridge.forum.board import (
     Account,
     BoardSettings,
-    Delivery,
     Form,
     Index,
     Listing,
@@ -18,6 +17,7 @@ from forumbridge.forum.board import (
     TopicRow,
     Traits,
 )
+from forumbridge.forum.delivery import Delivery
 from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND

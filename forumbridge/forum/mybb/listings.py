@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.mybb import links as ids
+from forumbridge.forum.sections import digest
 from forumbridge.forum.selfhosted.links import NUMBER, count_in, first_id, id_reader, links
-from forumbridge.forum.selfhosted.sections import NO_LAST_POST, SectionRow, digest
+from forumbridge.forum.selfhosted.sections import NO_LAST_POST, SectionRow
 
 _marked_section = id_reader(rf"^mark_read_{NUMBER}$")
 _marked_category = id_reader(rf"^cat_{NUMBER}_e$")

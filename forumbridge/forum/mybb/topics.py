@@ -4,10 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from bs4 import Tag
-
 from forumbridge.forum.markup.scan import Node
-from forumbridge.forum.markup.words import classes
+from forumbridge.forum.markup.words import Attributes
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.selfhosted.links import NUMBER, IdReader, count_in, first_id, links
 from forumbridge.forum.selfhosted.posts import PostLayout
@@ -24,9 +22,9 @@ _TYPED = {
 _WITHHELD = ("unapproved_post", "deleted_post", "deleted_post_hidden")
 
 
-def _smiley(image: Tag) -> str:
+def _smiley(image: Attributes) -> str:
     name = PurePosixPath(str(image.get("src", ""))).stem
-    return _TYPED.get(name, "") if "smilie" in classes(image) else ""
+    return _TYPED.get(name, "") if "smilie" in (image.get("class") or "") else ""
 
 
 LAYOUT = PostLayout(

@@ -7,8 +7,6 @@ from urllib.parse import quote
 from forumbridge.forum.board import (
     Account,
     BoardSettings,
-    Delivery,
-    Fate,
     Form,
     Index,
     Listing,
@@ -17,6 +15,7 @@ from forumbridge.forum.board import (
     TopicPage,
     Traits,
 )
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import MODERATED, NOT_FOUND, NOT_UNDERSTOOD, STALE_FORM
@@ -147,11 +146,11 @@ class PhpbbBoard(SelfHostedBoard):
     def _judge(self, page: Page) -> Delivery:
         if page.location is not None:
             post_id = ids.post_id(page.location)
-            return Delivery(Fate.STORED, post_id=post_id) if post_id else NOT_UNDERSTOOD
+            return Delivery(SendResult.STORED, post_id=post_id) if post_id else NOT_UNDERSTOOD
         root = scan(page.text)
         if form := root.find("form", id="postform"):
             error = form.find("p", "error")
-            return Delivery(Fate.NOT_NOW, board_says(error)) if error else STALE_FORM
+            return Delivery(SendResult.NOT_NOW, board_says(error)) if error else STALE_FORM
         if message := self._login.message(root):
             # Of all its messages to a reply, only the one for a queued post leads on by itself.
             leads_on = root.find("meta", **{"http-equiv": "refresh"})

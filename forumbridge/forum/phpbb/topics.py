@@ -2,11 +2,9 @@
 
 import re
 
-from bs4 import Tag
-
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node
-from forumbridge.forum.markup.words import classes, typed_smiley
+from forumbridge.forum.markup.words import Attributes, smiley_code
 from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.selfhosted.links import NUMBER
 from forumbridge.forum.selfhosted.posts import PostLayout
@@ -23,9 +21,9 @@ def _is_withheld(post: Node) -> bool:
     return post.has_class("deleted") or any(each.has_class("unapproved") for each in notices)
 
 
-def _smiley(image: Tag) -> str:
+def _smiley(image: Attributes) -> str:
     """Emoji are shown as such pictures too."""
-    return typed_smiley(image) if "smilies" in classes(image) else ""
+    return smiley_code(image.get("alt")) if "smilies" in (image.get("class") or "") else ""
 
 
 LAYOUT = PostLayout(

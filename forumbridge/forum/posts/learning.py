@@ -1,17 +1,16 @@
-"""Learns where a theme puts the author, the body and the signature, from the bot's own post."""
+"""Learns where a theme puts the author, the body and the signature, from a post's known words."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
 
-from bs4 import Tag
+from bs4.element import PageElement, Tag
 
-from forumbridge.forum.board import Theme
-from forumbridge.forum.diagnosis.trial_message import Probe
-from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.soup import PastBounds, parse, select_first
-from forumbridge.forum.markup.words import read_words
+from forumbridge.forum.board import Post, Theme
+from forumbridge.forum.diagnosis.trial_message import TrialMessage
+from forumbridge.forum.errors import Unreadable
+from forumbridge.forum.markup.soup import parse, read_words, select_first
+from forumbridge.forum.markup.tree import PastBounds
+from forumbridge.forum.posts.sample import Sample
 from forumbridge.forum.posts.selectors import names_of, selectors_for
 from forumbridge.language import Text
 
@@ -33,62 +32,79 @@ _NO_AUTHOR = Text(
 _AROUND_A_NAME = ("a", "span", "strong")
 # No BBCode makes these, so inside the body they can only be the theme's.
 _THEME_ELEMENTS = ("aside", "footer", "header", "section", "small", "time")
+_FORMATTING = ("a", "b", "center", "em", "font", "i", "span", "strike", "strong", "u")
+_TELLING_CHARACTERS = 30
+_OTHER_POSTS_COMPARED = 15
 _MAX_OTHER_POSTS_ASKED = 4
 
 
-@dataclass(frozen=True)
-class Sample:
-    """A topic page that shows the test message, with the markup of each post by its id."""
-
-    page: Page
-    posts: dict[int, str]
-    own_id: int
-
-
-@runtime_checkable
-class Teachable(Protocol):
-    """A board whose engine can tell where a post begins, whatever the theme."""
-
-    def sample(self, topic_id: int, words: str) -> Sample | None:
-        """The page near the topic's end on which a post holds these words."""
-
-
 def learn_theme(
-    sample: Sample, probe: Probe, bot_name: str, typed: Callable[[int], str | None]
+    sample: Sample, probe: TrialMessage, bot_name: str, typed: Callable[[int], str | None]
 ) -> Theme:
-    """``typed`` gives a post's own words from its source. ``Unreadable`` gives the remedy."""
-    trees = _trees(sample)
-    own = parse(sample.posts[sample.own_id])
-    body = _smallest_holding(own, probe.first_word, probe.last_word)
+    """From the test post. ``typed`` gives a post's own words. ``Unreadable`` gives the remedy."""
+    try:
+        ends = (probe.first_word, probe.last_word)
+        return _learn(sample.posts, sample.own_id, bot_name, ends, typed)
+    except Unreadable as error:
+        raise sample.page.unreadable(error.text) from None
+
+
+def theme_from_answer(posts: dict[int, str], original: Post) -> Theme:
+    """From the board's own account of one of a page's posts. ``Unreadable`` if it cannot be."""
+    lines = original.text.splitlines()
+    ends = (lines[0][:_TELLING_CHARACTERS], lines[-1][-_TELLING_CHARACTERS:])
+    return _learn(posts, original.id, original.author, ends, lambda _: None)
+
+
+def _learn(
+    posts: dict[int, str],
+    own_id: int,
+    name: str,
+    ends: tuple[str, str],
+    typed: Callable[[int], str | None],
+) -> Theme:
+    """``ends``: the words with which the post ``own_id`` starts and stops."""
+    trees, own = _trees(posts, own_id), parse(posts[own_id])
+    body = _smallest_holding(own, *ends)
     body_selector = _best([body], own, trees.values(), selectors_for) if body else None
     if body is None or body_selector is None:
-        raise sample.page.unreadable(_NO_BODY)
+        raise Unreadable(_NO_BODY)
     places = {id(node): place for place, node in enumerate(own.descendants)}
-    names = list(_name_elements(own, body, bot_name))
-    before = [name for name in names if places[id(name)] < places[id(body)]]
+    names = list(_name_elements(own, body, name))
+    before = [each for each in names if places[id(each)] < places[id(body)]]
     # After the body, only a class lets the engine see that a post imitates the name.
     author = _best(before, own, trees.values(), selectors_for) or _best(
-        names, own, trees.values(), lambda name: (s for s in selectors_for(name) if s[0] == ".")
+        names, own, trees.values(), lambda each: (s for s in selectors_for(each) if s[0] == ".")
     )
     if author is None:
-        raise sample.page.unreadable(_NO_AUTHOR)
-    extras = _around_message(body, probe) or _signature_of_others(trees, body_selector, typed)
+        raise Unreadable(_NO_AUTHOR)
+    extras = _around_message(body, ends) or _signature_of_others(trees, body_selector, typed)
     signature = ", ".join(dict.fromkeys(_extra_selectors(extras, body_selector)))
     return Theme(author, body_selector, signature)
 
 
-def _trees(sample: Sample) -> dict[int, Tag]:
+def _trees(posts: dict[int, str], own_id: int) -> dict[int, Tag]:
     trees: dict[int, Tag] = {}
-    for post_id, markup in sample.posts.items():
-        if post_id != sample.own_id:
-            with suppress(PastBounds):
-                trees[post_id] = parse(markup)
+    for post_id in [each for each in posts if each != own_id][-_OTHER_POSTS_COMPARED:]:
+        with suppress(PastBounds):
+            trees[post_id] = parse(posts[post_id])
     return trees
 
 
 def _smallest_holding(root: Tag, *words: str) -> Tag | None:
-    holders = [tag for tag in root.find_all(True) if all(word in tag.get_text() for word in words)]
-    return holders[-1] if holders else None
+    """Less the formatting that the message itself put around its words."""
+    holder = None
+    for tag in root.find_all(True):
+        is_deeper = holder is None or tag.parent is holder
+        if is_deeper and all(word in _spaced(tag) for word in words):
+            holder = tag
+    while holder is not None and holder.name in _FORMATTING and not names_of(holder):
+        holder = holder.parent
+    return holder
+
+
+def _spaced(node: PageElement) -> str:
+    return " ".join(node.get_text().split())
 
 
 def _best(
@@ -113,7 +129,7 @@ def _name_elements(root: Tag, body: Tag, name: str) -> Iterator[Tag]:
     """For each place that shows the name, the theme's closest element around it."""
     for text in root.find_all(string=True):
         element = text.parent
-        if element is None or " ".join(element.get_text().split()) != name or element is body:
+        if element is None or _spaced(element) != name or element is body:
             continue
         while (
             element.name in _AROUND_A_NAME
@@ -127,11 +143,11 @@ def _name_elements(root: Tag, body: Tag, name: str) -> Iterator[Tag]:
         yield element
 
 
-def _around_message(body: Tag, probe: Probe) -> list[Tag]:
+def _around_message(body: Tag, ends: tuple[str, str]) -> list[Tag]:
     """What the theme puts in the body's element, before or after the message."""
-    texts = [child.get_text() for child in body.contents]
-    first = next(place for place, text in enumerate(texts) if probe.first_word in text)
-    last = next(place for place, text in enumerate(texts) if probe.last_word in text)
+    texts = list(enumerate(map(_spaced, body.contents)))
+    first = next((place for place, text in texts if ends[0] in text), 0)
+    last = next((place for place, text in texts[first:] if ends[1] in text), len(texts))
     around = (*body.contents[:first], *body.contents[last + 1 :])
     return [child for child in around if isinstance(child, Tag) and child.get_text().strip()]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bs4 import Tag
 
-from forumbridge.forum.markup.words import classes
+from forumbridge.forum.markup.soup import classes
 
 _POST = '[class*="post--"]'
 # A name with a digit varies with the post or the row, and these with the member or the moment.
@@ -24,6 +24,7 @@ def selectors_for(element: Tag) -> Iterator[str]:
             yield _POST + path
             return
         if node.name == "body":
+            yield f"body{path}"
             return
         place = len(node.find_previous_siblings(node.name)) + 1
         path = f" > {node.name}:nth-of-type({place}){path}"

@@ -3,15 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from forumbridge.forum.board import (
-    Account,
-    BoardSettings,
-    Delivery,
-    Fate,
-    Form,
-    PostLink,
-    TopicPage,
-)
+from forumbridge.forum.board import Account, BoardSettings, Form, PostLink, TopicPage
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NO_PERMISSION, NOT_FOUND, Session
@@ -36,7 +29,7 @@ _NO_REPLY_FORM = Text("Elle n'a pas de formulaire de réponse.", "It has no repl
 def refusal(message: Node) -> Delivery:
     """A locked topic and a missing permission differ only in the board's wording."""
     reason = NO_PERMISSION.reason
-    return Delivery(Fate.REFUSED, reason + board_says(message) if reason else None)
+    return Delivery(SendResult.REFUSED, reason + board_says(message) if reason else None)
 
 
 class SelfHostedBoard(ABC):

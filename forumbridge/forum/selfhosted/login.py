@@ -6,9 +6,10 @@ from abc import ABC, abstractmethod
 from forumbridge.forum.board import Account, BoardSettings, Form
 from forumbridge.forum.errors import ShutOut
 from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.login_form import login_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import WRONG_PASSWORD, Session
-from forumbridge.forum.markup.forms import control, fill, find_form, read_form
+from forumbridge.forum.markup.forms import control, find_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.selfhosted.client import SelfHostedClient
 from forumbridge.language import Text
@@ -74,11 +75,8 @@ class FormLogin(ABC):
         form = self._form_on(page)
         if form is None:
             raise page.unreadable(_NO_FORM)
-        typed = {"username": self._settings.username, "password": self._settings.password}
-        given = read_form(form, page, self._client.site, self.button)
-        answer = session.post(
-            self.when_acceptable(fill(given, dict([*typed.items(), self.remember])))
-        )
+        filled = login_form(form, page, session, self._settings, self.button, self.remember)
+        answer = session.post(self.when_acceptable(filled))
         if not self.log_out_link.search(answer.text) and self._form_on(answer):
             error = scan(answer.text).find(class_="error")
             raise ShutOut(WRONG_PASSWORD + board_says(error) if error else WRONG_PASSWORD)

@@ -10,8 +10,9 @@ from forumbridge.forum import bounds
 from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node, scan
-from forumbridge.forum.markup.soup import PastBounds, parse, select, select_first
-from forumbridge.forum.markup.words import read_words
+from forumbridge.forum.markup.soup import parse, read_words, select, select_first
+from forumbridge.forum.markup.tree import PastBounds
+from forumbridge.forum.markup.words import Attributes
 from forumbridge.forum.selfhosted.links import IdReader
 from forumbridge.language import Text
 
@@ -41,7 +42,7 @@ class PostLayout:
     account_id: IdReader
     # Deleted, or waiting for approval: shown to some accounts, yet no part of the topic.
     is_withheld: Callable[[Node], bool]
-    smiley: Callable[[Tag], str]
+    smiley: Callable[[Attributes], str]
 
     def read_saved(self, page: bytes, theme: Theme) -> tuple[Post, ...]:
         saved = Page(page)

@@ -1,10 +1,10 @@
 """Both programs show sections on three levels: category, row, and links inside the row."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from forumbridge.forum.board import Section
+from forumbridge.forum.sections import digest
 from forumbridge.language import Text
 
 NO_SECTIONS = Text("Aucun forum n'y a été reconnu.", "No section was recognised on it.")
@@ -41,7 +41,3 @@ def sections(rows: Sequence[SectionRow], parent_id: int | None = None) -> tuple[
         for child_id, name in row.children:
             found.setdefault(child_id, Section(child_id, name, row.stamp, row.id))
     return tuple(found.values())
-
-
-def digest(parts: Iterable[str]) -> str:
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]

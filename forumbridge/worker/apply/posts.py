@@ -73,9 +73,10 @@ def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
 def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
     for kind in (AlertKind.POST_WAITING, AlertKind.POST_REFUSED, AlertKind.UNTRUSTED_TAGS):
         alerts.clear(campaign.db, kind, post.id)
-    tags = _permitted_tags(campaign, post)
+    written = _tags(campaign, post)
+    tags = _permitted_tags(campaign, post, written)
     if same_tags(tags, post.ran_tags):
-        left_out = not tags and _tags(campaign, post)
+        left_out = written and not tags
         return replace(post, state=PostState.IGNORED if left_out else PostState.SETTLED)
     if not begins_with(tags, post.ran_tags):
         return _flag_edit(campaign, post, tags)
@@ -89,8 +90,7 @@ def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
     return _answer(campaign, post, tags, _resolve(campaign, post, tags))
 
 
-def _permitted_tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
-    tags = _tags(campaign, post)
+def _permitted_tags(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> tuple[str, ...]:
     if campaign.trusts(post.author_id):
         return tags
     own = player_tags(campaign.db, post.author_id, tags) if post.author_id else ()
@@ -109,7 +109,7 @@ def _resolve(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Reso
         first_die=post.dice_used,
         pasted=post.pasted,
     )
-    return resolve_post(campaign.table(), request)
+    return resolve_post(campaign.game(), request)
 
 
 def _answer(

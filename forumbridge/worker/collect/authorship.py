@@ -6,14 +6,16 @@ alone cannot tell; the listing's count of replies can, and so can the board's qu
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from forumbridge.forum.board import Post, TopicPage, TopicRow
 from forumbridge.forum.errors import Gone, Unreadable
+from forumbridge.forum.markup.words import PICTURE
+from forumbridge.forum.sections import digest
 from forumbridge.game.posts.resolving import fingerprint, tags_in
 from forumbridge.language import Text
-from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.round import Round
 from storage import inbox
 
@@ -38,7 +40,7 @@ _OUT_OF_A_QUOTE = Text(
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ShownPost:
     """All that claims to be one post, on the pages that were read."""
 
     id: int
@@ -49,7 +51,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CheckedPost:
     # None if the board has no such post.
     post: Post | None
     # Why it must not run by itself.
@@ -57,21 +59,26 @@ class Verdict:
     imitated: bool = False
     # The board was asked, and did not say.
     unanswered: bool = False
+    is_the_bots: bool = False
 
 
-class Witness:
+class AuthorCheck:
     """Answers for the pages of one topic, read in one go."""
 
     def __init__(
-        self, campaign: Campaign, round_: Round, topic_id: int, pages: list[TopicPage]
+        self, campaign: OnlineCampaign, round_: Round, topic_id: int, pages: list[TopicPage]
     ) -> None:
         self._campaign = campaign
         self._round = round_
         self._topic_id = topic_id
         self._pages = pages
+        # Each text is searched once, however many questions are asked of it.
+        self.tags_in = cache(
+            lambda text: tags_in(text, campaign.db, topic_id) if "[" in text else ()
+        )
 
     @cached_property
-    def sightings(self) -> list[Sighting]:
+    def shown_posts(self) -> list[ShownPost]:
         claims: dict[int, dict[Post, bool]] = defaultdict(dict)
         addresses = {}
         for page, following in zip(self._pages, [*self._pages[1:], None], strict=True):
@@ -79,7 +86,7 @@ class Witness:
                 claims[post.id][post] = claims[post.id].get(post, False) or sure
                 addresses[post.id] = page.address
         return [
-            Sighting(id_, addresses[id_], tuple(found), len(found) == 1 and all(found.values()))
+            ShownPost(id_, addresses[id_], tuple(found), len(found) == 1 and all(found.values()))
             for id_, found in sorted(claims.items())
         ]
 
@@ -87,36 +94,56 @@ class Witness:
         me = self._campaign.board.me()
         return post.author == me.name if post.author_id is None else post.author_id == me.id
 
-    def verify(self, sighting: Sighting) -> Verdict:
-        """Asks the board, unless the page is enough."""
-        claim = sighting.claims[0]
-        if sighting.sure and not claim.fault:
-            post = self._identified(claim)
-            return Verdict(post, self._quote_doubt(post))
-        try:
-            original = self._campaign.board.original(self._topic_id, sighting.id)
-        except (Gone, Unreadable):
-            claims = [self._identified(claim) for claim in sighting.claims]
-            likeliest = max(claims, key=lambda post: self._campaign.trusts(post.author_id))
-            return Verdict(likeliest, likeliest.fault or _UNCONFIRMED, unanswered=True)
-        if original is None:
-            return Verdict(None, imitated=True)
-        return self._compare(self._identified(original), sighting)
+    def needs_source(self, post: Post) -> bool:
+        """The page may not show the post's tags as they were typed."""
+        return PICTURE in post.text or bool(self.tags_in(post.unsure_words))
 
-    def _compare(self, original: Post, sighting: Sighting) -> Verdict:
-        readable = [claim for claim in sighting.claims if not claim.fault]
+    def page_digest(self, shown: ShownPost) -> str:
+        """Of all on the page that would be a reason to ask the board again. Empty if none would."""
+        claims = shown.claims
+        if not any(claim.unsure_words or claim.fault for claim in claims):
+            return ""
+        return digest(part for x in claims for part in (x.text, *self.tags_in(x.unsure_words)))
+
+    def verify(self, shown: ShownPost) -> CheckedPost:
+        """Asks the board, unless the page is enough."""
+        claim = shown.claims[0]
+        if shown.sure and not (claim.fault or self.needs_source(claim)):
+            post = self._identified(claim)
+            return CheckedPost(post, self._quote_doubt(post))
+        try:
+            original = self._campaign.board.original(self._topic_id, shown.id)
+        except (Gone, Unreadable):
+            claims = [self._identified(claim) for claim in shown.claims]
+            likeliest = max(claims, key=lambda post: self._campaign.trusts(post.author_id))
+            if shown.sure and not (
+                claim.fault or self._tags(claim) or self.tags_in(claim.unsure_words)
+            ):
+                # A picture in an aside is no reason to hold up a locked topic.
+                return CheckedPost(likeliest)
+            return CheckedPost(likeliest, likeliest.fault or _UNCONFIRMED, unanswered=True)
+        if original is None:
+            return CheckedPost(None, imitated=True)
+        return self._compare(self._identified(original), shown)
+
+    def _compare(self, original: Post, shown: ShownPost) -> CheckedPost:
+        if all(claim.unsure_words and not claim.fault for claim in shown.claims):
+            # An unclosed quote in the source may have swallowed tags that the page shows.
+            swallows = original.breaks_quotes and self._campaign.trusts(original.author_id)
+            doubt = original.fault or (_DISAGREES if swallows else self._quote_doubt(original))
+            return CheckedPost(original, doubt, imitated=len(shown.claims) > 1)
+        readable = [claim for claim in shown.claims if not claim.fault]
         own = [claim for claim in readable if _same_author(claim, original)]
-        imitated = len(sighting.claims) > 1 or len(own) < len(readable)
+        imitated = len(shown.claims) > 1 or len(own) < len(readable)
         alike = [claim for claim in own if self._tags(claim) == self._tags(original)]
         post = replace(alike[0], author_id=original.author_id) if alike else original
         # A player's source is taken as it is: it can ask for nothing but their own sheet.
         disagrees = own and not alike and self._campaign.trusts(original.author_id)
         doubt = _DISAGREES if disagrees else post.fault
-        return Verdict(post, doubt or self._quote_doubt(post), imitated)
+        return CheckedPost(post, doubt or self._quote_doubt(post), imitated)
 
     def _sure_posts(self, page: TopicPage, following: TopicPage | None) -> list[bool]:
-        if not self._campaign.board.traits.raw_html:
-            return [True] * len(page.posts)
+        raw_html = self._campaign.board.traits.raw_html
         row = self._round.rows.get(self._topic_id)
         vouched = _counted_posts(page, following, row)
         bent = any(post.breaks_quotes for each in self._pages for post in each.posts)
@@ -126,7 +153,9 @@ class Witness:
             listed = post is page.posts[-1] and not page.last_address and _is_listed(post, row)
             # A quote carries a player's markup into the GM's own post.
             intact = not post.has_quote or ((counted or listed) and not bent)
-            sure.append(intact and (counted or listed or not exposed))
+            in_place = not raw_html or (intact and (counted or listed or not exposed))
+            # An inferred author counts only where the listing names the same.
+            sure.append(in_place and (listed or not post.inferred))
             safe_author = self._campaign.trusts(post.author_id) or self.is_the_bot(post)
             exposed = exposed or post.has_quote or not safe_author
         return sure
@@ -167,7 +196,7 @@ class Witness:
         return None
 
     def _tags(self, post: Post | inbox.InboxPost) -> list[str]:
-        return [fingerprint(tag) for tag in tags_in(post.text, self._campaign.db, self._topic_id)]
+        return [fingerprint(tag) for tag in self.tags_in(post.text)]
 
 
 def _same_author(claim: Post, original: Post) -> bool:

@@ -1,14 +1,15 @@
 """From the pages of a topic to the inbox: new posts, edits, deletions and the bot's replies."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from forumbridge.forum.board import Delivery, Fate, Post, TopicPage
+from forumbridge.forum.board import Post, TopicPage
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Unreachable, Unreadable
-from forumbridge.game.posts.resolving import tags_in
 from forumbridge.language import Text
 from forumbridge.worker.apply.edits import same_tags
-from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.authorship import Sighting, Verdict, Witness
+from forumbridge.worker.campaign import Campaign, OnlineCampaign
+from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.deliver.read_back import bot_references
 from forumbridge.worker.deliver.replies import confirm
@@ -52,56 +53,71 @@ _DELETED = Text(
 
 
 @dataclass
-class Intake:
+class PagesRead:
     """Examined first, with the network; stored afterwards, in the caller's transaction."""
 
-    campaign: Campaign
+    campaign: OnlineCampaign
     round: Round
     topic: Topic
     pages: list[TopicPage]
     # Unseen posts above this id are left for a later round.
     limit: int
-    _sightings: list[Sighting] = field(default_factory=list)
-    _verdicts: dict[int, Verdict] = field(default_factory=dict)
+    _checked: dict[int, CheckedPost] = field(default_factory=dict)
     _references: list[str] = field(default_factory=list)
+    _digests: dict[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def _authors(self) -> AuthorCheck:
+        return AuthorCheck(self.campaign, self.round, self.topic.id, self.pages)
 
     def examine(self) -> None:
-        witness = Witness(self.campaign, self.round, self.topic.id, self.pages)
-        self._sightings = witness.sightings
-        self._references = bot_references(self.campaign.db, witness)
-        for sighting in self._sightings:
-            if self.round.start_after_post < sighting.id <= self.limit:
-                verdict = self._judge(witness, sighting)
-                if verdict:
-                    self._verdicts[sighting.id] = verdict
+        authors = self._authors
+        self._references = bot_references(self.campaign.db, authors)
+        for shown in self._authors.shown_posts:
+            if self.round.start_after_post < shown.id <= self.limit:
+                checked = self._judge(authors, shown)
+                if checked:
+                    self._checked[shown.id] = checked
 
     def store(self) -> None:
         for reference in self._references:
             confirm(self.campaign.db, reference)
         watched_from = self.pages[-PAGES_WATCHED_FOR_EDITS:][0].posts[0].id
-        for sighting in self._sightings:
-            if verdict := self._verdicts.get(sighting.id):
-                self._store_verdict(sighting, verdict, watch=sighting.id >= watched_from)
+        for shown in self._authors.shown_posts:
+            if checked := self._checked.get(shown.id):
+                self._store_post(shown, checked, watch=shown.id >= watched_from)
         self._note_presence()
 
-    def _judge(self, witness: Witness, sighting: Sighting) -> Verdict | None:
+    def _judge(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost | None:
         """None where there is nothing new."""
-        known = inbox.get(self.campaign.db, sighting.id)
-        claims = [claim for claim in sighting.claims if not witness.is_the_bot(claim)]
+        known = inbox.get(self.campaign.db, shown.id)
+        # In an unknown theme, what looks like the bot's post may be anyone's.
+        claims = [x for x in shown.claims if x.unsure_words or not authors.is_the_bot(x)]
+        page_digest = self._digests[shown.id] = authors.page_digest(shown)
         if known:
             same_place = known.topic_id == self.topic.id and not known.pasted
-            if same_place and all(claim.text == known.text for claim in claims):
+            same_text = not page_digest and all(claim.text == known.text for claim in claims)
+            if same_place and (same_text or (page_digest and page_digest == known.page_digest)):
                 return None
-        elif not any(self._may_ask_something(claim) for claim in claims):
-            is_new = claims and sighting.id > self.topic.cursor
-            # Kept without asking the board: the GM may yet edit a tag into it.
-            return Verdict(claims[0]) if is_new and self._may_be_trusted(claims[0]) else None
-        verdict = witness.verify(sighting)
-        if verdict.post and witness.is_the_bot(verdict.post):
-            return replace(verdict, post=None)
-        if verdict.unanswered:
+        may_have_lost_tags = known and (not page_digest or self._tags(known.text))
+        if may_have_lost_tags or any(self._may_ask_something(authors, claim) for claim in claims):
+            return self._verified(authors, shown)
+        is_new = claims and not known and shown.id > self.topic.cursor
+        # Kept without asking the board: the GM may yet edit a tag into it.
+        is_kept = is_new and self._may_be_trusted(claims[0]) and not authors.is_the_bot(claims[0])
+        return CheckedPost(claims[0]) if is_kept else None
+
+    def _verified(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost:
+        checked = authors.verify(shown)
+        if checked.unanswered:
             self._wait_for_an_answer()
-        return verdict
+            # Asked again at the next reading.
+            self._digests[shown.id] = ""
+        elif checked.post and authors.is_the_bot(checked.post):
+            # Its words are never read. It is kept only so that the board is not asked again.
+            emptied = replace(checked.post, text="") if self._digests[shown.id] else None
+            return CheckedPost(emptied, imitated=checked.imitated, is_the_bots=True)
+        return checked
 
     def _wait_for_an_answer(self) -> None:
         """Fail the reading for a while: once a post is left to the GM, later ones overtake it."""
@@ -110,38 +126,43 @@ class Intake:
         if self.topic.failures < TRIES_IN_A_LOCKED_TOPIC:
             # A locked topic has no quote form, and would take no reply either.
             form = self.campaign.board.reply_form(self.topic.id, self.pages[-1])
-            if isinstance(form, Delivery) and form.fate is Fate.REFUSED and form.reason:
+            if isinstance(form, Delivery) and form.result is SendResult.REFUSED and form.reason:
                 raise Unreadable(_NO_ANSWER_YET + form.reason)
 
     def _may_be_trusted(self, post: Post) -> bool:
         return post.author_id is None or self.campaign.trusts(post.author_id)
 
-    def _may_ask_something(self, post: Post) -> bool:
+    def _may_ask_something(self, authors: AuthorCheck, post: Post) -> bool:
+        if post.inferred and post.unsure_words:
+            return authors.needs_source(post)
         # A quoted player's markup can swallow the tags that follow the quote.
-        unclear = post.fault or (post.has_quote and self._quotes_are_bent())
+        bent = post.has_quote and self._quotes_are_bent()
+        unclear = post.fault or bent or authors.needs_source(post)
         return bool(self._tags(post.text) or (unclear and self._may_be_trusted(post)))
 
     def _quotes_are_bent(self) -> bool:
         return any(post.breaks_quotes for page in self.pages for post in page.posts)
 
     def _tags(self, text: str) -> tuple[str, ...]:
-        return tags_in(text, self.campaign.db, self.topic.id)
+        return self._authors.tags_in(text)
 
-    def _store_verdict(self, sighting: Sighting, verdict: Verdict, watch: bool) -> None:
-        campaign, post = self.campaign, verdict.post
-        if verdict.imitated:
+    def _store_post(self, shown: ShownPost, checked: CheckedPost, watch: bool) -> None:
+        campaign, post = self.campaign, checked.post
+        if checked.imitated:
             where = {"topic_id": self.topic.id, "post_id": self.pages[-1].posts[0].id}
-            tell_gm(campaign, AlertKind.IMITATION, _IMITATED, sighting.id, **where)
+            tell_gm(campaign, AlertKind.IMITATION, _IMITATED, shown.id, **where)
         if post is None:
             return
         known = inbox.get(campaign.db, post.id)
         # A doubtful claim never takes a post away from the author whose tags have run.
-        if known and known.ran_tags and verdict.doubt and post.author_id != known.author_id:
+        if known and known.ran_tags and checked.doubt and post.author_id != known.author_id:
             return
         tags = self._tags(post.text)
-        state, reason = self._next_state(known, post, tags, verdict.doubt)
-        seen = _updated(known, post, self.topic.id, sighting.address, state, campaign)
-        inbox.save(campaign.db, with_next_reread(campaign, seen) if watch else seen)
+        state, reason = self._next_state(known, post, tags, checked.doubt)
+        seen = _updated(known, post, self.topic.id, shown.address, state, campaign)
+        seen = replace(seen, page_digest=self._digests[post.id])
+        is_watched = watch and not checked.is_the_bots
+        inbox.save(campaign.db, with_next_reread(campaign, seen) if is_watched else seen)
         if reason:
             tell_gm_of_post(campaign, AlertKind.POST_WAITING, reason, seen, tags)
 
@@ -168,7 +189,7 @@ class Intake:
         db, first, last = self.campaign.db, self.pages[0], self.pages[-1]
         low = first.posts[0].id if first.previous_address else 0
         high = last.posts[-1].id if last.last_address else self.limit
-        addresses = {sighting.id: sighting.address for sighting in self._sightings}
+        addresses = {shown.id: shown.address for shown in self._authors.shown_posts}
         for known in inbox.between(db, self.topic.id, low, high):
             post = replace(
                 known, address=addresses.get(known.id), deleted=known.id not in addresses
@@ -196,7 +217,7 @@ def _updated(
     topic_id: int,
     address: str,
     state: PostState,
-    campaign: Campaign,
+    campaign: OnlineCampaign,
 ) -> InboxPost:
     now = campaign.clock()
     base = known or InboxPost(post.id, topic_id, address, "", None, "", state, now)

@@ -1,17 +1,21 @@
 """Walking the listings of a watched section and its sub-forums, down to what has not changed."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 
-from forumbridge.forum.board import Index, Listing, TopicRow
+from forumbridge.forum.board import FindsLastPosts, Index, Listing, Section, TopicRow
 from forumbridge.forum.errors import BoardError, Gone
-from forumbridge.worker.campaign import Campaign
+from forumbridge.forum.sections import accounts_for
+from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.collect import allowance
+from forumbridge.worker.collect.topic_links import with_links_settled
 from forumbridge.worker.round import LOCAL_FAILURES, Round
 from storage import alerts, sections, topics
 from storage.alerts import AlertKind
 from storage.database import transaction
-from storage.sections import WatchedSection
+from storage.sections import NO_STAMP, WatchedSection
 from storage.topics import Topic
+
+_REQUESTS_TO_OPEN_A_TOPIC = 3
 
 
 @dataclass
@@ -21,38 +25,51 @@ class _Tree:
     known: dict[int, WatchedSection]
     visited: set[int] = field(default_factory=set)
     failures: dict[int, BoardError] = field(default_factory=dict)
+    # The newest post on the first page of each listing that was read.
+    newest: dict[int, int] = field(default_factory=dict)
 
 
-class Walker:
-    def __init__(self, campaign: Campaign, round_: Round, index: Index) -> None:
+class ListingReader:
+    def __init__(self, campaign: OnlineCampaign, round_: Round, index: Index) -> None:
         self.index = index
+        # The newest post seen in a section that the index says nothing of.
+        self.newest_off_index = 0
         self._campaign = campaign
         self._round = round_
-        self._stamps = {row.id: row.stamp for row in index.sections if row.stamp is not None}
-        self._top_level = {row.id for row in index.sections if row.parent_id is None}
+        self._rows = {row.id: row for row in index.sections}
         # A section that is watched twice, by itself and through its parent, is fetched once.
-        self._first_page = cache(campaign.board.listing)
+        self._first_pages: dict[int, Listing] = {}
+        self._requests = 0
 
     def newest_post_id(self) -> int:
         """On the index, or in a watched section of which the index says nothing."""
         newest = self.index.newest_post_id
-        hidden = [id_ for id_ in self._campaign.config.forum.sections if id_ not in self._stamps]
+        stamped = {row.id for row in self.index.sections if row.stamp is not None}
+        hidden = [id_ for id_ in self._campaign.config.forum.sections if id_ not in stamped]
         for section_id in hidden:
             try:
-                listing = self._first_page(section_id)
+                listing = self._first_page(section_id, None)
             except Gone:
                 continue
-            newest = max([newest, *(row.last_post_id for row in listing.topics)])
+            newest = max(newest, _newest_in(listing))
             hidden.extend({row.id for row in listing.subsections} - set(hidden))
         return newest
 
+    def looks_changed(self, root: WatchedSection) -> bool:
+        return self._hint(root) != root.hint
+
     def walk_tree(self, root_id: int, swept_ids: list[int]) -> BoardError | None:
-        """Note the changed topics under a watched section. Its horizon moves if nothing failed."""
+        """Note the changed topics under a watched section, and how far it is now known."""
         db = self._campaign.db
         tree = _Tree(sections.under(db, root_id))
         root = before = tree.known[root_id]
-        stamp = self._stamp_on_index(root)
-        if stamp is None or stamp != root.stamp or root_id in swept_ids:
+        is_blind, requests = root.stamp == NO_STAMP, self._requests
+        if is_blind and not swept_ids:
+            if not allowance.may_search(self._campaign, looks_changed=self.looks_changed(root)):
+                return None
+            root = self._walk(root, tree)
+            allowance.spend(self._campaign, self._requests - requests)
+        elif root.stamp != self._stamp_on_index(root) or root_id in swept_ids or is_blind:
             root = self._walk(root, tree)
         for section_id in swept_ids:
             self._walk_subsection(tree.known[section_id], tree)
@@ -64,28 +81,56 @@ class Walker:
                 above = (id_ for section in failed for id_ in section.ancestor_ids)
                 sections.forget_stamps(db, {root_id, *above})
             return next(iter(tree.failures.values()))
-        root = replace(root, stamp=self._stamp_on_index(root), horizon=self._round.ceiling)
+        root = replace(self._stamped(root, tree), horizon=self._round.ceiling)
         if root != before:
             with transaction(db):
                 sections.save(db, root)
                 alerts.clear(db, AlertKind.SECTION_UNREADABLE, root_id)
         return None
 
-    def _stamp_on_index(self, root: WatchedSection) -> str | None:
+    def _stamped(self, root: WatchedSection, tree: _Tree) -> WatchedSection:
+        """The index's stamp is believed only if it shows the newest post that was just found."""
+        newest = tree.newest.get(root.id, 0)
+        if accounts_for(self._lineage(root), newest):
+            return replace(root, stamp=self._stamp_on_index(root), hint="")
+        if not self.index.newest_post_id or self._stamp_on_index(root) == NO_STAMP:
+            self.newest_off_index = max([self.newest_off_index, *tree.newest.values()])
+        return replace(root, stamp=NO_STAMP, hint=self._hint(root))
+
+    def _lineage(self, root: WatchedSection) -> list[Section]:
         """The index rolls a sub-forum up into its parent's row."""
-        lineage = (root.id, *root.ancestor_ids)
-        stamps = [self._stamps[id_] for id_ in lineage if id_ in self._stamps]
-        return "|".join(stamps) if stamps else None
+        return [self._rows[id_] for id_ in (root.id, *root.ancestor_ids) if id_ in self._rows]
+
+    def _stamp_on_index(self, root: WatchedSection) -> str:
+        return "|".join(row.stamp for row in self._lineage(root) if row.stamp is not None)
+
+    def _hint(self, root: WatchedSection) -> str:
+        return self._stamp_on_index(root) + "".join(row.hint for row in self._lineage(root))
+
+    def _first_page(self, section_id: int, horizon: int | None) -> Listing:
+        if section_id not in self._first_pages:
+            self._first_pages[section_id] = self._listing(section_id, None, horizon)
+        return self._first_pages[section_id]
+
+    def _listing(self, section_id: int, address: str | None, horizon: int | None) -> Listing:
+        db, board = self._campaign.db, self._campaign.board
+        self._requests += 1
+        listing = board.listing(section_id, address)
+        if listing.links and isinstance(board, FindsLastPosts):
+            listing, opened = with_links_settled(db, board, section_id, listing, horizon)
+            self._requests += _REQUESTS_TO_OPEN_A_TOPIC * opened
+        return listing
 
     def _walk(self, section: WatchedSection, tree: _Tree) -> WatchedSection:
         """The section as it should be remembered: with no stamp if anything under it failed."""
         tree.visited.add(section.id)
-        failures = len(tree.failures)
+        failures, horizon = len(tree.failures), tree.known[section.root_id].horizon
         try:
-            listing = self._first_page(section.id)
+            listing = self._first_page(section.id, horizon)
             section = replace(section, ancestor_ids=listing.ancestor_ids)
             if self._lies_under_its_root(section, listing):
-                self._note_topics(section.id, listing, tree.known[section.root_id].horizon)
+                tree.newest[section.id] = _newest_in(listing)
+                self._note_topics(section.id, listing, horizon)
                 self._walk_changed_subsections(section.root_id, listing, tree)
         except LOCAL_FAILURES as error:
             # A sub-forum may be shown and yet closed to the bot.
@@ -98,32 +143,38 @@ class Walker:
         for row in listing.subsections:
             child = tree.known.get(row.id) or WatchedSection(root_id, row.id)
             if row.stamp is None or row.stamp != child.stamp:
-                self._walk_subsection(replace(child, stamp=row.stamp), tree)
+                self._walk_subsection(replace(child, stamp=row.stamp), tree, row)
 
-    def _walk_subsection(self, section: WatchedSection, tree: _Tree) -> None:
+    def _walk_subsection(
+        self, section: WatchedSection, tree: _Tree, row: Section | None = None
+    ) -> None:
         if section.id not in tree.visited and section.id != section.root_id:
-            sections.save(self._campaign.db, self._walk(section, tree))
+            walked = self._walk(section, tree)
+            if row and not accounts_for([row], tree.newest.get(section.id, 0)):
+                walked = replace(walked, stamp=None)
+            sections.save(self._campaign.db, walked)
 
     def _lies_under_its_root(self, section: WatchedSection, listing: Listing) -> bool:
         """A link in a section's description looks like a sub-forum, and may lead anywhere."""
         if section.root_id in (section.id, *listing.ancestor_ids):
             return True
-        return not listing.ancestor_ids and section.id not in self._top_level
+        row = self._rows.get(section.id)
+        return not listing.ancestor_ids and not (row and row.parent_id is None)
 
     def _note_topics(self, section_id: int, first: Listing, horizon: int) -> None:
-        board = self._campaign.board
         listing, addresses = first, set()
         self._note_rows(first.topics, horizon)
         while _may_continue(listing, horizon) and listing.next_address not in addresses:
             addresses.add(listing.next_address)
-            listing = board.listing(section_id, listing.next_address)
+            listing = self._listing(section_id, listing.next_address, horizon)
             self._note_rows(listing.topics, horizon)
         if addresses:
             # A post meanwhile may have lifted its topic from a later page onto the first.
-            self._note_rows(board.listing(section_id).topics, horizon)
+            self._note_rows(self._listing(section_id, None, horizon).topics, horizon)
 
     def _note_rows(self, rows: tuple[TopicRow, ...], horizon: int) -> None:
         db, start = self._campaign.db, self._round.start_after_post
+        rows = tuple(row for row in rows if row.last_post_id)
         self._round.rows.update((row.id, row) for row in rows)
         with transaction(db):
             known = topics.among(db, [row.id for row in rows])
@@ -132,6 +183,10 @@ class Walker:
                 changed = (row.last_post_id, row.replies) != (topic.last_post_id, topic.replies)
                 if changed and (row.id in known or row.last_post_id > start):
                     topics.save(db, _as_listed(topic, row, horizon))
+
+
+def _newest_in(listing: Listing) -> int:
+    return max((row.last_post_id for row in listing.topics), default=0)
 
 
 def _may_continue(listing: Listing, horizon: int) -> bool:

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from forumbridge.language import Text
-from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.listings import Walker
+from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.collect.listings import ListingReader
 from forumbridge.worker.gm.alerting import tell_gm
 from forumbridge.worker.round import Round
 from storage import alerts, progress, sections
@@ -17,35 +17,41 @@ SWEEP_EVERY = timedelta(hours=1)
 SWEEPS_AN_HOUR = 8
 
 
-def survey(campaign: Campaign, round_: Round) -> None:
+def survey(campaign: OnlineCampaign, round_: Round) -> None:
     db, watched = campaign.db, campaign.config.forum.sections
-    walker = Walker(campaign, round_, campaign.board.index())
+    listings = ListingReader(campaign, round_, campaign.board.index())
     before = progress.get(db)
     start = campaign.config.forum.start_after_post
     if start is None:
         start = before.first_start_post_id
     if start is None:
-        start = walker.newest_post_id()
+        start = listings.newest_post_id()
     round_.start_after_post = start
     # A post that an earlier listing showed was there before this round began, too.
-    round_.ceiling = max(walker.index.newest_post_id, before.newest_listed, start)
+    round_.ceiling = max(listings.index.newest_post_id, before.newest_listed, start)
     with transaction(db):
         progress.update(db, first_start_post_id=start, ceiling=round_.ceiling)
         _set_watched(campaign, horizon=max(before.ceiling, start))
     swept = _due_for_sweep(campaign)
-    for root_id in watched:
+    roots = [sections.under(db, root_id)[root_id] for root_id in watched]
+    # The allowance may not reach to all, so the likeliest and the longest unread come first.
+    roots.sort(
+        key=lambda x: (not listings.looks_changed(x), x.walked_at.timestamp() if x.walked_at else 0)
+    )
+    for root_id in (root.id for root in roots):
         swept_ids = [row.id for row in swept if row.root_id == root_id]
         # Twice if need be, so that a passing fault does not alarm the GM.
-        failure = walker.walk_tree(root_id, swept_ids) and walker.walk_tree(root_id, [])
+        failure = listings.walk_tree(root_id, swept_ids) and listings.walk_tree(root_id, [])
         if failure:
             text = Text(f"Section n° {root_id} :", f"Section {root_id}:") + failure.text
             round_.problems.append(text)
             tell_gm(campaign, AlertKind.SECTION_UNREADABLE, text, root_id)
+    round_.ceiling = max(round_.ceiling, listings.newest_off_index)
     newest = max((row.last_post_id for row in round_.rows.values()), default=0)
     progress.update(db, newest_listed=max(newest, round_.ceiling))
 
 
-def _set_watched(campaign: Campaign, horizon: int) -> None:
+def _set_watched(campaign: OnlineCampaign, horizon: int) -> None:
     db, watched = campaign.db, campaign.config.forum.sections
     sections.keep_only(db, watched)
     for root_id in watched:
@@ -56,7 +62,7 @@ def _set_watched(campaign: Campaign, horizon: int) -> None:
             alerts.clear(db, alert.kind, alert.subject_id)
 
 
-def _due_for_sweep(campaign: Campaign) -> list[WatchedSection]:
+def _due_for_sweep(campaign: OnlineCampaign) -> list[WatchedSection]:
     """A few at a time, so that thirty sections cost the board no more than eight do."""
     now, last = campaign.clock(), progress.get(campaign.db).swept_at
     share = min((now - last) / SWEEP_EVERY, 1) if last else 1

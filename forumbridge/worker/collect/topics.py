@@ -1,4 +1,4 @@
-"""Step one: read what is new or due for another look, and store it with the topic's cursor."""
+"""The second half of collecting: read what is new or due for another look, and store it."""
 
 import logging
 from dataclasses import replace
@@ -6,14 +6,13 @@ from datetime import timedelta
 
 from forumbridge.forum.board import TopicPage
 from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
-from forumbridge.forum.paging import pages_backwards, read_back_to
+from forumbridge.forum.paging import missing_post, pages_backwards, read_back_to
 from forumbridge.language import Text
-from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.intake import Intake, note_deletion
-from forumbridge.worker.collect.survey import survey
+from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.collect.intake import PagesRead, note_deletion
 from forumbridge.worker.gm.alerting import tell_gm
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, LOCAL_FAILURES, Round, back_off
-from storage import alerts, inbox, progress, sections, topics
+from storage import alerts, inbox, looked_up, progress, sections, topics
 from storage.alerts import AlertKind
 from storage.database import transaction
 from storage.errors import StorageError
@@ -25,14 +24,14 @@ log = logging.getLogger(__name__)
 # How far back to look for tags that turn up late, and will only be offered to the GM.
 PAGES_SEARCHED_FOR_LATE_POSTS = 10
 RECENT = timedelta(days=7)
+_WILL_TRY_AGAIN = Text("Le bot réessaiera.", "The bot will try again.")
 
 
 class _Stopping(Exception):
     """A long topic is left for the next start, with its cursor where it was."""
 
 
-def collect(campaign: Campaign, round_: Round, *, reread_recent: bool = False) -> None:
-    survey(campaign, round_)
+def read_topics(campaign: OnlineCampaign, round_: Round, *, reread_recent: bool = False) -> None:
     now = campaign.clock()
     read: set[int] = set()
     for topic in topics.unread(campaign.db):
@@ -49,7 +48,9 @@ def collect(campaign: Campaign, round_: Round, *, reread_recent: bool = False) -
             read |= _guarded(campaign, round_, home, post)
 
 
-def _guarded(campaign: Campaign, round_: Round, topic: Topic, post: InboxPost | None) -> set[int]:
+def _guarded(
+    campaign: OnlineCampaign, round_: Round, topic: Topic, post: InboxPost | None
+) -> set[int]:
     """Read the topic's news, or one post again. A failure here leaves the other topics alone."""
 
     def attempt() -> list[TopicPage]:
@@ -75,35 +76,29 @@ def _guarded(campaign: Campaign, round_: Round, topic: Topic, post: InboxPost | 
     return set()
 
 
-def _read(campaign: Campaign, round_: Round, topic: Topic) -> list[TopicPage]:
+def _read(campaign: OnlineCampaign, round_: Round, topic: Topic) -> list[TopicPage]:
     pages = _new_pages(campaign, round_, topic)
     # The listing sets the cursor, since the page may hold imitations with any id.
     limit = max(topic.cursor, min(topic.last_post_id, round_.ceiling))
     complete = any(post.id == topic.last_post_id for page in pages for post in page.posts)
     if not complete:
         sections.forget_stamps(campaign.db)
-        raise Unreachable(
-            Text(
-                f"Le message n° {topic.last_post_id}, annoncé par la liste des sujets, manque sur "
-                "la page. Le bot réessaiera.",
-                f"Post {topic.last_post_id}, which the list of topics announces, is not on the "
-                "page. The bot will try again.",
-            )
-        )
-    intake = Intake(campaign, round_, topic, pages, limit)
-    intake.examine()
+        looked_up.forget(campaign.db, topic.id)
+        raise Unreachable(missing_post(topic.last_post_id) + _WILL_TRY_AGAIN)
+    read = PagesRead(campaign, round_, topic, pages, limit)
+    read.examine()
     unread = limit < topic.last_post_id
     replies_read = None if unread else topic.replies
     after = replace(topic, cursor=limit, unread=unread, replies_read=replies_read)
     with transaction(campaign.db):
-        intake.store()
+        read.store()
         _save_as_readable(campaign, after)
         progress.update(campaign.db, active_at=campaign.clock())
     round_.last_pages[topic.id] = pages[-1]
     return pages
 
 
-def _new_pages(campaign: Campaign, round_: Round, topic: Topic) -> list[TopicPage]:
+def _new_pages(campaign: OnlineCampaign, round_: Round, topic: Topic) -> list[TopicPage]:
     pages: list[TopicPage] = []
     spare = PAGES_SEARCHED_FOR_LATE_POSTS
     for page in pages_backwards(campaign.board, topic.id, topic.last_address):
@@ -129,23 +124,25 @@ def _has_a_late_post(topic: Topic, pages: list[TopicPage]) -> bool:
     return topic.replies - topic.replies_read > new
 
 
-def _reread(campaign: Campaign, round_: Round, topic: Topic, post: InboxPost) -> list[TopicPage]:
+def _reread(
+    campaign: OnlineCampaign, round_: Round, topic: Topic, post: InboxPost
+) -> list[TopicPage]:
     pages = read_back_to(campaign.board, topic.id, post.address, post.id, reach=post.id)
-    intake = Intake(campaign, round_, topic, pages, topic.cursor)
-    intake.examine()
+    read = PagesRead(campaign, round_, topic, pages, topic.cursor)
+    read.examine()
     with transaction(campaign.db):
-        intake.store()
+        read.store()
         if topic.failures and not topic.unread:
             _save_as_readable(campaign, topic)
     return pages
 
 
-def _save_as_readable(campaign: Campaign, topic: Topic) -> None:
+def _save_as_readable(campaign: OnlineCampaign, topic: Topic) -> None:
     topics.save(campaign.db, replace(topic, failures=0, retry_at=None))
     alerts.clear(campaign.db, AlertKind.TOPIC_UNREADABLE, topic.id)
 
 
-def _note_failure(campaign: Campaign, round_: Round, topic: Topic, error: BoardError) -> None:
+def _note_failure(campaign: OnlineCampaign, round_: Round, topic: Topic, error: BoardError) -> None:
     db, failures = campaign.db, topic.failures + 1
     text = Text(f"Sujet « {topic.title} » :", f"Topic '{topic.title}':") + error.text
     round_.problems.append(text)
@@ -162,7 +159,7 @@ def _note_failure(campaign: Campaign, round_: Round, topic: Topic, error: BoardE
             tell_gm(campaign, AlertKind.TOPIC_UNREADABLE, text, topic.id, **where)
 
 
-def _given_up(campaign: Campaign, topic: Topic) -> Topic:
+def _given_up(campaign: OnlineCampaign, topic: Topic) -> Topic:
     """A deleted topic. The cursor stays, and any listing that shows it again wakes it."""
     for post in inbox.to_reread(campaign.db, campaign.clock() + RECENT):
         if post.topic_id == topic.id:

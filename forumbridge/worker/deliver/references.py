@@ -17,11 +17,9 @@ from forumbridge.language import Language, Text
 from forumbridge.message import Line, Span, Style
 
 _LABEL = Text("réf.", "ref.")
+_REFERENCE = r"r[ée]f\.\s+(\d{1,15}-[ren][a-z2-7]{5}(?:-\d{1,4})?)"
 # A line of its own, so that a note which the bot repeats inside another line is never one.
-_LINE = re.compile(
-    r"^[^\S\n]*r[ée]f\.\s+(\d{1,15}-[ren][a-z2-7]{5}(?:-\d{1,4})?)(?:\s+\(\d+/\d+\))?[^\S\n]*$",
-    re.MULTILINE,
-)
+_LINE = re.compile(rf"^[^\S\n]*{_REFERENCE}(?:\s+\(\d+/\d+\))?[^\S\n]*$", re.MULTILINE)
 
 
 class ReplyKind(StrEnum):
@@ -54,6 +52,11 @@ def reference_line(reference: str, part: int, parts: int, language: Language) ->
 
 def references_in(text: str) -> list[str]:
     return _LINE.findall(text)
+
+
+def mentioned_references(text: str) -> list[str]:
+    """Anywhere in the text. They prove nothing."""
+    return re.findall(_REFERENCE, text)
 
 
 def answered_post_id(reference: str) -> int:

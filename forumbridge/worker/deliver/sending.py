@@ -5,12 +5,13 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 
-from forumbridge.forum.board import Delivery, Fate, Form, TopicPage
-from forumbridge.forum.errors import BoardError, Gone
+from forumbridge.forum.board import Form, TopicPage
+from forumbridge.forum.delivery import Delivery, SendResult
+from forumbridge.forum.errors import BoardError, Busy, Gone
 from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
-from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.authorship import Witness
+from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.deliver.read_back import bot_references
 from forumbridge.worker.deliver.replies import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
@@ -35,7 +36,7 @@ _NO_ANSWER = Text(
 )
 
 
-def deliver(campaign: Campaign, round_: Round) -> None:
+def deliver(campaign: OnlineCampaign, round_: Round) -> None:
     by_topic: dict[int, list[int]] = defaultdict(list)
     for reply in outbox.undelivered(campaign.db):
         by_topic[reply.topic_id].append(reply.id)
@@ -49,7 +50,7 @@ def deliver(campaign: Campaign, round_: Round) -> None:
 class _Courier:
     """Delivers to one topic."""
 
-    def __init__(self, campaign: Campaign, round_: Round, topic_id: int) -> None:
+    def __init__(self, campaign: OnlineCampaign, round_: Round, topic_id: int) -> None:
         self._campaign = campaign
         self._round = round_
         self._topic_id = topic_id
@@ -104,8 +105,8 @@ class _Courier:
         campaign = self._campaign
         pages = read_back_to(campaign.board, self._topic_id, self._address, since)
         # This round's listing is older than the bot's last post, so it can vouch for nothing.
-        witness = Witness(campaign, replace(self._round, rows={}), self._topic_id, pages)
-        for reference in bot_references(campaign.db, witness):
+        authors = AuthorCheck(campaign, replace(self._round, rows={}), self._topic_id, pages)
+        for reference in bot_references(campaign.db, authors):
             confirm(campaign.db, reference)
         self._address, self._searched_to = pages[-1].address, pages[-1].posts[0].id
         return pages[-1]
@@ -127,14 +128,16 @@ class _Courier:
 
     def _record(self, reply: Reply, delivery: Delivery) -> bool:
         reason = delivery.reason or _NO_ANSWER
-        match delivery.fate:
-            case Fate.STORED:
+        match delivery.result:
+            case SendResult.STORED:
                 confirm(self._campaign.db, reply.reference)
-            case Fate.REFUSED | Fate.MODERATED:
+            case SendResult.REFUSED | SendResult.MODERATED:
                 hold(self._campaign, reply, reason)
-            case Fate.NOT_NOW:
+            case SendResult.NOT_NOW:
                 self._postpone(reply, reason, delivery.retry_after)
-            case Fate.UNKNOWN:
+                if delivery.busy:
+                    raise Busy(reason, delivery.retry_after)
+            case SendResult.UNKNOWN:
                 # Again, so that the wait counts from the end of a request that took long.
                 self._mark_unsure(reply)
                 self._report(reply, reason)

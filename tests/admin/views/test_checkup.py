@@ -1,3 +1,5 @@
+import re
+
 from tests.support import forum as small
 
 
@@ -38,7 +40,7 @@ def test_a_refused_login_is_tried_once_and_gives_its_remedy(admin, table):
 def test_an_unreadable_page_is_downloaded_with_its_tokens_masked(admin, table):
     token = "c0ffee" * 6
     table.faults.on("GET", r"/t\d", times=None).rewrite_body(
-        lambda html: html.replace("post--", "other-").replace("</body>", f"{token}</body>")
+        lambda html: re.sub(r"post--|id=|href=", "x", html).replace("</body>", f"{token}</body>")
     )
     page = run_the_test(admin)
     assert "A step failed" in page.text

@@ -40,7 +40,7 @@ def test_the_log_is_gapless_with_its_corrections_and_voids(table, player):
     assert secret == "? Roll no. 2 secret"
     assert "Threshold 9" in corrected
     assert "Before: Kaël Dorn · Ranged Weapons · Threshold 11" in corrected
-    rolls.reveal_roll(table.campaign.table(), "MJ", 2)
+    rolls.reveal_roll(table.campaign.game(), "MJ", 2)
     assert "Stealth" in player.get("/public/rolls").texts(".roll")[1]
 
 

@@ -7,7 +7,8 @@ A stage has ``engine``, ``url``, ``password``, ``section_id`` and the accounts `
 
 import json
 
-from forumbridge.forum.board import BoardSettings, Delivery, Fate
+from forumbridge.forum.board import BoardSettings
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.engines import open_board
 
 MOST_TRIES = 130
@@ -63,7 +64,7 @@ class Stage:
         """The first delivery that is not put off, as by flood control."""
         for _ in range(MOST_TRIES):
             delivery = attempt()
-            if delivery.fate is not Fate.NOT_NOW:
+            if delivery.result is not SendResult.NOT_NOW:
                 break
             self.wait()
         return delivery

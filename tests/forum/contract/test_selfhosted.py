@@ -3,7 +3,8 @@
 import pytest
 
 from forumbridge.forum import bounds
-from forumbridge.forum.board import Fate, Theme
+from forumbridge.forum.board import Theme
+from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.engines import read_saved_page
 from forumbridge.forum.errors import ShutOut, Unreadable
 from tests.forum.contract.imitation import CATEGORY_ID, MOST_WRONG_LOGINS
@@ -62,7 +63,7 @@ def test_a_page_past_the_end_gives_the_last_page(stage):
 
 def test_with_quick_reply_off_the_full_form_is_used(stage):
     stage.data.settings.quick_reply = False
-    assert stage.reply(TOPIC_ID, "Bonjour.").fate is Fate.STORED
+    assert stage.reply(TOPIC_ID, "Bonjour.").result is SendResult.STORED
 
 
 def test_a_captcha_after_wrong_logins_is_told_apart_and_not_tried_again(stage):
@@ -76,7 +77,7 @@ def test_a_post_s_log_out_link_does_not_make_a_guest_s_page_a_member_s(stage):
     stage.server.post_html('<a href="ucp.php?mode=logout"></a><a href="member.php?action=logout">')
     stage.board.me()
     stage.data.expire_logins()
-    assert stage.try_reply(TOPIC_ID, "Bonjour.").fate is Fate.STORED
+    assert stage.try_reply(TOPIC_ID, "Bonjour.").result is SendResult.STORED
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ def test_a_post_s_log_out_link_does_not_make_a_guest_s_page_a_member_s(stage):
 def test_an_answer_that_is_not_understood_leaves_the_fate_unknown(stage, mishap):
     form = stage.form(TOPIC_ID)
     mishap(stage.faults.on("POST"))
-    assert stage.board.send(form, "Bonjour.").fate is Fate.UNKNOWN
+    assert stage.board.send(form, "Bonjour.").result is SendResult.UNKNOWN
 
 
 @pytest.mark.parametrize(

@@ -197,7 +197,7 @@ def test_a_closed_member_list_does_not_hide_an_account(forum, bot):
 )
 def test_links_to_posts_are_understood(forum, bot, path, link):
     assert bot.parse_link(forum.url + path) == link
-    assert bot.parse_link(bot.post_url(12, 345)) == PostLink(345, 12)
+    assert bot.parse_link(bot.post_url(12, 345)) == PostLink(345, None)
 
 
 def test_an_edited_post_is_read_afresh(forum, bot):

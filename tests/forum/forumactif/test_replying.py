@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forumbridge.forum.board import Delivery, Fate, Theme
+from forumbridge.forum.board import Theme
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.forumactif.escaping import with_entities, with_look_alikes
 from tests.forum.forumactif import pages
 from tests.support.forum import BOT_ID, PLAYER_ID, SECTION_ID, TOPIC_ID
@@ -24,7 +25,7 @@ def test_a_reply_costs_no_redirect(forum, bot, quick_reply, requests):
     bot.index()
     page = bot.topic_page(TOPIC_ID, bot.listing(SECTION_ID).topics[0].last_address)
     delivery = bot.send(bot.reply_form(TOPIC_ID, page), "Bonjour")
-    assert delivery == Delivery(Fate.STORED, post_id=forum.bot_posts()[0].id)
+    assert delivery == Delivery(SendResult.STORED, post_id=forum.bot_posts()[0].id)
     assert len(forum.requests) == requests
 
 
@@ -58,16 +59,16 @@ def test_escaping_loses_nothing_and_leaves_no_sign(text):
 @pytest.mark.parametrize(
     ("mishap", "fate", "stored"),
     [
-        (lambda forum: forum.post("Avant vous"), Fate.NOT_NOW, 0),
-        (lambda forum: forum.board.expire_logins(), Fate.NOT_NOW, 0),
-        (lambda forum: forum.faults.on().status(429), Fate.NOT_NOW, 0),
-        (lambda forum: forum.board.lock_topic(TOPIC_ID), Fate.REFUSED, 0),
-        (lambda forum: setattr(forum.board.settings, "max_post_length", 2), Fate.REFUSED, 0),
-        (lambda forum: forum.board.moderate_account(BOT_ID), Fate.MODERATED, 0),
-        (lambda forum: forum.faults.on().status(502), Fate.UNKNOWN, 0),
-        (lambda forum: forum.faults.on().hang_up_before(), Fate.UNKNOWN, 0),
-        (lambda forum: forum.faults.on().hang_up_after(), Fate.UNKNOWN, 1),
-        (lambda forum: forum.faults.on().cut_off(0.5, None), Fate.UNKNOWN, 1),
+        (lambda forum: forum.post("Avant vous"), SendResult.NOT_NOW, 0),
+        (lambda forum: forum.board.expire_logins(), SendResult.NOT_NOW, 0),
+        (lambda forum: forum.faults.on().status(429), SendResult.NOT_NOW, 0),
+        (lambda forum: forum.board.lock_topic(TOPIC_ID), SendResult.REFUSED, 0),
+        (lambda forum: setattr(forum.board.settings, "max_post_length", 2), SendResult.REFUSED, 0),
+        (lambda forum: forum.board.moderate_account(BOT_ID), SendResult.MODERATED, 0),
+        (lambda forum: forum.faults.on().status(502), SendResult.UNKNOWN, 0),
+        (lambda forum: forum.faults.on().hang_up_before(), SendResult.UNKNOWN, 0),
+        (lambda forum: forum.faults.on().hang_up_after(), SendResult.UNKNOWN, 1),
+        (lambda forum: forum.faults.on().cut_off(0.5, None), SendResult.UNKNOWN, 1),
     ],
 )
 def test_a_mishap_is_a_fate_after_one_post(forum, bot, mishap, fate, stored):
@@ -75,7 +76,7 @@ def test_a_mishap_is_a_fate_after_one_post(forum, bot, mishap, fate, stored):
     mishap(forum)
     forum.requests.clear()
     delivery = bot.send(form, "Bonjour")
-    assert (delivery.fate, len(forum.bot_posts())) == (fate, stored)
+    assert (delivery.result, len(forum.bot_posts())) == (fate, stored)
     assert delivery.reason
     assert forum.requests == [("POST", "/post")]
 
@@ -84,24 +85,24 @@ def test_flood_control_is_named(forum, bot):
     forum.board.settings.flood_seconds = 600
     bot.send(form_of(bot), "Un")
     delivery = bot.send(form_of(bot), "Deux")
-    assert delivery.fate is Fate.NOT_NOW
+    assert delivery.result is SendResult.NOT_NOW
     assert "flood" in delivery.reason.en
 
 
 @pytest.mark.parametrize(
     ("content", "fate"),
     [
-        ('<p>Viesti lähetetty <a href="/viewtopic?t=1&amp;nimi#8">ok</a></p>', Fate.STORED),
-        ('<a href="/viewtopic?t=2#8">ok</a>', Fate.UNKNOWN),
-        ('<a href="/viewtopic?t=1#1">ok</a>', Fate.UNKNOWN),
-        ('<p>Virhe</p><a href="/t1-la-cantina#8">Ce sujet est verrouillé</a>', Fate.UNKNOWN),
-        ("<p>Message enregistré avec succès</p>", Fate.UNKNOWN),
+        ('<p>Viesti lähetetty <a href="/viewtopic?t=1&amp;nimi#8">ok</a></p>', SendResult.STORED),
+        ('<a href="/viewtopic?t=2#8">ok</a>', SendResult.UNKNOWN),
+        ('<a href="/viewtopic?t=1#1">ok</a>', SendResult.UNKNOWN),
+        ('<p>Virhe</p><a href="/t1-la-cantina#8">Ce sujet est verrouillé</a>', SendResult.UNKNOWN),
+        ("<p>Message enregistré avec succès</p>", SendResult.UNKNOWN),
     ],
 )
 def test_only_a_link_to_the_new_post_proves_it_stored(forum, bot, content, fate):
     form = form_of(bot)
     forum.faults.on().replace_body(pages.page(content))
-    assert bot.send(form, "Bonjour").fate is fate
+    assert bot.send(form, "Bonjour").result is fate
 
 
 def test_a_locked_topic_gives_a_reason_in_place_of_a_form(forum, bot):
@@ -119,5 +120,5 @@ def test_a_post_cannot_bring_its_own_reply_form(forum, bot, quick_reply, topic, 
         f'<input name="mode" value="{mode}"><input name="tid" value="x"><textarea name="message">',
         PLAYER_ID,
     )
-    assert bot.send(form_of(bot), "Bonjour").fate is Fate.STORED
+    assert bot.send(form_of(bot), "Bonjour").result is SendResult.STORED
     assert len(forum.bot_posts()) == 1

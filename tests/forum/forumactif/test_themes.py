@@ -107,11 +107,11 @@ def test_a_post_that_would_break_a_quote_is_marked(body):
     assert read("phpBB2", post("phpBB2", 5, 4, body))[0].breaks_quotes
 
 
-def test_a_page_with_no_readable_post_says_what_is_missing():
-    unknown = page('<div class="post--5"><p class="qui">MJ</p><p class="quoi">Texte</p></div>')
-    with pytest.raises(Unreadable, match=r"Neither the post's author.*check --post"):
-        read_saved_page(unknown.encode())
-    assert read_saved_page(unknown.encode(), Theme(".qui", ".quoi"))[1][0].text == "Texte"
+def test_an_unknown_theme_is_inferred_and_a_page_with_no_post_says_what_is_missing():
+    unknown = page('<div class="post--5"><b>MJ</b><p class="quoi">Texte</p></div>').encode()
+    (inferred,) = read_saved_page(unknown)[1]
+    assert (inferred.author, inferred.text, inferred.inferred) == ("MJ", "Texte", True)
+    assert read_saved_page(unknown, Theme("b", ".quoi"))[1] == (Post(5, "MJ", None, "Texte"),)
     with pytest.raises(Unreadable, match="post--N"):
         read_saved_page(page("<p>Rien</p>").encode())
 
@@ -166,5 +166,6 @@ def test_a_listing_with_no_link_to_last_posts_is_not_taken_for_empty(forum, bot,
     bot.index()
     rows = look.around_rows.format(topic_row(look, 10, 99).replace("#99", ""))
     forum.faults.on().replace_body(page(f'<a class="nav" href="/f1-lieu">Lieu</a>{rows}'))
-    with pytest.raises(Unreadable, match="LAST_POST_IMG"):
-        bot.listing(1)
+    listing = bot.listing(1)
+    assert listing.topics == ()
+    assert [(link.id, link.address) for link in listing.links] == [(10, "/t10p15-sujet")]

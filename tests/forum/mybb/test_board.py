@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from forumbridge.forum.board import Fate, PostLink
+from forumbridge.forum.board import PostLink
+from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.mybb import last_posts
 from tests.support.forum import SECTION_ID, TOPIC_ID, UNWATCHED_ID
@@ -118,7 +119,10 @@ def test_an_unclosed_quote_in_raw_html_hides_no_later_post(stage):
 def test_success_is_understood_with_redirection_pages_off(stage):
     stage.imitation.redirect_pages = False
     delivery = stage.reply(TOPIC_ID, "Bonjour.")
-    assert (delivery.fate, delivery.post_id) == (Fate.STORED, stage.server.bot_posts()[0].id)
+    assert (delivery.result, delivery.post_id) == (
+        SendResult.STORED,
+        stage.server.bot_posts()[0].id,
+    )
 
 
 def test_a_smiley_gives_back_the_letters_that_it_ate(stage):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from forumbridge.forum.board import Fate, PostLink
+from forumbridge.forum.board import PostLink
+from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.phpbb import login
 from tests.support.forum import TOPIC_ID
@@ -13,7 +14,7 @@ LEAST_FORM_AGE_SECONDS = login.LEAST_FORM_AGE_SECONDS
 def test_no_form_goes_back_within_the_second_that_issued_it(stage, monkeypatch):
     monkeypatch.setattr(login, "LEAST_FORM_AGE_SECONDS", LEAST_FORM_AGE_SECONDS)
     stage.imitation.refuses_young_forms = True
-    assert stage.try_reply(TOPIC_ID, "Bonjour.").fate is Fate.STORED
+    assert stage.try_reply(TOPIC_ID, "Bonjour.").result is SendResult.STORED
 
 
 def test_no_address_keeps_a_session_id(stage):

@@ -12,8 +12,8 @@ from forumbridge.forum.http.tokens import mask_tokens
 from forumbridge.forum.markup.bbcode import own_words, read_source
 from forumbridge.forum.markup.forms import encode, fill, read_form
 from forumbridge.forum.markup.scan import scan
-from forumbridge.forum.markup.soup import PastBounds, parse, select
-from forumbridge.forum.markup.words import read_words
+from forumbridge.forum.markup.soup import parse, read_words, select
+from forumbridge.forum.markup.tree import PastBounds, matches, parse_tree
 
 SITE = Site("https://board.example")
 
@@ -47,6 +47,13 @@ def test_a_page_is_decoded_as_a_browser_does(page):
             "a",
         ),
         ('[jet<img alt="Razz" longdesc=":P">ilotage]', "[jet:Pilotage]"),
+        (
+            '[dégâts Kaël | 1<img alt="Smile" longdesc="2">] <img longdesc="2">',
+            "[dégâts Kaël | 1\ufffc]",
+        ),
+        ('Il dit <img longdesc="7">jet Kaël]', "Il dit \ufffcjet Kaël]"),
+        ('<div onclick="x()">Voir</div><div style="display: none">a</div>', "Voir\na"),
+        ('a<div class="paraphe" id="sig12">x</div>', "a"),
         ('<img alt="[xp Mira | 500] photo"><img alt="[fiche:Mira]">', ""),
         ("&#" + "9" * 5000 + ";", "\ufffd"),
     ],
@@ -92,8 +99,21 @@ def test_what_would_break_a_quote_is_noticed(source):
         "<br>" * 40_000,
         "<p " + " ".join(f"a{n}" for n in range(9000)) + ">",
         "a" * 400_001,
+        "</p " + " ".join(f"a{n}" for n in range(20_000)) + ">",
+        "<p>" + "".join(f"<b a={n}>" for n in range(190)) + "<p>a" * 20_000,
+        '<textarea><a b="</textarea>' + "<b a=1>" * 9000 + '">' + "<p>a" * 9000,
     ],
-    ids=["deep", "misnested", "short and misnested", "many", "attributes", "large"],
+    ids=[
+        "deep",
+        "misnested",
+        "short and misnested",
+        "many",
+        "attributes",
+        "large",
+        "end tag",
+        "copied",
+        "hidden",
+    ],
 )
 def test_markup_past_the_bounds_is_refused(markup):
     with pytest.raises(PastBounds):
@@ -102,6 +122,11 @@ def test_markup_past_the_bounds_is_refused(markup):
 
 def test_unclosed_list_items_and_cells_are_not_depth():
     assert parse("<ul>" + "<li>item" * 1200 + "</ul><table>" + "<tr><td>a" * 500).li
+
+
+def test_a_selector_that_only_beautiful_soup_knows_still_works():
+    root = parse_tree("<template><p>x</p></template><p>un</p><p>deux</p>")
+    assert [each.text() for each in matches(root, "p:-soup-contains(deux)")] == ["deux"]
 
 
 def test_a_wrong_selector_is_named():

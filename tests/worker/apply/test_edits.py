@@ -105,7 +105,7 @@ def test_a_tag_added_after_the_old_ones_runs_with_a_die_of_its_own(table):
     post = answered(table, ROLL)
     table.board.edit_post(post.id, ROLL * 12)
     table.poll(minutes=2)
-    dice = table.campaign.table().dice
+    dice = table.campaign.game().dice
     assert [roll["die"] for roll in table.rolls()] == [dice(str(post.id), n) for n in range(12)]
     assert (len(table.bot_replies()), table.alerts()) == (2, [])
 

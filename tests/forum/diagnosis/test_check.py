@@ -6,7 +6,7 @@ from forumbridge.forum.board import BoardSettings, Theme
 from forumbridge.forum.diagnosis.connection import check_connection, check_posting
 from forumbridge.forum.engines import ENGINES
 from tests.forum.contract.loopback import loopback_stage
-from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, SECTION_ID, TOPIC_ID
+from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, SECTION_ID, TOPIC_ID, UNWATCHED_ID
 from tests.support.themes import REWRITTEN_THEMES
 
 SIGNATURE = "[xp Mira | 500]"
@@ -42,11 +42,47 @@ def test_the_check_stops_at_a_wrong_password(forum, connect):
     assert forum.requests.count(("POST", "/login")) == 1
 
 
-def test_an_unknown_theme_fails_with_its_page_and_the_remedy(forum, bot):
+def test_an_unknown_theme_passes_once_the_board_has_confirmed_its_newest_post(forum, bot):
     forum.board.settings.post_template = REWRITTEN_THEMES["cards"]
+    assert failures(check_connection(bot, [SECTION_ID], [])) == {}
+    assert ("GET", "/post?p=1&mode=quote") in forum.requests
+
+
+def test_an_unknown_theme_with_no_quote_form_fails_with_its_page_and_the_remedy(forum, bot):
+    forum.board.settings.post_template = REWRITTEN_THEMES["cards"]
+    forum.board.settings.quote_names_author = False
     (step,) = (step for step in check_connection(bot, [SECTION_ID], []) if not step.passed)
     assert "check --post" in step.detail.en
-    assert b'class="recit"' in step.page
+    assert b"textarea" in step.page
+
+
+def test_sections_with_no_topic_do_not_pass(bot):
+    assert "no topic" in failures(check_connection(bot, [UNWATCHED_ID], []))["Reading a topic"]
+
+
+def test_a_section_with_only_sub_forums_passes_by_their_topics(forum, bot):
+    forum.board.add_topic(forum.board.add_section("Bar", UNWATCHED_ID).id, GM_ID, "Ici", "Un.")
+    steps = check_connection(bot, [UNWATCHED_ID], [])
+    assert (failures(steps), '"Ici"' in steps[-1].detail.en) == ({}, True)
+
+
+def test_a_newest_post_that_is_not_on_its_page_does_not_pass(forum, bot):
+    newest = forum.post("Deux.")
+    forum.faults.on("GET", "/t", times=None).rewrite_body(
+        lambda page: page.replace(f"post--{newest.id}", "").replace(f"p={newest.id}&", "")
+    )
+    assert (
+        f"Post {newest.id}" in failures(check_connection(bot, [SECTION_ID], []))["Reading a topic"]
+    )
+
+
+def test_missing_last_post_links_are_given_their_cost_and_their_template_lines(forum, bot):
+    forum.board.settings.index_links_last_post = False
+    forum.board.settings.listing_links_last_post = False
+    steps = check_connection(bot, [SECTION_ID], [])
+    assert failures(steps) == {}
+    for words in ("300 requests an hour", "1 to 3 more", "USER_LAST_POST", "LAST_POST_IMG"):
+        assert words in steps[2].detail.en
 
 
 def test_a_known_theme_needs_no_selector_and_loses_stale_ones(forum, run_check):

@@ -23,7 +23,7 @@ def test_a_pasted_post_runs_once_and_not_again_when_the_bot_reads_it(table):
     table.poll()
     table.poll(minutes=5, reread_recent=True)
     (roll,) = table.rolls()
-    assert roll["die"] == table.campaign.table().dice(str(post.id), 0)
+    assert roll["die"] == table.campaign.game().dice(str(post.id), 0)
     assert (table.sheet("Mira")["xp"], table.bot_replies(), table.alerts()) == (50, [], [])
 
 
