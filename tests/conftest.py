@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from storage.database import open_database
 from tests.support.browser import browser
 from tests.support.forum import ForumServer
+from tests.support.speed import share_work
 from tests.support.table import GamingTable
 
 __all__ = ["browser"]
@@ -19,6 +20,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+share_work()
 
 
 @pytest.fixture
