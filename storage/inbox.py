@@ -44,6 +44,8 @@ class InboxPost:
     deleted: bool = False
     # Where ``text`` is from the board's source: a digest of what the page showed instead.
     page_digest: str = ""
+    # What it said before the bot's first start. Those tags never run; any added since do.
+    old_text: str = ""
 
 
 _INBOX = Records("inbox", InboxPost)

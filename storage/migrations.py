@@ -36,6 +36,7 @@ def format_1(db: Database) -> None:
 @MIGRATIONS()
 def format_2(db: Database) -> None:
     _run_script(db, "2_boards.sql")
+    _run_script(db, "2_merges.sql")
 
 
 def check_format(db: Database) -> None:

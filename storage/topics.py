@@ -43,6 +43,11 @@ def unread(db: Database) -> list[Topic]:
     return _TOPICS.select(db, "WHERE unread ORDER BY id")
 
 
+def resting(db: Database, now: datetime) -> set[int]:
+    """The ids of those that have failed, and are not to be tried again yet."""
+    return {topic.id for topic in _TOPICS.select(db, "WHERE retry_at > ?", [now])}
+
+
 def most_recent(db: Database, limit: int) -> list[Topic]:
     return _TOPICS.select(db, "ORDER BY last_post_id DESC LIMIT ?", [limit])
 

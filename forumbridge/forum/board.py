@@ -84,6 +84,8 @@ class TopicRow:
     last_author: str | None = None
     replies: int | None = None
     pinned: bool = False
+    # Its last post is recent enough for its author's next to be merged into it.
+    may_grow: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -199,6 +199,7 @@ class MybbBoard(SelfHostedBoard):
             thread.last_author,
             thread.replies,
             thread.pinned,
+            may_grow=thread.last_post.is_recent,
         )
 
     def _topic_page(self, topic_id: int, address: str | None) -> TopicPage:

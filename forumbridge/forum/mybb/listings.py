@@ -25,7 +25,7 @@ class Sighting:
     topic_id: int
     # Of the counts, the last poster and the date. Alike for "5 minutes ago" and "Today, 10:05".
     fingerprint: str
-    # The date is given in words, so it may be the present minute.
+    # The date is given as an age, in minutes or hours.
     is_recent: bool
 
 
@@ -106,7 +106,7 @@ def _is_withheld_or_shadow(row: Node) -> bool:
 
 def _sighting(row: str, topic_id: int, cells: list[Node]) -> Sighting:
     words = " ".join("".join(part for cell in cells for part in _lasting_text(cell)).split())
-    is_recent = any(_is_relative_date(span) for cell in cells for span in cell.find_all("span"))
+    is_recent = any(_is_an_age(span) for cell in cells for span in cell.find_all("span"))
     return Sighting(row, topic_id, digest([str(topic_id), words]), is_recent)
 
 
@@ -124,6 +124,12 @@ def _lasting_text(node: Node) -> Iterator[str]:
 
 def _is_relative_date(node: Node) -> bool:
     return node.name == "span" and bool(re.search("[0-9]", node.get("title")))
+
+
+def _is_an_age(node: Node) -> bool:
+    """Such as "5 minutes ago", whose title has the time. That of "Today" has only the day."""
+    has_time = re.search("[0-9][:h][0-9]", node.get("title")) or re.search("[0-9]", node.text)
+    return _is_relative_date(node) and bool(has_time)
 
 
 def _cells(row: Node) -> list[Node]:

@@ -14,3 +14,12 @@ def begins_with(tags: Sequence[str], earlier: Sequence[str]) -> bool:
     return len(tags) >= len(earlier) and all(
         fingerprint(tag) == fingerprint(old) for tag, old in zip(tags, earlier, strict=False)
     )
+
+
+def without(tags: Sequence[str], old: Sequence[str]) -> tuple[str, ...]:
+    """Each old tag takes away the first that is like it."""
+    left = list(tags)
+    for gone in map(fingerprint, old):
+        if (like := next((tag for tag in left if fingerprint(tag) == gone), None)) is not None:
+            left.remove(like)
+    return tuple(left)

@@ -15,7 +15,7 @@ from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Text
 from forumbridge.message import Message, line
 from forumbridge.worker.apply import wording
-from forumbridge.worker.apply.edits import begins_with, same_tags
+from forumbridge.worker.apply.edits import begins_with, same_tags, without
 from forumbridge.worker.apply.replay import AnsweredOtherwise, earlier_answer
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.rereading import with_next_reread
@@ -67,7 +67,8 @@ def apply_post(campaign: Campaign, post: InboxPost) -> None:
 
 
 def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
-    return tags_in(post.text, campaign.db, post.topic_id)
+    tags, old = (tags_in(text, campaign.db, post.topic_id) for text in (post.text, post.old_text))
+    return without(tags, old)
 
 
 def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:

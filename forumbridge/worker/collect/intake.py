@@ -74,7 +74,7 @@ class PagesRead:
         authors = self._authors
         self._references = bot_references(self.campaign.db, authors)
         for shown in self._authors.shown_posts:
-            if self.round.start_after_post < shown.id <= self.limit:
+            if self._is_concerned(shown.id):
                 checked = self._judge(authors, shown)
                 if checked:
                     self._checked[shown.id] = checked
@@ -87,6 +87,18 @@ class PagesRead:
             if checked := self._checked.get(shown.id):
                 self._store_post(shown, checked, watch=shown.id >= watched_from)
         self._note_presence()
+
+    def _is_concerned(self, post_id: int) -> bool:
+        """Of the posts from before the first start, only one that another may be merged into."""
+        if post_id > self.round.start_after_post:
+            return post_id <= self.limit
+        if not self.campaign.board.traits.merges_posts:
+            return False
+        known = inbox.get(self.campaign.db, post_id)
+        return not known.pasted if known else self._may_grow(post_id)
+
+    def _may_grow(self, post_id: int) -> bool:
+        return self.campaign.board.traits.merges_posts and post_id == self.topic.last_post_id
 
     def _judge(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost | None:
         """None where there is nothing new."""
@@ -102,10 +114,11 @@ class PagesRead:
         may_have_lost_tags = known and (not page_digest or self._tags(known.text))
         if may_have_lost_tags or any(self._may_ask_something(authors, claim) for claim in claims):
             return self._verified(authors, shown)
-        is_new = claims and not known and shown.id > self.topic.cursor
-        # Kept without asking the board: the GM may yet edit a tag into it.
-        is_kept = is_new and self._may_be_trusted(claims[0]) and not authors.is_the_bot(claims[0])
-        return CheckedPost(claims[0]) if is_kept else None
+        if known or not claims or authors.is_the_bot(claims[0]):
+            return None
+        # Kept without asking the board: a tag may yet be edited or merged into it.
+        may_be_edited = shown.id > self.topic.cursor and self._may_be_trusted(claims[0])
+        return CheckedPost(claims[0]) if may_be_edited or self._may_grow(shown.id) else None
 
     def _verified(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost:
         checked = authors.verify(shown)
@@ -157,6 +170,11 @@ class PagesRead:
         # A doubtful claim never takes a post away from the author whose tags have run.
         if known and known.ran_tags and checked.doubt and post.author_id != known.author_id:
             return
+        if not known and post.id <= self.round.start_after_post:
+            if checked.doubt:
+                return
+            known = _updated(None, post, self.topic.id, shown.address, PostState.SETTLED, campaign)
+            known = replace(known, old_text=post.text)
         tags = self._tags(post.text)
         state, reason = self._next_state(known, post, tags, checked.doubt)
         seen = _updated(known, post, self.topic.id, shown.address, state, campaign)

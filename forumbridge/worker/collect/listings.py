@@ -181,7 +181,7 @@ class ListingReader:
             for row in rows:
                 topic = known.get(row.id) or Topic(row.id, row.title, cursor=start, floor=horizon)
                 changed = (row.last_post_id, row.replies) != (topic.last_post_id, topic.replies)
-                if changed and (row.id in known or row.last_post_id > start):
+                if changed and (row.id in known or row.last_post_id > start or row.may_grow):
                     topics.save(db, _as_listed(topic, row, horizon))
 
 

@@ -10,6 +10,7 @@ from forumbridge.forum.paging import missing_post, pages_backwards, read_back_to
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.intake import PagesRead, note_deletion
+from forumbridge.worker.collect.rereading import this_polls_share
 from forumbridge.worker.gm.alerting import tell_gm
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, LOCAL_FAILURES, Round, back_off
 from storage import alerts, inbox, looked_up, progress, sections, topics
@@ -37,7 +38,11 @@ def read_topics(campaign: OnlineCampaign, round_: Round, *, reread_recent: bool 
     for topic in topics.unread(campaign.db):
         if not round_.stopping.is_set() and not (topic.retry_at and topic.retry_at > now):
             read |= _guarded(campaign, round_, topic, None)
-    posts = inbox.to_reread(campaign.db, now)
+    resting = topics.resting(campaign.db, now)
+    due = inbox.to_reread(campaign.db, now)
+    posts = this_polls_share(
+        campaign, [post for post in due if post.id not in read and post.topic_id not in resting]
+    )
     if reread_recent:
         posts += inbox.changed_since(campaign.db, now - RECENT)
     for post in sorted(posts, key=lambda post: post.id):

@@ -6,7 +6,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.game.posts.resolving import tags_in
 from forumbridge.language import Text
-from forumbridge.worker.apply.edits import begins_with
+from forumbridge.worker.apply.edits import begins_with, without
 from forumbridge.worker.apply.posts import apply_post
 from forumbridge.worker.campaign import Campaign
 from storage import inbox, outbox
@@ -63,7 +63,9 @@ def paste_post(campaign: Campaign, link: str, source: str, pasted_by: str) -> li
         tags = tags_in(text, db, post.topic_id)
         if not tags:
             raise BadPaste(_NO_TAG, "source")
-        if not begins_with(tags, post.ran_tags):
+        # To paste a post from before the first start is to ask for its old tags too.
+        post = post if post.ran_tags else replace(post, old_text="")
+        if not begins_with(without(tags, tags_in(post.old_text, db, post.topic_id)), post.ran_tags):
             raise BadPaste(_ALREADY_RUN, "source")
         author_id = post.author_id if campaign.trusts(post.author_id) else gm_id
         apply_post(

@@ -1,11 +1,15 @@
 """A stage for each engine, on loopback. All three keep their posts in a practice board."""
 
+from contextlib import closing, contextmanager
+
+from forumbridge.config import update_config
 from forumbridge.forum.board import Account
 from tests.forum.contract.stage import Stage
 from tests.forum.mybb.imitation import MybbImitation
 from tests.forum.phpbb.imitation import PhpbbImitation
 from tests.support import forum
 from tests.support.faults import Faults
+from tests.support.table import GamingTable
 
 IMITATIONS = {"phpbb": PhpbbImitation, "mybb": MybbImitation}
 FLOOD_SECONDS = 15
@@ -72,3 +76,15 @@ def loopback_stage(engine, folder, monkeypatch):
     """One on which phpBB's forms need no real second to age."""
     monkeypatch.setattr("forumbridge.forum.phpbb.login.LEAST_FORM_AGE_SECONDS", 0)
     return LoopbackStage(engine, folder)
+
+
+@contextmanager
+def loopback_table(engine, folder, monkeypatch):
+    """A gaming table on an imitation, at which the bot has never polled."""
+    with (
+        loopback_stage(engine, folder, monkeypatch) as stage,
+        closing(GamingTable(stage.server, folder / "home")) as table,
+    ):
+        update_config(table.home, {"forum.engine": engine, "forum.url": stage.url})
+        table.imitation = stage.imitation
+        yield table
