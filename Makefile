@@ -3,6 +3,9 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+# Where this is set, every process that a test starts would compile the product again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint soak bench requirements
 
 demo: $(VENV)/.product

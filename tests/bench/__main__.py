@@ -5,13 +5,15 @@ import platform
 
 import click
 
-from tests.bench import load, pages, service, speed
+from tests.bench import load, pages, reading, service, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         load.idle,
         load.answering,
+        reading.a_real_sized_page,
+        reading.an_idle_process,
         speed.against_the_minimal_script,
         speed.in_an_old_campaign,
         service.post_to_reply,

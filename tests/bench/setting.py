@@ -5,6 +5,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from forumbridge.game.posts.resolving import PostRequest, resolve_post
 from forumbridge.game.tags.authors import Author, Role
@@ -59,3 +60,14 @@ def grow(table, characters, rolls):
             tags = (f"[jet {group} | Pilotage]", f"[crédits {group} | +1]")
             assert not resolve_post(game, PostRequest(10**6 + post, TOPIC_ID, gm, tags)).refused
     table.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def ratio(measure, ours, theirs, most):
+    detail = f"{median(ours) * 1000:.0f} ms against {median(theirs) * 1000:.0f} ms"
+    return Figure(measure, median(ours) / median(theirs), most, detail)
+
+
+def race(measure, ours, theirs, turns, most):
+    """The two take turns, so that a busy machine slows both alike."""
+    times = [(seconds(ours), seconds(theirs)) for _ in range(turns)]
+    return ratio(measure, *zip(*times, strict=True), most)

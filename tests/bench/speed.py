@@ -5,7 +5,7 @@ from statistics import median
 
 from forumbridge.config import load_config
 from tests.bench.minimal import MinimalScript
-from tests.bench.setting import ROLL, STORY, Figure, fresh_table, grow, seconds
+from tests.bench.setting import ROLL, STORY, Figure, fresh_table, grow, ratio, seconds
 from tests.support.forum import BOT_ID
 
 TURNS = 40
@@ -28,11 +28,6 @@ def _timed_round(table):
     taken = seconds(lambda: table.poller.poll(config))
     assert len(table.forum.bot_posts()) == replies + 1
     return taken, len(table.forum.requests)
-
-
-def _ratio(measure, ours, theirs, most):
-    detail = f"{median(ours) * 1000:.0f} ms against {median(theirs) * 1000:.0f} ms"
-    return Figure(measure, median(ours) / median(theirs), most, detail)
 
 
 def _next_turn(table, rolls, turn):
@@ -67,7 +62,7 @@ def against_the_minimal_script():
     for scene, set_scene in (("in a live scene", _next_turn), ("on a page all new", _new_scene)):
         for rolls in (1, 16):
             measure = f"Answering {rolls} rolls {scene}: time / minimal script"
-            yield _ratio(measure, *_race(set_scene, rolls), 1.25)
+            yield ratio(measure, *_race(set_scene, rolls), 1.25)
 
 
 def in_an_old_campaign():
@@ -88,7 +83,7 @@ def in_an_old_campaign():
         )
         measure = "5,000 posts and 100,000 ledger rows"
         yield Figure(f"{measure}: requests", max(old_requests), max(new_requests))
-        yield _ratio(f"{measure}: time / new campaign", old_times, new_times, 1.2)
+        yield ratio(f"{measure}: time / new campaign", old_times, new_times, 1.2)
 
 
 def _catch_up(count):
