@@ -26,6 +26,11 @@ class Topic:
     failures: int = 0
     retry_at: datetime | None = None
 
+    @property
+    def is_gone(self) -> bool:
+        """Deleted, or moved out of the bot's sight."""
+        return self.last_post_id == 0
+
 
 _TOPICS = Records("topics", Topic)
 

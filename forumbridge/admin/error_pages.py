@@ -1,11 +1,11 @@
 """The pages that say why a request failed, and the way out."""
 
-from flask import Flask, render_template, request, url_for
+from flask import Flask, render_template, url_for
 from flask_babel import gettext
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, InternalServerError
 
-from forumbridge.admin.auth.guard import is_logged_in, local_path
+from forumbridge.admin.auth.guard import is_logged_in, local_path, referring_page
 from forumbridge.admin.web.context import NotSetUp
 from forumbridge.admin.web.translation import say
 from forumbridge.admin.web.uploads import LARGEST_FILE_MB
@@ -74,6 +74,5 @@ def _crashed(error: InternalServerError) -> Page:
 
 
 def _page(title: str, advice: str, status: int) -> Page:
-    came_from = (request.referrer or "").removeprefix(request.host_url.rstrip("/"))
-    back = local_path(came_from, url_for("overview.index"))
+    back = local_path(referring_page(), url_for("overview.index"))
     return render_template("error.html", title=title, advice=advice, back=back), status

@@ -3,7 +3,7 @@
 import click
 
 from forumbridge.cli.console import show, wording
-from forumbridge.cli.serve import ADMIN_PORT, public_url_option, setup_invitation
+from forumbridge.cli.serve import ADMIN_PORT, address_file, public_url_option, setup_invitation
 from forumbridge.home import Home
 
 
@@ -21,5 +21,7 @@ def reset_password(home: Home, public_url: str | None) -> None:
 
     home.require_campaign()
     forget_password(home)
-    address = public_url or f"http://127.0.0.1:{ADMIN_PORT}"
+    served = address_file(home)
+    usual = served.read_text("utf-8") if served.exists() else f"http://127.0.0.1:{ADMIN_PORT}"
+    address = public_url or usual
     show(setup_invitation(f"{address}{setup_path(home)}"))

@@ -1,6 +1,7 @@
 """``forumbridge serve``: the poller and the admin page."""
 
 import logging
+from pathlib import Path
 
 import click
 
@@ -9,6 +10,7 @@ from forumbridge.config import load_config
 from forumbridge.config.keys import web_address
 from forumbridge.home import Home
 from forumbridge.language import Text
+from forumbridge.text_files import write_private
 from forumbridge.worker.poller import Poller
 
 log = logging.getLogger(__name__)
@@ -55,11 +57,17 @@ def serve(home: Home, host: str, port: int, public_url: str | None) -> None:
     schedule = Schedule(Poller(home))
     serve_in_background(create_app(home, schedule, public_url), listener, public_url)
     address = public_url or address_of(listener)
+    write_private(address_file(home), address)
     show(Text(f"Page d'administration : {address}/", f"Admin page: {address}/"))
     if path := setup_path(home):
         show(setup_invitation(address + path))
     poll_until_stopped(schedule)
     log.info("Stopped.")
+
+
+def address_file(home: Home) -> Path:
+    """Where ``serve`` last offered the admin page."""
+    return home.path / "admin-address"
 
 
 def setup_invitation(link: str) -> Text:

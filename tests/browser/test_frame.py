@@ -83,3 +83,21 @@ def test_the_watch_on_pages_can_fail(browser, tmp_path, html):
     with pytest.raises(AssertionError), watched_page(browser) as page:
         page.goto(faulty.as_uri())
         page.title()
+
+
+def test_back_and_a_login_that_ends_lose_nothing(gm_page, site, table):
+    page, source = gm_page, "[jet Kaël | Pilotage]"
+    page.goto(f"{site.url}/builder/draft")
+    page.get_by_label("Votre brouillon").fill(source)
+    page.get_by_role("button", name="Voir").click()
+    page.get_by_role("link", name="Réglages").click()
+    page.wait_for_url("**/settings")
+    assert page.go_back().ok
+
+    page.goto(f"{site.url}/paste")
+    page.locator("textarea[name=source]").fill(source)
+    page.context.clear_cookies()
+    page.locator("main form button").click()
+    page.get_by_label("Mot de passe").fill(PASSWORD)
+    page.get_by_role("button", name="Se connecter").click()
+    expect(page.locator("textarea[name=source]")).to_have_value(source)

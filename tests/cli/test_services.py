@@ -96,6 +96,8 @@ def test_the_launcher_offers_set_up_in_an_empty_home(tmp_path):
     with running([*launcher, "--port", 0, "--home", tmp_path], tmp_path, lines=3) as printed:
         _, link = re.findall(r"http://\S+", printed)
         assert 'type="password"' in requests.get(link, timeout=10).text
+        reset = [*COMMAND, "--home", tmp_path, "reset-password"]
+        assert link.partition("/welcome")[0] in subprocess.check_output(reset, text=True)
 
 
 def test_a_port_in_use_is_a_clear_error(forum, tmp_path):

@@ -89,6 +89,11 @@ def this_page() -> str:
     return quote(request.script_root + request.path) + (f"?{query}" if query else "")
 
 
+def referring_page() -> str:
+    """The path of the page that this request came from, if it is on this site. Unchecked."""
+    return (request.referrer or "").removeprefix(request.host_url.rstrip("/"))
+
+
 def _is_static() -> bool:
     return (request.endpoint or "").rpartition(".")[2] == "static"
 
@@ -100,6 +105,8 @@ def _require_login() -> Response | None:
         return None
     is_worth_coming_back_to = request.method == "GET" and request.full_path != "/?"
     wanted = this_page() if is_worth_coming_back_to else None
+    if request.method == "POST":
+        wanted = local_path(referring_page(), "") or None
     return redirect(url_for("login.index", next=wanted), 303)
 
 

@@ -37,3 +37,26 @@ addEventListener("pageshow", () => {
     button.removeAttribute("aria-busy");
   }
 });
+
+// A page that answers a form would be posted again by Back or Reload, or give the browser's error.
+history.replaceState(history.state, "", location.href);
+
+// What was typed outlasts a login that has ended. It stays in this tab, and holds no password.
+const typedFields = (form) =>
+  [...form.querySelectorAll("textarea[name], input[name][type=text], input[name][type=url]")];
+const isLoginPage = document.querySelector("[data-login]") !== null;
+document.addEventListener("submit", ({ target: form }) => {
+  if (isLoginPage || form.getAttribute("method") !== "post") return;
+  const values = typedFields(form).map((field) => [field.name, field.value]);
+  sessionStorage.typed = JSON.stringify({ page: location.pathname, values });
+});
+if (sessionStorage.typed) {
+  const typed = JSON.parse(sessionStorage.typed);
+  if (isLoginPage) {
+    sessionStorage.typed = JSON.stringify({ ...typed, interrupted: true });
+  } else {
+    sessionStorage.removeItem("typed");
+    const values = new Map(typed.interrupted && typed.page === location.pathname ? typed.values : []);
+    for (const field of typedFields(document)) field.value = values.get(field.name) ?? field.value;
+  }
+}

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 from flask_babel import lazy_gettext
-from wtforms import TextAreaField
+from wtforms import BooleanField, TextAreaField
 from wtforms.validators import DataRequired, Length
 
 from forumbridge.admin.views.rolls.forms import OrderForm
@@ -21,6 +21,10 @@ from forumbridge.worker.gm.paste import LONGEST_PASTE
 blueprint = Blueprint("builder", __name__, url_prefix="/builder")
 
 
+class BuilderForm(OrderForm):
+    whole_batch = BooleanField(lazy_gettext("For an NPC: roll for the whole batch"))
+
+
 class DraftForm(AdminForm):
     source = TextAreaField(
         lazy_gettext("Your draft"),
@@ -36,7 +40,7 @@ class DraftForm(AdminForm):
 
 @blueprint.get("")
 def index() -> str:
-    form = OrderForm(request.args)
+    form = BuilderForm(request.args)
     form.offer_characters()
     if "character_id" not in request.args:
         form.pick_someone()
@@ -47,7 +51,7 @@ def index() -> str:
 @blueprint.get("/odds")
 def odds() -> str:
     """The part of the page that the script replaces as the GM chooses."""
-    form = OrderForm(request.args)
+    form = BuilderForm(request.args)
     return render_template("builder/odds.html", form=form, odds=_odds(form))
 
 
@@ -75,11 +79,11 @@ def cheat_sheet() -> str:
     )
 
 
-def _odds(form: OrderForm) -> Odds | None:
+def _odds(form: BuilderForm) -> Odds | None:
     if not form.validate():
         return None
     try:
-        return builder.odds(context.game(), form.order())
+        return builder.odds(context.game(), form.order(), form.whole_batch.data)
     except GameError as error:
         form.refuse(say(error.text), error.field)
         return None

@@ -15,6 +15,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,12 +30,17 @@ from wtforms.widgets import TextInput
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import say
 from forumbridge.errors import ForumbridgeError
+from forumbridge.game.errors import GameError
+from forumbridge.game.tags.grammar.numbers import whole_number
+from forumbridge.game.text.folding import fold
 from storage import outbox, submissions
 from storage.database import transaction
 from storage.submissions import Submission
 
 # For a field that a phone must not correct.
 VERBATIM = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": "off"}
+_NUMBER = re.compile(r"([+-]?[0-9][0-9.,']{0,24})%?")
+_LARGEST_NUMBER = 10**18 - 1
 
 
 class AdminForm(FlaskForm):  # type: ignore[misc]
@@ -56,7 +62,7 @@ class AdminForm(FlaskForm):  # type: ignore[misc]
 
 
 class WholeNumberField(IntegerField):
-    """Takes ``1 000`` and ``+2`` as people type them."""
+    """Takes ``1 000``, ``1.000``, ``+2`` and ``10%``, as a tag does."""
 
     # A browser's number field would drop what it does not understand.
     widget = TextInput()
@@ -70,8 +76,9 @@ class WholeNumberField(IntegerField):
     def process_formdata(self, valuelist: list[Any]) -> None:
         if not valuelist:
             return
-        typed = "".join(valuelist[0].split()).replace("−", "-")
-        self.data = int(typed) if re.fullmatch(r"[+-]?[0-9]{1,18}", typed) else None
+        self.data, typed = None, _NUMBER.fullmatch("".join(fold(valuelist[0]).split()))
+        with suppress(GameError):
+            self.data = whole_number(typed[1], _LARGEST_NUMBER) if typed else None
         if self.data is None:
             raise ValueError(gettext("Enter a whole number."))
 

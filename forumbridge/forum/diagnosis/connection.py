@@ -48,10 +48,10 @@ _ASKS = Text(
     "The bot learns this theme by itself, by asking the board for the source of a few posts.",
 )
 _CANNOT_ASK = Text(
-    "Le bot doit demander au forum qui a écrit un message, et n'obtient pas de réponse. Le test "
-    "d'envoi (« forumbridge check --post SUJET ») peut lui apprendre le thème autrement.",
-    "The bot must ask the board who wrote a post, and gets no answer. The posting test "
-    '("forumbridge check --post TOPIC") can teach it the theme in another way.',
+    "Le bot doit demander au forum qui a écrit un message, et n'obtient pas de réponse. Le message "
+    "de test (son bouton, ou « check --post SUJET ») peut lui apprendre le thème autrement.",
+    "The bot must ask the board who wrote a post, and gets no answer. The test post "
+    '(its button, or "check --post TOPIC") can teach it the theme in another way.',
 )
 _NO_ACCOUNT = Text(
     "Aucun compte ne porte ce numéro. Il figure dans l'adresse du profil du membre.",

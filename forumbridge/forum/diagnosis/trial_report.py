@@ -15,9 +15,10 @@ ESCAPING = Text("Échappement du texte", "Escaping of text")
 ACCENTS = Text("Accents", "Accents")
 
 _REPORT = Text(
-    "Enregistrez la page avec « forumbridge check --save-page FICHIER » et joignez-la à un "
-    "rapport de bogue.",
-    'Save the page with "forumbridge check --save-page FILE" and attach it to a bug report.',
+    "Téléchargez la page illisible (son lien, ou « check --save-page FICHIER ») et joignez-la à "
+    "un rapport de bogue.",
+    'Download the unreadable page (its link, or "check --save-page FILE") and attach it to a bug '
+    "report.",
 )
 
 

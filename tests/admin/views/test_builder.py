@@ -61,3 +61,28 @@ def test_the_cheat_sheet_has_every_tag_and_each_difficulty(admin):
     shown = admin.get("/builder/cheat-sheet").texts("code")
     assert len(shown) == 5 + sum(len(section.examples) for section in cheat_sheet())
     assert "[roll Kaël | Ranged | very hard]" in shown
+
+
+@pytest.mark.parametrize("name", ["Agent secret", "Garde x2", "Tom, Léa", "Garde facile"])
+def test_a_name_that_a_tag_would_read_otherwise_gets_no_tag(admin, name):
+    page = admin.get("/builder").submit("Work it out", character_id="", name=name, rank=9)
+    assert (page.texts("#tag"), list(page.errors)) == ([], ["name"])
+
+
+def test_the_link_keeps_a_roll_with_no_sheet(admin):
+    page = admin.get("/builder").submit("Work it out", character_id="", name="Garde", rank=9)
+    form = page.follow("Or roll it from this page")
+    assert [form.value(name) for name in ("character_id", "name", "rank")] == ["", "Garde", "9"]
+
+
+def test_a_whole_batch_can_be_picked(table, admin):
+    table.player_posts("La scène commence.")
+    table.poll()
+    play(table, "[pnj Trooper x3 | pv 20 | Tir 10]")
+    typed = {"character_id": id_of(table, "Trooper 2"), "whole_batch": True}
+    page = admin.get("/builder").submit("Work it out", **typed)
+    assert page.texts("#tag") == ["[jet Trooper | Armes de Tir]"]
+
+
+def test_a_secret_tag_is_said_to_be_public(built):
+    assert "Players can read this tag" in built.submit("Work it out", secret=True).text

@@ -137,3 +137,13 @@ def test_a_secret_roll_reaches_the_topic_only_once_revealed(table, admin, shot):
 def test_a_bad_order_casts_no_die(table, admin, typed, field):
     assert list(admin.get("/rolls/new").submit("Roll the die", **typed).errors) == [field]
     assert table.rolls() == []
+
+
+def test_a_deleted_topic_is_not_offered_for_a_roll(table, admin):
+    table.gm_posts("Le décor.")
+    table.poll()
+    assert "La cantina" in admin.get("/rolls/new").text
+    table.board.delete_topic(TOPIC_ID)
+    for _ in range(3):
+        table.poll(minutes=3)
+    assert "La cantina" not in admin.get("/rolls/new").text

@@ -152,7 +152,10 @@ def test_the_profile_links_of_every_engine_are_read(link):
 
 def test_a_board_that_turns_bots_away_can_be_set_up_for_pasting(newcomer, forum):
     forum.faults.on(times=None).status(403)
-    assert "url" in connect(newcomer, forum.url).errors
+    refused = connect(newcomer, forum.url)
+    assert ("url" in refused.errors, refused.value("engine")) == (True, "forumactif")
+    assert "you can still play" in refused.text
+    assert refused.soup.select("details[open] [name=untested]")
     assert "engine" in connect(newcomer, forum.url, untested=True).errors
     page = connect(newcomer, forum.url, untested=True, engine="forumactif")
     page = page.submit("Continue", numbers="1")

@@ -162,3 +162,24 @@ def test_the_game_can_be_kept_before_any_board_is_configured(tmp_path):
     for url in [*tabs, "/party", "/rolls", "/builder", "/builder/draft", "/export.csv"]:
         assert admin.get(url).status == 200, url
     assert admin.get("/public/").status == 404
+
+
+def test_archiving_keeps_what_was_typed_and_the_sheet_offers_no_loan(table, admin):
+    admin.get(sheet_url(table, "Mira", "/edit")).submit("Archive the sheet", note="Partie.")
+    assert (table.sheet("Mira")["archived"], table.sheet("Mira")["note"]) == (True, "Partie.")
+    assert "Grant a loan" not in admin.get(sheet_url(table, "Mira", "/loans")).text
+
+
+def test_a_loans_forms_take_numbers_as_tags_do_and_show_the_debt_with_its_date(table, admin):
+    page = admin.get(sheet_url(table, "Kaël Dorn", "/lend"))
+    page = page.submit("Grant a loan", amount="1.000", rate_percent="10 %", days=30)
+    for shown in (page, page.follow("Repay"), page.follow("Extend the loan")):
+        assert "Owes 1,100" in shown.text
+        assert shown.soup.select("main time[data-local]")
+
+
+def test_a_point_spent_comes_back_to_its_row(table, admin):
+    page = admin.get(sheet_url(table, "Kaël Dorn", "/points"))
+    spent = page.submit("Survival +1 (2 pts)")
+    assert spent.response.history[-1].location.endswith("#survival")
+    assert spent.soup.find(id="survival")

@@ -42,7 +42,7 @@ class OrderForm(AdminForm):
     damage = number_field(lazy_gettext("Damage on a success"))
     raw = BooleanField(lazy_gettext("Raw damage: take the target's AC off"))
     note = StringField(lazy_gettext("Note, shown with the roll"))
-    secret = BooleanField(lazy_gettext("Secret: players see only its number"))
+    secret = BooleanField(lazy_gettext("Secret: the reply shows only its number"))
 
     def offer_characters(self, topic_id: int | None = None) -> None:
         offer_characters(self.character_id, self.target_id, npcs_of=recent_topics(topic_id))

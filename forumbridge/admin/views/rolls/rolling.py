@@ -27,7 +27,8 @@ def new() -> ResponseReturnValue:
 
     def cast() -> Done:
         topic_id = form.topic_id.data
-        if topic_id is not None and topics.get(context.database(), topic_id) is None:
+        topic = topics.get(context.database(), topic_id or 0)
+        if topic_id is not None and (topic is None or topic.is_gone):
             raise Refusal(gettext("The bot does not watch this topic."), "topic_id")
         notice = rolls.roll(context.game(), gm_name(), form.order(), topic_id)
         tell_topic(notice)

@@ -22,6 +22,8 @@ from forumbridge.errors import ConfigError
 from forumbridge.forum.board import BoardSettings, Section
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, ShutOut
+from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
 from storage import board_names, inbox, progress
@@ -29,6 +31,8 @@ from storage import board_names, inbox, progress
 
 class BoardForm(SettingsForm):
     keys = {name: f"forum.{name}" for name in ("url", "username", "allow_plain_http")}  # noqa: RUF012
+    is_turned_away = False
+    found_engine = ""
 
     url = StringField(
         lazy_gettext("Address of the board"),
@@ -71,7 +75,7 @@ class BoardForm(SettingsForm):
 
 def show() -> ResponseReturnValue:
     form = BoardForm(store.current())
-    return attempt(form, lambda: _connect(form)) or render_template(
+    return attempt(form, lambda: _connect_or_offer_pasting(form)) or render_template(
         "settings/board.html",
         form=form,
         has_password=bool(form.config.forum.url and _stored_password()),
@@ -80,9 +84,21 @@ def show() -> ResponseReturnValue:
     )
 
 
+def _connect_or_offer_pasting(form: BoardForm) -> Response:
+    try:
+        return _connect(form)
+    except Refusal as refusal:
+        cause = refusal.__cause__
+        if isinstance(cause, ShutOut) and cause.text in (CAPTCHA, FORBIDDEN):
+            form.is_turned_away = True
+            form.engine.data = form.engine.data or form.found_engine or next(iter(ENGINES))
+        raise
+
+
 def _connect(form: BoardForm) -> Response:
     before = form.config.forum
     url, engine = _locate(form, before)
+    form.found_engine = engine
     username = form.checked("username", form.username.data)
     after = replace(before, url=url, engine=engine, username=username)
     after = replace(after, allow_plain_http=form.allow_plain_http.data)
@@ -123,7 +139,7 @@ def _locate(form: BoardForm, before: ForumConfig) -> tuple[str, str]:
             raise Refusal(gettext("Choose the software, since the board is not asked."), "engine")
         url, engine = address.find_board(site, form.allow_plain_http.data)
     except BoardError as error:
-        raise Refusal(say(error.text), "url") from None
+        raise Refusal(say(error.text), "url") from error
     return form.checked("url", url), engine
 
 
@@ -163,7 +179,7 @@ def _log_in(forum: ForumConfig, password: str) -> tuple[Section, ...]:
         try:
             board.me()
         except ShutOut as error:
-            raise Refusal(say(error.text), "password") from None
+            raise Refusal(say(error.text), "password") from error
         return board.index().sections
 
 

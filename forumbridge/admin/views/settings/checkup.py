@@ -101,6 +101,7 @@ def _run(config: Config, topic_id: int | None) -> Response:
 
 def _recent_topics(config: Config) -> dict[int, str]:
     rows: list[TopicRow] = []
+    linked: dict[int, str] = {}
     waiting = deque(config.forum.sections)
     # The steps have already told of any failure.
     with suppress(BoardError), live_board(config) as board:
@@ -108,5 +109,6 @@ def _recent_topics(config: Config) -> dict[int, str]:
             if waiting:
                 listing = board.listing(waiting.popleft())
                 rows += listing.topics
+                linked |= {link.id: link.title for link in listing.links if not link.is_global}
                 waiting += [section.id for section in listing.subsections]
-    return {row.id: row.title for row in sorted(rows, key=lambda row: -row.last_post_id)}
+    return {row.id: row.title for row in sorted(rows, key=lambda row: -row.last_post_id)} | linked

@@ -90,7 +90,7 @@ class PickField(WholeNumberField):
 
 def recent_topics(also: int | None = None) -> list[Topic]:
     db = context.database()
-    found = topics.most_recent(db, RECENT_TOPICS)
+    found = [topic for topic in topics.most_recent(db, RECENT_TOPICS) if not topic.is_gone]
     if also and all(topic.id != also for topic in found):
         found.append(topic_numbered(also))
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -53,6 +54,10 @@ def edit(character_id: int) -> ResponseReturnValue:
     def save() -> Done:
         version, before = form.as_opened()
         changes, reason = form.changes_from(before), form.reason.data or ""
+        if archives := "archive" in request.form:
+            # If nothing else was typed, a change by the bot meanwhile is no reason to refuse.
+            version = version if changes != SheetEdit() else sheet_or_404(character_id).version
+            changes = replace(changes, archived=True)
         with _each_cause_beside_its_field(form):
             try:
                 sheets.edit_sheet(context.game(), gm_name(), character_id, version, changes, reason)
@@ -63,8 +68,11 @@ def edit(character_id: int) -> ResponseReturnValue:
                     "present values with your changes. Check them, then save again."
                 )
                 raise Refusal(message) from stale
-        message = gettext("The sheet has been saved.")
-        return Done(message, url_for(".index", character_id=character_id))
+        saved, archived = (
+            gettext("The sheet has been saved."),
+            gettext("The sheet has been archived."),
+        )
+        return Done(archived if archives else saved, url_for(".index", character_id=character_id))
 
     return submit(form, save) or render_template("sheets/edit.html", character=character, form=form)
 

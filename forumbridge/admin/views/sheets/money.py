@@ -1,6 +1,7 @@
 """Loans and transfers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from flask import abort, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -69,7 +70,9 @@ def loans(character_id: int) -> str:
 def lend(character_id: int) -> ResponseReturnValue:
     form = LoanForm()
     command = _from_form(lending.lend, form, character_id=character_id)
-    return _page(character_id, gettext("Grant a loan"), form, command)
+    return _page(
+        character_id, gettext("Grant a loan"), form, command, gettext("The loan has been granted.")
+    )
 
 
 def repay(character_id: int) -> ResponseReturnValue:
@@ -94,7 +97,14 @@ def extend(character_id: int, loan_id: int) -> ResponseReturnValue:
     _check_loan(character_id, loan_id)
     form = ExtensionForm()
     command = _from_form(lending.extend_loan, form, loan_id=loan_id)
-    return _page(character_id, gettext("Extend the loan"), form, command)
+    return _page(
+        character_id,
+        gettext("Extend the loan"),
+        form,
+        command,
+        gettext("The loan has been extended."),
+        loan_id,
+    )
 
 
 def write_off(character_id: int, loan_id: int) -> ResponseReturnValue:
@@ -128,9 +138,26 @@ def _done(character_id: int, notice: Notice) -> Done:
 
 
 def _page(
-    character_id: int, title: str, form: AdminForm, command: Callable[[], Notice]
+    character_id: int,
+    title: str,
+    form: AdminForm,
+    command: Callable[[], Notice],
+    message: str = "",
+    loan_id: int | None = None,
 ) -> ResponseReturnValue:
+    """``message`` stands in for a notice with a date, which the next page gives in local time."""
     character = sheet_or_404(character_id)
-    return submit(form, lambda: _done(character_id, command())) or render_template(
-        "sheets/money_form.html", character=character, title=title, form=form
+
+    def change() -> Done:
+        done = _done(character_id, command())
+        return replace(done, message=message or done.message)
+
+    debts = stored_loans.open_loans(context.database(), character_id)
+    return submit(form, change) or render_template(
+        "sheets/money_form.html",
+        character=character,
+        title=title,
+        form=form,
+        loans=[loan for loan in debts if loan_id in (None, loan.id)],
+        now=context.now(),
     )

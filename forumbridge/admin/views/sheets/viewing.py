@@ -42,7 +42,7 @@ def points(character_id: int) -> ResponseReturnValue:
         notice = sheets.spend_points(
             game_for_reader(), gm_name(), character_id, ability, 1, version
         )
-        return Done(summary(notice), here)
+        return Done(summary(notice), f"{here}#{ability}")
 
     if request.method == "POST":
         return press(spend, here)
