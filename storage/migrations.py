@@ -44,7 +44,10 @@ def check_format(db: Database) -> None:
     applied = {migration.name for migration in MIGRATIONS.applied(db)}
     if not applied and set(db.table_names()) - {MIGRATIONS.migrations_table}:
         raise DamagedDatabase("not a Forumbridge database")
-    known = {migration.name for migration in MIGRATIONS.pending(Database(memory=True))}
+    known = {
+        migration.name
+        for migration in MIGRATIONS.pending(Database(memory=True, execute_plugins=False))
+    }
     if unknown := applied - known:
         raise NewerDatabase(", ".join(sorted(unknown)))
 
