@@ -1,0 +1,1 @@
+"""Dice expressions: reading them, working them out from faces handed in, and their chances."""
