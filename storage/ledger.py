@@ -34,6 +34,9 @@ class CommandKind(StrEnum):
     UNDO = "undo"
 
 
+AMENDMENTS = (CommandKind.CORRECT, CommandKind.VOID, CommandKind.UNDO)
+
+
 class LoanField(StrEnum):
     DEBT = "debt"
     DELAY = "delay_seconds"
@@ -75,6 +78,31 @@ class Command:
     reason: str
     undoes: int | None
     roll_number: int | None
+    roll_version: int | None = None  # the one that a correction or a void made
+
+
+@dataclass(frozen=True)
+class UndoChain:
+    """A command, its undo, the undo of that undo, and so on."""
+
+    commands: tuple[Command, ...]
+
+    @property
+    def first(self) -> Command:
+        return self.commands[0]
+
+    @property
+    def last(self) -> Command:
+        return self.commands[-1]
+
+    def depth(self, command_id: int) -> int:
+        return [command.id for command in self.commands].index(command_id)
+
+    def command(self, command_id: int) -> Command:
+        return self.commands[self.depth(command_id)]
+
+    def is_undone(self, command_id: int) -> bool:
+        return (self.depth(self.last.id) - self.depth(command_id)) % 2 == 1
 
 
 @dataclass(frozen=True)
@@ -85,6 +113,7 @@ class HistoryItem:
     changes: tuple[Change, ...]
     undone: bool
     counterpart: str | None  # the other side of a transfer
+    chain: UndoChain | None = None
 
 
 @dataclass(frozen=True)
@@ -100,9 +129,10 @@ def add_command(
     reason: str,
     undoes: int | None,
     roll_number: int | None,
+    roll_version: int | None = None,
 ) -> int:
     values = {"kind": kind, "reason": reason, "undoes": undoes, "roll_number": roll_number}
-    return append(db, "commands", {**origin.columns(), **values})
+    return append(db, "commands", {**origin.columns(), **values, "roll_version": roll_version})
 
 
 def add_entry(db: Database, command_id: int, character_id: int, change: Change) -> None:
@@ -138,8 +168,32 @@ def get_command(db: Database, command_id: int) -> Command | None:
     return from_row(Command, rows[0]) if rows else None
 
 
+def undo_chain(db: Database, command_id: int) -> UndoChain | None:
+    """The whole chain, from any of its commands."""
+    rows = select(
+        db,
+        """WITH RECURSIVE chain (id) AS (
+            VALUES (?)
+            UNION SELECT undoes FROM commands JOIN chain USING (id)
+            UNION SELECT commands.id FROM commands JOIN chain ON undoes = chain.id
+        ) SELECT * FROM commands WHERE id IN chain ORDER BY id""",
+        [command_id],
+    )
+    return UndoChain(tuple(from_row(Command, row) for row in rows)) if rows else None
+
+
 def is_undone(db: Database, command_id: int) -> bool:
-    return bool(select(db, "SELECT 1 FROM commands WHERE undoes = ?", [command_id]))
+    chain = undo_chain(db, command_id)
+    return chain is not None and chain.is_undone(command_id)
+
+
+def is_overruled(db: Database, command: Command, entry: Entry) -> bool:
+    """Whether the roll that caused it has since been voided, or corrected to miss this sheet."""
+    if entry.change.cause is None or command.kind in AMENDMENTS:
+        return False
+    sql = "SELECT 1 FROM moments JOIN gauge_steps ON moment_id = moments.id WHERE cause = ?"
+    # The plus keeps SQLite from going through all of the character's steps.
+    return not select(db, sql + " AND +character_id = ?", [entry.change.cause, entry.character_id])
 
 
 def all_commands(db: Database) -> list[Command]:
@@ -159,12 +213,22 @@ def entries_in_effect(db: Database, cause: str) -> list[Entry]:
     return _entries(db, "cause = ? AND NOT takes_back AND NOT reversed", [cause])
 
 
+def first_command_on(db: Database, character_id: int) -> int:
+    """The one that created it."""
+    sql = "SELECT coalesce(min(command_id), 0) FROM ledger WHERE character_id = ?"
+    return int(select(db, sql, [character_id])[0][0])
+
+
+def applied_since(db: Database, character_id: int, field: Field, command_id: int) -> int:
+    sql = "SELECT coalesce(sum(applied), 0) FROM ledger WHERE character_id = ? AND command_id > ?"
+    return int(select(db, sql + " AND field = ?", [character_id, command_id, field])[0][0])
+
+
 def history(db: Database, character_id: int, before: int | None = None) -> HistoryPage:
     """Newest first. ``before`` is the ``next_before`` of the previous page."""
     rows = select(
         db,
         """SELECT *,
-            EXISTS (SELECT 1 FROM commands undo WHERE undo.undoes = commands.id) AS undone,
             CASE kind WHEN 'transfer' THEN (
                 SELECT name FROM ledger JOIN characters ON characters.id = character_id
                 WHERE command_id = commands.id AND character_id != ?
@@ -183,9 +247,11 @@ def history(db: Database, character_id: int, before: int | None = None) -> Histo
     items = []
     for row in rows[:PAGE_SIZE]:
         own = [entry for entry in entries if entry.command_id == row["id"]]
-        undone = bool(row["undone"]) or all(entry.reversed for entry in own)
+        command, chain = from_row(Command, row), undo_chain(db, row["id"])
+        undone = chain is not None and chain.is_undone(command.id)
+        undone = undone or all(is_overruled(db, command, entry) for entry in own)
         changes = tuple(entry.change for entry in own)
-        items.append(HistoryItem(from_row(Command, row), changes, undone, row["counterpart"]))
+        items.append(HistoryItem(command, changes, undone, row["counterpart"], chain))
     return HistoryPage(tuple(items), ids[-1] if len(rows) > PAGE_SIZE else None)
 
 

@@ -44,6 +44,7 @@ class Event(StrEnum):
     CORRECTED = "corrected"
     VOIDED = "voided"
     REVEALED = "revealed"
+    RESTORED = "restored"  # a correction or a void was undone, or that undo was
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from forumbridge.game.limits import stat_range
 from forumbridge.game.text.phrases import Value, counted, joined, labelled, phrase, quoted, signed
 from forumbridge.game.text.vocabulary import FIELDS, KINDS
 from forumbridge.language import Text
+from rules.gauges import GAUGES
 from rules.health import within_range
 from rules.sheet import STATS, Sheet, Stat, Tally
 from storage import loans
@@ -55,14 +56,17 @@ class _Stat(FieldKind):
             raise _out_of_range(character, stat, value)
 
 
-class _HitPoints(_Stat):
-    told_on_undo = False  # they have a line of their own, which hides an NPC's
+class _Gauge(_Stat):
+    """An undo replays it, so it never refuses."""
+
+    told_on_undo = False  # it has a line of its own, which hides an NPC's
+
+    def __init__(self, stat: Stat) -> None:
+        self._stat = stat
 
     def clamp(self, sheet: Sheet, amount: int) -> int:
-        return within_range(sheet.hp + amount, sheet.max_hp) - sheet.hp
-
-    def check_undo(self, context: CommandContext, character: Character, change: Change) -> None:
-        """Hit points stop at their bounds, and never refuse."""
+        value = sheet[self._stat]
+        return within_range(value + amount, GAUGES[self._stat].maximum(sheet)) - value
 
 
 class _Experience(_Stat):
@@ -118,7 +122,7 @@ class _Detail(FieldKind):
 _KINDS: dict[Field, FieldKind] = {
     **dict.fromkeys(STATS.values(), _Stat()),
     **dict.fromkeys(Detail, _Detail()),
-    Tally.HP: _HitPoints(),
+    **{stat: _Gauge(stat) for stat in GAUGES},
     Tally.XP: _Experience(),
     LoanField.DEBT: _Debt(),
     LoanField.DELAY: _Deadline(),

@@ -32,6 +32,7 @@ class HealthChanged(Result):
     is_damage: bool
     armour: Armour | None = None
     beyond_first_aid: bool = False
+    replayed: bool = False  # then ``asked`` is 0, unless a roll has published the amount
 
     @property
     def health_changes(self) -> tuple["HealthChanged", ...]:
@@ -63,6 +64,9 @@ class RollAmended(WithEffects):
 class Undone(WithEffects):
     command: Command
     changes: tuple[tuple[Character, tuple[Change, ...]], ...]
+    first: Command | None = None  # what the chain of undos began with
+    restores: bool = False  # whether that stands again
+    roll: Roll | None = None  # if that was its correction or its void
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class BatchDefeated(Result):
 class NpcsDeclared(Result):
     names: tuple[str, ...]
     replaced: bool
+    successors: tuple[tuple[int, Character | None], ...] = ()  # by the id of each one replaced
 
 
 @dataclass(frozen=True)

@@ -1,84 +1,129 @@
-"""Taking back a whole command, by the amounts that it applied."""
+"""Taking back a whole command. Gauges are replayed, and other numbers give back what they got."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.field_kinds import kind_of
-from forumbridge.game.commands.results import HealthChanged, Undone
+from forumbridge.game.commands.replaying import replayed_shift
+from forumbridge.game.commands.results import Undone
+from forumbridge.game.commands.rolls import amending, effects
 from forumbridge.game.commands.sheets.growth import points_from_xp
-from forumbridge.game.commands.writer import LedgerWriter, hp_change, reversal, with_changes
+from forumbridge.game.commands.writer import LedgerWriter, reversal, with_changes
 from forumbridge.game.errors import refusal
+from rules.gauges import GAUGES
 from rules.sheet import Tally
-from storage import ledger
+from storage import gauge_steps, ledger
 from storage.characters import Character, Detail
-from storage.ledger import Change, Command, CommandKind, Entry
+from storage.database import Database
+from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, UndoChain
+
+# Rolls may name a character, so one that was created is archived, not erased.
+_CREATIONS = (CommandKind.CREATE, CommandKind.DECLARE)
 
 
-def _command(context: CommandContext, command_id: int) -> Command:
-    command = ledger.get_command(context.db, command_id)
-    if command is None:
+def chain_of(db: Database, command_id: int) -> UndoChain:
+    chain = ledger.undo_chain(db, command_id)
+    if chain is None:
         raise refusal(
             "Cette ligne d'historique n'existe pas.", "There is no such history line."
         ).about("command_id")
-    return command
+    return chain
 
 
-def _first_kind(context: CommandContext, command: Command) -> CommandKind:
-    """What a chain of undos started with."""
-    while command.undoes is not None:
-        command = _command(context, command.undoes)
-    return command.kind
-
-
-def _entries_to_reverse(context: CommandContext, command: Command) -> dict[int, list[Entry]]:
-    """By character. A blow goes with the later corrections that only adjusted it."""
-    found = {e.id: e for e in ledger.entries_of(context.db, command.id) if not e.reversed}
-    if not found or ledger.is_undone(context.db, command.id):
+def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
+    entries = ledger.entries_of(db, chain.first.id)
+    is_spent = all(ledger.is_overruled(db, chain.first, entry) for entry in entries)
+    if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
         raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
-    for entry in list(found.values()):
-        if entry.change.cause and not entry.change.takes_back:
-            in_effect = ledger.entries_in_effect(context.db, entry.change.cause)
-            found |= {later.id: later for later in in_effect if later.id > entry.id}
-    by_character = defaultdict(list)
-    for _, entry in sorted(found.items()):
+
+
+def _reach(db: Database, chain: UndoChain) -> dict[int, list[Entry]]:
+    """Everyone concerned, each with the entries to reverse."""
+    by_character: dict[int, list[Entry]] = defaultdict(list)
+    for entry in ledger.entries_of(db, chain.last.id):
         by_character[entry.character_id].append(entry)
+    for step in gauge_steps.tied_to(db, chain.first.id):
+        by_character.setdefault(step.character_id, [])
     return by_character
 
 
 def _reversals(character: Character, entries: list[Entry], kind: CommandKind) -> list[Change]:
-    if any(e.change.field is Detail.NAME and not e.change.old for e in entries):
-        # Rolls may name a character, so one that was created is archived, not erased.
-        entries = [entry for entry in entries if entry.change.field is Detail.ARCHIVED]
+    """Of all but the gauges."""
     if kind is CommandKind.XP:
         # Later awards may have moved the level: the points follow the level lost now.
         xp = reversal(next(e for e in entries if e.change.field is Tally.XP), character.sheet)
         return [xp, *points_from_xp(character.sheet, xp.applied)]
     changes: list[Change] = []
-    # Hit points last, since their range follows Force.
-    for entry in sorted(entries, key=lambda e: (e.change.field is Tally.HP, -e.id)):
-        changes.append(reversal(entry, with_changes(character, changes).sheet))
-    back_in_range = hp_change(with_changes(character, changes).sheet, 0)
-    return [*changes, back_in_range] if back_in_range.applied else changes
+    for entry in reversed(entries):
+        if entry.change.field not in GAUGES:
+            changes.append(reversal(entry, with_changes(character, changes).sheet))
+    return changes
+
+
+def _replays(db: Database, character: Character, entries: list[Entry]) -> list[Change]:
+    changes = []
+    for gauge in GAUGES:
+        shift = replayed_shift(db, character, gauge)
+        entry = next((entry for entry in entries if entry.change.field == gauge), None)
+        if entry:
+            change = replace(reversal(entry, character.sheet), asked=shift, applied=shift)
+            changes.append(replace(change, reverses=None) if entry.reversed else change)
+        elif shift:
+            changes.append(Change(gauge, shift, shift))
+    return changes
+
+
+def _changes(
+    context: CommandContext, character: Character, entries: list[Entry], kind: CommandKind
+) -> list[Change]:
+    if kind in _CREATIONS:
+        entries = [entry for entry in entries if entry.change.field is Detail.ARCHIVED]
+    changes = _reversals(character, entries, kind)
+    for change in changes:
+        kind_of(change.field).check_undo(context, character, change)
+    return changes + _replays(context.db, with_changes(character, changes), entries)
+
+
+def _retell(db: Database, command: Command, restores: bool) -> None:
+    """Takes the command's steps out of the story, or puts them back."""
+    if command.kind not in AMENDMENTS:
+        # A blow goes with its later corrections.
+        for entry in ledger.entries_of(db, command.id):
+            if entry.change.cause:
+                gauge_steps.tie(db, gauge_steps.moment_of(db, entry.change.cause), command.id)
+    if command.kind not in _CREATIONS:
+        gauge_steps.set_undone(db, command.id, not restores)
 
 
 def undo_command(context: CommandContext, command_id: int, reason: str) -> Undone:
-    """May raise after it has written, so it needs a transaction. See also ``renamed_by``."""
-    command = _command(context, command_id)
-    kind = _first_kind(context, command)
+    """May raise after it has written, so it needs a transaction. See also ``renamed_by``.
+
+    To undo a line again, once its undo was undone, is to undo the last link of that chain.
+    """
+    db = context.db
+    chain = chain_of(db, command_id)
+    _check_standing(db, chain, command_id)
+    first, restores = chain.first, chain.is_undone(chain.first.id)
     writer = LedgerWriter(
-        context, CommandKind.UNDO, reason, undoes=command.id, roll_number=command.roll_number
+        context, CommandKind.UNDO, reason, undoes=chain.last.id, roll_number=first.roll_number
     )
-    touched, effects = [], []
-    for character_id, entries in _entries_to_reverse(context, command).items():
-        before = context.character(character_id)
-        changes = _reversals(before, entries, kind)
-        for change in changes:
-            kind_of(change.field).check_undo(context, before, change)
-        after = writer.write(before, changes)
-        touched.append((after, tuple(changes)))
-        if moved := after.sheet.hp - before.sheet.hp:
-            effects.append(HealthChanged(before, after, moved, is_damage=moved < 0))
-    return Undone(tuple(effects), command, tuple(touched))
+    writer.open()
+    _retell(db, first, restores)
+    roll, moved = None, []
+    if first.kind in AMENDMENTS:
+        amended = amending.restore(writer, first, restores)
+        roll, moved = amended.roll, list(amended.effects)
+    touched, settled = [], {effect.after.id for effect in moved}
+    for character_id, entries in _reach(db, chain).items():
+        if character_id not in settled:
+            before = context.character(character_id)
+            changes = _changes(context, before, entries, first.kind)
+            after = writer.write(before, changes)
+            touched.append((after, tuple(changes)))
+            if after.sheet.hp != before.sheet.hp:
+                moved.append(effects.replayed(before, after))
+    return Undone(tuple(moved), chain.command(command_id), tuple(touched), first, restores, roll)
 
 
 def renamed_by(undone: Undone) -> list[Character]:

@@ -1,6 +1,6 @@
 """The only way to change a sheet: each change is written to the ledger at the same time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,10 +10,12 @@ from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_TAG_LENGTH, check_length
 from forumbridge.game.names.roster import names_of
 from forumbridge.game.text.folding import key_of, tidy
+from rules.gauges import GAUGES, Level, Move, Step
 from rules.sheet import Sheet, Stat, Tally
-from storage import characters, ledger, names
+from storage import characters, gauge_steps, ledger, names
 from storage.characters import Character, Detail, DetailValue
-from storage.ledger import Change, CommandKind, Entry, Field
+from storage.gauge_steps import GaugeStep, Moment
+from storage.ledger import AMENDMENTS, Change, CommandKind, Entry, Field
 
 
 def clean_reason(reason: str) -> str:
@@ -39,28 +41,80 @@ class LedgerWriter:
         *,
         undoes: int | None = None,
         roll_number: int | None = None,
+        roll_version: int | None = None,
     ) -> None:
         self.context = context
+        self.kind = kind
         self.reason = clean_reason(reason)
-        self._columns = (context.origin, kind, self.reason, undoes, roll_number)
+        self._columns = (context.origin, kind, self.reason, undoes, roll_number, roll_version)
 
     @cached_property
     def id(self) -> int:
         return ledger.add_command(self.context.db, *self._columns)
 
-    def write(self, character: Character, changes: Sequence[Change]) -> Character:
-        """``character`` must be freshly read. Returns it as changed."""
+    def open(self) -> int:
+        """Enters the ledger now, with or without a change."""
+        return self.id
+
+    @cached_property
+    def _moment(self) -> Moment:
+        return gauge_steps.add_moment(self.context.db, None, self.id)
+
+    def record(self, due: GaugeStep, level: Level, cause: str | None = None) -> Level:
+        """Keeps what is asked of a gauge, for the day when something before it is amended."""
+        db, command_id = self.context.db, self.open()
+        moment = gauge_steps.moment_of(db, cause) if cause else self._moment
+        if cause:
+            gauge_steps.tie(db, moment, command_id)
+        reached = due.step.taken_from(level)
+        gauge_steps.add(db, moment, due, reached)
+        return reached
+
+    def move(
+        self, character: Character, gauge: Stat, step: Step, cause: str | None = None
+    ) -> Character:
+        """Takes one step on a gauge."""
+        level = GAUGES[gauge].level(character.sheet)
+        applied = (
+            self.record(GaugeStep(character.id, gauge, step), level, cause).value - level.value
+        )
+        asked = step.amount if step.move is Move.ADD else applied
+        return self.write(character, [Change(gauge, asked, applied, cause=cause)], steps={})
+
+    def _record_all(self, before: Character, after: Character, steps: Mapping[Stat, Step]) -> None:
+        for stat, gauge in GAUGES.items():
+            level = gauge.level(before.sheet) if before.version else Level()
+            if (resizing := gauge.resizing(level, after.sheet)).amount:
+                level = self.record(GaugeStep(before.id, stat, resizing), level)
+            if stat in steps:
+                self.record(GaugeStep(before.id, stat, steps[stat]), level)
+
+    def write(
+        self,
+        character: Character,
+        changes: Sequence[Change],
+        steps: Mapping[Stat, Step] | None = None,
+    ) -> Character:
+        """``character`` must be freshly read. Returns it as changed.
+
+        ``steps`` is what was asked of its gauges: by default, to add each change's amount. A gauge
+        that only follows its maximum has none.
+        """
         if not changes:
             return character
         db = self.context.db
+        if steps is None:
+            steps = {g: Step(Move.ADD, c.asked) for g in GAUGES for c in changes if c.field == g}
+        after = replace(with_changes(character, changes), version=character.version + 1)
+        if self.kind not in AMENDMENTS:
+            self._record_all(character, after, steps)
         for change in changes:
             ledger.add_entry(db, self.id, character.id, change)
             kind_of(change.field).store(self.context, change)
-        character = replace(with_changes(character, changes), version=character.version + 1)
-        characters.save(db, character, key_of(character.name))
+        characters.save(db, after, key_of(after.name))
         if any(kind_of(change.field).affects_names for change in changes):
-            names.replace_all(db, character.id, character.topic_id, names_of(character))
-        return character
+            names.replace_all(db, after.id, after.topic_id, names_of(after))
+        return after
 
 
 def with_changes(character: Character, changes: Iterable[Change]) -> Character:

@@ -12,10 +12,15 @@ from forumbridge.game.game import Game
 from forumbridge.game.page_actions.notices import Notice, acting_as, notice, unchanged_since
 from forumbridge.game.tags.catalogue import EVERY_FIELD
 from forumbridge.game.tags.name_clashes import NameCheck
+from forumbridge.game.text.phrases import quoted
+from forumbridge.game.wording.history import undo_title
+from forumbridge.language import Text
 from forumbridge.message import Message
 from rules.skills import Attribute, Skill
-from storage import loans
+from storage import loans, rolls
 from storage.characters import Character
+from storage.database import Database
+from storage.origins import Origin
 
 
 @dataclass(frozen=True)
@@ -76,13 +81,29 @@ def spend_points(
         return notice(game, [growth.train(context, character_id, ability, ranks)])
 
 
+@dataclass(frozen=True)
+class UndoOffer:
+    title: Text  # for the GM: it quotes the line's reason
+    played: Origin
+
+
+def undo_offer(db: Database, command_id: int) -> UndoOffer:
+    """What undoing this line means, and where the thing undone was played."""
+    chain = undoing.chain_of(db, command_id)
+    first = chain.first
+    title = undo_title(first, restores=chain.depth(command_id) % 2 == 1)
+    roll = rolls.get(db, first.roll_number) if first.roll_number else None
+    played = roll.origin if roll and not first.origin.topic_id else first.origin
+    return UndoOffer(title + quoted(first.reason) if first.reason else title, played)
+
+
 def undo(game: Game, by: str, command_id: int, reason: str = "") -> Notice:
     """The notice has the topic and post of what was undone."""
     with acting_as(game, by) as context:
         undone = undoing.undo_command(context, command_id, reason)
         for character in undoing.renamed_by(undone):
             _well_named(context, character)
-    origin = undone.command.origin
+    origin = undo_offer(game.db, command_id).played
     return replace(notice(game, [undone]), topic_id=origin.topic_id, post_id=origin.post_id)
 
 

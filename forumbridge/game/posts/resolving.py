@@ -18,7 +18,7 @@ from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.wording.replies import reply
 from forumbridge.message import Message
-from storage import characters, rolls
+from storage import characters, ledger, rolls
 from storage.database import Database, dry_run, transaction
 from storage.origins import Origin, Source
 
@@ -97,6 +97,7 @@ def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
 
 def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
     first_die = post.next_place
+    post.last_earlier_command = ledger.last_command_id(post.context.db)
     try:
         with transaction(post.context.db):
             message = reply(_run_all(post, tags), post.context.game.language)

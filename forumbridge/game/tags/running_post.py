@@ -19,6 +19,7 @@ class RunningPost:
     next_place: int = 0
     npcs_declared: int = 0
     draft: bool = False  # then no die is cast
+    last_earlier_command: int | None = None
 
     @property
     def roster(self) -> Roster:

@@ -89,6 +89,11 @@ def everyone(post: RunningPost, names: Sequence[Named]) -> list[int]:
     return ids
 
 
+def in_batches(post: RunningPost, names: Sequence[Named]) -> list[int]:
+    """Those who are named only as the members of a batch."""
+    return everyone(post, [named for named in names if is_batch(named) and named.count is None])
+
+
 def without_fallen(
     post: RunningPost, names: Sequence[Named]
 ) -> tuple[list[int], list[BatchDefeated]]:

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable
 
-from forumbridge.game.commands.results import Armour, BatchDefeated, HealthChanged, NpcsDeclared
+from forumbridge.game.commands.results import (
+    Armour,
+    BatchDefeated,
+    HealthChanged,
+    NpcsDeclared,
+    Result,
+)
 from forumbridge.game.text.phrases import joined, labelled, phrase, signed
 from forumbridge.game.text.vocabulary import CONDITIONS
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, strong, verdict
@@ -22,6 +28,10 @@ def _condition(character: Character) -> Text:
     return CONDITIONS[sheet.condition]
 
 
+def _is_gone(character: Character) -> bool:
+    return character.archived and character.topic_id is not None
+
+
 def _gauge(character: Character) -> str:
     return f"{character.sheet.hp}/{character.sheet.max_hp}"
 
@@ -39,6 +49,8 @@ def _movement(change: HealthChanged) -> Text:
     after = change.after
     if after.kind is Kind.NPC and not change.is_damage:
         return phrase("{name} regagne des PV", "{name} regains HP", name=after.name)
+    if after.kind is Kind.NPC and change.replayed and not change.asked:
+        return phrase("{name} perd des PV", "{name} loses HP", name=after.name)
     # What a last blow really took from an NPC would tell how many hit points it had.
     moved = change.asked if after.kind is Kind.NPC else after.sheet.hp - change.before.sheet.hp
     if change.is_damage:
@@ -59,6 +71,13 @@ def _armour(armour: Armour) -> Text:
 @lines_of.register
 def _health_changed(change: HealthChanged) -> Lines:
     before, after = change.before, change.after
+    if _is_gone(after):
+        text = phrase(
+            "Ce PNJ, {name}, n'est plus en scène : rien ne change pour ceux qui y sont.",
+            "This NPC, {name}, has left the scene: nothing changes for those who are on it.",
+            name=after.name,
+        )
+        return [[text]]
     if change.beyond_first_aid:
         text = phrase(
             "{name} est à 0 PV : les premiers secours ne suffisent pas, il faut des soins.",
@@ -66,6 +85,9 @@ def _health_changed(change: HealthChanged) -> Lines:
             name=after.name,
         )
         return [[text]]
+    if change.replayed and before.sheet.hp == after.sheet.hp:
+        same = phrase("Rien ne change pour {name}", "Nothing changes for {name}", name=after.name)
+        return [[labelled(same, state(after))]]
     movement = joined("", [_movement(change), _armour(change.armour) if change.armour else ""])
     if after.kind is Kind.NPC:
         return [[labelled(movement, ""), strong(_condition(after))]]
@@ -82,10 +104,16 @@ def effect_lines(changes: Iterable[HealthChanged]) -> Lines:
     return [parts for change in changes for parts in lines_of(change)]
 
 
-def closing_state(changes: Iterable[HealthChanged]) -> Lines:
-    """Where everyone whose hit points moved now stands."""
-    moved = [change for change in changes if change.before.sheet.hp != change.after.sheet.hp]
-    latest = {change.after.id: change.after for change in moved}
+def closing_state(changes: Iterable[Result]) -> Lines:
+    """Where everyone whose hit points moved now stands; for a replaced NPC, its namesake."""
+    latest: dict[int, Character] = {}
+    for result in changes:
+        for change in result.health_changes:
+            if change.before.sheet.hp != change.after.sheet.hp and not _is_gone(change.after):
+                latest[change.after.id] = change.after
+        for replaced, successor in result.successors if isinstance(result, NpcsDeclared) else ():
+            if latest.pop(replaced, None) and successor:
+                latest[successor.id] = successor
     rows: Lines = [[labelled(character.name, state(character))] for character in latest.values()]
     return [[strong(Text("État", "State"))], *rows] if rows else []
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from forumbridge.game.commands.field_kinds import kind_of
-from forumbridge.game.commands.results import Undone
+from forumbridge.game.commands.results import RollAmended, Undone
 from forumbridge.game.text.phrases import joined, labelled, phrase
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, lines_of, strong
@@ -47,12 +47,19 @@ def _title(command: Command) -> Text:
     return joined(" · ", [roll_title(command.roll_number), COMMANDS[command.kind]])
 
 
+def undo_title(first: Command, restores: bool) -> Text:
+    verb = Text("Rétablissement", "Redo") if restores else COMMANDS[CommandKind.UNDO]
+    return labelled(verb, _title(first))
+
+
 def change_text(change: Change) -> Text:
     return kind_of(change.field).describe(change)
 
 
 def history_line(item: HistoryItem) -> HistoryLine:
     title = _title(item.command)
+    if item.chain and (depth := item.chain.depth(item.command.id)):
+        title = undo_title(item.chain.first, restores=depth % 2 == 0)
     if item.counterpart and item.changes[0].applied < 0:
         title += phrase("vers {name}", "to {name}", name=item.counterpart)
     elif item.counterpart:
@@ -66,7 +73,9 @@ def history_line(item: HistoryItem) -> HistoryLine:
 @lines_of.register
 def _undone(result: Undone) -> Lines:
     """May be posted in a topic, so it leaves out details and the numbers of NPCs."""
-    lines: Lines = [[strong(labelled(COMMANDS[CommandKind.UNDO], _title(result.command)))]]
+    lines: Lines = [[strong(undo_title(result.first or result.command, result.restores))]]
+    if result.roll:
+        lines += lines_of(RollAmended((), result.roll))
     for character, changes in result.changes:
         told = [change_text(change) for change in changes if kind_of(change.field).told_on_undo]
         if told and character.kind is Kind.PC:

@@ -12,5 +12,4 @@ from forumbridge.message import Message
 
 
 def reply(results: Sequence[Result], language: Language) -> Message:
-    changes = [change for result in results for change in result.health_changes]
-    return message_of([*map(lines_of, results), health.closing_state(changes)], language)
+    return message_of([*map(lines_of, results), health.closing_state(results)], language)

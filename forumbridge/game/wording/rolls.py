@@ -9,13 +9,15 @@ from forumbridge.game.wording.lines import Lines, lines_of, quiet, remark, stron
 from forumbridge.language import Text
 from rules.health import WOUNDS, first_aid_hp
 from rules.skills import Skill
-from storage.rolls import Event, Roll, Terms
+from storage.origins import Source
+from storage.rolls import Event, Roll, Terms, Version
 
 EVENTS = {
     Event.ROLLED: Text("lancé", "rolled"),
     Event.CORRECTED: Text("corrigé", "corrected"),
     Event.VOIDED: Text("annulé", "voided"),
     Event.REVEALED: Text("révélé", "revealed"),
+    Event.RESTORED: Text("rétabli", "restored"),
 }
 _SECRET = Text("secret", "secret")
 
@@ -40,6 +42,11 @@ def threshold_breakdown(terms: Terms) -> Text:
 
 def roll_title(number: int) -> Text:
     return phrase("Jet n° {n}", "Roll no. {n}", n=str(number))
+
+
+def event_word(version: Version) -> Text:
+    voided_again = version.event is Event.RESTORED and version.void
+    return EVENTS[Event.VOIDED if voided_again else version.event]
 
 
 def _attempt(terms: Terms) -> Text:
@@ -67,7 +74,9 @@ def _rolled(result: Rolled) -> Lines:
     roll = result.roll
     lines = _shown(roll, roll_title(roll.number)) + effect_lines(result.effects)
     terms = roll.present.terms
-    if terms.skill is Skill.RESISTANCE and terms.character_id and takes_effect(roll.present):
+    # A roll from the page has no post, so no blow can follow it.
+    resists = terms.skill is Skill.RESISTANCE and roll.origin.source is not Source.PAGE
+    if resists and terms.character_id and takes_effect(roll.present):
         text = Text(
             "CA doublée contre le prochain coup brut de ce message.",
             "AC doubled against the next raw blow in this post.",
@@ -79,10 +88,10 @@ def _rolled(result: Rolled) -> Lines:
 @lines_of.register
 def _amended(result: RollAmended) -> Lines:
     roll, version = result.roll, result.roll.present
-    title = joined(" ", [roll_title(roll.number), EVENTS[version.event]])
+    title = joined(" ", [roll_title(roll.number), event_word(version)])
     if version.hidden:
         return _shown(roll, title)
-    if version.event is Event.VOIDED:
+    if version.void and version.event is not Event.REVEALED:
         lines: Lines = [[strong(title), " · ", _attempt(version.terms)]]
     else:
         lines = _shown(roll, title)

@@ -11,6 +11,7 @@ from forumbridge.admin.views.sheets.lookups import character_or_404
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done
 from forumbridge.admin.web.previews import Preview, PreviewedForm
+from forumbridge.admin.web.translation import say
 from forumbridge.game.page_actions import sheets
 from forumbridge.game.page_actions.notices import Notice
 from storage import ledger
@@ -32,9 +33,11 @@ def history(character_id: int) -> str:
 
 def undo(character_id: int, command_id: int) -> ResponseReturnValue:
     character, form = character_or_404(character_id), UndoForm()
-    command = ledger.get_command(context.database(), command_id) or abort(404)
+    if ledger.get_command(context.database(), command_id) is None:
+        abort(404)
+    offer = sheets.undo_offer(context.database(), command_id)
     back = url_for(".history", character_id=character_id)
-    if not command.origin.topic_id:
+    if not offer.played.topic_id:
         del form.tell
 
     def take_back() -> Notice:
@@ -43,13 +46,13 @@ def undo(character_id: int, command_id: int) -> ResponseReturnValue:
     def conclude(notice: Notice) -> Done:
         if "tell" in form and form.tell.data:
             tell_topic(notice)
-        return Done(gettext("It has been undone."), back)
+        return Done(gettext("%(what)s: done.", what=say(offer.title)), back)
 
     preview = Preview(form, take_back, gist=lambda _notice: None)
     return preview.at_once(conclude) or render_template(
         "sheets/confirm.html",
         character=character,
-        title=gettext("Undo this line"),
+        title=say(offer.title),
         back=back,
         preview=preview,
     )

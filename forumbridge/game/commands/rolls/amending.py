@@ -9,8 +9,9 @@ from forumbridge.game.commands.rolls.rolling import RollOrder, terms_of
 from forumbridge.game.commands.writer import LedgerWriter, clean_reason
 from forumbridge.game.errors import GameError, refusal
 from rules.roll import outcome
-from storage import rolls
-from storage.ledger import CommandKind
+from rules.sheet import Tally
+from storage import ledger, rolls
+from storage.ledger import Command, CommandKind
 from storage.rolls import Event, Roll, Terms, Version
 
 
@@ -39,12 +40,19 @@ def _next_version(context: CommandContext, roll: Roll, event: Event, reason: str
     return replace(roll.present, origin=context.origin, event=event, reason=clean_reason(reason))
 
 
-def _amend(context: CommandContext, roll: Roll, version: Version, kind: CommandKind) -> RollAmended:
-    old = effects.effects_due(context.db, roll.key)
-    roll = rolls.add_version(context.db, roll, version)
-    new = effects.effects_due(context.db, roll.key)
-    writer = LedgerWriter(context, kind, version.reason, roll_number=roll.number)
+def _revise(writer: LedgerWriter, roll: Roll, version: Version) -> RollAmended:
+    db = writer.context.db
+    old = effects.effects_due(db, roll.key)
+    roll = rolls.add_version(db, roll, version)
+    new = effects.effects_due(db, roll.key)
     return RollAmended(tuple(effects.apply_amendment(writer, roll, old, new)), roll)
+
+
+def _amend(context: CommandContext, roll: Roll, version: Version, kind: CommandKind) -> RollAmended:
+    writer = LedgerWriter(
+        context, kind, version.reason, roll_number=roll.number, roll_version=len(roll.versions)
+    )
+    return _revise(writer, roll, version)
 
 
 def _as_then(new: Terms, old: Terms) -> Terms:
@@ -58,10 +66,32 @@ def _as_then(new: Terms, old: Terms) -> Terms:
     return new
 
 
-def correct(context: CommandContext, number: int, order: RollOrder, reason: str) -> RollAmended:
-    """A correction neither hides nor reveals: ``order.secret`` is ignored."""
+def _check_conscious(context: CommandContext, character_id: int, as_of: int | None) -> None:
+    character = context.character(character_id)
+    hp = character.sheet.hp
+    if as_of is not None:
+        if ledger.first_command_on(context.db, character_id) > as_of:
+            return
+        hp -= ledger.applied_since(context.db, character_id, Tally.HP, as_of)
+    if not hp:
+        raise refusal(
+            "{name} est hors de combat (0 PV) : ce jet ne peut pas être le sien.",
+            "{name} is unconscious (0 HP): this roll cannot be theirs.",
+            name=character.name,
+        ).about("character_id")
+
+
+def correct(
+    context: CommandContext, number: int, order: RollOrder, reason: str, as_of: int | None = None
+) -> RollAmended:
+    """A correction neither hides nor reveals: ``order.secret`` is ignored.
+
+    A post gives ``as_of``, the last command before it, so that its dice cannot decide a refusal.
+    """
     roll = unvoided_roll(context, number)
     old = roll.present.terms
+    if order.character_id is not None and order.character_id != old.character_id:
+        _check_conscious(context, order.character_id, as_of)
     terms = _as_then(terms_of(context, replace(order, secret=old.secret)), old)
     # To refuse this for a secret roll would let its terms be guessed.
     if terms == old and not roll.present.hidden:
@@ -78,6 +108,29 @@ def void(context: CommandContext, number: int, reason: str) -> RollAmended:
     roll = unvoided_roll(context, number)
     version = replace(_next_version(context, roll, Event.VOIDED, reason), void=True)
     return _amend(context, roll, version, CommandKind.VOID)
+
+
+def restore(writer: LedgerWriter, amendment: Command, again: bool) -> RollAmended:
+    """Gives the roll the version that it had before this correction or void, or ``again`` after."""
+    roll, made = _existing(writer.context, amendment.roll_number or 0), amendment.roll_version or 0
+    before, after = roll.versions[made - 1], roll.versions[made]
+    if _ruling(roll.present) not in (_ruling(before), _ruling(after)):
+        raise refusal(
+            "Le jet n° {n} a changé depuis. Annulez d'abord ce qui a suivi, ou corrigez le jet.",
+            "Roll no. {n} has changed since. Undo what came after first, or correct the roll.",
+            n=str(roll.number),
+        ).about("command_id")
+    version = replace(
+        after if again else before,
+        origin=writer.context.origin,
+        event=Event.RESTORED,
+        reason=writer.reason,
+    )
+    return _revise(writer, roll, version)
+
+
+def _ruling(version: Version) -> tuple[Terms, bool]:
+    return version.terms, version.void
 
 
 def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:

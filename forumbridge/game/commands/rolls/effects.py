@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+from forumbridge.game.commands.replaying import replayed_shift
 from forumbridge.game.commands.results import Armour, HealthChanged
-from forumbridge.game.commands.writer import LedgerWriter, hp_change, reversal
+from forumbridge.game.commands.writer import LedgerWriter
 from rules import health
+from rules.gauges import Move, Step
+from rules.house import HouseRules
+from rules.sheet import Stat, Tally
 from rules.skills import Skill
-from storage import blows, ledger, rolls
+from storage import blows, gauge_steps, ledger, rolls
 from storage.blows import Blow
+from storage.characters import Character
 from storage.database import Database
-from storage.ledger import Entry
+from storage.gauge_steps import GaugeStep
+from storage.ledger import Change, CommandKind
 from storage.rolls import Roll, Version
 
 
@@ -19,6 +25,10 @@ class Effect:
     hp: int
     first_aid: bool = False
     armour: Armour | None = None
+
+    def step(self, house_rules: HouseRules) -> GaugeStep:
+        unless_empty = self.first_aid and not health.first_aid_helps(0, house_rules)
+        return GaugeStep(self.target_id, Tally.HP, Step(Move.ADD, self.hp, unless_empty))
 
 
 def cause_of(event: Roll | Blow) -> str:
@@ -73,50 +83,82 @@ def _raw(target_id: int, ac: int, damage: int, resisting: set[int | None]) -> Ef
 
 def apply(writer: LedgerWriter, effect: Effect, cause: str | None = None) -> HealthChanged:
     before = writer.context.character(effect.target_id)
-    change = hp_change(before.sheet, effect.hp, cause)
-    house_rules = writer.context.game.house_rules
-    too_late = effect.first_aid and not health.first_aid_helps(before.sheet.hp, house_rules)
-    after = writer.write(before, [replace(change, applied=0) if too_late else change])
+    due = effect.step(writer.context.game.house_rules)
+    after = writer.move(before, due.gauge, due.step, cause)
+    too_late = due.step.is_wasted_on(before.sheet[due.gauge])
     return HealthChanged(before, after, effect.hp, not effect.first_aid, effect.armour, too_late)
+
+
+@dataclass(frozen=True)
+class _Revision:
+    """How the steps of one cause have changed on one gauge."""
+
+    cause: str
+    asked: int  # the new amount, less the old
+    is_new: bool
+    is_gone: bool
 
 
 def apply_amendment(
     writer: LedgerWriter, amended: Roll, old: dict[str, Effect], new: dict[str, Effect]
 ) -> list[HealthChanged]:
-    """Bring hit points from the effects that were due to those that now are."""
-    results = []
+    """Puts the effects now due in the place of the old ones, and replays the gauges concerned."""
+    revised: dict[tuple[int, Stat], list[_Revision]] = {}
     for cause in old | new:
-        was, now = old.get(cause), new.get(cause)
-        entries = ledger.entries_in_effect(writer.context.db, cause)
-        undone_by_hand = not entries and cause != cause_of(amended)
-        if (was == now and now is not None) or undone_by_hand:
-            continue
-        if was and now and entries and _same_kind(was, now):
-            results += _adjust(writer, cause, entries, was, now)
+        if old.get(cause) != new.get(cause):
+            due = [new[cause].step(writer.context.game.house_rules)] if cause in new else []
+            was, now = _rewrite(writer, cause, due, cause == cause_of(amended))
+            for key in was | now:
+                asked = now.get(key, 0) - was.get(key, 0)
+                revision = _Revision(cause, asked, key not in was, key not in now)
+                revised.setdefault(key, []).append(revision)
+    return [_settle(writer, *key, revisions, new) for key, revisions in revised.items()]
+
+
+def _rewrite(
+    writer: LedgerWriter, cause: str, steps: list[GaugeStep], is_amended: bool
+) -> list[dict[tuple[int, Stat], int]]:
+    """The amounts that counted before and those that count now, by character and gauge."""
+    db = writer.context.db
+    moment = gauge_steps.moment_of(db, cause)
+    was = gauge_steps.at(db, moment)
+    gauge_steps.rewrite(db, moment, steps)
+    if moment.undone:
+        # What was undone by hand stays undone, unless the GM gives this very roll a new effect.
+        was = []
+        if is_amended and steps and writer.kind is CommandKind.CORRECT:
+            gauge_steps.tie(db, moment, writer.id)
+            gauge_steps.set_undone(db, writer.id, False)
         else:
-            results += [_take_back(writer, entry) for entry in reversed(entries)]
-            results += [apply(writer, now, cause)] if now else []
-    return results
+            steps = []
+    return [{(s.character_id, s.gauge): s.step.amount for s in each} for each in (was, steps)]
 
 
-def _same_kind(one: Effect, other: Effect) -> bool:
-    return (one.target_id, one.first_aid) == (other.target_id, other.first_aid)
+def _settle(
+    writer: LedgerWriter,
+    character_id: int,
+    gauge: Stat,
+    revisions: list[_Revision],
+    due: dict[str, Effect],
+) -> HealthChanged:
+    """There is an entry even if nothing moves, so that the amendment has a line to undo."""
+    db, first = writer.context.db, revisions[0]
+    before = writer.context.character(character_id)
+    shift = replayed_shift(db, before, gauge)
+    effect = due.get(first.cause) if first.is_new and len(revisions) == 1 else None
+    change = Change(gauge, effect.hp if effect else shift, shift, cause=first.cause)
+    if first.is_gone:
+        standing = ledger.entries_in_effect(db, first.cause)
+        own = (entry.id for entry in standing if entry.character_id == character_id)
+        change = replace(change, reverses=max(own, default=None), takes_back=True)
+    result = replayed(before, writer.write(before, [change]))
+    if effect and effect.first_aid:
+        return replace(result, beyond_first_aid=effect.hp > 0 and not result.after.sheet[gauge])
+    if writer.kind is CommandKind.UNDO or first.is_gone:
+        return result
+    asked = sum(revision.asked for revision in revisions)
+    return replace(result, asked=min(asked, 0), armour=effect.armour if effect else None)
 
 
-def _adjust(
-    writer: LedgerWriter, cause: str, entries: list[Entry], was: Effect, now: Effect
-) -> list[HealthChanged]:
-    """Only the difference is applied, so that what has happened since still counts."""
-    applied = sum(entry.change.applied for entry in entries)
-    cut_short_either_way = abs(applied) < min(abs(was.hp), abs(now.hp))
-    if cut_short_either_way or now.hp == applied:
-        return []
-    before = writer.context.character(now.target_id)
-    change = hp_change(before.sheet, now.hp - applied, cause)
-    return [HealthChanged(before, writer.write(before, [change]), change.asked, change.asked < 0)]
-
-
-def _take_back(writer: LedgerWriter, entry: Entry) -> HealthChanged:
-    before = writer.context.character(entry.character_id)
-    change = reversal(entry, before.sheet)
-    return HealthChanged(before, writer.write(before, [change]), change.asked, change.asked < 0)
+def replayed(before: Character, after: Character) -> HealthChanged:
+    return HealthChanged(before, after, 0, after.sheet.hp < before.sheet.hp, replayed=True)

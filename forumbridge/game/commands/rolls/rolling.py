@@ -14,7 +14,7 @@ from forumbridge.language import Text
 from rules.roll import MAX_BONUS, Difficulty, outcome, success_percent
 from rules.sheet import Tally
 from rules.skills import MAX_RANK, Skill
-from storage import rolls
+from storage import gauge_steps, rolls
 from storage.characters import Character
 from storage.ledger import CommandKind
 from storage.rolls import Event, Terms, Version
@@ -157,6 +157,7 @@ def roll(context: CommandContext, terms: Terms, key: str, place: int) -> Rolled:
     version = Version(context.origin, Event.ROLLED, "", terms, result, False, hidden=terms.secret)
     made = rolls.add(context.db, key, place, die, version)
     cause = effects.cause_of(made)
+    gauge_steps.add_moment(context.db, cause, None)
     hits = terms.target_id is not None and result.succeeded
     effect = effects.effects_due(context.db, key).get(cause) if hits else None
     if effect is None:

@@ -11,6 +11,7 @@ from forumbridge.game.limits import MAX_ALIASES, MAX_BALANCE, check_length, chec
 from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.text.folding import tidy
 from forumbridge.game.text.vocabulary import FIELDS
+from rules.gauges import GAUGES, Move, Step
 from rules.health import hp_with_strength, maximum_hp
 from rules.sheet import Stat, Tally
 from rules.skills import Attribute
@@ -99,7 +100,8 @@ def create(context: CommandContext, edit: SheetEdit) -> Character:
     blank = characters.add_blank(context.db)
     stats = {Tally.HP: maximum_hp(edit.stats.get(Attribute.STRENGTH, 0)), **edit.stats}
     changes = changes_to_reach(blank, {Detail.ARCHIVED: False, **_details(edit)}, stats)
-    return LedgerWriter(context, CommandKind.CREATE).write(blank, changes)
+    steps = {gauge: Step(Move.SET, stats[gauge]) for gauge in GAUGES}
+    return LedgerWriter(context, CommandKind.CREATE).write(blank, changes, steps)
 
 
 def update(
@@ -108,6 +110,12 @@ def update(
     strength = character.sheet[Attribute.STRENGTH]
     refuse(faults_in(edit, strength))
     new_strength = edit.stats.get(Attribute.STRENGTH, strength)
-    stats = {Tally.HP: hp_with_strength(character.sheet.hp, strength, new_strength), **edit.stats}
+    unset: dict[Stat, int] = {
+        Tally.HP: hp_with_strength(character.sheet.hp, strength, new_strength)
+    }
+    stats = {**unset, **edit.stats}
+    # A file that repeats a gauge's value does not set it.
+    steps = {g: Step(Move.SET, stats[g]) for g in GAUGES if stats[g] != unset[g]}
     changes = changes_to_reach(character, _details(edit), stats)
-    return LedgerWriter(context, CommandKind.EDIT, reason).write(character, changes), changes
+    writer = LedgerWriter(context, CommandKind.EDIT, reason)
+    return writer.write(character, changes, steps), changes

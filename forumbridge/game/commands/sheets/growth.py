@@ -88,5 +88,8 @@ def train(
         hp = hp_with_strength(sheet.hp, sheet[ability], sheet[ability] + ranks)
         changes.append(change_by(Tally.HP, hp - sheet.hp))
     return Trained(
-        before, LedgerWriter(context, CommandKind.TRAIN).write(before, changes), ability, cost
+        before,
+        LedgerWriter(context, CommandKind.TRAIN).write(before, changes, steps={}),
+        ability,
+        cost,
     )

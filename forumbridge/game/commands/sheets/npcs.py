@@ -29,6 +29,7 @@ def declare(
     writer = LedgerWriter(context, CommandKind.DECLARE)
     for old in replaced:
         writer.write(old, changes_to_reach(old, {Detail.ARCHIVED: True}, {}))
+    declared = {}
     for member in members:
         blank = characters.add_blank(context.db, topic_id, batch, stats[Tally.HP])
         details: dict[Detail, DetailValue] = {
@@ -36,8 +37,9 @@ def declare(
             Detail.KIND: Kind.NPC,
             Detail.ARCHIVED: False,
         }
-        writer.write(blank, changes_to_reach(blank, details, stats))
-    return NpcsDeclared(tuple(members), bool(replaced))
+        declared[key_of(member)] = writer.write(blank, changes_to_reach(blank, details, stats))
+    successors = tuple((old.id, declared.get(key_of(old.name))) for old in replaced)
+    return NpcsDeclared(tuple(members), bool(replaced), successors)
 
 
 def _namesakes(context: CommandContext, topic_id: int, spellings: list[str]) -> list[Character]:

@@ -46,7 +46,11 @@ def _correct(post: RunningPost, reading: Reading) -> list[Result]:
     order = _with_roller(post, reading, order_of(roll.present.terms))
     order = as_typed(post, reading, replace(order, skill=reading.get(SKILL) or order.skill))
     try:
-        return [amending.correct(post.context, roll.number, order, reading.note)]
+        return [
+            amending.correct(
+                post.context, roll.number, order, reading.note, post.last_earlier_command
+            )
+        ]
     except GameError as error:
         if not roll.present.hidden:
             raise

@@ -21,16 +21,18 @@ CARE = Field(
 
 
 def _damage(post: RunningPost, reading: Reading) -> list[Result]:
-    ids, wiped_out = who.without_fallen(post, reading.names())
-    amount = abs(reading.one(AMOUNT))
+    ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
+    _, wiped_out = who.without_fallen(post, reading.names())
+    blow = ids, abs(reading.one(AMOUNT)), reading.note, batched
     if reading.get(RAW):
-        return [*wiped_out, *health.wound_raw(post.context, post.key, ids, amount, reading.note)]
-    return [*wiped_out, *health.wound(post.context, ids, amount, reading.note)]
+        return [*wiped_out, *health.wound_raw(post.context, post.key, *blow)]
+    return [*wiped_out, *health.wound(post.context, *blow)]
 
 
 def _heal(post: RunningPost, reading: Reading) -> list[Result]:
-    ids, wiped_out = who.without_fallen(post, reading.names())
-    return [*wiped_out, *health.heal(post.context, ids, reading.one(CARE), reading.note)]
+    ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
+    _, wiped_out = who.without_fallen(post, reading.names())
+    return [*wiped_out, *health.heal(post.context, ids, reading.one(CARE), reading.note, batched)]
 
 
 DAMAGE = TagDefinition(
