@@ -5,7 +5,7 @@ from pathlib import Path
 from forumbridge.failures import explain
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.gm.alerting import tell_gm
+from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts, inbox, loans, progress
 from storage.alerts import AlertKind
 from storage.backup import keep_daily_backup

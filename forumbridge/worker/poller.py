@@ -17,9 +17,9 @@ from forumbridge.worker import chores
 from forumbridge.worker.campaign import Campaign, Clock, OnlineCampaign, system_clock
 from forumbridge.worker.collect.survey import survey
 from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out, offline_board
-from forumbridge.worker.gm.alerting import tell_gm
-from forumbridge.worker.gm.webhook import announce
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, back_off
+from forumbridge.worker.status.alerting import tell_gm
+from forumbridge.worker.status.webhook import announce
 from storage import alerts, inbox, outbox, progress, topics
 from storage.alerts import AlertKind
 from storage.database import named_failures, transaction

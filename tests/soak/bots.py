@@ -9,7 +9,7 @@ from tests.support.table import command_line
 
 # The real command, except that it never sees a reference on the board.
 WITHOUT_READ_BACK = (
-    "from forumbridge.worker.deliver import read_back; "
+    "from forumbridge.worker.collect import read_back; "
     "read_back.references_in = read_back.mentioned_references = lambda text: []; "
     "from forumbridge.cli import main; main()"
 )

@@ -15,14 +15,14 @@ from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Text
 from forumbridge.message import Message, line
 from forumbridge.worker.apply import wording
-from forumbridge.worker.apply.edits import begins_with, same_tags, without
 from forumbridge.worker.apply.replay import AnsweredOtherwise, earlier_answer
 from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.collect.edits import begins_with, same_tags, without
 from forumbridge.worker.collect.rereading import with_next_reread
-from forumbridge.worker.deliver.references import ReplyKind, Subject
-from forumbridge.worker.deliver.replies import queue_reply
-from forumbridge.worker.gm.alerting import tell_gm_of_post
+from forumbridge.worker.replies.queueing import queue_reply
+from forumbridge.worker.replies.references import ReplyKind, Subject
 from forumbridge.worker.round import Round
+from forumbridge.worker.status.alerting import tell_gm_of_post
 from storage import alerts, inbox, outbox
 from storage.alerts import AlertKind
 from storage.database import transaction

@@ -3,7 +3,7 @@
 That happens after a restore: the posts since the backup are read as new, and were answered before.
 """
 
-from forumbridge.worker.deliver.references import ReplyKind, Subject, opens_an_answer
+from forumbridge.worker.replies.references import ReplyKind, Subject, opens_an_answer
 from storage import outbox
 from storage.database import Database
 from storage.inbox import InboxPost

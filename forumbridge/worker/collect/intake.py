@@ -7,14 +7,14 @@ from forumbridge.forum.board import Post, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Unreachable, Unreadable
 from forumbridge.language import Text
-from forumbridge.worker.apply.edits import same_tags
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost
+from forumbridge.worker.collect.edits import same_tags
+from forumbridge.worker.collect.read_back import bot_references
 from forumbridge.worker.collect.rereading import with_next_reread
-from forumbridge.worker.deliver.read_back import bot_references
-from forumbridge.worker.deliver.replies import confirm
-from forumbridge.worker.gm.alerting import tell_gm, tell_gm_of_post
+from forumbridge.worker.replies.queueing import confirm
 from forumbridge.worker.round import Round
+from forumbridge.worker.status.alerting import tell_gm, tell_gm_of_post
 from storage import alerts, inbox
 from storage.alerts import AlertKind
 from storage.inbox import InboxPost, PostState

@@ -5,8 +5,8 @@ from datetime import timedelta
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.listings import ListingReader
-from forumbridge.worker.gm.alerting import tell_gm
 from forumbridge.worker.round import Round
+from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts, progress, sections
 from storage.alerts import AlertKind
 from storage.database import transaction

@@ -11,8 +11,8 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.intake import PagesRead, note_deletion
 from forumbridge.worker.collect.rereading import this_polls_share
-from forumbridge.worker.gm.alerting import tell_gm
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, LOCAL_FAILURES, Round, back_off
+from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts, inbox, looked_up, progress, sections, topics
 from storage.alerts import AlertKind
 from storage.database import transaction

@@ -12,8 +12,8 @@ from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck
-from forumbridge.worker.deliver.read_back import bot_references
-from forumbridge.worker.deliver.replies import confirm, hold
+from forumbridge.worker.collect.read_back import bot_references
+from forumbridge.worker.replies.queueing import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
 from storage import outbox, topics
 from storage.outbox import Reply, ReplyState

@@ -1,1 +1,1 @@
-"""What the bot tells the GM, and what the GM asks of it."""
+"""What the GM asks of the bot."""

@@ -6,9 +6,9 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.game.posts.resolving import tags_in
 from forumbridge.language import Text
-from forumbridge.worker.apply.edits import begins_with, without
 from forumbridge.worker.apply.posts import apply_post
 from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.collect.edits import begins_with, without
 from storage import inbox, outbox
 from storage.database import transaction
 from storage.inbox import InboxPost, PostState

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from forumbridge.admin.web import context
 from forumbridge.language import Text
-from forumbridge.worker.gm.health import SHORTEST_STALE_AFTER, Condition, health
+from forumbridge.worker.status.health import SHORTEST_STALE_AFTER, Condition, health
 
 
 class Status(StrEnum):

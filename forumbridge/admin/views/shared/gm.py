@@ -7,7 +7,7 @@ from forumbridge.admin.web.translation import language
 from forumbridge.game.game import Game
 from forumbridge.game.page_actions.notices import Notice
 from forumbridge.language import Text
-from forumbridge.worker.deliver.replies import queue_notice
+from forumbridge.worker.replies.queueing import queue_notice
 
 _THE_GM = Text("MJ", "GM")
 # The summary travels in a cookie.

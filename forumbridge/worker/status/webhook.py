@@ -6,7 +6,7 @@ import requests
 
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.gm.alerting import tell_gm
+from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts
 from storage.alerts import Alert, AlertKind
 from storage.database import transaction

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forumbridge.forum.board import Post
 from forumbridge.worker.collect.authorship import AuthorCheck
-from forumbridge.worker.deliver.references import (
+from forumbridge.worker.replies.references import (
     answered_post_id,
     mentioned_references,
     references_in,

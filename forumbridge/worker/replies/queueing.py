@@ -8,13 +8,13 @@ from forumbridge.forum.markup.render import render, render_for_a_person, split
 from forumbridge.language import Text
 from forumbridge.message import Message
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.deliver.references import (
+from forumbridge.worker.replies.references import (
     ReplyKind,
     Subject,
     answered_post_id,
     reference_line,
 )
-from forumbridge.worker.gm.alerting import tell_gm
+from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts, outbox, topics
 from storage.alerts import AlertKind
 from storage.database import Database, transaction

@@ -11,8 +11,8 @@ from forumbridge.config import load_config
 from forumbridge.home import Home
 from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
-from forumbridge.worker.gm.health import Condition, health
 from forumbridge.worker.schedule import Schedule
+from forumbridge.worker.status.health import Condition, health
 from storage.alerts import AlertKind
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
 

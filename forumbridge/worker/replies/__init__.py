@@ -1,0 +1,1 @@
+"""Replies in the outbox, and the references by which the bot knows them again."""
