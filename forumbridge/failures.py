@@ -2,7 +2,13 @@
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.language import Text
-from storage.errors import DamagedDatabase, NewerDatabase, StorageError
+from storage.errors import (
+    DamagedDatabase,
+    DatabaseInUse,
+    MissingDatabase,
+    NewerDatabase,
+    StorageError,
+)
 
 EXPECTED = (ForumbridgeError, StorageError, OSError)
 
@@ -17,12 +23,28 @@ def explain(error: ForumbridgeError | StorageError | OSError) -> Text:
             "This file comes from a newer version of Forumbridge. Nothing was changed. "
             "Upgrade Forumbridge to open it.",
         )
+    if isinstance(error, MissingDatabase):
+        command = f'forumbridge --home "{error.path.parent}" restore "{error.latest_backup}"'
+        return Text(
+            f"La campagne est abîmée : {error.path} est vide ou a disparu, alors que ce dossier a "
+            f"des sauvegardes. Rien n'a été modifié. Restaurez la dernière avec : {command}",
+            f"The campaign is damaged: {error.path} is empty or missing, although this home has "
+            f"backups. Nothing was changed. Restore the latest with: {command}",
+        )
     if isinstance(error, DamagedDatabase):
         return Text(
             f"Ce fichier est abîmé, ou n'est pas une campagne Forumbridge ({error}). Rien n'a été "
             "modifié. Restaurez une sauvegarde intacte avec « forumbridge restore ».",
             f"This file is damaged, or is no Forumbridge campaign ({error}). Nothing was changed. "
             "Restore a sound backup with 'forumbridge restore'.",
+        )
+    if isinstance(error, DatabaseInUse):
+        return Text(
+            "Un autre programme ou une longue opération verrouille la campagne. Rien n'est "
+            "appliqué à moitié. Réessayez dans un instant ; si cela dure, fermez ce qui a ouvert "
+            "campaign.db.",
+            "Another program or a long operation has locked the campaign. Nothing is half applied. "
+            "Try again in a moment; if it lasts, close whatever has campaign.db open.",
         )
     if isinstance(error, StorageError):
         return Text(

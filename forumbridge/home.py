@@ -11,6 +11,7 @@ from forumbridge.errors import ConfigError
 from forumbridge.language import Text
 from forumbridge.text_files import decode_text
 from storage.database import Database, open_database
+from storage.errors import MissingDatabase
 
 PASSWORD_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD"
 PASSWORD_FILE_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD_FILE"
@@ -50,8 +51,17 @@ class Home:
         (self.path / "secrets").mkdir(mode=0o700, exist_ok=True)
 
     def open_database(self) -> Database:
+        self.refuse_lost_database()
         self.create()
         return open_database(self.database_file, self.backups)
+
+    def refuse_lost_database(self) -> None:
+        """A lost campaign must not pass for a new one, which would have other dice."""
+        if self.database_file.exists() and self.database_file.stat().st_size:
+            return
+        if backups := list(self.backups.glob("*.db")):
+            latest = max(backups, key=lambda path: (path.stat().st_mtime, path.name))
+            raise MissingDatabase(self.database_file, latest)
 
     def require_campaign(self) -> None:
         """A mistyped home must not pass for an empty campaign."""

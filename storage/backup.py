@@ -29,7 +29,10 @@ def keep_daily_backup(db: Database, folder: Path, today: date) -> None:
     if target.exists():
         return
     back_up(db, target)
-    for old in sorted(folder.glob("daily-*.db"))[:-DAILY_BACKUPS_KEPT]:
+    kept = sorted(folder.glob("daily-*.db"))
+    # Those dated after today were made under a wrong clock, or today's is: they go first.
+    kept.sort(key=lambda path: path <= target)
+    for old in kept[:-DAILY_BACKUPS_KEPT]:
         old.unlink(missing_ok=True)
 
 

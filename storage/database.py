@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlite_utils import Database as Database
 
-from storage.errors import CannotWrite, DamagedDatabase
+from storage.errors import CannotWrite, DamagedDatabase, DatabaseInUse
 from storage.migrations import migrate
 
 BUSY_SECONDS = 30
@@ -15,7 +15,6 @@ _CANNOT_WRITE = {
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
 }
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
@@ -28,6 +27,8 @@ def named_failures() -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
+            raise DatabaseInUse(str(error)) from error
         if code in _CANNOT_WRITE:
             raise CannotWrite(str(error)) from error
         if code in _DAMAGED:

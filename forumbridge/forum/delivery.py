@@ -26,3 +26,5 @@ class Delivery:
     retry_after: float | None = None
     # The board asks for a pause in all requests, and not only in posting.
     busy: bool = False
+    # A 403 or a captcha met the request, which waiting seldom mends.
+    turned_away: bool = False

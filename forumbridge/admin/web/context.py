@@ -54,6 +54,7 @@ def now() -> datetime:
 
 def database() -> Database:
     if "database" not in g:
+        service().home.refuse_lost_database()
         path = service().home.database_file
         g.database = connect(path) if path.exists() else service().home.open_database()
     db: Database = g.database

@@ -125,7 +125,7 @@ class Session:
         except Busy as error:
             return _busy(error)
         except (NeverSent, ShutOut) as error:
-            return Delivery(SendResult.NOT_NOW, error.text)
+            return Delivery(SendResult.NOT_NOW, error.text, turned_away=isinstance(error, ShutOut))
         except BoardError as error:
             return Delivery(SendResult.UNKNOWN, error.text)
         try:
@@ -137,7 +137,7 @@ class Session:
 
     def _judge(self, page: Page, judge: Callable[[Page], Delivery]) -> Delivery:
         if page.status in (401, 403) and not self._is_hidden(page):
-            return Delivery(SendResult.NOT_NOW, FORBIDDEN)
+            return Delivery(SendResult.NOT_NOW, FORBIDDEN, turned_away=True)
         if page.location is None and self._is_for_guest(page):
             self._logged_out = True
             return LOGGED_OUT

@@ -31,6 +31,7 @@ class PostRequest:
     tags: tuple[str, ...]
     first_die: int = 0  # above 0 for tags added to a post that is already resolved
     pasted: bool = False
+    key: str = ""  # what its dice are drawn from, where that is not its id
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Resolution:
     refused: bool
     message: Message
     dice_used: int  # places taken from ``first_die`` on, skipped rolls included
+    results: tuple[Result, ...] = ()
 
 
 class _Refused(Exception):
@@ -77,7 +79,7 @@ def resolve_post(game: Game, request: PostRequest) -> Resolution:
         CommandContext(game, origin),
         author,
         request.topic_id,
-        str(request.post_id),
+        request.key or str(request.post_id),
         rolls.last_number(game.db),
         request.first_die,
     )
@@ -100,10 +102,11 @@ def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
     post.last_earlier_command = ledger.last_command_id(post.context.db)
     try:
         with transaction(post.context.db):
-            message = reply(_run_all(post, tags), post.context.game.language)
+            results = _run_all(post, tags)
+            message = reply(results, post.context.game.language)
     except _Refused as refused:
         return Resolution(True, refused.message, 0)
-    return Resolution(False, message, post.next_place - first_die)
+    return Resolution(False, message, post.next_place - first_die, tuple(results))
 
 
 def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:

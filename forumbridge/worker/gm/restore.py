@@ -9,7 +9,7 @@ from forumbridge.home import Home
 from forumbridge.worker.campaign import system_clock
 from storage import ledger
 from storage.backup import back_up, checked_copy, move_aside, overwrite
-from storage.database import Database, named_failures
+from storage.database import Database, named_failures, open_database
 from storage.errors import DamagedDatabase, NewerDatabase
 
 
@@ -25,13 +25,13 @@ def restore_backup(home: Home, file: Path) -> Restored:
     """A damaged or newer file is refused before anything is touched."""
     with checked_copy(file) as backup, home.round_lock():
         restored = _keep_present_campaign(home, backup)
-        with closing(home.open_database()) as live:
+        with closing(open_database(home.database_file, home.backups)) as live:
             overwrite(live, backup)
     return restored
 
 
 def _keep_present_campaign(home: Home, backup: Database) -> Restored:
-    if not home.database_file.exists():
+    if not (home.database_file.exists() and home.database_file.stat().st_size):
         return Restored(None, None)
     previous = home.backups / f"before-restore-{system_clock():%Y-%m-%d-%H%M%S-%f}.db"
     try:
