@@ -2,16 +2,16 @@
 
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 
-from storage.copies import copy_database
-from storage.database import Database, connect, named_failures
+from storage.copies import copy_database, rename
+from storage.database import Database, connect, named_failures, snapshot
 from storage.errors import CannotWrite, DamagedDatabase
-from storage.migrations import MIGRATIONS, migrate
+from storage.migrations import MIGRATIONS, check_format, migrate
+from storage.scratch import scratch_folder
 
 DAILY_BACKUPS_KEPT = 14
 
@@ -22,6 +22,13 @@ def back_up(db: Database, target: Path) -> None:
             copy_database(db, target)
     except OSError as error:
         raise CannotWrite(f"{target}: {error.strerror}") from error
+
+
+def backup_bytes(db: Database) -> bytes:
+    """For when no copy can be written: it takes the campaign's size in memory."""
+    with snapshot(db):
+        check_format(db)
+        return bytes(db.conn.serialize())
 
 
 def keep_daily_backup(db: Database, folder: Path, today: date) -> None:
@@ -39,12 +46,12 @@ def keep_daily_backup(db: Database, folder: Path, today: date) -> None:
 @contextmanager
 def checked_copy(backup: Path) -> Iterator[Database]:
     """A whole backup, in today's format. The file itself is not touched."""
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(shutil.copyfile(backup, Path(scratch) / "backup.db"))
+    with scratch_folder() as scratch:
+        path = Path(shutil.copyfile(backup, scratch / "backup.db"))
         with closing(connect(path)) as db:
             try:
                 _verify(db)
-                migrate(db, Path(scratch))
+                migrate(db, None)
             except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 raise DamagedDatabase(str(error)) from error
             yield db
@@ -66,8 +73,8 @@ def overwrite(live: Database, backup: Database) -> None:
 
 def move_aside(path: Path, target: Path) -> None:
     """Keep a file that SQLite can no longer copy, with its journal."""
-    target.parent.mkdir(parents=True, exist_ok=True)
     for suffix in ("", "-wal", "-shm"):
         source = path.with_name(path.name + suffix)
         if source.exists():
-            source.replace(target.with_name(target.name + suffix))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            rename(source, target.with_name(target.name + suffix))

@@ -40,10 +40,15 @@ def connect(path: Path) -> Database:
     """A connection for one thread, to a file that ``open_database`` has prepared."""
     with named_failures():
         connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
-        db = Database(connection, execute_plugins=False)
-        db.execute("PRAGMA foreign_keys = ON")
-        # A reply is marked unsure before it is sent; that mark must survive a power cut.
-        db.execute("PRAGMA synchronous = FULL")
+        try:
+            db = Database(connection, execute_plugins=False)
+            db.execute("PRAGMA foreign_keys = ON")
+            # A reply is marked unsure before it is sent; that mark must survive a power cut.
+            db.execute("PRAGMA synchronous = FULL")
+        except BaseException:
+            # Windows cannot move a damaged file aside while it is open.
+            connection.close()
+            raise
     return db
 
 

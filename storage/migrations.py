@@ -55,12 +55,13 @@ def check_format(db: Database) -> None:
         raise NewerDatabase(", ".join(sorted(unknown)))
 
 
-def migrate(db: Database, backups: Path) -> None:
+def migrate(db: Database, backups: Path | None) -> None:
+    """``backups`` is None for a database that is itself a copy."""
     check_format(db)
     pending = MIGRATIONS.pending(db)
     if not pending:
         return
-    if MIGRATIONS.applied(db):
+    if backups and MIGRATIONS.applied(db):
         copy_database(db, backups / f"before-{pending[0].name}.db")
     # The write lock keeps two processes that start together from both migrating.
     db.execute("BEGIN IMMEDIATE")

@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from forumbridge.cli.console import tell, wording
+from forumbridge.cli.reading import campaign_to_read
 from forumbridge.errors import ConfigError
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.gm.restore import Restored, restore_backup
 from storage.backup import back_up
+from storage.scratch import clear_leftovers
 
 
 @click.command(
@@ -30,7 +32,8 @@ def backup(home: Home, file: Path) -> None:
                 f"{file} is in use by the campaign. Choose another name.",
             )
         )
-    with closing(home.open_database()) as db:
+    clear_leftovers(home.path, home.backups)
+    with closing(campaign_to_read(home)) as db:
         back_up(db, file)
     tell(Text(f"Campagne sauvegardée dans {file}.", f"Campaign backed up to {file}."))
 

@@ -9,8 +9,9 @@ from forumbridge.home import Home
 from forumbridge.worker.campaign import system_clock
 from storage import ledger
 from storage.backup import back_up, checked_copy, move_aside, overwrite
-from storage.database import Database, named_failures, open_database
+from storage.database import Database, named_failures
 from storage.errors import DamagedDatabase, NewerDatabase
+from storage.scratch import clear_leftovers
 
 
 @dataclass(frozen=True)
@@ -23,25 +24,29 @@ class Restored:
 
 def restore_backup(home: Home, file: Path) -> Restored:
     """A damaged or newer file is refused before anything is touched."""
+    clear_leftovers(home.path, home.backups)
     with checked_copy(file) as backup, home.round_lock():
-        restored = _keep_present_campaign(home, backup)
-        with closing(open_database(home.database_file, home.backups)) as live:
-            overwrite(live, backup)
-    return restored
+        existed = home.database_file.exists() and home.database_file.stat().st_size > 0
+        previous = home.backups / f"before-restore-{system_clock():%Y-%m-%d-%H%M%S-%f}.db"
+        lost = _overwrite_if_sound(home, backup, previous) if existed else None
+        if lost is None:
+            # Only here, where no traceback keeps a cursor, and so the damaged file, open.
+            move_aside(home.database_file, previous)
+            back_up(backup, home.database_file)
+            home.open_database().close()
+    return Restored(previous if existed else None, lost)
 
 
-def _keep_present_campaign(home: Home, backup: Database) -> Restored:
-    if not (home.database_file.exists() and home.database_file.stat().st_size):
-        return Restored(None, None)
-    previous = home.backups / f"before-restore-{system_clock():%Y-%m-%d-%H%M%S-%f}.db"
+def _overwrite_if_sound(home: Home, backup: Database, previous: Path) -> int | None:
+    """Returns how many changes are lost, or None if the campaign cannot be read."""
     try:
         with closing(home.open_database()) as live, named_failures():
             back_up(live, previous)
             lost = _changes_without_post(live) - _changes_without_post(backup)
-    except (DamagedDatabase, NewerDatabase):
-        move_aside(home.database_file, previous)
-        return Restored(previous, None)
-    return Restored(previous, max(lost, 0))
+            overwrite(live, backup)
+    except (DamagedDatabase, NewerDatabase, UnicodeDecodeError):
+        return None
+    return max(lost, 0)
 
 
 def _changes_without_post(db: Database) -> int:

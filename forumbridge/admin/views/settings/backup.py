@@ -1,30 +1,38 @@
 """Downloading a copy of the campaign."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from flask import Response
 
 from forumbridge.admin.web import context
-from storage.backup import back_up
+from storage.backup import back_up, backup_bytes
+from storage.errors import CannotWrite
+from storage.scratch import scratch_folder
 
 _CHUNK_BYTES = 256 * 1024
 
 
 def download() -> Response:
-    # In the home, since a system's temporary folder is often kept in memory.
-    folder = TemporaryDirectory(prefix=".download-", dir=context.service().home.path)
-    copy = Path(folder.name) / f"forumbridge-{context.now():%Y-%m-%d}.db"
     try:
+        response = _from_a_copy_on_disk()
+    except (CannotWrite, OSError):
+        response = Response(backup_bytes(context.database()))
+    response.mimetype = "application/vnd.sqlite3"
+    name = f"forumbridge-{context.now():%Y-%m-%d}.db"
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+def _from_a_copy_on_disk() -> Response:
+    with ExitStack() as stack:
+        # In the home, since a system's temporary folder is often kept in memory.
+        copy = stack.enter_context(scratch_folder(context.service().home.path)) / "copy.db"
         back_up(context.database(), copy)
-    except BaseException:
-        folder.cleanup()
-        raise
-    response = Response(_chunks(copy), mimetype="application/vnd.sqlite3")
-    response.content_length = copy.stat().st_size
-    response.headers.set("Content-Disposition", "attachment", filename=copy.name)
-    response.call_on_close(folder.cleanup)
+        response = Response(_chunks(copy))
+        response.content_length = copy.stat().st_size
+        response.call_on_close(stack.pop_all().close)
     return response
 
 
