@@ -23,6 +23,12 @@ def accounts(db: Database) -> dict[int, str]:
     return dict(db.execute("SELECT id, name FROM account_names").fetchall())
 
 
+def accounts_seen(db: Database) -> dict[int, str]:
+    """With the authors of the posts that the bot has kept, each under its latest name."""
+    sql = "SELECT author_id, author, max(id) FROM inbox WHERE author_id AND NOT pasted GROUP BY 1"
+    return {account_id: name for account_id, name, _ in db.execute(sql)} | accounts(db)
+
+
 def note_account(db: Database, account_id: int, name: str) -> None:
     with transaction(db):
         sql = "INSERT OR REPLACE INTO account_names (id, name) VALUES (?, ?)"

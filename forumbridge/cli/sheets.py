@@ -1,42 +1,159 @@
 """``forumbridge import`` and ``forumbridge export``."""
 
-import json
-from contextlib import closing
+import sys
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import click
 
-from forumbridge.cli.console import tell, wording
+from forumbridge.cli.console import language, tell, wording
+from forumbridge.cli.reading import campaign_to_read
 from forumbridge.config import load_config
-from forumbridge.game.files.campaign_export import campaign_json
-from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.files.sheet_import import import_sheets
+from forumbridge.game.errors import GameError
+from forumbridge.game.files.campaign_export import write_campaign_json
+from forumbridge.game.files.columns import AnyColumn, any_column_of
+from forumbridge.game.files.headings import ColumnChoices
+from forumbridge.game.files.parsing import Choices, SheetFile
+from forumbridge.game.files.sheet_export import sheets_csv, sheets_workbook
+from forumbridge.game.files.sheet_import import (
+    ImportSummary,
+    apply_file,
+    read_file,
+    unknown_players,
+)
+from forumbridge.game.text.phrases import joined, phrase, quoted
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.campaign import offline_game
-from storage.database import snapshot
+from forumbridge.worker.gm.players import look_up_players
+from storage.database import Database, dry_run, snapshot
 
 
 @click.command(
     "import",
     help=wording(
-        "Crée ou met à jour des fiches depuis un fichier CSV : tout ou rien.",
-        "Create or update sheets from a CSV file, all or nothing.",
+        "Crée ou met à jour des fiches depuis un classeur ou un fichier CSV : tout ou rien.",
+        "Create or update sheets from a workbook or a CSV file, all or nothing.",
     ),
 )
 @click.argument("file", type=click.Path(path_type=Path))
+@click.option("--preview", is_flag=True, help=wording("Ne change rien.", "Change nothing."))
+@click.option("--tab", help=wording("L'onglet à lire.", "The tab to read."))
+@click.option(
+    "--column",
+    "mapped",
+    multiple=True,
+    metavar=wording("EN-TÊTE=COLONNE", "HEADING=COLUMN"),
+    help=wording("Ce que contient une colonne : santé=pv.", "What a column holds: health=hp."),
+)
+@click.option(
+    "--ignore", multiple=True, help=wording("Une colonne à ignorer.", "A column to ignore.")
+)
+@click.option(
+    "--keep",
+    multiple=True,
+    help=wording("Le numéro d'une ligne à garder.", "The number of a row to keep."),
+)
+@click.option(
+    "--skip",
+    multiple=True,
+    help=wording("Le numéro d'une ligne à laisser.", "The number of a row to leave out."),
+)
+@click.option(
+    "--look-up",
+    is_flag=True,
+    help=wording("Cherche les joueurs sur le forum.", "Look the players up on the board."),
+)
 @click.pass_obj
-def import_(home: Home, file: Path) -> None:
+def import_(
+    home: Home,
+    file: Path,
+    preview: bool = False,
+    tab: str | None = None,
+    mapped: tuple[str, ...] = (),
+    ignore: tuple[str, ...] = (),
+    keep: tuple[str, ...] = (),
+    skip: tuple[str, ...] = (),
+    look_up: bool = False,
+) -> None:
+    rows = {label.upper(): label not in skip for label in (*keep, *skip)}
+    choices = Choices(tab, _column_choices(mapped, ignore), rows)
     data = file.read_bytes()
-    config = load_config(home) if home.config_file.exists() else None
+    config = load_config(home) if look_up or home.config_file.exists() else None
     with closing(home.open_database()) as db:
-        summary = import_sheets(offline_game(db, config), data, "import")
+        game = offline_game(db, config)
+        sheets = read_file(game, data, choices)
+        if look_up and config:
+            for name in look_up_players(home, config, db, unknown_players(db, sheets)):
+                tell(
+                    phrase(
+                        "Introuvable sur le forum : {x}.", "Not found on the board: {x}.", x=name
+                    )
+                )
+        try:
+            with dry_run(db) if preview else nullcontext():
+                summary = apply_file(game, sheets, "import")
+        except GameError as error:
+            raise GameError(joined("\n", [error.text, *_notes(db, sheets)])) from error
+        for note in _notes(db, sheets):
+            tell(note)
+    tell(_outcome(summary, preview))
+
+
+def _column_choices(mapped: tuple[str, ...], ignored: tuple[str, ...]) -> ColumnChoices:
+    choices: dict[str, AnyColumn | None] = dict.fromkeys(ignored)
+    for pair in mapped:
+        heading, _, meaning = pair.rpartition("=")
+        choices[heading] = any_column_of(meaning)
+        if not (heading and choices[heading]):
+            text = phrase(
+                "{x} : il faut un en-tête, « = », puis une colonne des fiches, comme santé=pv.",
+                "{x}: this takes a heading, “=”, then a column of the sheets, as in health=hp.",
+                x=quoted(pair),
+            )
+            raise click.UsageError(text.say(language()))
+    return {int(key) if key.isdecimal() else key: column for key, column in choices.items()}
+
+
+def _notes(db: Database, file: SheetFile) -> list[Text]:
+    """The preview's remarks, then the options that stand for its lists and buttons."""
+    ways_out = [
+        (
+            len(file.layout.tabs) > 1,
+            Text("Un autre onglet : --tab NOM.", "Another tab: --tab NAME."),
+        ),
+        (
+            any(each.is_in_question and not each.is_chosen for each in file.columns),
+            Text(
+                "Pour une colonne : --column santé=pv, ou --ignore santé.",
+                "For a column: --column health=hp, or --ignore health.",
+            ),
+        ),
+        (
+            any(not each.is_chosen for each in file.doubtful_rows),
+            Text(
+                "Pour garder ou laisser une ligne : --keep 7, ou --skip 7.",
+                "To keep a row or leave it out: --keep 7, or --skip 7.",
+            ),
+        ),
+        (
+            bool(unknown_players(db, file)),
+            Text("Pour chercher les joueurs : --look-up.", "To look the players up: --look-up."),
+        ),
+    ]
+    return [*file.remarks, *(text for applies, text in ways_out if applies)]
+
+
+def _outcome(summary: ImportSummary, preview: bool) -> Text:
     created, updated, unchanged = map(len, (summary.created, summary.updated, summary.unchanged))
-    tell(
-        Text(
-            f"Fiches créées : {created}, modifiées : {updated}, inchangées : {unchanged}.",
-            f"Sheets created: {created}, updated: {updated}, unchanged: {unchanged}.",
-        )
+    counts = Text(
+        f"Fiches créées : {created}, modifiées : {updated}, inchangées : {unchanged}.",
+        f"Sheets created: {created}, updated: {updated}, unchanged: {unchanged}.",
+    )
+    return (
+        Text("Aperçu, rien n'a changé.", "A preview: nothing changed.") + counts
+        if preview
+        else counts
     )
 
 
@@ -50,15 +167,23 @@ def import_(home: Home, file: Path) -> None:
     is_flag=True,
     help=wording("Les fiches, comme « import » les lit.", "The sheets, as 'import' reads them."),
 )
+@click.option(
+    "--xlsx",
+    "as_xlsx",
+    is_flag=True,
+    help=wording("Les fiches, en classeur.", "The sheets, as a workbook."),
+)
 @click.pass_obj
-def export(home: Home, as_json: bool, as_csv: bool) -> None:
-    if as_json == as_csv:
-        raise click.UsageError(wording("Choisissez --json ou --csv.", "Choose --json or --csv."))
-    home.require_campaign()
-    with closing(home.open_database()) as db, snapshot(db):
-        if as_json:
-            text = json.dumps(campaign_json(db), ensure_ascii=False, indent=2) + "\n"
-        else:
-            text = sheets_csv(db)
+def export(home: Home, as_json: bool, as_csv: bool, as_xlsx: bool = False) -> None:
+    if as_json + as_csv + as_xlsx != 1:
+        raise click.UsageError(
+            wording("Choisissez --json, --csv ou --xlsx.", "Choose --json, --csv or --xlsx.")
+        )
     # As bytes, so that Windows does not double the CSV's line ends.
-    click.echo(text.encode(), nl=False)
+    output = sys.stdout.buffer
+    with closing(campaign_to_read(home)) as db, snapshot(db):
+        if as_json:
+            write_campaign_json(db, output)
+        else:
+            output.write(sheets_csv(db).encode() if as_csv else sheets_workbook(db, language()))
+    output.flush()

@@ -5,7 +5,7 @@ import platform
 
 import click
 
-from tests.bench import load, pages, reading, service, speed
+from tests.bench import export, load, pages, reading, service, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -21,6 +21,7 @@ BENCHMARKS = {
         speed.catching_up,
         pages.admin_pages,
         service.memory,
+        export.export_memory,
     )
 }
 

@@ -15,9 +15,9 @@ def follow(page, label):
 
 
 def import_the_party(page):
-    press(page, "Importer un fichier CSV")
+    press(page, "Importer un tableur")
     file = {"name": "fiches.csv", "mimeType": "text/csv", "buffer": PARTY}
-    page.get_by_label("Fichier CSV").set_input_files(file)
+    page.get_by_label("Classeur ou fichier CSV").set_input_files(file)
     press(page, "Voir l'aperçu")
     expect(page.get_by_text("nouvelle fiche")).to_have_count(2)
     press(page, "Confirmer")

@@ -1,1 +1,1 @@
-"""The files that the GM imports and exports: sheets as CSV, and the campaign as JSON."""
+"""The files that the GM imports and exports: sheets as a spreadsheet, and the campaign as JSON."""

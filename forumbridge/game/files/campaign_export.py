@@ -3,9 +3,11 @@
 Every key is written out here, so that renaming a field in the code cannot change the format.
 """
 
-from collections import defaultdict
+import json
+from collections.abc import Iterator
 from datetime import datetime
 from enum import Enum
+from typing import BinaryIO
 
 from forumbridge.game.text.vocabulary import SKILLS
 from rules.sheet import Tally
@@ -13,6 +15,7 @@ from rules.skills import Attribute, Skill
 from storage import characters, ledger, loans, rolls
 from storage.characters import Character
 from storage.database import Database, snapshot
+from storage.ledger import Command, Entry
 from storage.loans import Loan
 from storage.origins import Origin
 from storage.rolls import Roll, Version
@@ -70,20 +73,17 @@ def _roll(roll: Roll) -> dict[str, object]:
     }
 
 
-def _ledger(db: Database) -> list[dict[str, object]]:
-    entries = defaultdict(list)
-    for entry in ledger.all_entries(db):
-        change = _keys(entry.change, "field asked applied old new")
-        change |= _keys(entry.change, "loan_id cause reverses takes_back")
-        entries[entry.command_id].append(_keys(entry, "id character_id") | change)
-    return [
-        {
-            **_keys(command, "id kind reason undoes roll_number"),
-            **_origin(command.origin),
-            "entries": entries[command.id],
-        }
-        for command in ledger.all_commands(db)
-    ]
+def _entry(entry: Entry) -> dict[str, object]:
+    change = _keys(entry.change, "field asked applied old new loan_id cause reverses takes_back")
+    return _keys(entry, "id character_id") | change
+
+
+def _command(db: Database, command: Command) -> dict[str, object]:
+    return {
+        **_keys(command, "id kind reason undoes roll_number"),
+        **_origin(command.origin),
+        "entries": [_entry(entry) for entry in ledger.entries_of(db, command.id)],
+    }
 
 
 def _loan(loan: Loan) -> dict[str, object]:
@@ -91,16 +91,45 @@ def _loan(loan: Loan) -> dict[str, object]:
     return terms | _keys(loan, "made_at due_at post_id topic_id")
 
 
+def _parts(db: Database) -> dict[str, object]:
+    """Each list is an iterator, so that a long history is never in memory at once."""
+    # Rolls and commands are numbered from 1, without gaps.
+    every_roll = (rolls.get(db, n + 1) for n in range(rolls.last_number(db)))
+    commands = (ledger.get_command(db, n + 1) for n in range(ledger.last_command_id(db)))
+    return {
+        "format": FORMAT,
+        "characters": map(_character, characters.all_sheets(db)),
+        "rolls": (_roll(roll) for roll in every_roll if roll),
+        "ledger": (_command(db, command) for command in commands if command),
+        "loans": map(_loan, loans.all_loans(db)),
+        "topic_npcs": (
+            {**_character(npc), "topic_id": npc.topic_id} for npc in characters.all_topic_npcs(db)
+        ),
+    }
+
+
 def campaign_json(db: Database) -> dict[str, object]:
     with snapshot(db):
-        return {
-            "format": FORMAT,
-            "characters": [_character(character) for character in characters.all_sheets(db)],
-            "rolls": [_roll(roll) for roll in rolls.all_rolls(db)],
-            "ledger": _ledger(db),
-            "loans": [_loan(loan) for loan in loans.all_loans(db)],
-            "topic_npcs": [
-                {**_character(npc), "topic_id": npc.topic_id}
-                for npc in characters.all_topic_npcs(db)
-            ],
-        }
+        parts = _parts(db).items()
+        return {key: list(part) if isinstance(part, Iterator) else part for key, part in parts}
+
+
+def write_campaign_json(db: Database, output: BinaryIO) -> None:
+    """``campaign_json`` as UTF-8, indented by two spaces, and written an item at a time."""
+    with snapshot(db):
+        for index, (key, part) in enumerate(_parts(db).items()):
+            output.write(f'{"," if index else "{"}\n  "{key}": '.encode())
+            output.writelines(_list(part) if isinstance(part, Iterator) else [_indented(part, 2)])
+        output.write(b"\n}\n")
+
+
+def _list(items: Iterator[object]) -> Iterator[bytes]:
+    count = 0
+    for count, item in enumerate(items, 1):
+        yield (b"[" if count == 1 else b",") + b"\n    " + _indented(item, 4)
+    yield b"\n  ]" if count else b"[]"
+
+
+def _indented(value: object, spaces: int) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    return text.replace("\n", "\n" + " " * spaces).encode()

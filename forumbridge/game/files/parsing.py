@@ -1,127 +1,206 @@
-"""From rows of cells to edits of sheets, noting every bad cell on the way."""
+"""From rows of cells to edits of sheets, noting every bad cell and all that is left out."""
 
-import re
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from forumbridge.game.commands.sheets.editing import SheetEdit, split_aliases
+from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.files.cells import unguarded
-from forumbridge.game.files.columns import HEADINGS, Column, column_of, is_derived
-from forumbridge.game.files.spreadsheet import Row
-from forumbridge.game.limits import MAX_BALANCE
-from forumbridge.game.tags.grammar.numbers import whole_number
-from forumbridge.game.text.folding import fold, nearest, tidy
-from forumbridge.game.text.phrases import joined, phrase, quoted
+from forumbridge.game.files.columns import AnyColumn, Computed
+from forumbridge.game.files.headings import ColumnChoices, FileColumn, file_columns
+from forumbridge.game.files.row_labels import looks_like_a_heading, looks_like_a_total
+from forumbridge.game.files.spreadsheet import NO_NAME_COLUMN, Layout, Row, shown
+from forumbridge.game.files.values import value_of
+from forumbridge.game.text.folding import key_of
+from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
-from storage.characters import Detail, Kind
+from storage.characters import Detail
 
-T = TypeVar("T")
-_KINDS = {"PJ": Kind.PC, "PNJ": Kind.NPC, "PC": Kind.PC, "NPC": Kind.NPC}
-_ANSWERS = {"oui": True, "non": False, "yes": True, "no": False}
-# How a cell formatted with decimals shows a whole number. Three zeros would be thousands.
-_ZERO_DECIMALS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
-_TOTALS = ("total", "totals", "totaux", "total general", "grand total")
-_SHOWN = 60
-
-
-def _one_of(options: Mapping[str, T], cell: str) -> T:
-    for spelling, value in options.items():
-        if fold(spelling) == fold(cell[:_SHOWN]):
-            return value
-    raise refusal(
-        "{cell} n'est pas compris. Au choix : {options}.",
-        "{cell} is not understood. Choose from: {options}.",
-        cell=quoted(tidy(cell[:_SHOWN])),
-        options=joined(", ", options),
-    )
+_TOTALS = Text(
+    "laissée de côté, car elle ressemble à un total.", "left out, as it looks like totals."
+)
+_HEADING = Text(
+    "laissée de côté, car elle ressemble à un titre.", "left out, as it looks like a heading."
+)
+_UNWANTED = Text("laissée de côté, à votre demande.", "left out, as you asked.")
+_NAME_ALONE = Text(
+    "ce nom seul donne une fiche vierge. Si c'est un titre, laissez-le de côté.",
+    "this name alone makes a blank sheet. If it is a heading, leave it out.",
+)
 
 
-def _value(column: Column, cell: str) -> object:
-    if column is Detail.KIND:
-        return _one_of(_KINDS, cell)
-    if column is Detail.ARCHIVED:
-        return _one_of(_ANSWERS, cell)
-    if column is Detail.ALIASES:
-        return split_aliases(unguarded(cell))
-    if isinstance(column, Detail) and column is not Detail.OWNER:
-        return unguarded(cell)
-    return whole_number(_ZERO_DECIMALS.sub("", tidy(cell[:_SHOWN]).removeprefix("'")), MAX_BALANCE)
+@dataclass(frozen=True)
+class Choices:
+    """The GM's word on how to read a file."""
+
+    tab: str | None = None
+    columns: ColumnChoices = field(default_factory=dict)
+    # Whether it is a character, by the label in the row's margin: "7", or "C" for a column.
+    rows: Mapping[str, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DoubtfulRow:
+    label: str
+    place: Text
+    title: str
+    is_kept: bool
+    is_chosen: bool
 
 
 class SheetFile:
-    def __init__(self, headings: Row, rows: list[Row]) -> None:
-        self._headings = headings
+    def __init__(
+        self,
+        headings: Row,
+        rows: list[Row],
+        layout: Layout | None = None,
+        choices: Choices | None = None,
+        known_names: Collection[str] = (),
+    ) -> None:
+        """``known_names`` are the keys of the sheets' names: such a row is always a character."""
+        self.layout = layout or Layout()
+        self._choices = choices or Choices()
+        self._known_names = known_names
+        self._rows = {row.number: row for row in rows}
         self._faults: list[tuple[int, GameError]] = []
-        self._columns: dict[Column, int] = {}
-        used = {index for row in rows for index, cell in enumerate(row.cells) if cell}
-        for index, heading in enumerate(headings.cells):
-            self._add_column(index, tidy(heading[:_SHOWN]), index in used)
-        self.edits = [(row.number, self._edit(row)) for row in rows]
+        self._remarks = [(0, remark) for remark in self.layout.remarks]
+        self._doubts: dict[int, bool] = {}
+        # The players given by name, by row: only the campaign knows their accounts.
+        self.players: dict[int, str] = {}
+        self.columns = file_columns(headings, rows, self._choices.columns)
+        self._read = {each.column: each for each in self.columns if each.column is not None}
+        self._unheaded = [
+            each for each in self.columns if not (each.heading or each.column or each.is_chosen)
+        ]
+        self._check_columns(headings.number)
+        self._check_chosen_rows()
+        self._has_values = any(sum(map(bool, row.cells)) > 1 for row in rows)
+        kept = filter(self._is_character, rows if Detail.NAME in self._read else [])
+        self.edits = [(row.number, self._edit(row)) for row in kept]
 
     @property
     def faults(self) -> list[GameError]:
         return [fault for _, fault in sorted(self._faults, key=lambda item: item[0])]
 
+    @property
+    def remarks(self) -> list[Text]:
+        """What the GM should know, and that stops nothing."""
+        return [remark for _, remark in sorted(self._remarks, key=lambda item: item[0])]
+
+    @property
+    def doubtful_rows(self) -> list[DoubtfulRow]:
+        """Those that may be no character, and those with a fault: the GM may keep or skip each."""
+        faulty = {number: True for number, _ in self._faults if number in self._rows}
+        rows = []
+        for number, is_kept in sorted((faulty | self._doubts).items()):
+            label, place = self.layout.label(number), self.layout.place(number)
+            is_chosen = label in self._choices.rows
+            rows.append(DoubtfulRow(label, place, self._title(number), is_kept, is_chosen))
+        return rows
+
+    def cell(self, row_number: int, column: AnyColumn) -> str:
+        found = self._read.get(column)
+        return found.cell_of(self._rows[row_number]) if found else ""
+
     def blame(self, row_number: int, error: GameError) -> None:
         """Notes an error of the rules against the cell that it came from."""
         for cause in error.causes:
-            column = next((c for c in self._columns if c == cause.field), Detail.NAME)
-            self._note(row_number, self._heading(column), cause.text)
+            column = next((c for c in self._read if c == cause.field), Detail.NAME)
+            self._note(row_number, self._read[column], cause.text)
 
-    def _heading(self, column: Column) -> str:
-        return tidy(self._headings.cells[self._columns[column]][:_SHOWN])
+    def remark(self, row_number: int, text: Text) -> None:
+        remark = phrase(
+            "{place}, {title} : {text}",
+            "{place}, {title}: {text}",
+            place=self.layout.place(row_number),
+            title=quoted(self._title(row_number)),
+            text=text,
+        )
+        self._remarks.append((row_number, remark))
 
-    def _note(self, row_number: int, heading: str, cause: Text) -> None:
-        text = phrase(
-            "Ligne {row}, colonne {column} : {cause}",
-            "Row {row}, column {column}: {cause}",
-            row=str(row_number),
-            column=quoted(heading),
+    def _title(self, row_number: int) -> str:
+        first = next(filter(None, self._rows[row_number].cells), "")
+        return shown(self.cell(row_number, Detail.NAME) or first)
+
+    def _note(self, row_number: int, column: FileColumn, cause: Text) -> None:
+        fault = refusal(
+            "{place}, {field} : {cause}",
+            "{place}, {field}: {cause}",
+            place=self.layout.place(row_number),
+            field=self.layout.field(column.title),
             cause=cause,
         )
-        self._faults.append((row_number, GameError(text)))
+        self._faults.append((row_number, fault))
 
-    def _add_column(self, index: int, heading: str, used: bool) -> None:
-        column = column_of(heading)
-        if column is not None and column in self._columns:
-            text = Text("Cette colonne figure deux fois.", "This column is there twice.")
-            self._note(self._headings.number, heading, text)
-        elif column is not None:
-            self._columns[column] = index
-        elif heading and used and not is_derived(heading):
-            text = Text(
-                "Colonne inconnue : renommez-la ou supprimez-la.",
-                "Unknown column: rename it or delete it.",
+    def _check_columns(self, row_number: int) -> None:
+        if Detail.NAME not in self._read:
+            self._faults.append((0, GameError(NO_NAME_COLUMN)))
+        for each in self.columns:
+            if each.fault:
+                self._note(row_number, each, each.fault)
+            elif each.is_ignored:
+                ignored = phrase(
+                    "La {field} est ignorée.",
+                    "The {field} is ignored.",
+                    field=self.layout.field(each.title),
+                )
+                self._remarks.append((0, ignored))
+
+    def _check_chosen_rows(self) -> None:
+        for label in self._choices.rows.keys() - set(map(self.layout.label, self._rows)):
+            raise refusal(
+                "Ce fichier n'a aucune fiche en {label}.",
+                "This file has no sheet at {label}.",
+                label=quoted(shown(label)),
             )
-            if guess := nearest(heading, HEADINGS):
-                text += phrase("Vouliez-vous dire {x} ?", "Did you mean {x}?", x=guess)
-            self._note(self._headings.number, heading, text)
+
+    def _is_character(self, row: Row) -> bool:
+        chosen = self._choices.rows.get(self.layout.label(row.number))
+        doubt = self._doubt_about(row) if chosen is None else None
+        if chosen is False:
+            doubt = _UNWANTED
+        is_kept = doubt in (None, _NAME_ALONE)
+        if doubt:
+            self.remark(row.number, doubt)
+        if doubt or chosen:
+            self._doubts[row.number] = is_kept
+        return is_kept
+
+    def _doubt_about(self, row: Row) -> Text | None:
+        title = self._title(row.number)
+        if key_of(title) in self._known_names:
+            return None
+        details = (self.cell(row.number, d) for d in Detail if d is not Detail.NAME)
+        has_details = any(any(map(str.isalpha, cell)) and shown(cell) != title for cell in details)
+        if looks_like_a_total(title) and not has_details:
+            return _TOTALS
+        filled = list(filter(None, row.cells))
+        if len(filled) > 1 or not self._has_values:
+            return None
+        if looks_like_a_heading(filled[0]):
+            return _HEADING
+        return _NAME_ALONE if self.cell(row.number, Detail.NAME) else None
 
     def _edit(self, row: Row) -> SheetEdit:
         self._check_stray_cells(row)
         details: dict[str, Any] = {Detail.NAME: ""}
         stats: dict[Any, Any] = {}
-        for column, index in self._columns.items():
-            if index < len(row.cells) and row.cells[index]:
+        for column, source in self._read.items():
+            if (cell := source.cell_of(row)) and not isinstance(column, Computed):
                 try:
                     values = details if isinstance(column, Detail) else stats
-                    values[column] = _value(column, row.cells[index])
+                    values[column] = value_of(column, cell)
                 except GameError as error:
-                    self._note(row.number, self._heading(column), error.text)
-        if fold(details[Detail.NAME][:_SHOWN]).rstrip(" :") in _TOTALS:
-            text = Text("Supprimez cette ligne de totaux.", "Delete this row of totals.")
-            self._note(row.number, self._heading(Detail.NAME), text)
+                    self._note(row.number, source, error.text)
+        if isinstance(details.get(Detail.OWNER), str):
+            self.players[row.number] = details.pop(Detail.OWNER)
         return SheetEdit(**details, stats=stats)
 
     def _check_stray_cells(self, row: Row) -> None:
-        headings = self._headings.cells
-        for index, cell in enumerate(row.cells):
-            if cell and not (index < len(headings) and headings[index]):
+        for column in self._unheaded:
+            if cell := column.cell_of(row):
                 text = phrase(
-                    "{cell} est dans une colonne sans en-tête.",
-                    "{cell} is in a column with no heading.",
-                    cell=quoted(tidy(cell[:_SHOWN])),
+                    "{cell} n'a pas d'en-tête.", "{cell} has no heading.", cell=quoted(shown(cell))
                 )
-                self._note(row.number, str(index + 1), text)
+                self._note(row.number, column, text)
                 return

@@ -1,26 +1,35 @@
-"""The sheets as CSV, in the form that the import reads."""
+"""The sheets as CSV or as a workbook, in the form that the import reads."""
 
 import csv
 import io
 
-from forumbridge.game.files.cells import guarded
 from forumbridge.game.files.columns import COLUMNS, Column, heading_of
+from forumbridge.game.files.formats.cells import guarded
 from forumbridge.game.text.vocabulary import KINDS
+from forumbridge.language import Language, Text
 from storage import characters
 from storage.characters import Character, Detail
 from storage.database import Database
 
+_ANSWERS = {True: Text("oui", "yes"), False: Text("non", "no")}
+_TAB = Text("Fiches", "Sheets")
 
-def _cell(character: Character, column: Column) -> str | int:
+
+def _cell(character: Character, column: Column, language: Language) -> str | int:
     if not isinstance(column, Detail):
         return character.sheet[column]
     if column is Detail.KIND:
-        return KINDS[character.kind].fr
+        return KINDS[character.kind].say(language)
     if column is Detail.ARCHIVED:
-        return "oui" if character.archived else "non"
+        return _ANSWERS[character.archived].say(language)
     if column is Detail.ALIASES:
-        return guarded(", ".join(character.aliases))
-    return guarded(str(getattr(character, column) or ""))
+        return ", ".join(character.aliases)
+    return getattr(character, column) or ""
+
+
+def _rows(db: Database, language: Language) -> list[list[str | int]]:
+    sheets = characters.all_sheets(db)
+    return [[_cell(sheet, column, language) for column in COLUMNS] for sheet in sheets]
 
 
 def sheets_csv(db: Database) -> str:
@@ -28,6 +37,15 @@ def sheets_csv(db: Database) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(map(heading_of, COLUMNS))
-    for character in characters.all_sheets(db):
-        writer.writerow(_cell(character, column) for column in COLUMNS)
+    for row in _rows(db, Language.FR):
+        writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
     return output.getvalue()
+
+
+def sheets_workbook(db: Database, language: Language = Language.FR) -> bytes:
+    """An .xlsx file."""
+    # Imported here, as the service would otherwise keep the library in memory for nothing.
+    from forumbridge.game.files.formats.workbook_writing import write_workbook
+
+    headings = [heading_of(column, language) for column in COLUMNS]
+    return write_workbook(_TAB.say(language), headings, _rows(db, language))

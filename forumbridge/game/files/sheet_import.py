@@ -1,25 +1,40 @@
-"""Creating and updating sheets from a CSV file, all or nothing."""
+"""Creating and updating sheets from a CSV file or a workbook, all or nothing."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.sheets import editing
 from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.files.parsing import SheetFile
-from forumbridge.game.files.spreadsheet import read_rows
+from forumbridge.game.files.columns import Computed, label_of
+from forumbridge.game.files.parsing import Choices, SheetFile
+from forumbridge.game.files.spreadsheet import read_spreadsheet, shown
+from forumbridge.game.files.values import number_in
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import names_of
 from forumbridge.game.tags.catalogue import EVERY_FIELD
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.text.folding import key_of
-from forumbridge.game.text.phrases import phrase
-from storage import characters
+from forumbridge.game.text.phrases import phrase, quoted
+from forumbridge.language import Text
+from storage import board_names, characters
 from storage.characters import Character, Detail
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.ledger import Change
 from storage.origins import Origin, Source
+
+_STAYS_ARCHIVED = Text(
+    "cette fiche est archivée. Elle prend les valeurs du fichier, et reste archivée.",
+    "this sheet is archived. It takes the file's values, and stays archived.",
+)
+_LOST_ACCENT = Text(
+    "Un accent de ce nom a été perdu par un mauvais encodage. Retapez le nom.",
+    "An accent of this name was lost to a wrong encoding. Type the name again.",
+)
 
 
 @dataclass(frozen=True)
@@ -28,36 +43,117 @@ class ImportSummary:
     updated: tuple[str, ...]
     unchanged: tuple[str, ...]
     changes: Mapping[str, tuple[Change, ...]]  # of each updated sheet
+    remarks: tuple[Text, ...] = ()  # what was left out, or disagrees with the rules
 
 
-def import_sheets(game: Game, data: bytes, by: str) -> ImportSummary:
+def import_sheets(
+    game: Game, data: bytes, by: str, choices: Choices | None = None
+) -> ImportSummary:
     """An empty cell, like a missing column, leaves the sheet's value as it is."""
-    file = SheetFile(*read_rows(data))
-    if not file.edits:
+    return apply_file(game, read_file(game, data, choices), by)
+
+
+def read_file(game: Game, data: bytes, choices: Choices | None = None) -> SheetFile:
+    """It needs no transaction, so a large file holds up no post while it is read."""
+    found = read_spreadsheet(data, choices.tab if choices else None)
+    known = {key_of(sheet.name) for sheet in characters.all_sheets(game.db)}
+    return SheetFile(found.headings, found.rows, found.layout, choices, known)
+
+
+def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
+    """Once for each reading: it adds the rules' faults and remarks to ``file``."""
+    if not (file.edits or file.faults or file.doubtful_rows):
         raise refusal("Ce fichier n'a que des en-têtes.", "This file has nothing but headings.")
     context = CommandContext(game, Origin(game.now, by, Source.IMPORT))
     created: list[str] = []
     changes: dict[str, tuple[Change, ...]] = {}
     with transaction(game.db):
         existing = {key_of(sheet.name): sheet for sheet in characters.all_sheets(game.db)}
+        accounts = _accounts_by_name(game.db) if file.players else {}
         newly_named: dict[int, Character] = {}
         for row, edit in _one_row_a_name(file):
+            edit = _with_player(file, row, edit, accounts)
             try:
                 if known := existing.get(key_of(edit.name or "")):
-                    sheet, made = editing.update(context, known, replace(edit, name=None))
+                    sheet, made = editing.update(context, known, _without_what_stays(edit, known))
                     changes[known.name] = tuple(made)
-                    if names_of(sheet) != names_of(known):
-                        newly_named[row] = sheet
                 else:
-                    newly_named[row] = editing.create(context, edit)
-                    created.append(newly_named[row].name)
+                    sheet = _create(context, edit)
+                    created.append(sheet.name)
             except GameError as error:
                 file.blame(row, error)
+                continue
+            if not known or names_of(sheet) != names_of(known):
+                newly_named[row] = sheet
+            _remark_on(file, row, edit, sheet)
         _check_names(file, NameCheck(game.db, EVERY_FIELD), newly_named)
         editing.refuse(file.faults)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)
-    return ImportSummary(tuple(created), tuple(updated), unchanged, updated)
+    return ImportSummary(tuple(created), tuple(updated), unchanged, updated, tuple(file.remarks))
+
+
+def unknown_players(db: Database, file: SheetFile) -> list[str]:
+    """The names that only the board could turn into accounts."""
+    accounts = _accounts_by_name(db) if file.players else {}
+    return [
+        name for name in dict.fromkeys(file.players.values()) if name.casefold() not in accounts
+    ]
+
+
+def _accounts_by_name(db: Database) -> dict[str, int]:
+    """Accents count, as they do on a board. A name that two accounts have borne is left out."""
+    bearers = defaultdict(list)
+    for account_id, name in board_names.accounts_seen(db).items():
+        bearers[shown(name).casefold()].append(account_id)
+    return {name: ids[0] for name, ids in bearers.items() if len(ids) == 1}
+
+
+def _with_player(file: SheetFile, row: int, edit: SheetEdit, accounts: dict[str, int]) -> SheetEdit:
+    if row not in file.players:
+        return edit
+    owner_id = accounts.get(file.players[row].casefold())
+    if owner_id is None:
+        text = phrase(
+            "le bot ne connaît pas le compte {name}, et laisse ce joueur de côté. Faites-le "
+            "chercher sur le forum, ou donnez le lien de son profil.",
+            "the bot does not know the account {name}, and leaves this player out. Have it looked "
+            "up on the board, or give the link of its profile.",
+            name=quoted(file.players[row]),
+        )
+        file.remark(row, text)
+    return replace(edit, owner_id=owner_id)
+
+
+def _without_what_stays(edit: SheetEdit, sheet: Character) -> SheetEdit:
+    """A stored text is not checked again: it may be older than the rule that would refuse it."""
+    same: dict[str, Any] = {d: None for d in Detail if getattr(edit, d) == getattr(sheet, d)}
+    return replace(replace(edit, **same), name=None)
+
+
+def _create(context: CommandContext, edit: SheetEdit) -> Character:
+    if "\ufffd" in (edit.name or ""):
+        raise GameError(_LOST_ACCENT, Detail.NAME)
+    return editing.create(context, edit)
+
+
+def _remark_on(file: SheetFile, row: int, edit: SheetEdit, character: Character) -> None:
+    if character.archived and edit.archived is None:
+        file.remark(row, _STAYS_ARCHIVED)
+    for column in Computed:
+        cell, computed = file.cell(row, column), column.on(character.sheet)
+        with suppress(GameError):
+            if not cell or number_in(column, cell) == computed:
+                continue
+        text = phrase(
+            "{label} vaut {cell} dans le fichier, mais les règles donnent {computed}, et ce sont "
+            "elles qui comptent.",
+            "{label} is {cell} in the file, but the rules give {computed}, and theirs is kept.",
+            label=label_of(column),
+            cell=shown(cell),
+            computed=computed,
+        )
+        file.remark(row, text)
 
 
 def _check_names(file: SheetFile, check: NameCheck, newly_named: dict[int, Character]) -> None:
@@ -75,9 +171,12 @@ def _one_row_a_name(file: SheetFile) -> list[tuple[int, SheetEdit]]:
         first = first_rows.setdefault(key, row)
         if key and first != row:
             text = phrase(
-                "Ce nom est déjà à la ligne {row} ; accents et majuscules ne comptent pas.",
-                "This name is already on row {row}; accents and capitals do not count.",
-                row=str(first),
+                "Ce nom est déjà à la {where} {label} ; accents et majuscules ne comptent pas.",
+                "This name is already {where} {label}; accents and capitals do not count.",
+                where=Text("colonne", "in column")
+                if file.layout.is_turned
+                else Text("ligne", "on row"),
+                label=file.layout.label(first),
             )
             file.blame(row, GameError(text, Detail.NAME))
         else:

@@ -1,102 +1,212 @@
-"""From the bytes that a spreadsheet saved to rows of cells."""
+"""Finding the sheets in a file: in which tab, under which title, and which way round."""
 
-import csv
-import io
-import re
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
 
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.files.columns import column_of
+from forumbridge.game.files.columns import any_column_of
+from forumbridge.game.files.formats.csv_reading import read_csv
+from forumbridge.game.files.formats.encodings import decode, not_a_spreadsheet
+from forumbridge.game.files.formats.tabs import Row as Row
+from forumbridge.game.files.formats.tabs import Tab
+from forumbridge.game.files.formats.workbook_reading import is_workbook, read_workbook
+from forumbridge.game.text.folding import fold, tidy
+from forumbridge.game.text.phrases import joined, phrase, quoted
 from forumbridge.language import Text
-from forumbridge.text_files import decode_text
 from storage.characters import Detail
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 2_000
 _TITLE_ROWS = 50
+_MARGIN_COLUMNS = 10
 _MOST_COLUMNS = 200
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NOT_CSV = Text(
-    "Ce fichier n'est pas un CSV. Dans votre tableur, enregistrez-le au format CSV.",
-    "This is not a CSV file. In your spreadsheet, save it as CSV.",
+_SHOWN = 60
+NO_NAME_COLUMN = Text(
+    "Aucune colonne « nom » : il faut une ligne d'en-têtes, comme nom,xp,crédits.",
+    "No “name” column: the file needs a row of headings, such as name,xp,credits.",
 )
 
 
+def shown(cell: str) -> str:
+    """Enough of it for a message."""
+    return tidy(cell[:_SHOWN])
+
+
 @dataclass(frozen=True)
-class Row:
-    number: int  # as the spreadsheet shows it
-    cells: list[str]
+class Layout:
+    """Where the rows were found. A file that has a column for each character is turned round."""
+
+    is_turned: bool = False
+    tab: str = ""
+    tabs: tuple[str, ...] = ()  # all those that hold something
+    remarks: tuple[Text, ...] = ()
+
+    def label(self, number: int) -> str:
+        """What the spreadsheet writes in the margin of that row."""
+        return _letters(number) if self.is_turned else str(number)
+
+    def place(self, number: int) -> Text:
+        if self.is_turned:
+            return phrase("Colonne {x}", "Column {x}", x=self.label(number))
+        return phrase("Ligne {x}", "Row {x}", x=self.label(number))
+
+    def field(self, heading: str) -> Text:
+        if self.is_turned:
+            return phrase("ligne {x}", "row {x}", x=quoted(heading))
+        return phrase("colonne {x}", "column {x}", x=quoted(heading))
 
 
-def _decode(data: bytes) -> str:
-    text = decode_text(data)
-    if "\0" in text or "\ufffd" in text or data.startswith(_WORKBOOKS):
-        advice = Text("Choisissez l'encodage UTF-8.", "Choose the UTF-8 encoding.")
-        raise GameError(_NOT_CSV + advice)
-    return text.lstrip("\ufeff").rstrip("\x1a")
+@dataclass(frozen=True)
+class Spreadsheet:
+    headings: Row
+    rows: list[Row]
+    layout: Layout
 
 
-def _records(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(
-        io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=strict
-    )
+@dataclass(frozen=True, order=True)
+class _Headings:
+    """A row or a column that may be the headings. The greatest is the likeliest."""
+
+    has_name: bool = False
+    known: int = 0
+    filled: int = 0  # counts only where no heading is known
+    is_row: bool = True
+    minus_number: int = 0
+    cells: list[str] = field(default_factory=list, compare=False)
 
 
-def _headings(text: str, delimiter: str) -> tuple[int, int]:
-    """How many headings the best row of headings has, and minus its number."""
-    best = (0, 0)
-    with suppress(csv.Error):
-        for number, cells in enumerate(islice(_records(text, delimiter, False), _TITLE_ROWS), 1):
-            columns = {column_of(cell[:100]) for cell in cells[:_MOST_COLUMNS]} - {None}
-            if Detail.NAME in columns:
-                best = max(best, (len(columns), -number))
-    return best
-
-
-def _unpadded(text: str, delimiter: str) -> str:
-    """Spaces after a quoted cell are harmless, but the strict reader would stop at them."""
-    quoted_cell = rf'(?<![^{delimiter}\r\n]) *+("(?:[^"]++|"")*+") *'
-    return re.sub(quoted_cell, r"\1", text)
-
-
-def _rows(text: str, delimiter: str) -> list[Row]:
-    rows = []
-    number = 0
-    try:
-        for number, cells in enumerate(_records(_unpadded(text, delimiter), delimiter, True), 1):
-            if any(cell.strip() for cell in cells):
-                rows.append(Row(number, [cell.strip() for cell in cells]))
-    except csv.Error as error:
-        raise refusal(
-            "Ligne {row} : un guillemet est mal placé, ou une cellule est bien trop longue.",
-            "Row {row}: a quote is misplaced, or a cell is far too long.",
-            row=str(number + 1),
-        ) from error
-    return rows
-
-
-def read_rows(data: bytes) -> tuple[Row, list[Row]]:
+def read_spreadsheet(data: bytes, tab: str | None = None) -> Spreadsheet:
     """The headings and the rows under them, less the title and the empty rows."""
     if len(data) > MAX_FILE_BYTES:
         raise refusal("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB.")
-    text = _decode(data)
-    (count, minus_number), delimiter = max(
-        ((_headings(text, delimiter), delimiter) for delimiter in ",;\t|"), key=lambda x: x[0]
-    )
-    if not count:
-        raise refusal(
-            "Aucune colonne « nom » : il faut une ligne d'en-têtes, comme nom,xp,crédits.",
-            "No “name” column: the file needs a row of headings, such as name,xp,credits.",
+    tabs, remarks = (read_workbook(data), []) if is_workbook(data) else _read_text(data)
+    tabs = [each for each in tabs if each.rows]
+    if not tabs:
+        raise GameError(Text("Ce fichier est vide.", "This file is empty.") + NO_NAME_COLUMN)
+    chosen = _named(tabs, tab) if tab else max(tabs, key=_merit_of_tab)
+    if others := [quoted(shown(each.name)) for each in tabs if each is not chosen]:
+        remarks.append(
+            phrase(
+                "Seul l'onglet {tab} est lu. Laissé de côté : {others}.",
+                "Only the tab {tab} is read. Left out: {others}.",
+                tab=quoted(shown(chosen.name)),
+                others=joined(", ", others),
+            )
         )
-    headings, *rows = [row for row in _rows(text, delimiter) if row.number >= -minus_number]
-    if len(rows) > MAX_ROWS or any(headings.cells[_MOST_COLUMNS:]):
+    layout = Layout(False, chosen.name, tuple(each.name for each in tabs), tuple(remarks))
+    return _under_headings(chosen.rows, layout)
+
+
+def _read_text(data: bytes) -> tuple[list[Tab], list[Text]]:
+    decoded = decode(data)
+    # A note may hold a NUL, but a first line that has one is not text.
+    if "\0" in decoded.text.partition("\n")[0]:
+        raise not_a_spreadsheet()
+    remarks = []
+    if decoded.unusual_encoding:
+        remarks.append(
+            phrase(
+                "Le fichier est lu en {encoding} : vérifiez les accents.",
+                "The file is read as {encoding}: check the accents.",
+                encoding=decoded.unusual_encoding,
+            )
+        )
+    return [Tab("", read_csv(decoded.text, _merit))], remarks
+
+
+def _named(tabs: list[Tab], name: str) -> Tab:
+    for tab in sorted(tabs, key=lambda each: each.name != name):
+        if fold(tab.name) == fold(name):
+            return tab
+    raise refusal(
+        "Ce fichier n'a pas d'onglet {name}, ou cet onglet est vide.",
+        "This file has no tab {name}, or that tab is empty.",
+        name=quoted(shown(name)),
+    )
+
+
+def _merit(rows: list[Row]) -> tuple[int, ...]:
+    headings = _find_headings(rows)
+    return headings.has_name, headings.known, headings.filled
+
+
+def _merit_of_tab(tab: Tab) -> tuple[int, ...]:
+    has_name, *others = _merit(tab.rows)
+    return has_name, not tab.hidden, *others
+
+
+def _as_headings(cells: list[str], number: int, is_row: bool) -> _Headings:
+    read = cells[:_MOST_COLUMNS]
+    known = {any_column_of(cell) for cell in read if cell} - {None}
+    filled = 0 if known else sum(map(bool, read))
+    return _Headings(Detail.NAME in known, len(known), filled, is_row, -number, cells)
+
+
+def _find_headings(rows: list[Row]) -> _Headings:
+    across = (_as_headings(row.cells, row.number, True) for row in rows[:_TITLE_ROWS])
+    best_row = max(across, default=_Headings())
+    # Beside other headings, "name" heads a column, even if a character is called Pilotage.
+    if best_row.has_name and best_row.known > 1:
+        return best_row
+    first = rows[:_MOST_COLUMNS]
+    down = (_as_headings(_column(first, x), x + 1, False) for x in range(_MARGIN_COLUMNS))
+    best_column = max(down)
+    has_characters = any(any(row.cells[-best_column.minus_number :]) for row in first)
+    return max(best_row, best_column) if best_column.known > 1 and has_characters else best_row
+
+
+def _column(rows: list[Row], index: int) -> list[str]:
+    return [row.cells[index] if index < len(row.cells) else "" for row in rows]
+
+
+def _width(rows: list[Row]) -> int:
+    return max(x for row in rows for x, cell in enumerate(row.cells, 1) if cell)
+
+
+def _turned(rows: list[Row]) -> list[Row]:
+    """Empty rows stay as empty cells, so that a cell's position is still its row's number."""
+    width = _width(rows)
+    _check_size(width - _MARGIN_COLUMNS, rows[-1].number)
+    by_number = {row.number: row for row in rows}
+    whole = [by_number.get(y, Row(y, [])) for y in range(1, rows[-1].number + 1)]
+    return [Row(x + 1, cells) for x in range(width) if any(cells := _column(whole, x))]
+
+
+def _under_headings(rows: list[Row], layout: Layout) -> Spreadsheet:
+    found = _find_headings(rows)
+    if not found.is_row:
+        rows, layout = _turned(_without_title(rows, found)), replace(layout, is_turned=True)
+    above = [row for row in rows if row.number < -found.minus_number]
+    headings, *under = rows[len(above) :]
+    _check_size(len(under), _width([headings, *under]))
+    # One cell is a title. More may be sheets that have ended up above the headings.
+    skipped = [layout.place(row.number) for row in above if sum(map(bool, row.cells)) > 1]
+    if skipped:
+        remark = phrase(
+            "Ce qui précède les en-têtes est laissé de côté : {places}.",
+            "What comes before the headings is left out: {places}.",
+            places=joined(", ", skipped),
+        )
+        layout = replace(layout, remarks=(*layout.remarks, remark))
+    return Spreadsheet(headings, [row for row in under if row.cells != headings.cells], layout)
+
+
+def _without_title(rows: list[Row], headings: _Headings) -> list[Row]:
+    """For headings that run down: a title is then a lone cell above them."""
+    start = next(y for y, cell in enumerate(headings.cells) if any_column_of(cell))
+    return [row for y, row in enumerate(rows) if y >= start or sum(map(bool, row.cells)) > 1]
+
+
+def _check_size(sheets: int, columns: int) -> None:
+    if sheets > MAX_ROWS or columns > _MOST_COLUMNS:
         raise refusal(
             "Un fichier compte au plus {rows} fiches et {columns} colonnes.",
             "A file holds at most {rows} sheets and {columns} columns.",
             rows=MAX_ROWS,
             columns=_MOST_COLUMNS,
         )
-    return headings, [row for row in rows if row.cells != headings.cells]
+
+
+def _letters(number: int) -> str:
+    before, last = divmod(number - 1, len(ascii_uppercase))
+    return (_letters(before) if before else "") + ascii_uppercase[last]

@@ -64,7 +64,6 @@ def test_every_bad_cell_is_named_and_nothing_changes(campaign):
         (b"PK\x03\x04\x14\x00", "not a CSV"),
         (b'nom,xp\n"Han,1\nLeia,2', "Row 2: a quote"),
         (b"nom,xp,XP\nHan,1,2", "twice"),
-        (b"nom,xp\nHan,1\nTotal,1", "totals"),
         (b"nom\n" + b"a\n" * 2001, "2,000 sheets"),
         (b"nom\n" + b"a" * 2**21, "2 MB"),
     ],

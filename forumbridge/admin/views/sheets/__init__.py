@@ -1,4 +1,4 @@
-"""One character's pages, and sheets in and out as CSV."""
+"""One character's pages, and sheets in and out as a spreadsheet."""
 
 from flask import Blueprint
 from flask.typing import RouteCallable
@@ -16,6 +16,7 @@ _PAGES: dict[str, RouteCallable] = {
     f"{_SHEET}/history": history.history,
     f"{_SHEET}/texts": viewing.texts,
     "/export.csv": files.export,
+    "/export.xlsx": files.export_workbook,
 }
 _FORMS: dict[str, RouteCallable] = {
     _SHEET: viewing.index,

@@ -1,9 +1,9 @@
-"""Sheets from a CSV file, after a preview, and back to one."""
+"""Sheets from a workbook or a CSV file, after a preview, and back to one."""
 
 from base64 import b64decode, b64encode
 from io import BytesIO
 
-from flask import abort, render_template, send_file, url_for
+from flask import abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext, ngettext
 from werkzeug import Response
@@ -11,20 +11,31 @@ from werkzeug.datastructures import FileStorage
 from wtforms import FileField, HiddenField
 
 from forumbridge.admin.views.shared.gm import gm_name
+from forumbridge.admin.views.sheets.import_choices import choices_sent, column_options
 from forumbridge.admin.views.sheets.lookups import set_up_or
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal
 from forumbridge.admin.web.previews import Preview, PreviewedForm
-from forumbridge.admin.web.translation import say
+from forumbridge.admin.web.translation import language, say
+from forumbridge.errors import ForumbridgeError
 from forumbridge.game.errors import GameError
-from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.files.sheet_import import ImportSummary, import_sheets
+from forumbridge.game.files.parsing import SheetFile
+from forumbridge.game.files.sheet_export import sheets_csv, sheets_workbook
+from forumbridge.game.files.sheet_import import (
+    ImportSummary,
+    apply_file,
+    read_file,
+    unknown_players,
+)
+from forumbridge.worker.gm.players import look_up_players
 
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_ACCEPTED = f".xlsx,.ods,.csv,.txt,text/*,{_XLSX},application/vnd.oasis.opendocument.spreadsheet"
 FAULTS_SHOWN = 100
 
 
 class ImportForm(PreviewedForm):
-    file = FileField(lazy_gettext("CSV file"), render_kw={"accept": ".csv,.txt,text/*"})
+    file = FileField(lazy_gettext("Workbook or CSV file"), render_kw={"accept": _ACCEPTED})
     # The file that was previewed, which a browser cannot be made to send again.
     content = HiddenField(id="previewed-file")
 
@@ -42,12 +53,16 @@ class ImportForm(PreviewedForm):
 
 def import_() -> ResponseReturnValue:
     form, back = ImportForm(), set_up_or(url_for("party.index"))
+    file = _sent_file(form) if form.is_submitted() else None
+    if form.is_submitted() and file is None:
+        return render_template("sheets/import.html", form=form, back=back)
+    notices = _look_up(file) if file and "look_up" in request.form else []
 
     def run() -> ImportSummary:
+        assert file is not None
         try:
-            return import_sheets(context.game(), form.read(), gm_name())
+            return apply_file(context.game(), file, gm_name())
         except GameError as error:
-            form.content.data = ""
             raise Refusal(_faults(error), "file") from error
 
     def conclude(summary: ImportSummary) -> Done:
@@ -58,10 +73,40 @@ def import_() -> ResponseReturnValue:
         )
         return Done(message, back)
 
-    preview = Preview(form, run, gist=lambda summary: summary.unchanged)
+    preview = Preview(form, run, gist=lambda summary: (summary.unchanged, summary.remarks))
     return preview.submit(conclude) or render_template(
-        "sheets/import.html", form=form, shown=preview.shown, back=back
+        "sheets/import.html",
+        form=form,
+        back=back,
+        file=file,
+        shown=preview.shown,
+        notices=notices,
+        most=FAULTS_SHOWN,
+        options=column_options(),
+        can_look_up=file and unknown_players(context.database(), file) and context.config(),
     )
+
+
+def _sent_file(form: ImportForm) -> SheetFile | None:
+    """Read before any transaction, so that a large workbook holds up no post."""
+    try:
+        return read_file(context.game(), form.read(), choices_sent())
+    except Refusal as refusal:
+        form.refuse(str(refusal), "file")
+    except GameError as error:
+        form.refuse(say(error.text), "file")
+    return None
+
+
+def _look_up(file: SheetFile) -> list[str]:
+    """Returns what the GM should be told of it."""
+    db, home = context.database(), context.service().home
+    try:
+        missing = look_up_players(home, context.campaign().config, db, unknown_players(db, file))
+    except ForumbridgeError as error:
+        return [say(error.text)]
+    names = ", ".join(missing)
+    return [gettext("Not found on the board: %(names)s.", names=names)] if missing else []
 
 
 def _faults(error: GameError) -> str:
@@ -72,6 +117,13 @@ def _faults(error: GameError) -> str:
 
 
 def export() -> Response:
-    content = BytesIO(sheets_csv(context.database()).encode("utf-8-sig"))
-    name = f"forumbridge-{context.now():%Y-%m-%d}.csv"
-    return send_file(content, "text/csv", as_attachment=True, download_name=name)
+    return _download(sheets_csv(context.database()).encode("utf-8-sig"), "csv", "text/csv")
+
+
+def export_workbook() -> Response:
+    return _download(sheets_workbook(context.database(), language()), "xlsx", _XLSX)
+
+
+def _download(content: bytes, extension: str, mimetype: str) -> Response:
+    name = f"forumbridge-{context.now():%Y-%m-%d}.{extension}"
+    return send_file(BytesIO(content), mimetype, as_attachment=True, download_name=name)

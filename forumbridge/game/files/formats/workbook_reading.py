@@ -1,0 +1,89 @@
+"""The tabs of an .xlsx or .ods workbook, with each cell as text."""
+
+import io
+import re
+import zlib
+from datetime import date
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from forumbridge.game.errors import refusal
+from forumbridge.game.files.formats.encodings import not_a_spreadsheet
+from forumbridge.game.files.formats.tabs import Tab, filled_rows
+from forumbridge.game.files.formats.workbook_size import (
+    MAX_UNPACKED_BYTES,
+    WorkbookSize,
+    too_large,
+)
+
+_ZIP = b"PK\x03\x04"
+_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+# zipfile raises RuntimeError for a locked archive or an unknown compression.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ExpatError, CalamineError)
+# calamine reads a cell in error as empty. As text, "#REF!" is named like any wrong value.
+_XLSX_ERROR = re.compile(rb'(<(?:\w+:)?c\s[^<>]*\bt=)"e"')
+_ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_OR_LOCKED))
+
+
+def read_workbook(data: bytes) -> list[Tab]:
+    if data.startswith(_OLD_OR_LOCKED):
+        raise refusal(
+            "Ce classeur est à l'ancien format .xls, ou protégé par un mot de passe. "
+            "Enregistrez-le en .xlsx ou .ods, sans mot de passe.",
+            "This workbook is in the old .xls format, or has a password. "
+            "Save it as .xlsx or .ods, with no password.",
+        )
+    try:
+        with CalamineWorkbook.from_filelike(_measured_copy(data)) as workbook:
+            return [
+                _tab(workbook, each.name, each.visible != SheetVisibleEnum.Visible)
+                for each in workbook.sheets_metadata
+                if each.typ == SheetTypeEnum.WorkSheet
+            ]
+    except (*_DAMAGE, ValueError, LookupError, OverflowError) as error:
+        raise not_a_spreadsheet() from error
+
+
+def _measured_copy(data: bytes) -> io.BytesIO:
+    """calamine is given only the parts that were measured."""
+    copy, size = io.BytesIO(), WorkbookSize()
+    with ZipFile(io.BytesIO(data)) as archive, ZipFile(copy, "w") as measured:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise too_large()
+        for entry in {entry.filename: entry for entry in archive.infolist()}.values():
+            is_xml = entry.filename.lower().endswith((".xml", ".rels"))
+            if entry.file_size and (is_xml or entry.filename == "mimetype"):
+                with archive.open(entry) as packed:
+                    # No further than the size that it declares, which may be false.
+                    part = packed.read(entry.file_size)
+                if is_xml:
+                    size.measure(part)
+                part = _XLSX_ERROR.sub(rb'\1"str"', part).replace(_ODS_ERROR, b"")
+                measured.writestr(entry.filename, part)
+    size.finish()
+    if size.has_uncomputed_formula:
+        raise refusal(
+            "Les formules de ce classeur n'ont jamais été calculées. Ouvrez-le dans un tableur, "
+            "puis enregistrez-le.",
+            "This workbook's formulas were never computed. Open it in a spreadsheet, then save it.",
+        )
+    copy.seek(0)
+    return copy
+
+
+def _tab(workbook: CalamineWorkbook, name: str, hidden: bool) -> Tab:
+    values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    return Tab(name, filled_rows(map(_text, row) for row in values), hidden)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        # A spreadsheet shows 15 digits. A fourth decimal keeps 1.234 from reading as thousands.
+        return re.sub(r"(?<=\.[0-9]{3})$", "0", f"{value:.15g}")
+    return value.isoformat() if isinstance(value, date) else str(value)
