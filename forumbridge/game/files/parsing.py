@@ -134,7 +134,10 @@ class SheetFile:
 
     def _check_columns(self, row_number: int) -> None:
         if Detail.NAME not in self._read:
-            self._faults.append((0, GameError(NO_NAME_COLUMN)))
+            other_way = Text(
+                "Ou dites laquelle contient les noms.", "Or say which one has the names."
+            )
+            self._faults.append((0, GameError(NO_NAME_COLUMN + other_way)))
         for each in self.columns:
             if each.fault:
                 self._note(row_number, each, each.fault)

@@ -130,3 +130,10 @@ def test_whatever_an_earlier_version_stored_exports_and_imports_again(campaign, 
     characters.save(campaign.db, stored, "mira")
     summary = campaign.load(export(campaign.db))
     assert (summary.created, summary.updated, len(summary.unchanged)) == ((), (), 5)
+
+
+@pytest.mark.parametrize("export", [sheets_workbook, sheets_csv])
+@pytest.mark.parametrize("sign", ["\0", "\ufffd"])
+def test_a_stored_note_with_a_stray_sign_also_imports_into_a_new_campaign(campaign, export, sign):
+    characters.save(campaign.db, replace(campaign.character("Mira"), note=f"a{sign}b"), "mira")
+    assert sheets_from(export(campaign.db))[1]["note"].replace(sign, "") == "ab"
