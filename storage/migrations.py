@@ -10,6 +10,7 @@ from sqlite_utils.migrations import Migrations
 
 from storage.copies import copy_database
 from storage.errors import DamagedDatabase, NewerDatabase
+from storage.format_1_names import recover_former_names
 from storage.format_1_steps import recover_steps
 
 MIGRATIONS = Migrations("forumbridge")
@@ -39,6 +40,8 @@ def format_2(db: Database) -> None:
     _run_script(db, "2_boards.sql")
     _run_script(db, "2_gauges.sql")
     recover_steps(db)
+    _run_script(db, "2_names.sql")
+    recover_former_names(db)
     _run_script(db, "2_merges.sql")
 
 

@@ -1,5 +1,6 @@
 """The folded names by which tags find characters."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -20,6 +21,7 @@ class Usage(StrEnum):
     TOPIC_NPC = "topic_npc"
     BATCH = "batch"
     FIRST_NAME = "first_name"
+    FORMER = "former"  # given up, or archived: it finds nobody, but keeps a first name in doubt
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def replace_all(
 def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[object]) -> list[Name]:
     rows = select(
         db,
-        f"SELECT * FROM names WHERE scope IN (?, ?) AND {clause}",
+        f"SELECT * FROM names WHERE scope IN (?, ?) AND usage != 'former' AND {clause}",
         [_CAMPAIGN, _scope(topic_id), *values],
     )
     return [from_row(Name, row) for row in rows]
@@ -56,6 +58,33 @@ def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[obj
 
 def matching(db: Database, topic_id: int | None, keys: Sequence[str]) -> list[Name]:
     return _where(db, topic_id, f"key IN ({marks(keys)})", keys)
+
+
+def everywhere(db: Database, key: str) -> list[Name]:
+    """In any topic, and former names too. The newest bearer comes first."""
+    rows = select(db, "SELECT * FROM names WHERE key = ? ORDER BY character_id DESC", [key])
+    return [from_row(Name, row) for row in rows]
+
+
+def former_bearers(db: Database, key: str) -> list[int]:
+    sql = "SELECT character_id FROM names WHERE scope = ? AND key = ? AND usage = 'former'"
+    return [row[0] for row in select(db, sql, [_CAMPAIGN, key])]
+
+
+def of_character(db: Database, character_id: int) -> list[Name]:
+    rows = select(db, "SELECT * FROM names WHERE character_id = ?", [character_id])
+    return [from_row(Name, row) for row in rows]
+
+
+def opening_none(db: Database, topic_id: int | None, atoms: Iterable[str]) -> set[str]:
+    """Those of these words and signs with which no name starts."""
+    rows = select(
+        db,
+        "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM names "
+        "WHERE scope IN (?, ?) AND names.key >= value AND names.key < value || '!')",
+        [json.dumps(sorted(set(atoms))), _CAMPAIGN, _scope(topic_id)],
+    )
+    return {row[0] for row in rows}
 
 
 def containing(db: Database, topic_id: int | None, key: str) -> list[Name]:
@@ -74,7 +103,7 @@ def resembling(db: Database, topic_id: int | None, key: str) -> list[str]:
     rows = select(
         db,
         "SELECT DISTINCT spelling FROM names WHERE scope IN (?, ?) AND abs(length(key) - ?) <= 4 "
-        "AND (substr(key, 1, 1) = ? OR substr(key, -1) = ?) LIMIT ?",
+        "AND usage != 'former' AND (substr(key, 1, 1) = ? OR substr(key, -1) = ?) LIMIT ?",
         [_CAMPAIGN, _scope(topic_id), len(key), key[:1], key[-1:], _MOST_RESEMBLING],
     )
     return [row["spelling"] for row in rows]

@@ -9,6 +9,8 @@ MAX_DICE = 100
 MAX_TAGS = 100
 MAX_NPCS = 100
 MAX_TAG_LENGTH = 500
+# Words, numbers and signs. Anyone can post, so the work of reading a player's tag is bounded.
+MAX_PLAYER_TAG_WORDS = 40
 MAX_NAME_LENGTH = 60
 MAX_ALIASES = 10
 MAX_AMOUNT = 1_000_000_000

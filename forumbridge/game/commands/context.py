@@ -1,9 +1,10 @@
 """What every command works with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
+from forumbridge.game.names.absence import archived
 from storage import characters, loans
 from storage.characters import Character
 from storage.database import Database
@@ -17,6 +18,7 @@ class CommandContext:
 
     game: Game
     origin: Origin
+    newcomers: set[int] = field(default_factory=set, compare=False)  # created under this context
 
     @property
     def db(self) -> Database:
@@ -32,11 +34,7 @@ class CommandContext:
     def in_play(self, character_id: int) -> Character:
         character = self.character(character_id)
         if character.archived:
-            raise refusal(
-                "La fiche de {name} est archivée. Réactivez-la sur la page d'administration.",
-                "{name}'s sheet is archived. Bring it back on the admin page.",
-                name=character.name,
-            ).about("character_id")
+            raise archived(character.name).about("character_id")
         return character
 
     def with_sheet(self, character_id: int) -> Character:

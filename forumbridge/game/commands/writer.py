@@ -8,11 +8,11 @@ from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.field_kinds import kind_of
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_TAG_LENGTH, check_length
-from forumbridge.game.names.roster import names_of
+from forumbridge.game.names.bearing import rename
 from forumbridge.game.text.folding import key_of, tidy
 from rules.gauges import GAUGES, Level, Move, Step
 from rules.sheet import Sheet, Stat, Tally
-from storage import characters, gauge_steps, ledger, names
+from storage import characters, gauge_steps, ledger
 from storage.characters import Character, Detail, DetailValue
 from storage.gauge_steps import GaugeStep, Moment
 from storage.ledger import AMENDMENTS, Change, CommandKind, Entry, Field
@@ -106,14 +106,16 @@ class LedgerWriter:
         if steps is None:
             steps = {g: Step(Move.ADD, c.asked) for g in GAUGES for c in changes if c.field == g}
         after = replace(with_changes(character, changes), version=character.version + 1)
+        if not character.version:
+            self.context.newcomers.add(character.id)
+        if any(kind_of(change.field).affects_names for change in changes):
+            rename(db, after, self.context.newcomers)
         if self.kind not in AMENDMENTS:
             self._record_all(character, after, steps)
         for change in changes:
             ledger.add_entry(db, self.id, character.id, change)
             kind_of(change.field).store(self.context, change)
         characters.save(db, after, key_of(after.name))
-        if any(kind_of(change.field).affects_names for change in changes):
-            names.replace_all(db, after.id, after.topic_id, names_of(after))
         return after
 
 

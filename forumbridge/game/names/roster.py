@@ -1,7 +1,7 @@
 """Finding characters by the names that a GM types."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from forumbridge.game.text.folding import key_of
 from storage import names
@@ -48,12 +48,13 @@ class Roster:
 
     db: Database
     topic_id: int | None = None
+    for_player: bool = field(default=False, kw_only=True)
 
     def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
         found: dict[str, list[Name]] = {}
         for name in names.matching(self.db, self.topic_id, keys):
             found.setdefault(name.key, []).append(name)
-        return {key: _foremost(same) for key, same in found.items()}
+        return {key: self._foremost(same) for key, same in found.items()}
 
     def find(self, name: str) -> Bearers | None:
         key = key_of(name)
@@ -62,7 +63,12 @@ class Roster:
     def resembling(self, typed: str) -> list[str]:
         return names.resembling(self.db, self.topic_id, key_of(typed))
 
+    def _foremost(self, same: list[Name]) -> Bearers:
+        usage = min((name.usage for name in same), key=_PRECEDENCE.index)
+        ids = [name.character_id for name in same if name.usage is usage]
+        if usage is Usage.FIRST_NAME:
+            ids += names.former_bearers(self.db, same[0].key)
+        return Bearers(usage, tuple(sorted(ids)))
 
-def _foremost(same: list[Name]) -> Bearers:
-    usage = min((name.usage for name in same), key=_PRECEDENCE.index)
-    return Bearers(usage, tuple(sorted(name.character_id for name in same if name.usage is usage)))
+    def opening_none(self, atoms: Sequence[str]) -> set[str]:
+        return names.opening_none(self.db, self.topic_id, atoms)

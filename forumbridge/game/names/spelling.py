@@ -9,6 +9,8 @@ from forumbridge.game.text.phrases import quoted
 
 SEPARATORS = "|;,:"
 COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
+# After a keyword, this is the board's own dice, as in [roll ="d20"], and no tag.
+BBCODE_VALUE = r"=(?:(?![^\W\d_])|d[0-9])"
 _FORBIDDEN = re.compile(rf'[\[\]"{SEPARATORS}]')
 
 
@@ -18,6 +20,12 @@ def check_spelling(name: str, field: str) -> None:
     if not any(letter.isalpha() for letter in folded):
         raise refusal(
             "Un nom contient au moins une lettre.", "A name has at least one letter."
+        ).about(field)
+    if re.match(BBCODE_VALUE, folded):
+        raise refusal(
+            "{name} serait mal lu dans une balise. Retirez le signe = qui le commence.",
+            "{name} would be misread in a tag. Take out the = sign that starts it.",
+            name=quoted(name),
         ).about(field)
     counted = any(match.end() == len(folded) for match in re.finditer(" " + COUNT.pattern, folded))
     if _FORBIDDEN.search(folded) or counted:

@@ -1,12 +1,19 @@
 """XP, credits, wounds and care, for one character or several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from forumbridge.game.commands.money import payments
 from forumbridge.game.commands.sheets import growth, health
 from forumbridge.game.commands.writer import distinct
 from forumbridge.game.game import Game
 from forumbridge.game.page_actions.notices import Notice, acting_as, notice
+from forumbridge.game.wording.lines import message_of
+from forumbridge.game.wording.recap import Award, recap
+
+
+def _with_recap(game: Game, awards: Sequence[Award]) -> Notice:
+    return replace(notice(game, awards), recap=message_of([recap(awards)], game.language))
 
 
 def award_xp(
@@ -14,7 +21,7 @@ def award_xp(
 ) -> Notice:
     """A negative amount takes XP back."""
     with acting_as(game, by) as context:
-        return notice(game, growth.award_xp(context, distinct(ids), amount, split, reason))
+        return _with_recap(game, growth.award_xp(context, distinct(ids), amount, split, reason))
 
 
 def award_credits(
@@ -22,7 +29,9 @@ def award_credits(
 ) -> Notice:
     """A negative amount is a payment."""
     with acting_as(game, by) as context:
-        return notice(game, payments.change_credits(context, distinct(ids), amount, split, reason))
+        return _with_recap(
+            game, payments.change_credits(context, distinct(ids), amount, split, reason)
+        )
 
 
 def transfer(
@@ -35,9 +44,9 @@ def transfer(
 def heal(game: Game, by: str, ids: Sequence[int], amount: int | None, reason: str = "") -> Notice:
     """With no amount, in full."""
     with acting_as(game, by) as context:
-        return notice(game, health.heal(context, distinct(ids), amount, reason))
+        return _with_recap(game, health.heal(context, distinct(ids), amount, reason))
 
 
 def wound(game: Game, by: str, ids: Sequence[int], amount: int, reason: str = "") -> Notice:
     with acting_as(game, by) as context:
-        return notice(game, health.wound(context, distinct(ids), amount, reason))
+        return _with_recap(game, health.wound(context, distinct(ids), amount, reason))

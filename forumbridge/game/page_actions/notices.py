@@ -23,6 +23,7 @@ class Notice:
     topic_id: int | None = None
     post_id: int | None = None
     roll_number: int | None = None
+    recap: Message | None = None  # for the GM alone, where ``message`` would be too long
 
 
 @contextmanager

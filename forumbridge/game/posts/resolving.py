@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import Result
 from forumbridge.game.game import Game
-from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
+from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts import refusals, running
 from forumbridge.game.posts.finding import find_tags
@@ -16,6 +16,7 @@ from forumbridge.game.tags import catalogue
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.running_post import RunningPost
+from forumbridge.game.text.folding import ATOM, fold
 from forumbridge.game.wording.replies import reply
 from forumbridge.message import Message
 from storage import characters, ledger, rolls
@@ -58,6 +59,8 @@ def player_tags(db: Database, account_id: int, tags: Iterable[str]) -> tuple[str
 
 
 def _is_own(db: Database, account_id: int, tag: str) -> bool:
+    if len(ATOM.findall(fold(tag[:MAX_TAG_LENGTH]))) > MAX_PLAYER_TAG_WORDS:
+        return False
     typed = catalogue.inside(tag[:MAX_TAG_LENGTH])
     found = catalogue.keyword_in(typed.folded)
     if found is None or Role.PLAYER not in found[0].roles:

@@ -3,7 +3,7 @@
 import re
 
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.names.spelling import SEPARATORS
+from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
 from forumbridge.game.tags.definitions import amend, growth, health, money, npc, roll
 from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
 from forumbridge.game.tags.grammar.reading import Reading
@@ -34,7 +34,7 @@ EVERY_FIELD: tuple[AnyField, ...] = tuple(
 _KEYWORDS = re.compile(
     " ?(?:"
     + "|".join(f"({any_of(definition.keywords)})" for definition in DEFINITIONS)
-    + rf")(?=[ +#{SEPARATORS}\]]|$)(?! ?=)"
+    + rf")(?=[ +#{SEPARATORS}\]]|$)(?! {BBCODE_VALUE})"
 )
 
 

@@ -6,7 +6,7 @@ from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_DICE
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.tags.authors import Author
+from forumbridge.game.tags.authors import Author, Role
 
 
 @dataclass
@@ -23,7 +23,7 @@ class RunningPost:
 
     @property
     def roster(self) -> Roster:
-        return Roster(self.context.db, self.topic_id)
+        return Roster(self.context.db, self.topic_id, for_player=self.author.role is Role.PLAYER)
 
     def take_places(self, count: int) -> range:
         """A roll keeps its place even if it is skipped, so no die depends on another."""

@@ -7,6 +7,7 @@ from forumbridge.game.commands.results import BatchDefeated
 from forumbridge.game.commands.sheets.npcs import numbered
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.limits import MAX_NPCS, check_range
+from forumbridge.game.names.absence import why_absent
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.grammar.field import Named
 from forumbridge.game.tags.running_post import RunningPost
@@ -48,18 +49,24 @@ def is_batch(named: Named) -> bool:
 def ids_of(post: RunningPost, named: Named) -> tuple[int, ...]:
     """A whole batch, standing or not, so that no refusal depends on who has fallen."""
     if named.bearers is None:
-        raise refusal(
+        raise why_absent(post.roster, named.spelling) or refusal(
             "Personne ne s'appelle {name}.", "Nobody is called {name}.", name=quoted(named.spelling)
         )
     if len(named.bearers.ids) > 1 and not is_batch(named):
-        raise _which_one(post, named.spelling, named.bearers.ids, "character_id")
+        error = _which_one(post, named.spelling, named.bearers.ids, "character_id")
+        hint = Text(
+            "Pour trancher une fois pour toutes, donnez cet alias à l'une des fiches.",
+            "To settle it for good, give this alias to one of the sheets.",
+        )
+        raise GameError(error.text + hint, error.field, error.fix)
     return named.bearers.ids
 
 
 def _which_one(
     post: RunningPost, spelling: str, ids: Sequence[int], field: str | None
 ) -> GameError:
-    names = [character.name for character in characters.several(post.context.db, ids[:5])]
+    sheets = sorted(characters.several(post.context.db, ids[:5]), key=lambda each: each.archived)
+    names = [character.name for character in sheets]
     return refusal(
         "{typed} désigne plusieurs personnages. Précisez : {names}.",
         "{typed} means several characters. Say which: {names}.",

@@ -16,8 +16,14 @@ _SAME = {
     "¦": "|",
     "œ": "oe",
     "æ": "ae",
+    "\ufffd": "?",
 }
 _INVISIBLE = {"Mn", "Me", "Cf", "Cc", "Cs"}
+_HARMFUL = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"  # controls, other than spaces
+    r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # marks that reorder the text around them
+    r"\ud800-\udfff\ufffe\uffff]"  # what no file may hold
+)
 
 WORD_END = r"(?![^\W_])"
 ATOM = re.compile(r"[^\W\d_]+|\d+|\S")
@@ -47,10 +53,14 @@ def key_of(text: str) -> str:
     return " ".join(ATOM.findall(fold(text)))
 
 
+def harmless(text: str) -> str:
+    """With nothing that would upset a page, a terminal or a file. A lost letter becomes "?"."""
+    return _HARMFUL.sub("", text).replace("\ufffd", "?")
+
+
 def tidy(text: str) -> str:
-    """As typed, on one line and with nothing that cannot be stored or shown."""
-    kept = (c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cs"))
-    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    """As typed, on one line and harmless. The way in for a tag, a form or a file."""
+    return " ".join(unicodedata.normalize("NFC", harmless(text)).split())
 
 
 def nearest(typed: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:

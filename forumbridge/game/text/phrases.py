@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from forumbridge.game.text.folding import harmless
 from forumbridge.language import Language, Text
 
 Value = Text | str | int
@@ -12,7 +13,8 @@ def as_text(value: Value) -> Text:
     if isinstance(value, int):
         digits = f"{value:,}".replace("-", "−")
         return Text(digits.replace(",", "\u00a0"), digits)
-    return value if isinstance(value, Text) else Text(value, value)
+    # A refusal quotes text before it is tidied, and version 1.0.0 stored some as it came.
+    return value if isinstance(value, Text) else Text(harmless(value), harmless(value))
 
 
 def phrase(fr: str, en: str, /, **values: Value) -> Text:
@@ -34,7 +36,7 @@ def signed(amount: int) -> Text:
 
 
 def quoted(typed: str) -> Text:
-    return Text(f"« {typed} »", f"“{typed}”")
+    return phrase("« {typed} »", "“{typed}”", typed=typed)
 
 
 def labelled(label: Value, value: Value) -> Text:

@@ -35,6 +35,17 @@ def test_a_double_click_awards_those_ticked_once(table, admin):
     assert "level" in done.texts(".notice")[0].lower()
 
 
+def test_an_award_to_many_names_them_all(table, admin):
+    names = [f"Éclaireuse {letter}x" for letter in "ABCDEFGHIJKLMNOPQRSTUVWZ"]
+    table.import_sheets(("nom,xp\nTala,90\n" + "\n".join(f"{name}," for name in names)).encode())
+    done = admin.get("/party").submit(
+        "Apply", character_ids=ticks(table, "Tala", *names), amount="50"
+    )
+    (notice,) = done.texts(".notice")
+    assert "XP +50 (now level 2): Tala" in notice
+    assert all(name in notice for name in names)
+
+
 def test_credits_are_split_and_the_total_is_kept(table, admin):
     before = table.sheet("Kaël Dorn")["credits"] + table.sheet("Mira")["credits"]
     both = ticks(table, "Kaël Dorn", "Mira")
@@ -74,5 +85,5 @@ def test_the_answer_to_a_large_award_fits_in_a_cookie(table, app):
     page = admin.get("/party")
     everyone = [box["value"] for box in page.soup.select("[name=character_ids]")]
     notice = page.submit("Appliquer", character_ids=everyone, amount=5000).texts(".notice")[0]
-    assert notice.endswith("…")
+    assert notice.count("Aa ") == 50
     assert len(notice) < 800

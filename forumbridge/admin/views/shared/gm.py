@@ -12,6 +12,7 @@ from forumbridge.worker.replies.queueing import queue_notice
 _THE_GM = Text("MJ", "GM")
 # The summary travels in a cookie.
 _LONGEST_SUMMARY = 700
+_LONGEST_RECAP = 2_500
 
 
 def gm_name() -> str:
@@ -28,6 +29,8 @@ def summary(notice: Notice) -> str:
     text = notice.message.plain().replace("\n\n", "\n")
     if len(text) <= _LONGEST_SUMMARY:
         return text
+    if notice.recap:
+        return notice.recap.plain()[:_LONGEST_RECAP]
     return text[:_LONGEST_SUMMARY].rsplit("\n", 1)[0] + "\n…"
 
 

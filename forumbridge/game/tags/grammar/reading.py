@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from forumbridge.game.errors import GameError, refusal
+from forumbridge.game.names.absence import why_absent
 from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Piece, Scanner
@@ -129,6 +130,9 @@ class Reading:
             )
             return GameError(text, fix="|")
         prefix, rest = self._split_prefix(typed)
+        if absent := why_absent(self._scanner.roster, rest):
+            self._drop_missing(rest, bool(prefix), is_name=True)
+            return absent
         names = self._scanner.roster.resembling(rest)
         guess = nearest(rest, names if prefix else [*names, *self._words()])
         if guess is not None and guess != typed:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.names.roster import Bearers, Roster
@@ -94,8 +95,16 @@ class Scanner:
             return self._known_name(field, start, match.end())
         return Piece(field, start, match.end())
 
+    @cached_property
+    def _opening_no_name(self) -> set[str]:
+        """One look-up for the whole tag, so that words which name nobody cost no more."""
+        return self.roster.opening_none(ATOM.findall(self.typed.folded))
+
     def _known_name(self, field: NameField, start: int, name_start: int) -> Piece | None:
         folded = self.typed.folded
+        first = ATOM.search(folded, name_start)
+        if first is None or first[0] in self._opening_no_name:
+            return None
         ends: dict[str, int] = {}
         atoms: list[str] = []
         for atom in ATOM.finditer(folded, name_start, self._past(_NAME_ROOM, name_start)):

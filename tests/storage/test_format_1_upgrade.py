@@ -48,6 +48,10 @@ def test_a_figure_that_the_release_got_wrong_does_not_jump_at_the_next_amendment
     assert old.hp("Loup") == 15
 
 
+def test_the_first_name_of_a_sheet_that_the_release_archived_is_remembered(old):
+    assert "La fiche de Obi-Wan Kenobi est archivée" in old.refusal("[jet Obi-Wan | Tir]")
+
+
 def test_a_void_of_the_release_is_undone_with_its_roll(old):
     undo(old.table, "MJ", ledger.history(old.db, old.id("Will")).items[0].command.id)
     assert (old.hp("Will"), rolls.get(old.db, 9).present.void) == (20, False)
