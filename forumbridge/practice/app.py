@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.routing import BaseConverter
 
 from forumbridge.language import Text
-from forumbridge.practice import members, posting, reading
+from forumbridge.practice import members, messages, posting, profiles, reading
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.pages import notice
 from forumbridge.practice.visit import begin_visit
@@ -38,7 +38,7 @@ def create_app(board: PracticeBoard, admin_url: str | None = None) -> Flask:
     app = _PracticeApp(board, admin_url)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.url_map.converters["slug"] = _Slug
-    for pages in (reading, members, posting):
+    for pages in (reading, members, posting, profiles, messages):
         app.register_blueprint(pages.routes)
     app.register_error_handler(404, lambda _error: notice(NO_PAGE, 404))
     return app

@@ -13,7 +13,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from forumbridge.practice import savefile
-from forumbridge.practice.records import Account, Contents, Post, Section, Topic
+from forumbridge.practice.records import (
+    Account,
+    Contents,
+    FieldType,
+    MemberField,
+    Post,
+    PrivateMessage,
+    Section,
+    Topic,
+)
 
 
 class PracticeBoard:
@@ -31,6 +40,8 @@ class PracticeBoard:
         self.sections = self._contents.sections
         self.topics = self._contents.topics
         self.posts = self._contents.posts
+        self.fields = self._contents.fields
+        self.messages = self._contents.messages
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -107,6 +118,29 @@ class PracticeBoard:
     def expire_logins(self) -> None:
         with self.changing():
             self._contents.logins.clear()
+
+    # Profiles, character sheets and private messages
+
+    def add_field(self, name: str, type_: FieldType, *, on_sheet: bool = False) -> MemberField:
+        with self.changing():
+            number = len(self.fields) + 1
+            self.fields[number] = MemberField(number, name, int(type_), on_sheet)
+            return self.fields[number]
+
+    def set_field(self, account_id: int, field_id: int, *values: str) -> None:
+        """A bar takes its value, then its maximum."""
+        with self.changing():
+            self.accounts[account_id].values[str(field_id)] = list(values)
+
+    def field_value(self, account_id: int, field_id: int) -> str:
+        """A bar's reads ``26/30``."""
+        with self.lock:
+            return "/".join(filter(None, self.accounts[account_id].value_of(self.fields[field_id])))
+
+    def add_message(self, author_id: int, recipient_id: int, subject: str, source: str) -> None:
+        with self.changing():
+            self.messages.append(PrivateMessage(author_id, recipient_id, subject, source))
+            self.accounts[author_id].last_posted_at = self.clock()
 
     # Sections and topics
 

@@ -1,4 +1,4 @@
-"""Logging in and out, profiles, the member list and the private-message form."""
+"""Logging in and out, and the member list."""
 
 import re
 from urllib.parse import urlencode
@@ -7,7 +7,7 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from forumbridge.language import Text
-from forumbridge.practice.pages import notice, page, refuse
+from forumbridge.practice.pages import page, refuse
 from forumbridge.practice.records import Account
 from forumbridge.practice.visit import LOGIN_COOKIE, current_visit
 
@@ -26,10 +26,6 @@ WRONG_LOGIN = Text(
     "You have specified an incorrect or inactive username, or an invalid password.",
 )
 NO_MEMBER = Text("Désolé, mais cet utilisateur n'existe pas.", "Sorry, that user does not exist.")
-NOT_DELIVERED = Text(
-    "Le forum d’essai ne distribue pas les messages privés.",
-    "The practice forum does not deliver private messages.",
-)
 
 
 def require_member() -> Account:
@@ -68,16 +64,10 @@ def log_in() -> Response:
 def become() -> Response:
     """One click to play a part. An account with a password, such as the bot's, is not offered."""
     visit = current_visit()
-    account = _find_account(visit.number("u"))
+    account = find_account(visit.number("u"))
     if account.password is not None:
         refuse(WRONG_LOGIN)
     return _enter_as(account, remembered=True)
-
-
-@routes.get("/u<int:account_id>")
-def profile(account_id: int) -> Response:
-    require_member()
-    return page("profile.html", account=_find_account(account_id))
 
 
 @routes.get("/memberlist")
@@ -89,16 +79,7 @@ def member_list() -> Response:
     return page("memberlist.html", accounts=found, wanted=wanted)
 
 
-@routes.route("/privmsg", methods=["GET", "POST"])
-def private_message() -> Response:
-    require_member()
-    visit = current_visit()
-    if request.method == "POST" or visit.fields.get("mode") != "post":
-        return notice(NOT_DELIVERED)
-    return page("privmsg.html", account=_find_account(visit.number("u")))
-
-
-def _find_account(account_id: int) -> Account:
+def find_account(account_id: int) -> Account:
     return current_visit().board.accounts.get(account_id) or refuse(NO_MEMBER)
 
 

@@ -70,6 +70,10 @@ def page(template: str, status: int = 200, **values: object) -> Response:
     )
 
 
+def fragment(template: str, macro: str, *arguments: object) -> str:
+    return str(getattr(_templates.get_template(template).module, macro)(*arguments))
+
+
 def notice(message: Text, status: int = 200, onward: str | None = None) -> Response:
     """The board's "Information" page. A browser goes on to ``onward`` by itself."""
     words = message.say(current_visit().language)

@@ -44,7 +44,10 @@ def may_reply(member: Account | None, topic: Topic) -> bool:
 def may_change(member: Account | None, topic: Topic, post: Post) -> bool:
     if member is None:
         return False
-    return member.moderator or (member.id == post.author_id and not topic.locked)
+    board = current_visit().board
+    limit = board.settings.edit_seconds
+    in_time = limit is None or board.clock() - post.posted_at < limit
+    return member.moderator or (member.id == post.author_id and in_time and not topic.locked)
 
 
 def rendered(source: str, seed: int = 0, disabled: Collection[str] = ()) -> Markup:

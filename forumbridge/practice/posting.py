@@ -44,6 +44,9 @@ NOT_YOURS = Text(
     "Désolé, vous ne pouvez modifier que vos propres messages.",
     "Sorry, you can only change your own posts.",
 )
+TOO_LATE = Text(
+    "Le délai pour modifier ce message est écoulé.", "The time to edit this post has run out."
+)
 FLOOD = Text(
     "Vous ne pouvez pas poster un autre sujet en si peu de temps après le dernier.",
     "You cannot make another post so soon after your last.",
@@ -115,7 +118,7 @@ def _answer(member: Account, topic: Topic, opening: str) -> Response:
     message = _submitted(editor)
     if visit.number("lt") < topic.last_post_id:
         return _form(editor, OVERTAKEN)
-    _control_flood(member)
+    control_flood(member)
     return _confirm(visit.board.add_post(topic.id, member.id, message, disabled=_ticked()))
 
 
@@ -133,7 +136,7 @@ def _new_topic(member: Account) -> Response:
     message, title = _submitted(editor), visit.fields.get("subject", "").strip()
     if not 0 < len(title) <= MAX_TITLE_LENGTH:
         return _form(editor, BAD_TITLE)
-    _control_flood(member)
+    control_flood(member)
     topic = visit.board.add_topic(section.id, member.id, title, message, disabled=_ticked())
     return _confirm(visit.board.posts[topic.last_post_id]) if topic.post_ids else notice(QUEUED)
 
@@ -147,7 +150,11 @@ def _edit(member: Account) -> Response:
         edited.source,
         has_boxes=False,
     )
-    current_visit().board.edit_post(edited.id, _submitted(editor))
+    message, board = _submitted(editor), current_visit().board
+    control_flood(member)
+    with board.changing():
+        board.edit_post(edited.id, message)
+        member.last_posted_at = board.clock()
     return _confirm(edited)
 
 
@@ -177,7 +184,8 @@ def _own_post(member: Account) -> tuple[Topic, Post]:
     found = find_post(current_visit().number("p"), 200)
     topic = find_topic(found.topic_id)
     if not may_change(member, topic, found):
-        refuse(LOCKED if topic.locked else NOT_YOURS)
+        is_own = found.author_id == member.id
+        refuse(LOCKED if topic.locked else TOO_LATE if is_own else NOT_YOURS)
     return topic, found
 
 
@@ -216,7 +224,7 @@ def _form(editor: Editor, error: Text | None = None, preview: str = "") -> Respo
     )
 
 
-def _control_flood(member: Account) -> None:
+def control_flood(member: Account) -> None:
     board = current_visit().board
     if member.moderator or member.last_posted_at is None:
         return

@@ -1,6 +1,7 @@
 """What the practice board holds."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 
 @dataclass
@@ -13,7 +14,7 @@ class Settings:
     quick_reply: bool = True
     # HTML in a post is passed through as typed, balanced or not.
     raw_html: bool = False
-    # The least time between two posts of a member. Moderators are exempt.
+    # The least time between two posts, edits or private messages. Moderators are exempt.
     flood_seconds: float = 0
     # Of pages and forms: "utf-8" or "windows-1252".
     charset: str = "utf-8"
@@ -30,6 +31,45 @@ class Settings:
     listing_links_last_post: bool = True
     # The quote form opens with [quote="Name"], or else [quote]. No saved page shows which.
     quote_names_author: bool = True
+    # How long a member may edit a post: None is for ever, and 0 never. Moderators are exempt.
+    edit_seconds: float | None = None
+    members_send_messages: bool = True
+    # A member may always edit their own.
+    moderators_edit_profiles: bool = True
+    moderators_edit_sheets: bool = True
+    # A board that misbehaves: any save on the same page also empties the field with this id.
+    saving_blanks_field: int | None = None
+
+
+class FieldType(IntEnum):
+    """Forumactif's numbers for them."""
+
+    BAR = 9
+    INTEGER = 10
+    TEXT = 13
+
+
+@dataclass
+class MemberField:
+    id: int
+    name: str
+    type: int
+    # On the character sheet, and not on the profile.
+    on_sheet: bool = False
+
+    @property
+    def blank(self) -> list[str]:
+        """A value for each of its inputs."""
+        return ["", ""] if self.type == FieldType.BAR else [""]
+
+    @property
+    def input_name(self) -> str:
+        name = f"field_{self.id}" if self.on_sheet else f"profile_field_{self.type}_{self.id}"
+        return f"{name}[]" if self.type == FieldType.BAR else name
+
+    @property
+    def max_length(self) -> int:
+        return 15_000 if self.type == FieldType.TEXT else 9
 
 
 @dataclass
@@ -47,6 +87,11 @@ class Account:
     # Wrong passwords in a row, and when the last one came.
     failed_logins: int = 0
     last_failed_at: float = 0
+    # By the field's id, as text: JSON has no other keys.
+    values: dict[str, list[str]] = field(default_factory=dict)
+
+    def value_of(self, member_field: MemberField) -> list[str]:
+        return self.values.get(str(member_field.id), member_field.blank)
 
 
 @dataclass
@@ -92,6 +137,14 @@ class Post:
 
 
 @dataclass
+class PrivateMessage:
+    author_id: int
+    recipient_id: int
+    subject: str
+    source: str
+
+
+@dataclass
 class Contents:
     """All that survives a restart."""
 
@@ -106,3 +159,5 @@ class Contents:
     # Ids are never used twice, even after a deletion.
     last_topic_id: int = 0
     last_post_id: int = 0
+    fields: dict[int, MemberField] = field(default_factory=dict)
+    messages: list[PrivateMessage] = field(default_factory=list)

@@ -6,7 +6,16 @@ from pathlib import Path
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.language import Text
-from forumbridge.practice.records import Account, Contents, Post, Section, Settings, Topic
+from forumbridge.practice.records import (
+    Account,
+    Contents,
+    MemberField,
+    Post,
+    PrivateMessage,
+    Section,
+    Settings,
+    Topic,
+)
 from forumbridge.text_files import write_private
 
 
@@ -39,6 +48,8 @@ def load(path: Path) -> Contents:
             logins=dict(saved["logins"]),
             last_topic_id=saved["last_topic_id"],
             last_post_id=saved["last_post_id"],
+            fields={row["id"]: MemberField(**row) for row in saved.get("fields", {}).values()},
+            messages=[PrivateMessage(**row) for row in saved.get("messages", [])],
         )
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise DamagedBoard(path) from error
