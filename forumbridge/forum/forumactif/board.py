@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 from urllib.parse import quote_plus
 
+from forumbridge.forum.abilities import MAY_NOT_EDIT, MAY_NOT_WRITE, EditForm
 from forumbridge.forum.board import (
     Account,
     BoardSettings,
@@ -19,11 +20,17 @@ from forumbridge.forum.board import (
 )
 from forumbridge.forum.delivery import Delivery
 from forumbridge.forum.errors import Gone, Unreadable
-from forumbridge.forum.forumactif import escaping, notices, posting
+from forumbridge.forum.forumactif import editing, escaping, notices, posting
 from forumbridge.forum.forumactif.index import NO_LAST_POST, read_index
 from forumbridge.forum.forumactif.links import Kind, Link, find_links, offset_in, read_post_link
 from forumbridge.forum.forumactif.listing import read_listing
 from forumbridge.forum.forumactif.login import ForumactifLogin
+from forumbridge.forum.forumactif.member_fields import (
+    ADDRESSES,
+    form_to_save,
+    judge_save,
+    read_fields,
+)
 from forumbridge.forum.forumactif.profiles import addressee, listed_member, read_profile, title_of
 from forumbridge.forum.forumactif.themes import POST_FORMAT
 from forumbridge.forum.forumactif.topic_pages import TopicPages
@@ -32,6 +39,7 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND, Session
 from forumbridge.forum.markup.forms import fill
 from forumbridge.forum.markup.scan import Node, scan
+from forumbridge.forum.member_fields import FieldPage, MemberField, Place
 from forumbridge.forum.posts.reader import PostReader
 from forumbridge.forum.posts.sample import Sample
 
@@ -125,6 +133,42 @@ class ForumactifBoard:
         return self._session.submit(
             filled, lambda page: posting.judge_answer(page, self._site, form, self._usual_phrases)
         )
+
+    def edit_form(self, post_id: int) -> EditForm | Delivery:
+        try:
+            page = self._session.get(f"post?p={post_id}&mode=editpost")
+        except Gone:
+            return MAY_NOT_EDIT
+        return editing.edit_form(page, self._site, post_id)
+
+    def send_edit(self, form: EditForm, bbcode: str) -> Delivery:
+        filled = fill(form.form, {"message": bbcode})
+        return self._session.submit(
+            filled, lambda page: editing.judge_edit(page, self._site, filled, self._usual_phrases())
+        )
+
+    def message_form(self, account_id: int) -> Form | Delivery:
+        try:
+            page = self._session.get(f"privmsg?mode=post&u={account_id}")
+        except Gone:
+            return MAY_NOT_WRITE
+        return editing.message_form(page, self._site)
+
+    def send_message(self, form: Form, subject: str, bbcode: str) -> Delivery:
+        filled = fill(form, {"subject": subject, "message": bbcode})
+        return self._session.submit(
+            filled, lambda page: editing.judge_message(page, self._site, self._usual_phrases())
+        )
+
+    def member_fields(self, place: Place, account_id: int) -> FieldPage:
+        try:
+            page = self._session.get(ADDRESSES[place].format(account_id))
+        except Gone:
+            return FieldPage(place, account_id, {})
+        return read_fields(page, self._site, place, account_id)
+
+    def save_field(self, page: FieldPage, field: MemberField) -> Delivery:
+        return self._session.submit(form_to_save(page, field), judge_save)
 
     def sample(self, topic_id: int, words: str) -> Sample | None:
         return self._topics.sample(topic_id, words)

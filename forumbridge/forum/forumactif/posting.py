@@ -18,7 +18,7 @@ from forumbridge.forum.posts.pieces import CutPage
 from forumbridge.language import Text
 
 _FORM_TAG = re.compile(r"<form\s[^<>]*", re.I)
-_SESSION_TOKEN = re.compile(r"logout=[^<>\s]{0,40}?\btid=(\w+)")
+SESSION_TOKEN = re.compile(r"logout=[^<>\s]{0,40}?\btid=(\w+)")
 _USUAL_FIELDS = {"message", "mode", "t", "lt", "tid", "auth[]", "post", "attach_sig", "notify"}
 _QUOTE = re.compile(r'\s*\[quote="([^\n]{1,100}?)"\](.*)\[/quote\]\s*', re.S)
 _NO_QUOTE = Text(
@@ -60,7 +60,7 @@ def quick_reply_form(page: Page, cut_page: CutPage, site: Site, topic_id: int) -
         return None
     form = read_form(node, page, site, "post")
     # The page's head holds the session's token, which no other member can know.
-    token = _SESSION_TOKEN.search(cut_page.head)
+    token = SESSION_TOKEN.search(cut_page.head)
     genuine = field(form, "tid") == token[1] if token else dict(form.fields).keys() <= _USUAL_FIELDS
     return form if genuine and _replies_to(form, topic_id) else None
 

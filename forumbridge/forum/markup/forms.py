@@ -32,15 +32,20 @@ def read_form(form: Node, page: Page, site: Site, button: str) -> Form:
                 "Its form is aimed at another site than the board. Check the board's address.",
             )
         )
-    fields = [
-        (each.get("name"), value)
-        for each in _controls(form)
-        if not _is_button(each) and (value := _value(each)) is not None
-    ]
+    fields = list(values_in(form))
     buttons = (each for each in _controls(form) if _is_button(each))
     if pressed := next((each for each in buttons if each.get("name") == button), None):
         fields.append((button, pressed.get("value") or button))
     return Form(action, tuple(fields), page.charset)
+
+
+def values_in(node: Node) -> tuple[tuple[str, str], ...]:
+    """What the controls inside it would send, buttons aside."""
+    return tuple(
+        (each.get("name"), value)
+        for each in _controls(node)
+        if not _is_button(each) and (value := _value(each)) is not None
+    )
 
 
 def field(form: Form, name: str) -> str | None:

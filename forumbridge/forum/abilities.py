@@ -1,0 +1,64 @@
+"""What some boards can do besides replying: edit, write in private, and keep members' fields.
+
+Each is a protocol of its own. As with ``Board.send``, a method that returns a ``Delivery`` after a
+POST makes that one request, never repeats it, and raises no ``BoardError``.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from forumbridge.forum.board import Form
+from forumbridge.forum.delivery import Delivery, SendResult
+from forumbridge.forum.member_fields import FieldPage, MemberField, Place
+from forumbridge.language import Text
+
+MAY_NOT_EDIT = Delivery(
+    SendResult.REFUSED,
+    Text(
+        "Le forum ne laisse pas le bot modifier son propre message. Déverrouillez le sujet, et "
+        "donnez au compte du bot le droit d'éditer ses messages sans limite de temps.",
+        "The board does not let the bot edit its own post. Unlock the topic, and give the bot's "
+        "account the right to edit its posts with no time limit.",
+    ),
+)
+MAY_NOT_WRITE = Delivery(
+    SendResult.REFUSED,
+    Text(
+        "Le forum ne laisse pas le bot écrire à ce membre. Vérifiez que le membre existe et "
+        "accepte les messages privés, et que le compte du bot a le droit d'en envoyer.",
+        "The board does not let the bot write to this member. Check that the member exists and "
+        "accepts private messages, and that the bot's account may send them.",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class EditForm:
+    form: Form
+    # All the post's BBCode. On a board that merges posts, it may hold several messages.
+    source: str
+
+
+@runtime_checkable
+class EditsPosts(Protocol):
+    def edit_form(self, post_id: int) -> EditForm | Delivery:
+        """Or a refusal, which may also mean that the post is gone: few boards tell which."""
+
+    def send_edit(self, form: EditForm, bbcode: str) -> Delivery: ...
+
+
+@runtime_checkable
+class SendsMessages(Protocol):
+    def message_form(self, account_id: int) -> Form | Delivery:
+        """The form for a private message to this member, or the reason why there is none."""
+
+    def send_message(self, form: Form, subject: str, bbcode: str) -> Delivery: ...
+
+
+@runtime_checkable
+class KeepsMemberFields(Protocol):
+    def member_fields(self, place: Place, account_id: int) -> FieldPage:
+        """With no field if the member is gone, or the bot may not open that page."""
+
+    def save_field(self, page: FieldPage, field: MemberField) -> Delivery:
+        """Send that field's inputs. Only reading the page again tells what the board made of it."""
