@@ -168,18 +168,27 @@ def get_command(db: Database, command_id: int) -> Command | None:
     return from_row(Command, rows[0]) if rows else None
 
 
-def undo_chain(db: Database, command_id: int) -> UndoChain | None:
-    """The whole chain, from any of its commands."""
+def _undo_chains(db: Database, command_ids: Sequence[int]) -> dict[int, UndoChain]:
+    """By each of their commands."""
     rows = select(
         db,
-        """WITH RECURSIVE chain (id) AS (
-            VALUES (?)
+        f"""WITH RECURSIVE chain (id) AS (
+            SELECT id FROM commands WHERE id IN ({marks(command_ids)})
             UNION SELECT undoes FROM commands JOIN chain USING (id)
             UNION SELECT commands.id FROM commands JOIN chain ON undoes = chain.id
         ) SELECT * FROM commands WHERE id IN chain ORDER BY id""",
-        [command_id],
+        command_ids,
     )
-    return UndoChain(tuple(from_row(Command, row) for row in rows)) if rows else None
+    links: dict[int, list[Command]] = {}
+    for command in (from_row(Command, row) for row in rows):
+        links[command.id] = links[command.undoes] if command.undoes else []
+        links[command.id].append(command)
+    return {id_: UndoChain(tuple(commands)) for id_, commands in links.items()}
+
+
+def undo_chain(db: Database, command_id: int) -> UndoChain | None:
+    """The whole chain, from any of its commands."""
+    return _undo_chains(db, [command_id]).get(command_id)
 
 
 def is_undone(db: Database, command_id: int) -> bool:
@@ -187,13 +196,20 @@ def is_undone(db: Database, command_id: int) -> bool:
     return chain is not None and chain.is_undone(command_id)
 
 
-def is_overruled(db: Database, command: Command, entry: Entry) -> bool:
-    """Whether the roll that caused it has since been voided, or corrected to miss this sheet."""
-    if entry.change.cause is None or command.kind in AMENDMENTS:
-        return False
-    sql = "SELECT 1 FROM moments JOIN gauge_steps ON moment_id = moments.id WHERE cause = ?"
+def overruled(db: Database, entries: Sequence[Entry]) -> set[int]:
+    """The ids of those whose roll has since been voided, or corrected to miss their sheet."""
+    ids = [entry.id for entry in entries if entry.change.cause]
     # The plus keeps SQLite from going through all of the character's steps.
-    return not select(db, sql + " AND +character_id = ?", [entry.change.cause, entry.character_id])
+    rows = select(
+        db,
+        f"""SELECT ledger.id FROM ledger JOIN commands ON commands.id = command_id
+        WHERE ledger.id IN ({marks(ids)}) AND kind = 'roll' AND NOT EXISTS (
+            SELECT 1 FROM moments JOIN gauge_steps step ON moment_id = moments.id
+            WHERE moments.cause = ledger.cause AND +step.character_id = ledger.character_id
+        )""",
+        ids,
+    )
+    return {row["id"] for row in rows}
 
 
 def all_commands(db: Database) -> list[Command]:
@@ -244,12 +260,11 @@ def history(db: Database, character_id: int, before: int | None = None) -> Histo
     entries = _entries(
         db, f"character_id = ? AND command_id IN ({marks(ids)})", [character_id, *ids]
     )
-    items = []
+    items, chains, spent = [], _undo_chains(db, ids), overruled(db, entries)
     for row in rows[:PAGE_SIZE]:
         own = [entry for entry in entries if entry.command_id == row["id"]]
-        command, chain = from_row(Command, row), undo_chain(db, row["id"])
-        undone = chain is not None and chain.is_undone(command.id)
-        undone = undone or all(is_overruled(db, command, entry) for entry in own)
+        command, chain = from_row(Command, row), chains[row["id"]]
+        undone = chain.is_undone(command.id) or all(entry.id in spent for entry in own)
         changes = tuple(entry.change for entry in own)
         items.append(HistoryItem(command, changes, undone, row["counterpart"], chain))
     return HistoryPage(tuple(items), ids[-1] if len(rows) > PAGE_SIZE else None)

@@ -70,7 +70,7 @@ def test_from_an_empty_home_to_a_roll_its_correction_an_award_and_its_undo(page,
     press(page, "Annuler")
     expect(page.locator(".consequences")).to_contain_text("XP −50")
     press(page, "Confirmer")
-    expect(page.get_by_role("status")).to_have_text("C'est annulé.")
+    expect(page.get_by_role("status")).to_contain_text("Retour en arrière : ")
     follow(page, "Groupe")
     expect(kael).to_contain_text("80/100")
     expect(kael).not_to_contain_text("points de compétence")

@@ -33,7 +33,7 @@ def chain_of(db: Database, command_id: int) -> UndoChain:
 
 def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
     entries = ledger.entries_of(db, chain.first.id)
-    is_spent = all(ledger.is_overruled(db, chain.first, entry) for entry in entries)
+    is_spent = len(ledger.overruled(db, entries)) == len(entries)
     if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
         raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
 
