@@ -133,7 +133,9 @@ def test_whatever_an_earlier_version_stored_exports_and_imports_again(campaign, 
 
 
 @pytest.mark.parametrize("export", [sheets_workbook, sheets_csv])
-@pytest.mark.parametrize("sign", ["\0", "\ufffd"])
-def test_a_stored_note_with_a_stray_sign_also_imports_into_a_new_campaign(campaign, export, sign):
+@pytest.mark.parametrize(("sign", "note"), [("\0", "ab"), ("\ufffd", "a?b")])
+def test_a_stored_note_with_a_stray_sign_also_imports_into_a_new_campaign(
+    campaign, export, sign, note
+):
     characters.save(campaign.db, replace(campaign.character("Mira"), note=f"a{sign}b"), "mira")
-    assert sheets_from(export(campaign.db))[1]["note"].replace(sign, "") == "ab"
+    assert sheets_from(export(campaign.db))[1]["note"] == note
