@@ -8,14 +8,23 @@ from forumbridge.admin.auth import guard
 from forumbridge.admin.pages import BLUEPRINTS
 from forumbridge.admin.web import context, translation, uploads
 from forumbridge.admin.web.proxy import BehindProxy
+from forumbridge.admin.web.throttle import Throttle
 from forumbridge.home import Home
 from forumbridge.worker.schedule import Schedule
 
 
-def create_app(home: Home, schedule: Schedule, public_url: str | None = None) -> Flask:
+def create_app(
+    home: Home,
+    schedule: Schedule,
+    public_url: str | None = None,
+    hosting: context.Hosting = context.Hosting.CONSOLE,
+) -> Flask:
     """``public_url`` is the page's address behind exactly one reverse proxy."""
     app = Flask(__name__)
-    context.install(app, context.Service(home, schedule, schedule.poller.clock()))
+    throttle = Throttle(home.secret_file("admin-tries"))
+    context.install(
+        app, context.Service(home, schedule, schedule.poller.clock(), throttle, hosting)
+    )
     translation.install(app)
     # Checks run in this order, so that a stranger's upload is never read.
     guard.install(app, home, public_url)
@@ -29,5 +38,6 @@ def create_app(home: Home, schedule: Schedule, public_url: str | None = None) ->
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     if public_url:
-        app.wsgi_app = BehindProxy(app.wsgi_app, public_url)  # type: ignore[method-assign]
+        proxied = BehindProxy(app.wsgi_app, public_url, hosting is context.Hosting.WSGI)
+        app.wsgi_app = proxied  # type: ignore[method-assign]
     return app

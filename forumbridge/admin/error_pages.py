@@ -75,4 +75,6 @@ def _crashed(error: InternalServerError) -> Page:
 
 def _page(title: str, advice: str, status: int) -> Page:
     back = local_path(referring_page(), url_for("overview.index"))
-    return render_template("error.html", title=title, advice=advice, back=back), status
+    can_be_mended = status >= 500 and is_logged_in()
+    shown = {"title": title, "advice": advice, "back": back, "can_be_mended": can_be_mended}
+    return render_template("error.html", **shown), status

@@ -35,6 +35,7 @@ def install(app: Flask) -> None:
         menu=MENU,
         banner=banner,
         is_logged_in=guard.is_logged_in,
+        is_at_computer=guard.is_at_computer,
         this_page=guard.this_page,
         one_time_token=lambda: secrets.token_hex(12),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask_babel import lazy_gettext
 
 from forumbridge.admin.auth import login
-from forumbridge.admin.views import builder, party, public, rolls, settings, setup, sheets
+from forumbridge.admin.views import builder, party, public, rolls, service, settings, setup, sheets
 from forumbridge.admin.views.home import healthz, overview, paste
 from forumbridge.admin.views.shared import display
 
@@ -16,6 +16,7 @@ BLUEPRINTS = (
     paste.blueprint,
     setup.blueprint,
     settings.blueprint,
+    service.blueprint,
     display.blueprint,
     party.blueprint,
     sheets.blueprint,
@@ -37,5 +38,5 @@ MENU = (
     MenuEntry(lazy_gettext("Party"), ("party", "sheets")),
     MenuEntry(lazy_gettext("Rolls"), ("rolls",)),
     MenuEntry(lazy_gettext("Tags"), ("builder",)),
-    MenuEntry(lazy_gettext("Settings"), ("settings", "setup")),
+    MenuEntry(lazy_gettext("Settings"), ("settings", "setup", "service")),
 )

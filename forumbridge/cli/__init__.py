@@ -14,6 +14,8 @@ from forumbridge.lazy import LazyTable
 
 _COMMANDS = {
     "demo": "demo:demo",
+    "open": "desktop:open_",
+    "stop": "desktop:stop",
     "serve": "serve:serve",
     "poll": "poll:poll",
     "check": "check:check",

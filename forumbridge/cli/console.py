@@ -8,6 +8,7 @@ import sys
 
 import click
 
+from forumbridge.background.log_file import LINE_FORMAT, TIME_FORMAT
 from forumbridge.config import load_config
 from forumbridge.failures import EXPECTED
 from forumbridge.home import Home
@@ -50,8 +51,9 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def start_logging(level: int = logging.INFO) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+def start_logging(level: int = logging.INFO, to_console: bool = True) -> None:
+    if to_console:
+        logging.basicConfig(format=LINE_FORMAT, datefmt=TIME_FORMAT)
     logging.getLogger("forumbridge").setLevel(level)
     # These log addresses, which may hold a token, or a harmless queue depth.
     for noisy in ("urllib3", "waitress.queue"):

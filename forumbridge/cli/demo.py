@@ -2,15 +2,15 @@
 
 import logging
 import secrets
-import socket
 from contextlib import closing
 
 import click
 
+from forumbridge.background.control import practice_home
+from forumbridge.background.presence import announced
 from forumbridge.cli.console import start_logging, wording
 from forumbridge.cli.serve import ADMIN_PORT
 from forumbridge.config import update_config
-from forumbridge.errors import ConfigError
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
@@ -36,16 +36,22 @@ def demo(campaign_home: Home, language: str | None) -> None:
     # Imported here, so that no other command loads the practice forum or the web stack.
     from forumbridge.admin import create_app
     from forumbridge.admin.auth.credentials import set_password
-    from forumbridge.cli.servers import address_of, poll_until_stopped, serve_in_background
+    from forumbridge.cli.servers import (
+        address_of,
+        listen_near,
+        poll_until_stopped,
+        serve_in_background,
+    )
     from forumbridge.practice.app import create_app as create_forum
     from forumbridge.practice.board import PracticeBoard
     from forumbridge.practice.sample import load_sample
     from forumbridge.worker.schedule import Schedule
 
     start_logging(logging.WARNING)
-    home = Home(campaign_home.path / "demo", reads_environment=False)
+    home = practice_home(campaign_home)
     home.create()
-    admin_listener, forum_listener = _listen_near(ADMIN_PORT), _listen_near(ADMIN_PORT + 1)
+    admin_listener = listen_near(LOOPBACK, ADMIN_PORT)
+    forum_listener = listen_near(LOOPBACK, ADMIN_PORT + 1)
     admin_url, forum_url = address_of(admin_listener), address_of(forum_listener)
     board = PracticeBoard(home.path / "practice-forum.json")
     sample = load_sample(board, Language(language or Language.FR))
@@ -77,17 +83,8 @@ def demo(campaign_home: Home, language: str | None) -> None:
     serve_in_background(create_forum(board, f"{admin_url}/"), forum_listener)
     serve_in_background(create_app(home, schedule), admin_listener)
     click.echo(_welcome(forum_url, admin_url, password).say(config.language))
-    poll_until_stopped(schedule)
-
-
-def _listen_near(port: int) -> socket.socket:
-    """On the usual port, or on any other if it is taken."""
-    from forumbridge.cli.servers import listen
-
-    try:
-        return listen(LOOPBACK, port)
-    except ConfigError:
-        return listen(LOOPBACK, 0)
+    with announced(home, admin_url) as presence:
+        poll_until_stopped(schedule, presence)
 
 
 def _welcome(forum_url: str, admin_url: str, password: str) -> Text:

@@ -2,8 +2,9 @@
 
 import click
 
+from forumbridge.background.presence import address_file
 from forumbridge.cli.console import show, wording
-from forumbridge.cli.serve import ADMIN_PORT, address_file, public_url_option, setup_invitation
+from forumbridge.cli.serve import ADMIN_PORT, public_url_option, setup_invitation
 from forumbridge.home import Home
 
 

@@ -1,21 +1,27 @@
 """``forumbridge serve``: the poller and the admin page."""
 
 import logging
-from pathlib import Path
 
 import click
 
+from forumbridge.background.log_file import keep_log
+from forumbridge.background.presence import announced
 from forumbridge.cli.console import show, start_logging, wording
 from forumbridge.config import load_config
 from forumbridge.config.keys import web_address
+from forumbridge.errors import ForumbridgeError
 from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.text_files import write_private
 from forumbridge.worker.poller import Poller
 
 log = logging.getLogger(__name__)
 
 ADMIN_PORT = 8000
+
+_UNANNOUNCED = Text(
+    "Forumbridge tourne déjà, ou ne peut pas écrire dans son dossier. Vérifiez l'espace disque.",
+    "Forumbridge is running already, or cannot write in its folder. Check the free disk space.",
+)
 
 
 def _public_url(_ctx: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -41,33 +47,44 @@ public_url_option = click.option(
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=ADMIN_PORT, show_default=True, type=click.IntRange(0, 65535))
 @public_url_option
+@click.option(
+    "--desktop",
+    is_flag=True,
+    help=wording("Comme « open » le lance.", "As 'open' starts it."),
+)
 @click.pass_obj
-def serve(home: Home, host: str, port: int, public_url: str | None) -> None:
+def serve(home: Home, host: str, port: int, public_url: str | None, desktop: bool = False) -> None:
     # Imported here, so that a poll from cron does not pay for the web stack.
     from forumbridge.admin import create_app
     from forumbridge.admin.auth.credentials import setup_path
-    from forumbridge.cli.servers import address_of, listen, poll_until_stopped, serve_in_background
+    from forumbridge.admin.web.context import Hosting
+    from forumbridge.cli import servers
     from forumbridge.worker.schedule import Schedule
 
-    start_logging()
-    if home.config_file.exists():
-        load_config(home)
-    home.open_database().close()
-    listener = listen(host, port)
+    start_logging(to_console=not desktop)
+    keep_log(home)
+    if desktop:
+        # It starts whatever state the campaign is in, since its page is the way to mend it.
+        listener = servers.listen_near(host, port)
+    else:
+        if home.config_file.exists():
+            load_config(home)
+        home.open_database().close()
+        listener = servers.listen(host, port)
     schedule = Schedule(Poller(home))
-    serve_in_background(create_app(home, schedule, public_url), listener, public_url)
-    address = public_url or address_of(listener)
-    write_private(address_file(home), address)
-    show(Text(f"Page d'administration : {address}/", f"Admin page: {address}/"))
-    if path := setup_path(home):
-        show(setup_invitation(address + path))
-    poll_until_stopped(schedule)
-    log.info("Stopped.")
-
-
-def address_file(home: Home) -> Path:
-    """Where ``serve`` last offered the admin page."""
-    return home.path / "admin-address"
+    app = create_app(home, schedule, public_url, Hosting.DESKTOP if desktop else Hosting.CONSOLE)
+    servers.serve_in_background(app, listener, public_url)
+    address = public_url or servers.address_of(listener)
+    with announced(home, address) as presence:
+        if desktop and presence.flag is None:
+            # Nobody could find it, or stop it.
+            raise ForumbridgeError(_UNANNOUNCED)
+        show(Text(f"Page d'administration : {address}/", f"Admin page: {address}/"))
+        if path := setup_path(home):
+            show(setup_invitation(address + path))
+        log.info("Started at %s/", address)
+        servers.poll_until_stopped(schedule, presence)
+        log.info("Stopped.")
 
 
 def setup_invitation(link: str) -> Text:

@@ -8,7 +8,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urljoin
@@ -16,6 +15,8 @@ from urllib.parse import urljoin
 import pytest
 import requests
 from bs4 import BeautifulSoup
+
+from tests.support.processes import eventually, submit
 
 INSTALLED = os.environ.get("FORUMBRIDGE_TEST_COMMAND")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, "-m", "forumbridge"]
@@ -35,19 +36,6 @@ def running(command, folder, lines):
             process.send_signal(signal.SIGTERM)
             _, errors = process.communicate(timeout=60)
     assert (process.returncode, "Traceback" in errors) == (0, False), errors
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return found
-
-
-def submit(browser, page, selector, **typed):
-    form = BeautifulSoup(page.text, "html.parser").select_one(selector)
-    fields = [(i["name"], i.get("value", "")) for i in form.select("input[type=hidden]")]
-    return browser.post(urljoin(page.url, form.get("action")), [*fields, *typed.items()])
 
 
 def roll_as_the_gm(browser, scene, tag):

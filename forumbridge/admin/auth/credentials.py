@@ -22,6 +22,8 @@ _LOGOUTS = "admin-logouts"
 
 def setup_path(home: Home) -> str | None:
     """The one-time link that sets the password; None once there is one."""
+    if has_password(home):
+        return None
     with _lock(home):
         return None if has_password(home) else f"/welcome?token={_kept(home, _SETUP_TOKEN)}"
 

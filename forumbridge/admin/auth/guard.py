@@ -12,12 +12,13 @@ from flask import Flask, current_app, redirect, request, session, url_for
 from werkzeug import Response
 
 from forumbridge.admin.auth import credentials
-from forumbridge.admin.web.context import service
+from forumbridge.admin.web.context import now, service
 from forumbridge.home import Home
 
 View = TypeVar("View", bound=Callable[..., object])
 
 LOGIN_LASTS = timedelta(days=30)
+AT_COMPUTER_LASTS = timedelta(minutes=30)
 
 _HEADERS = {
     # The stylesheet draws its ticks and arrows with data: images.
@@ -56,19 +57,37 @@ def public(view: View) -> View:
     return view
 
 
+def open_at_computer(view: View) -> View:
+    """Open this view to someone at the computer too, logged in or not."""
+    view.is_open_at_computer = True  # type: ignore[attr-defined]
+    return view
+
+
+def is_at_computer() -> bool:
+    """This browser has lately come with a pass from ``forumbridge open``."""
+    until: float = session.get("at_computer_until", 0)
+    return now().timestamp() < until
+
+
+def note_at_computer() -> None:
+    session["at_computer_until"] = (now() + AT_COMPUTER_LASTS).timestamp()
+
+
 def is_logged_in() -> bool:
     return "login" in session and credentials.is_live_login(service().home, session["login"])
 
 
 def log_in() -> None:
     device = known_device() or secrets.token_hex(8)
+    kept = {"at_computer_until": session["at_computer_until"]} if is_at_computer() else {}
     session.clear()
     session.permanent = True
-    session.update(login=credentials.new_login(service().home), device=device)
+    session.update(kept, login=credentials.new_login(service().home), device=device)
 
 
 def log_out() -> None:
     credentials.end_login(service().home, session.pop("login"))
+    session.pop("at_computer_until", None)
 
 
 def known_device() -> str | None:
@@ -101,7 +120,10 @@ def _is_static() -> bool:
 def _require_login() -> Response | None:
     if request.endpoint is None or _is_static():
         return None
-    if hasattr(current_app.view_functions[request.endpoint], "is_public") or is_logged_in():
+    view = current_app.view_functions[request.endpoint]
+    if hasattr(view, "is_public") or is_logged_in():
+        return None
+    if hasattr(view, "is_open_at_computer") and is_at_computer():
         return None
     is_worth_coming_back_to = request.method == "GET" and request.full_path != "/?"
     wanted = this_page() if is_worth_coming_back_to else None

@@ -29,8 +29,11 @@ def index() -> ResponseReturnValue:
     onward = redirect(guard.local_path(request.args.get("next"), url_for("overview.index")), 303)
     if guard.is_logged_in():
         return onward
-    if not credentials.has_password(context.service().home):
-        return render_template("login/needs_link.html")
+    # Asking makes the link anew, for a GM who has deleted the password's file.
+    if path := credentials.setup_path(context.service().home):
+        if guard.is_at_computer():
+            return redirect(request.script_root + path, 303)
+        return render_template("login/needs_link.html", is_refused="refused" in request.args)
     form = LoginForm()
 
     def enter() -> Response:
@@ -50,9 +53,9 @@ def logout() -> Response:
 @blueprint.route("/welcome", methods=["GET", "POST"])
 @guard.public
 def welcome() -> ResponseReturnValue:
-    home, token = context.service().home, request.args.get("token", "")
+    home, token = context.service().home, request.args.get("token", "").strip()
     if not credentials.is_setup_token(home, token):
-        return redirect(url_for(".index"), 303)
+        return redirect(url_for(".index", refused=request.args.get("typed")), 303)
     form = NewPasswordForm()
 
     def choose() -> Response:

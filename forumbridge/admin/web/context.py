@@ -1,13 +1,16 @@
 """What a view works with. Each is made when first asked for, and lasts for one request."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import Enum, auto
 
 from flask import Flask, current_app, g
 
 from forumbridge.admin.web.throttle import Throttle
 from forumbridge.config import Config, load_config
 from forumbridge.errors import ForumbridgeError
+from forumbridge.failures import EXPECTED
 from forumbridge.game.game import Game
 from forumbridge.home import Home
 from forumbridge.language import Text
@@ -15,6 +18,16 @@ from forumbridge.worker.campaign import Campaign, offline_game
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.schedule import Schedule
 from storage.database import Database, connect
+
+
+class Hosting(Enum):
+    """What runs the admin page."""
+
+    CONSOLE = auto()
+    # In the background of the GM's own computer, where a shortcut starts it.
+    DESKTOP = auto()
+    # Several processes with no schedule: the host's own scheduler runs the rounds.
+    WSGI = auto()
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,7 @@ class Service:
     schedule: Schedule
     started_at: datetime
     throttle: Throttle = field(default_factory=Throttle)
+    hosting: Hosting = Hosting.CONSOLE
 
 
 class NotSetUp(ForumbridgeError):
@@ -38,8 +52,11 @@ class NotSetUp(ForumbridgeError):
 
 
 def install(app: Flask, service: Service) -> None:
-    service.home.open_database().close()
     app.extensions["forumbridge"] = service
+    # A campaign that cannot be opened still gets the pages that say why, and mend it.
+    with suppress(*EXPECTED):
+        service.home.open_database().close()
+        app.config["DATABASE_IS_PREPARED"] = True
     app.teardown_appcontext(_close)
 
 
@@ -56,7 +73,8 @@ def database() -> Database:
     if "database" not in g:
         service().home.refuse_lost_database()
         path = service().home.database_file
-        g.database = connect(path) if path.exists() else service().home.open_database()
+        is_prepared = current_app.config.get("DATABASE_IS_PREPARED") and path.exists()
+        g.database = connect(path) if is_prepared else service().home.open_database()
     db: Database = g.database
     return db
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
+from filelock import FileLock
 from flask import g
 
 from forumbridge.admin.web import context
@@ -19,7 +19,6 @@ from forumbridge.home import Home
 from forumbridge.text_files import write_private
 
 _UNSET: dict[str, Any] = {"engine": "", "url": "", "username": "", "sections": (), "gm_ids": ()}
-_writing = Lock()
 
 
 def draft_file(home: Home) -> Path:
@@ -51,7 +50,7 @@ def value_of(config: Config, key: str) -> Any:
 @contextmanager
 def changing() -> Iterator[Config]:
     """Gives the settings as they now are; no other request changes them until the block ends."""
-    with _writing:
+    with FileLock(context.service().home.path / "settings.lock"):
         g.pop("config", None)
         yield current()
         g.pop("config", None)
