@@ -8,6 +8,7 @@ import requests
 from bs4 import BeautifulSoup
 
 LONGEST_FLOOD_WAIT = 130
+PHPBB_GUEST = 1
 
 
 class Member:
@@ -23,6 +24,10 @@ class Member:
 
     def get(self, address):
         return self.http.get(urljoin(self.url, address), timeout=30)
+
+    def number_in_cookie(self, suffix):
+        values = (cookie.value for cookie in self.http.cookies if cookie.name.endswith(suffix))
+        return int(next(values, "0").partition("_")[0])
 
     def submit(self, page, selector, **typed):
         form = BeautifulSoup(page.content, "html5lib").select(selector)[-1]
@@ -55,10 +60,10 @@ class PhpbbMember(Member):
 
     def log_in(self, password):
         page = self.get("ucp.php?mode=login")
-        page = self.submit(page, "form#login", username=self.name, password=password, login="1")
-        found = re.search(r'(?s)id="username_logged_in".*?viewprofile&amp;u=(\d+)', page.text)
-        assert found, f"{self.name} could not log in"
-        self.id = int(found[1])
+        form = "form:has([name=password])"
+        self.submit(page, form, username=self.name, password=password, login="1")
+        self.id = self.number_in_cookie("_u")
+        assert self.id > PHPBB_GUEST, f"{self.name} could not log in"
 
     def open_topic(self, section_id, title, text):
         address = f"posting.php?mode=post&f={section_id}"
@@ -85,9 +90,8 @@ class MybbMember(Member):
     def log_in(self, password):
         page = self.get("member.php?action=login")
         self.submit(page, "form:has([name=password])", username=self.name, password=password)
-        cookies = [cookie for cookie in self.http.cookies if cookie.name.endswith("mybbuser")]
-        assert cookies, f"{self.name} could not log in"
-        self.id = int(cookies[0].value.partition("_")[0])
+        self.id = self.number_in_cookie("mybbuser")
+        assert self.id, f"{self.name} could not log in"
 
     def open_topic(self, section_id, title, text):
         address = f"newthread.php?fid={section_id}"
