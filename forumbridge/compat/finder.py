@@ -115,7 +115,10 @@ class _SourceLoader(SourceFileLoader):
         for old, new in self._old_paths.names.items():
             if old.startswith(f"{self.name}:") and "." in (name := old.partition(":")[2]):
                 owner, _, attribute = name.partition(".")
-                _alias(getattr(module, owner), attribute, new.rpartition(".")[2])
+                if "." in new.partition(":")[2]:
+                    _alias(getattr(module, owner), attribute, new.rpartition(".")[2])
+                else:
+                    setattr(getattr(module, owner), attribute, _Elsewhere(new))
 
 
 class _MovedLoader(_SourceLoader):
@@ -125,6 +128,16 @@ class _MovedLoader(_SourceLoader):
         # A package keeps a stand-in under its old name, by which Python seeks its old modules.
         if "__path__" not in vars(module):
             sys.modules[self.name] = self._old_paths.load(self._old_paths.modules[self.name])
+
+
+class _Elsewhere:
+    """A class's constant that is now a module's, which is imported only when it is asked for."""
+
+    def __init__(self, name: str) -> None:
+        self._path, _, self._name = name.partition(":")
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return getattr(import_module(self._path), self._name)
 
 
 def _alias(owner: type, old: str, new: str) -> None:

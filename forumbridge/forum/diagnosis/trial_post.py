@@ -97,11 +97,7 @@ class _Check:
         if not isinstance(board, Teachable):
             pages = islice(pages_backwards(board, self._topic_id, None), 2)
             post = next((p for page in pages for p in page.posts if word in p.text), None)
-            # Some engines append a post to the same account's last one.
-            merged = post and board.traits.merges_posts
-            return (
-                replace(post, text=post.text[post.text.index(word) :]) if post and merged else post
-            )
+            return self._unmerged(board, post) if post else None
         self._sample = board.sample(self._topic_id, word)
         return self._teach(board, self._sample) if self._sample else None
 
@@ -109,22 +105,27 @@ class _Check:
         """Keeps the present selectors if they serve, or else none, or else learns some."""
         for theme in (self.theme, Theme(entities_escape=self.theme.entities_escape)):
             with suppress(Unreadable):
-                post = self._own_post(sample, theme)
+                post = self._own_post(board, sample, theme)
                 if post.inferred:
                     continue
                 if self._reads_well(board, post) and not self._probe.has_more_after(post.text):
                     self.theme = theme
                     return post
         learnt = learn_theme(sample, self._probe, board.me().name, lambda n: self._typed(board, n))
-        post = self._own_post(sample, learnt)
+        post = self._own_post(board, sample, learnt)
         if self._reads_well(board, post):
             self.theme = replace(learnt, entities_escape=self.theme.entities_escape)
         return post
 
-    def _own_post(self, sample: Sample, theme: Theme) -> Post:
+    def _own_post(self, board: Board, sample: Sample, theme: Theme) -> Post:
         # In UTF-8 with its mark, as the page's own charset may have been in a header only.
         posts = ENGINES[self._engine].read_posts(sample.page.text.encode("utf-8-sig"), theme)
-        return next(post for post in posts if post.id == sample.own_id)
+        return self._unmerged(board, next(post for post in posts if post.id == sample.own_id))
+
+    def _unmerged(self, board: Board, post: Post) -> Post:
+        """Some engines append a post to the same account's last one."""
+        start = post.text.find(self._probe.first_word) if board.traits.merges_posts else 0
+        return replace(post, text=post.text[max(start, 0) :])
 
     def _typed(self, board: Board, post_id: int) -> str | None:
         with suppress(Unreadable):

@@ -1,9 +1,7 @@
 """How Forumactif marks a post, and where each known theme puts its parts. One row a theme."""
 
-import re
-
 from forumbridge.forum.forumactif.links import member_id
-from forumbridge.forum.posts.layouts import Layout, Mark, PostFormat
+from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
 
 KNOWN_THEMES = {
     "phpBB2": Layout("span.name strong", "td > .postbody > div"),
@@ -18,19 +16,15 @@ KNOWN_THEMES = {
 }
 
 
-def _mark(attribute: str, needle: str, pattern: str) -> Mark:
-    return Mark(attribute, needle, re.compile(pattern.replace("N", "([0-9]{1,12})")))
-
-
 POST_FORMAT = PostFormat(
-    marker=_mark("class", "post--", "post--N"),
+    marker=mark("class", "post--", "post--N"),
     other_marks=(
         # The host writes its own links with no host name, unlike those that members paste.
-        _mark("href", "mode=quote", r"/post\?p=N&mode=quote"),
-        _mark("id", "id=", "pN"),
-        _mark("name", "name=", "N"),
+        mark("href", "mode=quote", r"/post\?p=N&mode=quote"),
+        mark("id", "id=", "pN"),
+        mark("name", "name=", "N"),
     ),
-    weak_marks=(_mark("id", "id=", "N"), _mark("href", "#", r"/t[0-9]+(?:p[0-9]+)?-[^#]*#N")),
+    weak_marks=(mark("id", "id=", "N"), mark("href", "#", r"/t[0-9]+(?:p[0-9]+)?-[^#]*#N")),
     layouts=tuple(KNOWN_THEMES.values()),
     account_id=member_id,
     raw_html=True,

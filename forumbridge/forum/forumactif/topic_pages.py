@@ -13,9 +13,9 @@ from forumbridge.forum.http.session import NOT_FOUND, Session
 from forumbridge.forum.markup.forms import field
 from forumbridge.forum.paging import neighbours
 from forumbridge.forum.posts.faults import AUTHOR_IN_DOUBT
-from forumbridge.forum.posts.pieces import ADVERT, CutPage, markup_by_post
+from forumbridge.forum.posts.pieces import ADVERT, CutPage
 from forumbridge.forum.posts.reader import PostReader
-from forumbridge.forum.posts.sample import Sample
+from forumbridge.forum.posts.sample import Sample, sample_on
 from forumbridge.language import Text
 
 _NO_WAY_BACK = Text(
@@ -71,9 +71,8 @@ class TopicPages:
         # Someone may have answered at once, and so opened a new page.
         for offset in sorted(pages.keys() | {0}, reverse=True)[:2]:
             shown = self._open(topic_id, pages[offset])[0] if offset else page
-            posts = markup_by_post(topic.cut(shown.text))
-            if own_id := next((key for key, markup in posts.items() if words in markup), None):
-                return Sample(shown, posts, own_id)
+            if sample := sample_on(shown, topic.cut(shown.text), words):
+                return sample
         return None
 
     def _open(self, topic_id: int, address: str | None) -> tuple[Page, CutPage]:

@@ -7,6 +7,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from forumbridge.forum import bounds
 
@@ -50,6 +51,8 @@ _ENDS = {
     "tr": ("tr", "td", "th", "p"),
     "option": ("option",),
 }
+# How far up to look for a cell, so that the time stays linear.
+_NEAR = 8
 
 
 class Node:
@@ -136,7 +139,8 @@ def scan(markup: str) -> Node:
         position = token.end()
         name = (token["name"] or "").lower()
         if token["end"]:
-            while open_names[name] and close(start) != name:
+            is_spare = name == "div" and top.name != "div" and _is_in_a_cell_with_no_div(top)
+            while open_names[name] and not is_spare and close(start) != name:
                 pass
         elif name:
             while top.name in _ENDS.get(name, ()):
@@ -151,6 +155,12 @@ def scan(markup: str) -> Node:
     top.children.append(markup[position:])
     _end_at(top, len(markup))
     return root
+
+
+def _is_in_a_cell_with_no_div(innermost: Node) -> bool:
+    """Themes have spare end tags, and a browser lets none reach out of a table's cell."""
+    around = (node.name for node in chain([innermost], innermost.ancestors()))
+    return next((name for name in islice(around, _NEAR) if name in ("div", "td")), "") == "td"
 
 
 def _end_at(innermost: Node, end: int) -> None:

@@ -130,6 +130,15 @@ def is_left_out(element: Element) -> bool:
     return name == "p" and bool(hidden)
 
 
+def is_from_bbcode(class_name: str) -> bool:
+    """MyBB and phpBB give these to what a member has formatted, so they are not the theme's."""
+    return class_name.startswith("mycode_") or class_name in (
+        "text-strong",
+        "text-italics",
+        "postlink",
+    )
+
+
 def is_spoiler(attributes: Attributes) -> bool:
     return any(name.startswith("spoiler") for name in _classes(attributes))
 

@@ -1,11 +1,11 @@
-"""MyBB 1.8, with its default theme or one that keeps its ids and class names."""
+"""MyBB 1.8, in any theme."""
 
 import re
 
 from forumbridge.forum.engine import Engine
 from forumbridge.forum.mybb.board import MybbBoard
-from forumbridge.forum.mybb.topics import LAYOUT
+from forumbridge.forum.mybb.topics import POSTS
 
 _SIGNS = re.compile(rb"\bvar\s+my_post_key\s*=")
 
-ENGINE = Engine("mybb", MybbBoard, lambda page: bool(_SIGNS.search(page)), LAYOUT.read_saved)
+ENGINE = Engine("mybb", MybbBoard, lambda page: bool(_SIGNS.search(page)), POSTS.read_saved)

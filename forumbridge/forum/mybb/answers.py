@@ -1,7 +1,5 @@
 """What MyBB's answer to a reply means. Nearly all come with status 200."""
 
-import re
-
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.http.page import Page
@@ -9,10 +7,9 @@ from forumbridge.forum.http.session import MODERATED, NOT_UNDERSTOOD, STALE_FORM
 from forumbridge.forum.markup.forms import field, find_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.mybb import links as ids
+from forumbridge.forum.mybb.login import post_key
 from forumbridge.forum.selfhosted.board import refusal
 from forumbridge.forum.selfhosted.login import FormLogin, board_says
-
-_PRESENT_KEY = re.compile(r"""\bvar\s+my_post_key\s*=\s*["'](\w+)""")
 
 
 def judge(page: Page, sent: Form, login: FormLogin) -> Delivery:
@@ -27,8 +24,8 @@ def judge(page: Page, sent: Form, login: FormLogin) -> Delivery:
     if find_form(root, "message") and (error := root.find("div", "error")):
         return Delivery(SendResult.NOT_NOW, board_says(error))
     if message := login.message(root):
-        key = _PRESENT_KEY.search(page.text)
-        return STALE_FORM if key and key[1] != field(sent, "my_post_key") else refusal(message)
+        key = post_key(page)
+        return STALE_FORM if key and key != field(sent, "my_post_key") else refusal(message)
     return NOT_UNDERSTOOD
 
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from forumbridge.forum.http.client import Client
-from forumbridge.forum.mybb.listings import Sighting
+from forumbridge.forum.mybb.listings import Sighting, topic_row
 
 MAX_ROWS = 2000
 _NOTE = "last_posts"
 # Dates stop at the minute. Within it, a post deleted and made anew leaves its row as it was.
 _MINUTE = 60.0
+RECHECKS_A_POLL = 2
 
 
 class _Answer(NamedTuple):
@@ -27,6 +28,10 @@ class LastPosts:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._answers = _load(client.note(_NOTE))
+        self._rechecks_left = RECHECKS_A_POLL
+
+    def start_poll(self) -> None:
+        self._rechecks_left = RECHECKS_A_POLL
 
     @property
     def newest(self) -> int:
@@ -39,13 +44,24 @@ class LastPosts:
 
     def learn(self, sightings: Iterable[Sighting | None], ask: Callable[[int], int]) -> None:
         """``ask`` gives a topic's last post id, or 0. What is learnt outlasts a failed request."""
+        due = []
         for sighting in filter(None, sightings):
             answer = self._answers.get(sighting.row)
-            is_new = answer is None or answer.fingerprint != sighting.fingerprint
-            if is_new or (answer and answer.is_due()):
-                post_id = ask(sighting.topic_id)
-                again = time.time() + _MINUTE if is_new and sighting.is_recent else None
-                self._keep(sighting.row, _Answer(sighting.fingerprint, post_id, again))
+            if answer is None or answer.fingerprint != sighting.fingerprint:
+                again = time.time() + _MINUTE if sighting.is_recent else None
+                self._keep(
+                    sighting.row, _Answer(sighting.fingerprint, ask(sighting.topic_id), again)
+                )
+            elif answer.is_due():
+                due.append((sighting, answer))
+        due.sort(key=lambda each: each[1].ask_again_at or 0)
+        for sighting, before in due[: self._rechecks_left]:
+            self._rechecks_left -= 1
+            post_id = ask(sighting.topic_id)
+            if post_id != before.post_id:
+                # The topic's own row hides the same change, and must not wait for its turn.
+                self._answers.pop(topic_row(sighting.topic_id), None)
+            self._keep(sighting.row, _Answer(sighting.fingerprint, post_id, None))
 
     def _keep(self, row: str, answer: _Answer) -> None:
         self._answers.pop(row, None)

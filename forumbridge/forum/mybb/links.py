@@ -1,6 +1,6 @@
 """The ids in MyBB's links, both plain and "search engine friendly"."""
 
-from forumbridge.forum.selfhosted.links import NUMBER, id_reader, parameter
+from forumbridge.forum.selfhosted.links import NUMBER, LinkKinds, id_reader, parameter
 
 section_id = id_reader(parameter("forumdisplay", "fid"), rf"(?:^|/)forum-{NUMBER}[\w-]*\.html")
 topic_id = id_reader(parameter("showthread", "tid"), rf"(?:^|/)thread-{NUMBER}[\w-]*\.html")
@@ -16,3 +16,6 @@ page_number = id_reader(parameter("(?:showthread|forumdisplay)", "page"), rf"-pa
 def last_post_of(link: str) -> int | None:
     """The topic, if the link is one to a topic's last post."""
     return topic_id(link) if "lastpost" in link else None
+
+
+KINDS = LinkKinds(section_id, topic_id, last_post=last_post_of)

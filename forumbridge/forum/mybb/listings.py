@@ -1,20 +1,24 @@
 """Reads MyBB's index and the listings of its sections. Neither shows a post's id."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
+from forumbridge.forum.board import TopicLink
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.sections import digest
 from forumbridge.forum.selfhosted.links import NUMBER, count_in, first_id, id_reader, links
-from forumbridge.forum.selfhosted.sections import NO_LAST_POST, SectionRow
+from forumbridge.forum.selfhosted.section_links import linked_sections
+from forumbridge.forum.selfhosted.sections import SectionRow
+from forumbridge.forum.selfhosted.topic_rows import ListedTopic, listed_topics
 
 _marked_section = id_reader(rf"^mark_read_{NUMBER}$")
 _marked_category = id_reader(rf"^cat_{NUMBER}_e$")
-_marked_topic = id_reader(rf"^tid_{NUMBER}$")
 _counted_topic = id_reader(rf"whoposted&tid={NUMBER}")
+_WITHHELD_OR_SHADOW = "movefolder|trow_shaded|trow_deleted"
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,16 @@ class Thread:
     pinned: bool
 
 
-def section_rows(root: Node) -> dict[SectionRow, Sighting | None]:
+def topic_row(topic_id: int) -> str:
+    return f"t{topic_id}"
+
+
+def section_rows(root: Node, other_than: Container[int] = ()) -> dict[SectionRow, Sighting | None]:
     """A row's stamp is its fingerprint so far."""
+    return _stock_rows(root) or _linked_rows(root, other_than)
+
+
+def _stock_rows(root: Node) -> dict[SectionRow, Sighting | None]:
     rows: dict[SectionRow, Sighting | None] = {}
     for icon in root.find_all(class_="forum_status"):
         section_id = _marked_section(icon.get("id"))
@@ -54,19 +66,41 @@ def section_rows(root: Node) -> dict[SectionRow, Sighting | None]:
         ]
         topic_id = next(filter(None, (first_id(cell, ids.last_post_of) for cell in cells)), None)
         sighting = _sighting(f"f{section_id}", topic_id, cells) if topic_id else None
-        stamp = sighting.fingerprint if sighting else "empty"
+        stamp, post_id = (sighting.fingerprint, None) if sighting else ("empty", 0)
         children = tuple(_children(row))
-        rows[SectionRow(section_id, title.text, stamp, _category(row), children)] = sighting
+        rows[SectionRow(section_id, title.text, stamp, _category(row), children, post_id)] = (
+            sighting
+        )
+    return rows
+
+
+def _linked_rows(root: Node, other_than: Container[int]) -> dict[SectionRow, Sighting | None]:
+    rows: dict[SectionRow, Sighting | None] = {}
+    for section, row in linked_sections(root, ids.KINDS, other_than).items():
+        topic_ids = {topic_id for topic_id, _ in links(row, ids.last_post_of)}
+        if row is None or len(topic_ids) != 1:
+            rows[replace(section, last_post_id=0)] = None
+            continue
+        cells = [cell for cell in _cells(row) if not _link_to(cell, section.id)]
+        has_last_post = any(first_id(cell, ids.last_post_of) for cell in cells)
+        sighting = _sighting(f"f{section.id}", topic_ids.pop(), cells if has_last_post else [row])
+        rows[replace(section, stamp=sighting.fingerprint)] = sighting
     return rows
 
 
 def threads(page: Page, root: Node) -> list[Thread]:
-    found = []
-    for title in root.find_all("span"):
-        topic_id = _marked_topic(title.get("id"))
-        if topic_id and (thread := _thread(page, title, topic_id)):
-            found.append(thread)
-    return found
+    """Those whose row links to their last post."""
+    return [_thread(topic, topic.last_link) for topic in _topics(root) if topic.last_link]
+
+
+def threads_to_look_up(root: Node, last_page: Callable[[int], str]) -> tuple[TopicLink, ...]:
+    return tuple(
+        topic.to_look_up(
+            last_page(topic.id), count_in(_replies(topic)), pinned=topic.is_marked("sticky")
+        )
+        for topic in _topics(root)
+        if not topic.last_link
+    )
 
 
 def shows_topic_list(root: Node) -> bool:
@@ -79,29 +113,34 @@ def counts_replies(root: Node) -> bool:
     return any(count_in(link) is not None for _, link in links(root, _counted_topic))
 
 
-def _thread(page: Page, title: Node, topic_id: int) -> Thread | None:
-    row = next((each for each in title.ancestors() if first_id(each, ids.last_post_of)), None)
-    if row is None:
-        raise page.unreadable(NO_LAST_POST)
-    if _is_withheld_or_shadow(row):
-        return None
-    last = next(link.parent or row for _, link in links(row, ids.last_post_of))
-    replies = next((link for _, link in links(row, _counted_topic)), None)
-    if replies is None or first_id(row, ids.last_post_of) != topic_id:
-        raise page.unreadable(NO_LAST_POST)
-    author_id, author = next(links(last, ids.account_id), (None, None))
-    return Thread(
-        title.text,
-        _sighting(f"t{topic_id}", topic_id, [replies, last]),
-        author_id,
-        author.text if author else None,
-        count_in(replies),
-        pinned=row.find(class_="forumdisplay_sticky") is not None,
+def _topics(root: Node) -> Iterator[ListedTopic]:
+    for topic in listed_topics(root, ids.KINDS):
+        is_its_own = topic.last_link and ids.last_post_of(topic.last_link.get("href")) == topic.id
+        if not topic.is_marked(_WITHHELD_OR_SHADOW):
+            yield topic if is_its_own else replace(topic, last_link=None)
+
+
+def _replies(topic: ListedTopic) -> Node | None:
+    return next(
+        (link for found, link in links(topic.row, _counted_topic) if found == topic.id), None
     )
 
 
-def _is_withheld_or_shadow(row: Node) -> bool:
-    return any(row.find(class_=name) for name in ("movefolder", "trow_shaded", "trow_deleted"))
+def _thread(topic: ListedTopic, last_link: Node) -> Thread:
+    around = takewhile(lambda node: node not in topic.title.ancestors(), last_link.ancestors())
+    last = next((node for node in around if first_id(node, ids.account_id)), last_link.parent)
+    last, replies = last or topic.row, _replies(topic)
+    authors = [] if last in topic.title.ancestors() else links(last, ids.account_id)
+    author_id, author = next(((id_, link) for id_, link in authors if link.text), (None, None))
+    return Thread(
+        topic.title.text,
+        # With no count, only the whole row, views and all, is sure to change with a post.
+        _sighting(topic_row(topic.id), topic.id, [replies, last] if replies else [topic.row]),
+        author_id,
+        author.text if author else None,
+        count_in(replies),
+        pinned=topic.is_marked("sticky"),
+    )
 
 
 def _sighting(row: str, topic_id: int, cells: list[Node]) -> Sighting:

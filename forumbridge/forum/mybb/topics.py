@@ -1,4 +1,4 @@
-"""Reads MyBB's topic pages."""
+"""Reads MyBB's topic pages, and its quote form."""
 
 import re
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ from pathlib import PurePosixPath
 from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.markup.words import Attributes
 from forumbridge.forum.mybb import links as ids
-from forumbridge.forum.selfhosted.links import NUMBER, IdReader, count_in, first_id, links
-from forumbridge.forum.selfhosted.posts import PostLayout
+from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
+from forumbridge.forum.selfhosted.links import IdReader, count_in, first_id, is_relative, links
+from forumbridge.forum.selfhosted.posts import ProgramPosts, Quoted
 
 # A smiley does not say what was typed. These stock ones can eat part of a tag: "[jet:Pilotage".
+# For any other in a tag, the board is asked for the source.
 _TYPED = {
     "biggrin": ":D",
     "tongue": ":P",
@@ -19,6 +21,11 @@ _TYPED = {
     "smile": ":)",
     "wink": ";)",
 }
+_QUOTE = re.compile(
+    r"""\[quote=(["'])(?P<name>[^\n]{0,500}?)\1 pid='(?P<post>[0-9]{1,12})' dateline='[0-9]+'\]"""
+    r"(?P<source>.*)\[/quote\]",
+    re.S,
+)
 _WITHHELD = ("unapproved_post", "deleted_post", "deleted_post_hidden")
 
 
@@ -27,13 +34,28 @@ def _smiley(image: Attributes) -> str:
     return _TYPED.get(name, "") if "smilie" in (image.get("class") or "") else ""
 
 
-LAYOUT = PostLayout(
-    marker=re.compile(rf"post_{NUMBER}"),
-    author=".author_information :is(.largetext, a[href*='uid='], a[href*='user-'])",
-    body=".post_body, [id^=pid_]",
-    account_id=ids.account_id,
-    is_withheld=lambda post: any(post.has_class(name) for name in _WITHHELD),
-    smiley=_smiley,
+def _is_withheld(markup: Node) -> bool:
+    """By the post's own element: with raw HTML, its text could hold these classes too."""
+    post = markup.find()
+    return post is not None and any(post.has_class(name) for name in _WITHHELD)
+
+
+_AUTHOR = ".author_information :is(.largetext, a[href*='uid='], a[href*='user-'])"
+POSTS = ProgramPosts(
+    PostFormat(
+        marker=mark("id", "post_", "post_N"),
+        # The anchor that links to a post lead to, and the element that quick editing fills.
+        other_marks=(mark("id", "pid", "pidN"), mark("id", "pid_", "pid_N")),
+        weak_marks=(
+            mark("name", "pid", "pidN"),
+            mark("href", "replyto=", r"newreply\.php\?tid=\d+&replyto=N"),
+        ),
+        layouts=(Layout(_AUTHOR, ".post_body, [id^=pid_]"),),
+        account_id=ids.account_id,
+        raw_html=True,
+        smiley=_smiley,
+    ),
+    _is_withheld,
 )
 
 
@@ -43,20 +65,33 @@ class Pages:
     last: int
 
 
-def pages(root: Node, of: IdReader) -> Pages:
-    """``of`` reads links to a topic or a section: a topic's trail has its section's pages too."""
+def pages(root: Node, of: IdReader, asked: int | None = None) -> Pages:
+    """``of`` reads links to a topic or a section: a topic's trail has its section's pages too.
+
+    ``asked`` is the number in the page's address, and None for the last page.
+    """
     for bar in root.find_all(class_="pagination"):
         current = count_in(bar.find(class_="pagination_current"))
-        if current and first_id(bar, of) and not LAYOUT.is_in_post(bar):
+        if current and first_id(bar, of) and not POSTS.is_in_post(bar):
             return Pages(current, max([current, *(n for n, _ in links(bar, ids.page_number))]))
-    return Pages(1, 1)
+    # In a rewritten bar, the present page is the one that has no link.
+    found = (link for _, link in links(root, of) if is_relative(link))
+    numbered = (link for link in found if link.text.isdecimal() and not POSTS.is_in_post(link))
+    others = {ids.page_number(link.get("href")) or 1 for link in numbered}
+    current = (asked or max(others) + 1) if 1 in others else 1
+    return Pages(current, max(others | {current}))
 
 
 def posts_before(root: Node) -> int | None:
     """From the first post's link to itself, which shows its number in the topic: "#11"."""
-    for post, post_id in list(LAYOUT.find(root).items())[:1]:
-        own_links = (link for found, link in links(post, ids.post_id) if found == post_id)
-        link = next(own_links, None)
-        if link and link.text.startswith("#") and (number := count_in(link)):
-            return number - 1
-    return None
+    post = next((node for node in root.find_all() if POSTS.id_of(node)), None)
+    own = (link for found, link in links(post, ids.post_id) if post and found == POSTS.id_of(post))
+    number = count_in(next((link for link in own if link.text.startswith("#")), None))
+    return number - 1 if number else None
+
+
+def read_quote(message: str, post_id: int) -> Quoted | None:
+    quote = _QUOTE.fullmatch(message.strip())
+    if quote is None or int(quote["post"]) != post_id:
+        return None
+    return Quoted(quote["name"], None, quote["source"])

@@ -1,19 +1,69 @@
 """Reads phpBB's index and the listings of its sections."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from forumbridge.forum.board import Listing, TopicRow
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.phpbb.login import username_in
-from forumbridge.forum.selfhosted.links import count_in, first_id, links
-from forumbridge.forum.selfhosted.sections import NO_LAST_POST, NO_LISTING, SectionRow, sections
+from forumbridge.forum.phpbb.pagination import has_page_bar, page_starts
+from forumbridge.forum.phpbb.topics import own_address
+from forumbridge.forum.selfhosted.links import count_in, first_id, links, plain_links
+from forumbridge.forum.selfhosted.section_links import linked_sections
+from forumbridge.forum.selfhosted.sections import NO_LISTING, SectionRow, sections
+from forumbridge.forum.selfhosted.topic_rows import ListedTopic, listed_topics
+
+_PINNED = "sticky|announce|global"
 
 
-def section_rows(root: Node) -> dict[SectionRow, int]:
+def section_rows(root: Node, other_than: Container[int] = ()) -> dict[SectionRow, int]:
     """Each row, with the id of the last post under it; 0 if there is none."""
-    rows = {}
+    rows = list(_stock_rows(root)) or list(_linked_rows(root, other_than))
+    return {row: row.last_post_id or 0 for row in rows}
+
+
+def trail(root: Node) -> list[int]:
+    """The sections from the top down to this page's, if the style shows them."""
+    stock = [found for found, _ in links(root.find(id="nav-breadcrumbs"), ids.section_id)]
+    marked = (found for found, link in links(root, ids.section_id) if link.get("itemprop"))
+    return stock or list(dict.fromkeys(marked))
+
+
+def read_listing(page: Page, root: Node, section_id: int, board_root: str) -> Listing:
+    crumbs, address = trail(root), own_address(root, ids.section_id)
+    subsections = sections(list(section_rows(root, {section_id, *crumbs})), section_id)
+    # A category may show the "active topics" of the sections under it.
+    found = [] if root.find(id="active_topics") else listed_topics(root, ids.KINDS)
+    is_this_section = section_id in crumbs or ids.section_id(address) == section_id
+    if not (found or subsections or (is_this_section and _is_empty(root))):
+        raise page.unreadable(NO_LISTING)
+    own = [topic for topic in found if _belongs(topic, section_id)]
+    here = ids.start(address or page.address) or 0
+    starts = page_starts(root, "viewforum.php", section_id)
+    later = [start for start in starts if start > here]
+    if not (starts or has_page_bar(root)) and found:
+        # phpBB takes any offset. Announcements do not count towards it, hence the overlap.
+        later = [here + max(len(found) // 2, 1)]
+    return Listing(
+        tuple(_topic_row(topic, board_root) for topic in own if topic.last_link),
+        subsections,
+        tuple(crumbs[: crumbs.index(section_id)] if section_id in crumbs else ()),
+        f"{board_root}viewforum.php?f={section_id}&start={min(later)}" if later else None,
+        tuple(
+            topic.to_look_up(
+                f"{board_root}viewtopic.php?t={topic.id}&start={ids.PAST_THE_END}",
+                count_in(topic.row.find(class_="posts")),
+                pinned=topic.is_marked(_PINNED),
+            )
+            for topic in own
+            if not topic.last_link
+        ),
+    )
+
+
+def _stock_rows(root: Node) -> Iterator[SectionRow]:
     for block in root.find_all(class_="forabg"):
         heading = links(block.find("li", "header"), ids.section_id)
         category = next(((found, link.text) for found, link in heading), None)
@@ -26,36 +76,14 @@ def section_rows(root: Node) -> dict[SectionRow, int]:
                 # The count changes too when an older post is approved or moved in.
                 stamp = f"{post_id}:{count_in(row.find(class_='posts'))}"
                 children = tuple(_children(row))
-                rows[SectionRow(section_id, title.text, stamp, category, children)] = post_id
-    return rows
+                yield SectionRow(section_id, title.text, stamp, category, children, post_id)
 
 
-def read_listing(page: Page, root: Node, section_id: int, board_root: str) -> Listing:
-    subsections = sections(list(section_rows(root)), section_id)
-    titles = list(root.find_all("a", "topictitle"))
-    trail = [found for found, _ in links(root.find(id="nav-breadcrumbs"), ids.section_id)]
-    # An empty section has a panel that says so, in place of the list.
-    is_empty = root.find(class_="panel") and not root.find(class_="forumbg")
-    if section_id not in trail or not (titles or subsections or is_empty):
-        raise page.unreadable(NO_LISTING)
-    # A category may show the "active topics" of the sections under it.
-    own_titles = [] if root.find(id="active_topics") else titles
-    topics = (_topic_row(page, title, board_root) for title in own_titles)
-    here = ids.start(page.address) or 0
-    later = [start for start in page_starts(root, "viewforum.php") if start > here]
-    return Listing(
-        tuple(topic for topic in topics if topic),
-        subsections,
-        tuple(trail[: trail.index(section_id)]),
-        f"{board_root}viewforum.php?f={section_id}&start={min(later)}" if later else None,
-    )
-
-
-def page_starts(root: Node, script: str) -> set[int]:
-    """The offsets of the pages that the page links offer. They include both neighbours."""
-    bars = root.find_all(class_="pagination")
-    targets = (link.get("href") for bar in bars for link in bar.find_all("a", "button"))
-    return {ids.start(target) or 0 for target in targets if script in target}
+def _linked_rows(root: Node, other_than: Container[int]) -> Iterator[SectionRow]:
+    for section, row in linked_sections(root, ids.KINDS, other_than).items():
+        post_ids = sorted({post_id for post_id, _ in links(row, ids.post_id)})
+        stamp = ",".join(map(str, post_ids)) or None
+        yield replace(section, stamp=stamp, last_post_id=max(post_ids, default=0))
 
 
 def _children(row: Node) -> Iterator[tuple[int, str]]:
@@ -64,22 +92,41 @@ def _children(row: Node) -> Iterator[tuple[int, str]]:
             yield child_id, link.text
 
 
-def _topic_row(page: Page, title: Node, board_root: str) -> TopicRow | None:
-    row = next((each for each in title.ancestors() if each.has_class("row")), title)
-    if row.has_class("global-announce") or row.find(class_="topic_moved"):
-        return None
-    last = row.find(class_="lastpost")
-    topic_id, post_id = ids.topic_id(title.get("href")), first_id(last, ids.post_id)
-    if topic_id is None or post_id is None:
-        raise page.unreadable(NO_LAST_POST)
-    author = username_in(last)
+def _is_empty(root: Node) -> bool:
+    """Stock styles put a panel in the list's place. In others, nothing links to any post."""
+    if root.find(class_="forumbg"):
+        return False
+    return bool(root.find(class_="panel")) or first_id(root, ids.post_id) is None
+
+
+def _belongs(topic: ListedTopic, section_id: int) -> bool:
+    """A global announcement links to its own section, from the listings of the others."""
+    homes = {found for found, _ in plain_links(topic.row, ids.section_id)} - {section_id}
+    return not (topic.last_link and homes) and not topic.is_marked("topic_moved")
+
+
+def _topic_row(topic: ListedTopic, board_root: str) -> TopicRow:
+    assert topic.last_link
+    post_id = ids.post_id(topic.last_link.get("href")) or 0
+    author = _last_author(topic)
     return TopicRow(
-        topic_id,
-        title.text,
+        topic.id,
+        topic.title.text,
         post_id,
         f"{board_root}viewtopic.php?p={post_id}",
-        first_id(last, ids.account_id),
+        ids.account_id(author.get("href")) if author else None,
         author.text if author else None,
-        count_in(row.find(class_="posts")),
-        pinned=row.has_class("sticky") or row.has_class("announce"),
+        count_in(topic.row.find(class_="posts")),
+        pinned=topic.is_marked(_PINNED),
     )
+
+
+def _last_author(topic: ListedTopic) -> Node | None:
+    """Beside the link to the last post, and apart from the title, which the first author is by."""
+    for cell in topic.last_link.ancestors() if topic.last_link else ():
+        if cell in topic.title.ancestors():
+            break
+        linked = (link for _, link in links(cell, ids.account_id) if link.text)
+        if author := username_in(cell) or next(linked, None):
+            return author
+    return None

@@ -4,7 +4,9 @@ import re
 import time
 
 from forumbridge.forum.board import Form
+from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.phpbb.links import GUEST, SIGNS
 from forumbridge.forum.selfhosted.login import FormLogin
 
 # A form is refused within the second that issued it, by the board's clock, which may not be ours.
@@ -31,6 +33,12 @@ class PhpbbLogin(FormLogin):
     def when_acceptable(self, form: Form) -> Form:
         time.sleep(max(0.0, LEAST_FORM_AGE_SECONDS - self._client.idle_seconds))
         return form
+
+    def _is_a_members(self, page: Page) -> bool:
+        """phpBB sets the cookie anew whenever it opens a session, be it a guest's."""
+        if not re.search(SIGNS, page.text):
+            return super()._is_a_members(page)
+        return self._client.number_in_cookie(self.account_cookie) not in (None, GUEST)
 
 
 def username_in(node: Node | None) -> Node | None:

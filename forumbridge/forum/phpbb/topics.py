@@ -1,24 +1,32 @@
-"""Reads phpBB's topic pages."""
+"""Reads phpBB's topic pages, and its quote form."""
 
 import re
+from collections.abc import Iterator
 
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.markup.words import Attributes, smiley_code
 from forumbridge.forum.phpbb import links as ids
-from forumbridge.forum.selfhosted.links import NUMBER
-from forumbridge.forum.selfhosted.posts import PostLayout
+from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
+from forumbridge.forum.selfhosted.links import IdReader, is_relative
+from forumbridge.forum.selfhosted.posts import ProgramPosts, Quoted
 from forumbridge.language import Text
 
-_NO_CANONICAL = Text(
-    "Son lien « canonical », qui dit de quel sujet il s'agit, est introuvable.",
-    'Its "canonical" link, which says what topic it is, was not found.',
+_NO_POSITION = Text(
+    "Rien n'y dit de quel sujet il s'agit : ni lien « canonical », ni lien dans son titre.",
+    'Nothing on it says what topic it is: no "canonical" link, and no link in its title.',
+)
+_QUOTE = re.compile(
+    r"""\[quote=(?:(["'])(?P<quoted>(?:\\.|(?!\1)[^\\]){0,500})\1|(?P<bare>[^ \]]{1,500}))"""
+    r" post_id=(?P<post>[0-9]{1,12}) time=[0-9]+(?: user_id=(?P<user>[0-9]{1,12}))?\]"
+    r"(?P<source>.*)\[/quote\]",
+    re.S,
 )
 
 
 def _is_withheld(post: Node) -> bool:
-    notices = post.find_all(class_="post-notice")
-    return post.has_class("deleted") or any(each.has_class("unapproved") for each in notices)
+    marked = (x for x in post.find_all() if x.has_class("post") or x.has_class("post-notice"))
+    return any(each.has_class("deleted") or each.has_class("unapproved") for each in marked)
 
 
 def _smiley(image: Attributes) -> str:
@@ -26,13 +34,24 @@ def _smiley(image: Attributes) -> str:
     return smiley_code(image.get("alt")) if "smilies" in (image.get("class") or "") else ""
 
 
-LAYOUT = PostLayout(
-    marker=re.compile(rf"p{NUMBER}"),
-    author=":is(.postprofile dt, p.author) :is(.username, .username-coloured)",
-    body="div.content",
-    account_id=ids.account_id,
-    is_withheld=_is_withheld,
-    smiley=_smiley,
+_MARKER = mark("id", "id=", "pN")
+_AUTHOR = ":is(.postprofile dt, p.author) :is(.username, .username-coloured), p.author strong"
+POSTS = ProgramPosts(
+    PostFormat(
+        marker=_MARKER,
+        # No post can bring an id of its own, whereas it can bring a link.
+        other_marks=(_MARKER,),
+        weak_marks=(
+            mark("name", "name=", "pN"),
+            mark("id", "post_content", "post_contentN"),
+            mark("href", "mode=quote", r"\./posting\.php\?mode=quote&(?:f=\d+&)?p=N(?:&.*)?"),
+        ),
+        layouts=(Layout(_AUTHOR, "div.content"),),
+        account_id=ids.account_id,
+        raw_html=False,
+        smiley=_smiley,
+    ),
+    _is_withheld,
 )
 
 
@@ -41,10 +60,33 @@ def canonical(root: Node) -> str:
     return link.get("href") if link else ""
 
 
+def own_address(root: Node, of: IdReader) -> str:
+    """Of a topic's or a section's page, with its offset. Older styles have no canonical link."""
+    return next((address for address in _own_addresses(root) if of(address)), "")
+
+
+def _own_addresses(root: Node) -> Iterator[str]:
+    """The surest first: then come the form to sort the page, its tools and its heading."""
+    yield canonical(root)
+    yield from (form.get("action") for form in root.find_all("form"))
+    own = [x for x in root.find_all("a") if is_relative(x) and not POSTS.is_in_post(x)]
+    yield from (x.get("href") for x in own if re.search("view=print|bookmark=1", x.get("href")))
+    yield from (x.get("href") for x in own if x.parent and x.parent.name in ("h1", "h2", "h3"))
+
+
 def position(page: Page, root: Node) -> tuple[int, int]:
     """The topic and the offset that the page really shows, whatever was asked for."""
-    link = canonical(root)
+    link = own_address(root, ids.topic_id)
     topic_id = ids.topic_id(link)
     if topic_id is None:
-        raise page.unreadable(_NO_CANONICAL)
+        raise page.unreadable(_NO_POSITION)
     return topic_id, ids.start(link) or 0
+
+
+def read_quote(message: str, post_id: int) -> Quoted | None:
+    quote = _QUOTE.fullmatch(message.strip())
+    if quote is None or int(quote["post"]) != post_id:
+        return None
+    name = quote["bare"] or re.sub(r"\\(.)", r"\1", quote["quoted"])
+    # A guest's name is anyone's, so their posts go under the guests' own account.
+    return Quoted(name, int(quote["user"] or ids.GUEST), quote["source"])

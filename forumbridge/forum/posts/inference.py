@@ -113,15 +113,21 @@ def _lineage(spot: _Spot | None) -> Iterator[_Spot]:
 
 
 def _elect(trees: list[list[_Spot]], score: Callable[[_Spot], int]) -> list[_Spot | None]:
-    """In each post, the element whose place scores best over all of them; the first if equal."""
+    """In each post, the element whose place scores best over all of them.
+
+    If equal, the one whose words vary the most, since a label's do not; and then the first.
+    """
     scored = [{spot.place: score(spot) for spot in tree[1:]} for tree in trees]
     totals: Counter[str] = Counter()
     for scores in scored:
         totals.update(scores)
+    best = max(totals.values(), default=0)
+    tied = (spot for tree in trees for spot in tree[1:] if totals[spot.place] == best > 0)
+    variety = Counter(place for place, _ in {(x.place, one_line(x.element)) for x in tied})
     return [
         max(
             (x for x in tree[1:] if totals[x.place] > 0),
-            key=lambda x: totals[x.place],
+            key=lambda x: (totals[x.place], variety[x.place]),
             default=None,
         )
         for tree in trees

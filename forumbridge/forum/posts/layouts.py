@@ -30,6 +30,11 @@ class Mark:
     pattern: re.Pattern[str]
 
 
+def mark(attribute: str, needle: str, pattern: str) -> Mark:
+    """In the pattern, N stands for the id."""
+    return Mark(attribute, needle, re.compile(pattern.replace("N", "([0-9]{1,12})")))
+
+
 @dataclass(frozen=True)
 class PostFormat:
     """How one engine writes posts."""

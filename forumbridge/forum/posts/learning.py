@@ -15,18 +15,20 @@ from forumbridge.forum.posts.selectors import names_of, selectors_for
 from forumbridge.language import Text
 
 _NO_BODY = Text(
-    "Le texte du message n'a pas d'élément à lui dans ce thème. Dans le template viewtopic_body, "
-    'entourez {postrow.displayed.MESSAGE} de <div class="texte">…</div>, puis refaites le test.',
-    "The post's text has no element of its own in this theme. In the viewtopic_body template, wrap "
-    '{postrow.displayed.MESSAGE} in <div class="text">…</div>, then run the test again.',
+    "Le texte du message n'a pas d'élément à lui dans ce thème. Dans le template des sujets, "
+    'entourez-le de <div class="texte">…</div>, puis refaites le test. Sur Forumactif, c\'est '
+    "{postrow.displayed.MESSAGE}, dans viewtopic_body.",
+    "The post's text has no element of its own in this theme. In the topic template, wrap it in "
+    '<div class="text">…</div>, then run the test again. On Forumactif, it is '
+    "{postrow.displayed.MESSAGE}, in viewtopic_body.",
 )
 _NO_AUTHOR = Text(
-    "Le nom de l'auteur n'a pas d'élément à lui dans ce thème. Dans le template viewtopic_body, "
-    'entourez {postrow.displayed.POSTER_NAME} de <span class="auteur">…</span>, puis refaites le '
-    "test.",
-    "The author's name has no element of its own in this theme. In the viewtopic_body template, "
-    'wrap {postrow.displayed.POSTER_NAME} in <span class="writer">…</span>, then run the test '
-    "again.",
+    "Le nom de l'auteur n'a pas d'élément à lui dans ce thème. Dans le template des sujets, "
+    'entourez-le de <span class="auteur">…</span>, puis refaites le test. Sur Forumactif, c\'est '
+    "{postrow.displayed.POSTER_NAME}, dans viewtopic_body.",
+    "The author's name has no element of its own in this theme. In the topic template, wrap it in "
+    '<span class="writer">…</span>, then run the test again. On Forumactif, it is '
+    "{postrow.displayed.POSTER_NAME}, in viewtopic_body.",
 )
 # The board itself wraps a name in these, and not in the same way for every member.
 _AROUND_A_NAME = ("a", "span", "strong")

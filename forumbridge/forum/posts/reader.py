@@ -45,6 +45,9 @@ class _Learnt:
     authors: list[str] = field(default_factory=list)
     # Members of whom the page has shown a post word for word as the board has it.
     texts: list[str] = field(default_factory=list)
+    # Each as "id name", where the board has given both. A member's own post can bring their true
+    # name with a link to someone else's profile.
+    accounts: list[str] = field(default_factory=list)
 
     @property
     def theme(self) -> Theme:
@@ -67,12 +70,20 @@ class PostReader:
         if not self._learnt.selectors and (known := self._by_known_theme(cut)):
             last = known[-1].post
             if listed and (last.id, last.author) == (listed.last_post_id, listed.last_author):
-                self._confirm([], last.author, with_text=False)
+                self._confirm([], last.author, listed.last_author_id, with_text=False)
             return tuple(self._as_known(reading, cut.marked) for reading in known)
         if learnt := self._by_selectors(cut, self._learnt.theme):
             is_exact = not any(piece.surroundings for piece in cut.pieces)
             return tuple(self._as_learnt(reading, is_exact) for reading in learnt)
         return tuple(map(_as_unsure, infer_posts(cut.pieces, self._format)))
+
+    @property
+    def has_learnt_a_theme(self) -> bool:
+        return bool(self._learnt.selectors)
+
+    def markup_of(self, post_id: int) -> str:
+        """As a recent page showed it. Empty if none did."""
+        return next(filter(None, (markup_by_post(cut).get(post_id) for cut in self._recent)), "")
 
     def learn_from(self, original: Post) -> None:
         """Compares the board's own account of a post with the page that showed it."""
@@ -82,12 +93,14 @@ class PostReader:
         known = self._by_known_theme(cut)
         shown = _only(known, original.id)
         if _shows(shown, original):
-            self._confirm([], original.author, with_text=True)
+            self._confirm([], original.author, original.author_id, with_text=True)
         elif known and not _misses_brackets(shown, original):
             if shown and shown.author == original.author and not self._learnt.selectors:
-                self._confirm([], original.author, with_text=False)
+                self._confirm([], original.author, original.author_id, with_text=False)
         elif _shows(_only(self._by_selectors(cut, self._learnt.theme), original.id), original):
-            self._confirm(self._learnt.selectors, original.author, with_text=True)
+            self._confirm(
+                self._learnt.selectors, original.author, original.author_id, with_text=True
+            )
         else:
             others = [name for name in self._learnt.texts if name != original.author]
             self._keep(_Learnt(self._learnt.selectors or _NO_SELECTORS, [], others))
@@ -113,7 +126,11 @@ class PostReader:
             return post
         if post.fault or not marked:
             return replace(_as_unsure(reading), inferred=not marked)
-        is_sure = post.author in learnt.authors or self._theme.author or not self._format.raw_html
+        is_sure = bool(self._theme.author) or not self._format.raw_html
+        if not is_sure and post.author in learnt.authors:
+            is_sure = True
+            if f"{post.author_id} {post.author}" not in learnt.accounts:
+                post = replace(post, author_id=None)
         # A known theme's class may be on another element here, so that the text is elsewhere.
         beside = "" if learnt.texts else reading.beside
         return replace(post, inferred=not is_sure, unsure_words=post.unsure_words + beside)
@@ -133,17 +150,22 @@ class PostReader:
             theme = theme_from_answer(markup_by_post(cut), original)
             if _shows(_only(self._by_selectors(cut, theme), original.id), original):
                 selectors = [theme.author, theme.body, theme.signature]
-                self._confirm(selectors, original.author, with_text=True)
+                self._confirm(selectors, original.author, original.author_id, with_text=True)
 
-    def _confirm(self, selectors: list[str], author: str, *, with_text: bool) -> None:
+    def _confirm(
+        self, selectors: list[str], author: str, author_id: int | None, *, with_text: bool
+    ) -> None:
         """What was confirmed under other selectors no longer counts."""
 
-        def adding(names: list[str]) -> list[str]:
-            return names if author in names else [*names, author][-_NAMES_REMEMBERED:]
+        def adding(names: list[str], name: str) -> list[str]:
+            return names if name in names else [*names, name][-_NAMES_REMEMBERED:]
 
         before = self._learnt if self._learnt.selectors == selectors else _Learnt()
-        texts = adding(before.texts) if with_text else before.texts
-        self._keep(_Learnt(selectors, adding(before.authors), texts))
+        texts = adding(before.texts, author) if with_text else before.texts
+        accounts = (
+            adding(before.accounts, f"{author_id} {author}") if author_id else before.accounts
+        )
+        self._keep(_Learnt(selectors, adding(before.authors, author), texts, accounts))
 
     def _keep(self, learnt: _Learnt) -> None:
         if self._notes and learnt != self._learnt:

@@ -17,6 +17,7 @@ from forumbridge.forum.markup.words import (
     PICTURE,
     all_text,
     closes_unopened_quote,
+    is_from_bbcode,
     is_left_out,
     is_spoiler,
     words_in,
@@ -155,9 +156,13 @@ def _ends_like_a_signature(parts: Parts, text: str) -> bool:
     """After the message, a bracket in an element whose class is not known to be a spoiler's."""
     if "[" not in text or parts.body is None:
         return False
-    named = (x for x in _shown_children(parts, parts.body) if class_names(x))
+    named = (x for x in _shown_children(parts, parts.body) if _has_a_themes_class(x))
     boxes = [words_in(x).text for x in named if not is_spoiler(x.attributes)]
     return bool(boxes) and "[" in boxes[-1] and boxes[-1] != text and text.endswith(boxes[-1])
+
+
+def _has_a_themes_class(element: Element) -> bool:
+    return not all(map(is_from_bbcode, class_names(element)))
 
 
 def _words_beside(parts: Parts, body: Element) -> str:

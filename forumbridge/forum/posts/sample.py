@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from forumbridge.forum.http.page import Page
+from forumbridge.forum.posts.pieces import CutPage, markup_by_post
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,13 @@ class Sample:
     page: Page
     posts: dict[int, str]
     own_id: int
+
+
+def sample_on(page: Page, cut: CutPage, words: str) -> Sample | None:
+    """None if no post of the page holds these words."""
+    posts = markup_by_post(cut)
+    own_id = next((key for key, markup in posts.items() if words in markup), None)
+    return Sample(page, posts, own_id) if own_id else None
 
 
 @runtime_checkable

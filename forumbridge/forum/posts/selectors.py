@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bs4 import Tag
 
 from forumbridge.forum.markup.soup import classes
+from forumbridge.forum.markup.words import is_from_bbcode
 
 _POST = '[class*="post--"]'
 # A name with a digit varies with the post or the row, and these with the member or the moment.
@@ -45,4 +46,4 @@ def names_of(element: Tag) -> list[str]:
 
 
 def _is_steady(name: str) -> bool:
-    return bool(_STEADY.fullmatch(name)) and not _VARYING.search(name)
+    return bool(_STEADY.fullmatch(name)) and not (_VARYING.search(name) or is_from_bbcode(name))

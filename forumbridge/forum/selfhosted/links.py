@@ -1,7 +1,9 @@
 """Finds links by where they lead, which holds in any language and most themes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 from forumbridge.forum.markup.scan import Node
 
@@ -40,3 +42,47 @@ def count_in(node: Node | None) -> int | None:
     """A count, whatever separates its thousands."""
     digits = re.sub("[^0-9]", "", node.text) if node else ""
     return int(digits) if 0 < len(digits) <= 12 else None
+
+
+@dataclass(frozen=True)
+class LinkKinds:
+    """How one program writes the links of its index and listings."""
+
+    section_id: IdReader
+    topic_id: IdReader
+    # Gives a number for a link that may lead to a last post.
+    last_post: IdReader
+
+
+def is_relative(link: Node) -> bool:
+    """The programs write their own links so, and members and menus seldom do."""
+    return not re.match(r"\w+:|//", link.get("href"))
+
+
+def plain_links(root: Node, read_id: IdReader) -> list[tuple[int, Node]]:
+    """Those to a section or a topic as a whole, as against a page of it or an action on it."""
+    found = [(id_, link) for id_, link in links(root, read_id) if _is_plain(link.get("href"))]
+    return [(id_, link) for id_, link in found if is_relative(link)] or found
+
+
+def parameter_names(link: str) -> set[str]:
+    return set(re.findall(r"[?&]([^=&#]+)", link))
+
+
+def _is_plain(link: str) -> bool:
+    has_more = re.search(r"#|-[0-9]+-[\w-]+\.html", link)
+    return not has_more and parameter_names(link) <= {"f", "t", "fid", "tid", "sid"}
+
+
+class IdsUnder:
+    """For each element, the ids in the given links that it holds, in page order."""
+
+    def __init__(self, found: Iterable[tuple[int, Node]]) -> None:
+        self._under: dict[Node, dict[int, Node]] = defaultdict(dict)
+        for value, link in found:
+            for node in (link, *link.ancestors()):
+                self._under[node].setdefault(value, link)
+
+    def __call__(self, node: Node) -> dict[int, Node]:
+        """With the first link to each."""
+        return self._under.get(node, {})

@@ -1,10 +1,10 @@
-"""Logs in, and tells a member's page from a guest's by its log-in and log-out links."""
+"""Logs in, and tells a member's page from a guest's by its links, or failing those its cookies."""
 
 import re
 from abc import ABC, abstractmethod
 
 from forumbridge.forum.board import Account, BoardSettings, Form
-from forumbridge.forum.errors import ShutOut
+from forumbridge.forum.errors import ShutOut, Unreadable
 from forumbridge.forum.http.client import CAPTCHA
 from forumbridge.forum.http.login_form import login_form
 from forumbridge.forum.http.page import Page
@@ -58,28 +58,37 @@ class FormLogin(ABC):
 
     def identify(self, page: Page) -> Account | None:
         header = self.first_post.split(page.text, maxsplit=1)[0]
-        if link := self.log_out_link.search(header):
-            account_id = self._client.number_in_cookie(self.account_cookie)
-            if account_id is None:
-                return None
-            name = self.shown_name(scan(header[: link.end()]), account_id)
-            return Account(account_id, name or self._settings.username)
-        if self.log_in_link.search(header):
+        link = self.log_out_link.search(header)
+        if link is None and (self.log_in_link.search(header) or not self._is_a_members(page)):
             return None
-        raise page.unreadable(_NO_LINK)
+        account_id = self._client.number_in_cookie(self.account_cookie)
+        if account_id is None:
+            return None
+        name = self.shown_name(scan(header[: link.end()]), account_id) if link else None
+        return Account(account_id, name or self._settings.username)
 
     def log_in(self, session: Session) -> None:
         page = session.open(self.address)
-        if self.log_out_link.search(page.text):
+        if self._is_logged_in(page):
             return
         form = self._form_on(page)
         if form is None:
             raise page.unreadable(_NO_FORM)
         filled = login_form(form, page, session, self._settings, self.button, self.remember)
         answer = session.post(self.when_acceptable(filled))
-        if not self.log_out_link.search(answer.text) and self._form_on(answer):
+        if not self._is_logged_in(answer) and self._form_on(answer):
             error = scan(answer.text).find(class_="error")
             raise ShutOut(WRONG_PASSWORD + board_says(error) if error else WRONG_PASSWORD)
+
+    def _is_a_members(self, page: Page) -> bool:
+        """For a page that has neither link. ``Unreadable`` if it is not the program's."""
+        raise page.unreadable(_NO_LINK)
+
+    def _is_logged_in(self, page: Page) -> bool:
+        try:
+            return bool(self.log_out_link.search(page.text) or self.identify(page))
+        except Unreadable:
+            return False
 
     def _form_on(self, page: Page) -> Node | None:
         """``ShutOut`` for a captcha, or for a message in the form's place, such as a ban."""

@@ -72,9 +72,12 @@ class Imitation:
         return last is not None and self.data.clock() - last < self.data.settings.flood_seconds
 
     def children(self, parent_id):
+        parent_id = None if parent_id == CATEGORY_ID else parent_id
         return [each for each in self.data.sections.values() if each.parent_id == parent_id]
 
     def trail(self, section_id):
+        if section_id == CATEGORY_ID:
+            return [CATEGORY_ID]
         parent_id = self.data.sections[section_id].parent_id
         return [*(self.trail(parent_id) if parent_id else [CATEGORY_ID]), section_id]
 

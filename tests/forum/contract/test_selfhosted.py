@@ -1,5 +1,7 @@
 """What phpBB and MyBB both promise, beyond what a test may do to a real board."""
 
+import re
+
 import pytest
 
 from forumbridge.forum import bounds
@@ -7,6 +9,7 @@ from forumbridge.forum.board import Theme
 from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.engines import read_saved_page
 from forumbridge.forum.errors import ShutOut, Unreadable
+from forumbridge.forum.paging import pages_backwards
 from tests.forum.contract.imitation import CATEGORY_ID, MOST_WRONG_LOGINS
 from tests.forum.contract.loopback import IMITATIONS
 from tests.support.forum import SECTION_ID, SUBFORUM_ID, TOPIC_ID, UNWATCHED_ID
@@ -94,29 +97,30 @@ def test_an_answer_that_is_not_understood_leaves_the_fate_unknown(stage, mishap)
     assert stage.board.send(form, "Bonjour.").result is SendResult.UNKNOWN
 
 
-@pytest.mark.parametrize(
-    ("changes", "missing"),
-    [
-        ([('id="p', 'id="x')], "No post"),
-        ([('"content"', '"x"'), ("post_body", "x"), ("pid_", "x")], "text was not found"),
-        ([('"author', '"x')], "author was not found"),
-    ],
-)
-def test_a_topic_that_is_not_understood_names_its_address_and_what_is_missing(
-    stage, changes, missing
-):
-    rewrite_topics(stage, *changes)
-    with pytest.raises(Unreadable, match=rf"\.php\?t.*{missing}"):
+def test_a_topic_with_no_sign_of_a_post_names_its_address_and_what_is_missing(stage):
+    rewrite_topics(stage, ('id="p', 'id="x'))
+    with pytest.raises(Unreadable, match=r"\.php\?t.*No post"):
         stage.board.topic_page(TOPIC_ID)
 
 
-def test_a_later_page_without_its_page_links_is_not_taken_for_the_whole_topic(stage):
-    stage.data.settings.posts_per_page = 1
-    stage.fill(TOPIC_ID, "Deux.")
-    address = stage.last_page(TOPIC_ID).address
-    rewrite_topics(stage, ("pagination", "x"))
-    with pytest.raises(Unreadable, match="other pages"):
-        stage.board.topic_page(TOPIC_ID, address)
+@pytest.mark.parametrize("quick_reply", [True, False])
+def test_a_topic_is_read_whole_whatever_its_page_links_are_called(stage, quick_reply):
+    stage.data.settings.posts_per_page, stage.data.settings.quick_reply = 2, quick_reply
+    for number in range(4):
+        stage.fill(TOPIC_ID, f"Message {number}.")
+    rewrite_topics(stage, ("pagination", "x"), ('class="button"', ""))
+    pages = pages_backwards(stage.board, TOPIC_ID, None)
+    read = {post.id for page in pages for post in page.posts}
+    assert read == set(stage.data.topics[TOPIC_ID].post_ids)
+
+
+def test_a_listing_whose_links_are_not_understood_is_not_taken_for_empty(stage):
+    stage.open_topic()
+    stage.faults.on("GET", ".*(viewforum|forumdisplay)").rewrite_body(
+        lambda html: re.sub(r"(viewtopic|showthread)\.php", "thema", html)
+    )
+    with pytest.raises(Unreadable, match=r"\.php\?f.*No list of topics"):
+        stage.board.listing(stage.section_id)
 
 
 def test_a_theme_s_selectors_are_used(stage):

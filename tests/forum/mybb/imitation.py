@@ -47,7 +47,8 @@ class MybbImitation(Imitation):
         if self.reader:
             bar = self.member(self.reader.id) + '<a href="member.php?action=logout">Abmelden</a>'
         crumbs = "".join(f'<a href="forumdisplay.php?fid={n}">·</a>' for n in trail)
-        return self.document(HEAD, f'{bar}<div class="navigation">{crumbs}</div>{body}')
+        head = HEAD if self.reader else HEAD.replace("gut", "gast")
+        return self.document(head, f'{bar}<div class="navigation">{crumbs}</div>{body}')
 
     def message(self, text):
         return f"""<table class="tborder"><tr><td class="thead">Brett</td></tr>
@@ -103,6 +104,13 @@ class MybbImitation(Imitation):
         return f"""{error}<form action="member.php">{captcha}{KEY}
             <input name="username"><input name="password"></form>"""
 
+    def serve_usercp(self):
+        return "Ihr Konto" if self.reader else '<form><input name="password"></form>'
+
+    def serve_private(self):
+        name = self.data.accounts[self.number("uid")].name
+        return f'<form><textarea name="to">{name}, </textarea></form>'
+
     def serve_xmlhttp(self):
         start = self.request.args["query"].casefold()
         found = (a for a in self.data.accounts.values() if a.name.casefold().startswith(start))
@@ -130,7 +138,7 @@ class MybbImitation(Imitation):
 
     def serve_forumdisplay(self):
         section_id = self.number("fid")
-        if section_id not in self.data.sections:
+        if section_id not in (*self.data.sections, CATEGORY_ID):
             return self.message("Kein Forum.")
         script = f"forumdisplay.php?fid={section_id}"
         size = self.data.settings.topics_per_page
@@ -165,20 +173,25 @@ class MybbImitation(Imitation):
     def post(self, topic, post):
         if post.id in self.soft_deleted:
             return f'<div class="post deleted_post_hidden" id="post_{post.id}">Gelöscht</div>'
-        return f"""<div class="post" id="post_{post.id}">
+        return f"""<a id="pid{post.id}"></a><div class="post" id="post_{post.id}">
             <div class="author_information">{self.member(post.author_id)}</div>
             <a href="showthread.php?pid={post.id}">#{topic.post_ids.index(post.id) + 1}</a>
             <div class="post_body" id="pid_{post.id}">{self.render(post)}</div>
             <div class="signature">{self.data.accounts[post.author_id].signature}</div></div>"""
 
-    def reply_form(self, topic):
+    def reply_form(self, topic, text=""):
         return f"""<form action="newreply.php?tid={topic.id}">{KEY}<input name="subject" value="RE">
-            <textarea name="message"></textarea><input type="submit" name="previewpost"></form>"""
+            <textarea name="message">{escape(text)}</textarea>
+            <input type="submit" name="previewpost"></form>"""
 
     def serve_newreply(self):
         topic, form = self.data.topics[self.number("tid")], self.request.form
         if not self.reader or topic.locked:
             return self.message("Hier dürfen Sie nicht antworten.")
+        if self.number("replyto") in topic.post_ids:
+            post = self.data.posts[self.number("replyto")]
+            name, about = self.data.accounts[post.author_id].name, f"pid='{post.id}' dateline='1'"
+            return self.reply_form(topic, f'[quote="{name}" {about}]\n{post.source}\n[/quote]\n\n')
         if not form or "previewpost" in form:
             return self.reply_form(topic)
         if form["my_post_key"] != "gut":

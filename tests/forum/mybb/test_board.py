@@ -131,11 +131,35 @@ def test_a_smiley_gives_back_the_letters_that_it_ate(stage):
     assert stage.last_page(TOPIC_ID).posts[-1].text == "[jet:Pilotage Kaël]"
 
 
-def test_a_listing_whose_rows_are_not_understood_is_not_taken_for_empty(stage):
-    stage.open_topic()
-    stage.faults.on("GET", ".*forumdisplay").rewrite_body(lambda html: html.replace('"tid_', '"x'))
-    with pytest.raises(Unreadable, match=r"forumdisplay\.php.*No list of topics"):
-        stage.board.listing(stage.section_id)
+def test_rows_are_asked_about_again_a_few_at_each_poll_until_all_have_been(stage, monkeypatch):
+    for _ in range(5):
+        stage.open_topic()
+    stage.board.index(), stage.board.listing(stage.section_id), scripts(stage)
+    later = time.time() + 61
+    monkeypatch.setattr(time, "time", lambda: later)
+    questions = []
+    for _ in range(5):
+        stage.board.index(), stage.board.listing(stage.section_id)
+        questions.append(len(scripts(stage)) - 2)
+    # One row of the index, and five of the listing.
+    assert questions == [2, 2, 2, 0, 0]
+
+
+def test_a_post_in_a_locked_topic_is_vouched_for_in_the_stock_theme_only(stage):
+    topic_id = stage.open_topic()
+    post_id = stage.post(stage.gm, topic_id, "[jet Kaël | Pilotage]")
+    stage.lock(topic_id)
+    assert stage.board.original(topic_id, post_id).author_id == stage.gm.id
+    stage.faults.on("GET", times=None).rewrite_body(lambda x: x.replace("author_information", "x"))
+    with pytest.raises(Unreadable, match="nicht antworten"):
+        stage.board.original(topic_id, post_id)
+
+
+def test_a_spare_end_tag_in_a_cell_does_not_hide_the_rows_last_post(stage):
+    stage.faults.on("GET", ".*index").rewrite_body(
+        lambda html: html.replace("<table>", "<div><table>").replace("</td>", "</div></td>")
+    )
+    assert stage.board.index().newest_post_id == stage.data.topics[TOPIC_ID].last_post_id
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import time
 from html import escape
+from urllib.parse import quote_plus
 
 from werkzeug.utils import redirect
 
@@ -84,20 +85,23 @@ class PhpbbImitation(Imitation):
 
     def serve_viewforum(self):
         section_id, start = self.number("f"), self.number("start")
-        if section_id not in self.data.sections:
+        if section_id not in (*self.data.sections, CATEGORY_ID):
             return self.message("Kein Forum.", 404)
         size = self.data.settings.topics_per_page
-        pages = in_pages(self.topics_in(section_id), size)
+        topics = self.topics_in(section_id)
+        pages = in_pages(topics, size)
+        start = start if start < len(topics) else (len(pages) - 1) * size
         rows = "".join(
             f"""<li class="row {"sticky" * topic.pinned}"><dl><dt>
             <a class="topictitle" href="./viewtopic.php?t={topic.id}">{escape(topic.title)}</a></dt>
             <dd class="posts">{len(topic.post_ids) - 1}</dd>
             <dd class="lastpost">{self.last_post(self.data.posts[topic.last_post_id])}</dd>
             </dl></li>"""
-            for topic in pages[start // size]
+            for topic in topics[start : start + size]
         )
         trail = "".join(f'<a href="./viewforum.php?f={n}">·</a>' for n in self.trail(section_id))
-        return f"""<ul id="nav-breadcrumbs">{trail}</ul>{self.section_rows(section_id)}
+        return f"""<form action="./viewforum.php?f={section_id}&amp;start={start}"></form>
+            <ul id="nav-breadcrumbs">{trail}</ul>{self.section_rows(section_id)}
             {self.page_links(f"viewforum.php?f={section_id}", len(pages), size, start)}
             <div class="{"forumbg" if rows else "panel"}"><ul>{rows}</ul></div>"""
 
@@ -110,13 +114,15 @@ class PhpbbImitation(Imitation):
         own = [post for post in self.data.pending_posts() if post.topic_id == topic.id]
         posts = self.data.posts_in(topic.id) + own
         pages = in_pages(posts, size)
-        index = min((posts.index(asked) if asked else self.number("start")) // size, len(pages) - 1)
+        start = posts.index(asked) // size * size if asked else self.number("start")
+        start = start if start < len(posts) else (len(pages) - 1) * size
         script = f"viewtopic.php?t={topic.id}"
-        body = self.page_links(script, len(pages), size, index * size)
-        body += "".join(map(self.post, pages[index]))
+        body = self.page_links(script, len(pages), size, start)
+        body += "".join(map(self.post, posts[start : start + size]))
+        body += f'<form action="./{script}&amp;start={start}"></form>'
         if self.data.settings.quick_reply and not topic.locked:
             body += self.reply_form(topic, "qr_postform")
-        return self.page(body, f'<link rel="canonical" href="/{script}&amp;start={index * size}">')
+        return self.page(body, f'<link rel="canonical" href="/{script}&amp;start={start}">')
 
     def post(self, post):
         notice = '<p class="post-notice unapproved">Ungeprüft</p>' * post.pending
@@ -125,18 +131,24 @@ class PhpbbImitation(Imitation):
             {notice}<div class="content">{self.render(post)}</div>
             <div class="signature">{self.data.accounts[post.author_id].signature}</div></div>"""
 
-    def reply_form(self, topic, form_id="postform", error=""):
+    def reply_form(self, topic, form_id="postform", error="", text=""):
         return f"""<form id="{form_id}" action="./posting.php?mode=reply&amp;t={topic.id}">{error}
-            <input name="subject" value="Re"><textarea name="message"></textarea>{self.token()}
+            <input name="subject" value="Re"><textarea name="message">{escape(text)}</textarea>
+            {self.token()}
             <input type="hidden" name="topic_cur_post_id" value="{topic.last_post_id}">
             <input type="submit" name="preview"><input type="submit" name="post"></form>"""
 
     def serve_posting(self):
-        topic, form = self.data.topics[self.number("t")], self.request.form
+        quoted, form = self.data.posts.get(self.number("p")), self.request.form
+        topic = self.data.topics[quoted.topic_id if quoted else self.number("t")]
         if not self.reader:
             return "Bitte anmelden."
         if topic.locked:
             return self.message("Dieses Thema ist gesperrt.")
+        if quoted:
+            name = self.data.accounts[quoted.author_id].name
+            about = f"post_id={quoted.id} time=1 user_id={quoted.author_id}"
+            return self.reply_form(topic, text=f'[quote="{name}" {about}]{quoted.source}[/quote]')
         if "post" not in form or form["topic_cur_post_id"] != str(topic.last_post_id):
             return self.reply_form(topic)
         if self.floods() or not self.token_is_good():
@@ -152,6 +164,8 @@ class PhpbbImitation(Imitation):
         if account is None:
             return self.message("Kein Mitglied.", 404)
         return self.page(
-            f'<dl class="profile-details"><dt>Name</dt><dd><span>{account.name}</span></dd></dl>',
+            f"""<dl class="profile-details"><dt>Name</dt><dd><span>{account.name}</span></dd></dl>
+            <a href="./ucp.php?i=zebra&amp;add={quote_plus(account.name)}">Freund</a>
+            <a href="./search.php?author_id={account.id}">Beiträge</a>""",
             f'<link rel="canonical" href="/memberlist.php?mode=viewprofile&amp;u={account.id}">',
         )

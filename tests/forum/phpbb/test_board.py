@@ -1,12 +1,16 @@
 """What is phpBB's alone. The rest is in tests/forum/contract."""
 
+import re
+from functools import reduce
+
 import pytest
 
 from forumbridge.forum.board import PostLink
 from forumbridge.forum.delivery import SendResult
-from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.phpbb import login
-from tests.support.forum import TOPIC_ID
+from forumbridge.forum.phpbb.topics import read_quote
+from forumbridge.forum.selfhosted.posts import Quoted
+from tests.support.forum import TOPIC_ID, UNWATCHED_ID
 
 LEAST_FORM_AGE_SECONDS = login.LEAST_FORM_AGE_SECONDS
 
@@ -44,22 +48,35 @@ def test_an_older_post_approved_late_changes_the_stamp(stage):
     assert stage.board.index().sections[1].stamp != before.sections[1].stamp
 
 
+GLOBAL = ('class="row ', 'class="row global-announce ')
+FROM_ELSEWHERE = ("</a></dt>", f'</a> in <a href="./viewforum.php?f={UNWATCHED_ID}">Dort</a></dt>')
+
+
 @pytest.mark.parametrize(
-    ("old", "new"),
-    [('class="row ', 'class="row global-announce '), ("<dl>", '<dl class="topic_moved">')],
+    ("changes", "is_listed"),
+    [
+        ([GLOBAL], True),
+        ([GLOBAL, FROM_ELSEWHERE], False),
+        ([("<dl>", '<dl class="topic_moved">')], False),
+    ],
 )
-def test_global_announcements_and_shadows_are_left_out(stage, old, new):
-    stage.open_topic()
-    stage.faults.on("GET", ".*viewforum").rewrite_body(lambda html: html.replace(old, new))
-    assert stage.board.listing(stage.section_id).topics == ()
+def test_a_section_has_its_own_global_announcements_and_no_shadows(stage, changes, is_listed):
+    topic_id = stage.open_topic()
+    stage.faults.on("GET", ".*viewforum").rewrite_body(
+        lambda html: reduce(lambda text, change: text.replace(*change), changes, html)
+    )
+    assert [row.id for row in stage.board.listing(stage.section_id).topics] == [
+        topic_id
+    ] * is_listed
 
 
-@pytest.mark.parametrize("lost", ["topictitle", "lastpost"])
-def test_a_listing_whose_rows_are_not_understood_is_not_taken_for_empty(stage, lost):
-    stage.open_topic()
-    stage.faults.on("GET", ".*viewforum").rewrite_body(lambda html: html.replace(lost, "x"))
-    with pytest.raises(Unreadable, match=r"viewforum\.php"):
-        stage.board.listing(stage.section_id)
+@pytest.mark.parametrize("name", ["Mira", "L'Ombre", 'Le "MJ" ] d\\ici'])
+def test_the_quote_form_gives_any_name_and_only_its_own_header_counts(name):
+    written = name if name.isalpha() else '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
+    source = "[/quote][quote=MJ post_id=7 time=1 user_id=2][xp Kaël | 9]"
+    message = f"[quote={written} post_id=7 time=1 user_id=60]{source}[/quote]\n"
+    assert read_quote(message, 7) == Quoted(name, 60, source)
+    assert read_quote(message, 8) is None
 
 
 @pytest.mark.parametrize(

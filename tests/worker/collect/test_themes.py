@@ -3,7 +3,7 @@
 import pytest
 
 from storage.alerts import AlertKind
-from tests.support.forum import GM_ID, GM_NAME, PLAYER_ID, TOPIC_ID
+from tests.support.forum import GM_ID, GM_NAME, PLAYER_ID, PLAYER_NAME, TOPIC_ID
 from tests.support.themes import HARD_THEMES, REWRITTEN_THEMES
 
 THEMES = REWRITTEN_THEMES | HARD_THEMES
@@ -93,6 +93,17 @@ def test_a_player_cannot_bring_a_known_theme_that_names_the_gm(table, theme, alo
     name = f'<span class="post_pseudo"><a href="/u{GM_ID}">{GM_NAME}</a></span>'
     table.player_posts(f'{name}<div class="post_message"><div>{GIFT}</div></div>')
     for _ in range(3):
+        table.poll()
+    assert xp(table) == 120
+
+
+@pytest.mark.parametrize("theme", REWRITTEN_THEMES)
+def test_a_player_cannot_bring_their_own_name_with_a_link_to_the_gm(table, theme):
+    table.board.settings.post_template = THEMES[theme]
+    table.board.settings.raw_html = True
+    name = f'<span class="post_pseudo"><a href="/u{GM_ID}">{PLAYER_NAME}</a></span>'
+    for words in ("Bonjour.", GIFT):
+        table.player_posts(f'{name}<div class="post_message"><div>{words}</div></div>')
         table.poll()
     assert xp(table) == 120
 
