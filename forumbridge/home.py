@@ -8,6 +8,7 @@ from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
 
 from forumbridge.errors import ConfigError
+from forumbridge.file_system import make_private_folder
 from forumbridge.language import Text
 from forumbridge.text_files import decode_text
 from storage.database import Database, open_database
@@ -47,8 +48,8 @@ class Home:
         return self.secret_file("forum-password")
 
     def create(self) -> None:
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (self.path / "secrets").mkdir(mode=0o700, exist_ok=True)
+        make_private_folder(self.path)
+        make_private_folder(self.path / "secrets")
 
     def open_database(self) -> Database:
         self.refuse_lost_database()

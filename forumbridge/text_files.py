@@ -2,8 +2,10 @@
 
 import codecs
 import os
-import tempfile
+import secrets
 from pathlib import Path
+
+from forumbridge.file_system import make_private_file, make_private_folder, rename
 
 
 def decode_text(data: bytes) -> str:
@@ -19,13 +21,14 @@ def decode_text(data: bytes) -> str:
 
 def write_private(path: Path, text: str) -> None:
     """Replace the file whole or not at all. Only its owner can read it."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
+    make_private_folder(path.parent)
+    partial = path.with_name(f".{path.name}-{secrets.token_hex(8)}")
+    make_private_file(partial)
     try:
-        with os.fdopen(descriptor, "wb") as partial:
-            partial.write(text.encode())
-            partial.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
+        with partial.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        rename(partial, path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)

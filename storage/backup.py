@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 
-from storage.copies import copy_database, rename
+from forumbridge.file_system import rename
+from storage.copies import copy_database
 from storage.database import Database, connect, named_failures, snapshot
 from storage.errors import CannotWrite, DamagedDatabase
 from storage.migrations import MIGRATIONS, check_format, migrate

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlite_utils import Database as Database
 
+from forumbridge.file_system import make_private_file
 from storage.errors import CannotWrite, DamagedDatabase, DatabaseInUse
 from storage.migrations import migrate
 
@@ -57,7 +58,7 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
     # The file holds the secret of the dice, so it is private from its first byte.
     # It is never opened once it exists: closing it would drop this process's SQLite locks.
     with suppress(FileExistsError):
-        path.touch(mode=0o600, exist_ok=False)
+        make_private_file(path)
     db = connect(path)
     try:
         with named_failures():

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from forumbridge import file_system
 from forumbridge.cli.reading import campaign_to_read
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.home import Home
-from storage import copies
 from storage.backup import back_up, checked_copy
 from storage.scratch import scratch_folder
 from tests.cli.test_commands import run
@@ -163,7 +163,7 @@ def test_a_damaged_campaign_is_closed_before_it_is_moved_and_a_blocked_move_is_t
         return replace(source, target)
 
     monkeypatch.setattr(Path, "replace", replace_as_windows_does)
-    monkeypatch.setattr(copies.time, "sleep", lambda _seconds: None)
+    monkeypatch.setattr(file_system.time, "sleep", lambda _seconds: None)
     assert run(table.home, "restore", tmp_path / "saved.db").exit_code == 0
     assert file in blocked
     assert json.loads(run(table.home, "export", "--json").stdout) == before

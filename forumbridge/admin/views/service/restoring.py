@@ -4,7 +4,6 @@ import logging
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from flask import render_template, request, url_for
@@ -24,6 +23,7 @@ from forumbridge.failures import explain
 from forumbridge.home import Home
 from forumbridge.worker.gm.restore import Restored, restore_backup
 from storage.errors import DamagedDatabase, NewerDatabase
+from storage.scratch import scratch_folder
 
 log = logging.getLogger(__name__)
 
@@ -81,9 +81,9 @@ def _restore(home: Home, form: RestoreForm, backups: list[Backup]) -> Restored:
     chosen = next((each.path for each in backups if each.path.name == form.backup.data), None)
     if bool(chosen) == bool(form.file.data):
         raise Refusal(gettext("Choose one backup: from the list, or as a file."))
-    with TemporaryDirectory(prefix=".upload-", dir=home.path) as folder:
+    with scratch_folder(home.path) as folder:
         if chosen is None:
-            chosen = Path(folder) / "backup.db"
+            chosen = folder / "backup.db"
             form.file.data.save(chosen)
         try:
             return restore_backup(home, chosen)
