@@ -153,7 +153,11 @@ class MybbBoard(SelfHostedBoard):
         rows = listings.section_rows(root, {section_id, *trail})
         threads = listings.threads(page, root)
         unlinked = listings.threads_to_look_up(root, self._last_page_address)
-        if not threads and self._login.message(root):
+        # A section's rules stand in a table like that of a message.
+        lists_something = (
+            threads or any(row.stamp for row in rows) or listings.shows_topic_list(root)
+        )
+        if not lists_something and self._login.message(root):
             raise Gone(NOT_FOUND)
         if not (threads or unlinked) and (
             listings.counts_replies(root) or not (rows or listings.shows_topic_list(root))

@@ -9,6 +9,7 @@ from forumbridge.forum.board import PostLink
 from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.mybb import last_posts
+from tests.forum.contract.imitation import CATEGORY_ID
 from tests.support.forum import SECTION_ID, TOPIC_ID, UNWATCHED_ID
 
 LAST_POST_LINK = r".*action=lastpost"
@@ -153,6 +154,14 @@ def test_a_post_in_a_locked_topic_is_vouched_for_in_the_stock_theme_only(stage):
     stage.faults.on("GET", times=None).rewrite_body(lambda x: x.replace("author_information", "x"))
     with pytest.raises(Unreadable, match="nicht antworten"):
         stage.board.original(topic_id, post_id)
+
+
+def test_a_category_s_rules_are_not_taken_for_a_message_that_it_is_gone(stage):
+    rules = stage.imitation.message("Soyez polis.")
+    stage.faults.on("GET", ".*forumdisplay").rewrite_body(
+        lambda html: html.replace("<table>", f"{rules}<table>", 1)
+    )
+    assert stage.board.listing(CATEGORY_ID).subsections
 
 
 def test_a_spare_end_tag_in_a_cell_does_not_hide_the_rows_last_post(stage):
