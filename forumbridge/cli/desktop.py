@@ -8,6 +8,7 @@ import click
 
 from forumbridge.background import control
 from forumbridge.background.log_file import LogFile, log_path
+from forumbridge.background.passes import Pass, new_pass_path
 from forumbridge.cli.console import language, show, tell, wording
 from forumbridge.cli.dialog import has_no_terminal, show_dialog
 from forumbridge.cli.serve import ADMIN_PORT
@@ -31,8 +32,6 @@ from forumbridge.language import Text
 )
 @click.pass_obj
 def open_(home: Home, port: int, no_browser: bool) -> None:
-    from forumbridge.admin.auth.passes import Pass, new_pass_path
-
     try:
         address = control.ensure_service(home, port)
         link = address + new_pass_path(home, Pass.AT_COMPUTER)

@@ -6,9 +6,9 @@ import time
 import pytest
 
 from forumbridge.admin.auth import credentials
-from forumbridge.admin.auth.passes import PASS_LASTS_SECONDS, Pass, new_pass_path
 from forumbridge.admin.web.uploads import LARGEST_REQUEST_BYTES
 from forumbridge.background import presence
+from forumbridge.background.passes import PASS_LASTS_SECONDS, Pass, new_pass_path
 from storage.backup import back_up
 from tests.support.admin import PASSWORD, AdminClient, admin_app
 

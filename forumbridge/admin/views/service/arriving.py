@@ -6,11 +6,11 @@ from flask_babel import gettext
 from werkzeug import Response
 
 from forumbridge.admin.auth import credentials, guard
-from forumbridge.admin.auth.passes import Pass, use_pass
 from forumbridge.admin.auth.passwords import NewPasswordForm
 from forumbridge.admin.views.service.running import campaign_fault, needs_computer
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, attempt, finish
+from forumbridge.background.passes import Pass, use_pass
 
 
 def arrive() -> Response:

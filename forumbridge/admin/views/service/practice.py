@@ -5,12 +5,12 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from werkzeug import Response
 
-from forumbridge.admin.auth.passes import Pass, new_pass_path
 from forumbridge.admin.views.service.running import is_local, needs_computer
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, attempt, finish
 from forumbridge.admin.web.translation import language
 from forumbridge.background import control, presence
+from forumbridge.background.passes import Pass, new_pass_path
 from forumbridge.home import Home
 
 

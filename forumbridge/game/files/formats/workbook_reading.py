@@ -3,11 +3,10 @@
 import io
 import re
 import zlib
+from collections.abc import Iterable
 from datetime import date
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
-
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from forumbridge.game.errors import refusal
 from forumbridge.game.files.formats.encodings import not_a_spreadsheet
@@ -21,7 +20,7 @@ from forumbridge.game.files.formats.workbook_size import (
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
 # zipfile raises RuntimeError for a locked archive or an unknown compression.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ExpatError, CalamineError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ExpatError)
 # calamine reads a cell in error as empty. As text, "#REF!" is named like any wrong value.
 _XLSX_ERROR = re.compile(rb'(<(?:\w+:)?c\s[^<>]*\bt=)"e"')
 _ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
@@ -40,13 +39,25 @@ def read_workbook(data: bytes) -> list[Tab]:
             "Save it as .xlsx or .ods, with no password.",
         )
     try:
+        # Imported here: its library does not load everywhere (Wine 8), and all else must run there.
+        from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    except ImportError as error:
+        raise refusal(
+            "Cet ordinateur ne peut pas lire les classeurs. Enregistrez celui-ci en CSV.",
+            "Workbooks cannot be read on this computer. Save this one as CSV.",
+        ) from error
+    try:
         with CalamineWorkbook.from_filelike(_measured_copy(data)) as workbook:
             return [
-                _tab(workbook, each.name, each.visible != SheetVisibleEnum.Visible)
+                _tab(
+                    each.name,
+                    workbook.get_sheet_by_name(each.name).to_python(skip_empty_area=False),
+                    each.visible != SheetVisibleEnum.Visible,
+                )
                 for each in workbook.sheets_metadata
                 if each.typ == SheetTypeEnum.WorkSheet
             ]
-    except (*_DAMAGE, ValueError, LookupError, OverflowError) as error:
+    except (*_DAMAGE, CalamineError, ValueError, LookupError, OverflowError) as error:
         raise not_a_spreadsheet() from error
 
 
@@ -77,8 +88,7 @@ def _measured_copy(data: bytes) -> io.BytesIO:
     return copy
 
 
-def _tab(workbook: CalamineWorkbook, name: str, hidden: bool) -> Tab:
-    values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+def _tab(name: str, values: Iterable[Iterable[object]], hidden: bool) -> Tab:
     return Tab(name, filled_rows(map(_text, row) for row in values), hidden)
 
 
