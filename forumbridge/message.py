@@ -1,7 +1,13 @@
 """A reply as neutral lines and emphasis. The game words it; the forum renders and splits it."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
+
+# With no sign that could close a board's [img], open an attribute or hide the true host.
+PICTURE_ADDRESS = re.compile(
+    r"https://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?/[A-Za-z0-9._~/%+=&?,!-]+"
+)
 
 
 class Style(Enum):
@@ -10,6 +16,7 @@ class Style(Enum):
     GOOD = auto()
     BAD = auto()
     QUIET = auto()
+    PICTURE = auto()  # the text is its HTTPS address
 
 
 @dataclass(frozen=True)

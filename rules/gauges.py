@@ -1,12 +1,12 @@
 """Gauges, such as hit points: values between 0 and a maximum, and the steps that move them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from rules.health import within_range
-from rules.sheet import Sheet, Stat, Tally
+from rules.rulebook import HP
+from rules.sheet import Sheet, Stat, stat_named
 
 
 class Level(NamedTuple):
@@ -45,19 +45,21 @@ class Step:
         return Level(0 if self.is_wasted_on(value) else within_range(reached, maximum), maximum)
 
 
-@dataclass(frozen=True)
-class Gauge:
-    stat: Stat
-    maximum: Callable[[Sheet], int]
-    knocks_out: bool = False  # then a higher maximum does not lift it from 0
-
-    def level(self, sheet: Sheet) -> Level:
-        return Level(sheet[self.stat], self.maximum(sheet))
-
-    def resizing(self, level: Level, sheet: Sheet) -> Step:
-        """From this level's maximum to the sheet's."""
-        return Step(Move.RESIZE, self.maximum(sheet) - level.maximum, self.knocks_out)
+def level_of(sheet: Sheet, gauge: Stat) -> Level:
+    return Level(sheet[gauge], sheet.maximum(gauge))
 
 
-HIT_POINTS = Gauge(Tally.HP, lambda sheet: sheet.max_hp, knocks_out=True)
-GAUGES: dict[Stat, Gauge] = {HIT_POINTS.stat: HIT_POINTS}
+def resizing(gauge: Stat, level: Level, sheet: Sheet) -> Step:
+    """From this level's maximum to the sheet's. A higher one wakes nobody who was knocked out."""
+    knocks_out = gauge == HP and level.maximum > 0
+    return Step(Move.RESIZE, sheet.maximum(gauge) - level.maximum, knocks_out)
+
+
+def gauges_of(sheet: Sheet) -> list[Stat]:
+    return [stat_named(key) for key in sheet.rulebook.gauges]
+
+
+def followed(old: Sheet, new: Sheet) -> dict[Stat, int]:
+    """Where each gauge is, once it has followed its maximum from one sheet to the other."""
+    levels = {gauge: level_of(old, gauge) for gauge in gauges_of(old)}
+    return {g: resizing(g, level, new).taken_from(level).value for g, level in levels.items()}

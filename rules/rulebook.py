@@ -24,6 +24,9 @@ class Label:
         return self.fr if language == "fr" else self.en
 
 
+DEFAULT_HP_NAME = Label("PV", "HP")
+
+
 @dataclass(frozen=True)
 class Thing:
     """Whatever has a name that a GM may type."""
@@ -123,6 +126,10 @@ class Row:
     def succeeds(self) -> bool:
         return self.result is not None and self.result.succeeded
 
+    @property
+    def takes_weapon(self) -> bool:
+        return "weapon" in self.damage.names if self.damage else self.succeeds
+
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Thing):
@@ -136,6 +143,20 @@ class Check(Thing):
     def outcome_names(self) -> frozenset[str]:
         parts = (part for row in self.outcomes for part in (row.when, row.damage) if part)
         return frozenset(name for part in parts for name in part.names)
+
+    @property
+    def can_succeed(self) -> bool:
+        """Or fail: a plain table does neither."""
+        return any(row.result for row in self.outcomes)
+
+    @property
+    def needs_threshold(self) -> bool:
+        """Whether the GM must give it."""
+        return self.threshold is None and "threshold" in self.outcome_names
+
+    @cached_property
+    def reads_threshold(self) -> bool:
+        return not self.outcome_names.isdisjoint(("threshold", "margin"))
 
     def uses(self, threshold_given: bool = False) -> frozenset[str]:
         """The names that can change how it turns out."""
@@ -203,6 +224,19 @@ class Rulebook:
     @cached_property
     def used_by_checks(self) -> frozenset[str]:
         return frozenset(name for check in self.checks.values() for name in check.uses())
+
+    @cached_property
+    def players_roll(self) -> bool:
+        return self.anyone_rolls_free_dice or any(c.owner_may_roll for c in self.checks.values())
+
+    def is_on_sheets(self, name: str) -> bool:
+        """Of a name in an expression."""
+        return name in self.abilities or name in ("level", "ac")
+
+    def check_for(self, ability: str | None) -> Check:
+        """The one that a roll makes when it names none."""
+        key = self.abilities[ability].check if ability and ability in self.abilities else None
+        return self.checks[key] if key else self.first_check
 
     def things(self) -> Iterator[tuple[str, Thing]]:
         """All that has a name, each with its dotted key in the file."""

@@ -1,11 +1,12 @@
-"""The numbers on a character's sheet."""
+"""The numbers on a character's sheet, and what its rulebook makes of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rules import health
-from rules.progression import level_at
+from rules.released import RELEASED
+from rules.rulebook import HP, Rulebook, State
 from rules.skills import Attribute, Skill
 
 
@@ -18,16 +19,38 @@ class Tally(StrEnum):
     ATTRIBUTE_POINTS = "attribute_points"
 
 
-Stat = Tally | Attribute | Skill
+Stat = str
+"""A tally, or the key of an attribute, a skill or a gauge."""
 STATS: dict[str, Stat] = {stat.value: stat for kind in (Tally, Attribute, Skill) for stat in kind}
+
+
+def stat_named(key: str) -> Stat:
+    """A key of the default game as the member of its enum, which is equal to it."""
+    return STATS.get(key, key)
+
+
+def stats_of(rulebook: Rulebook) -> list[Stat]:
+    """Those that a sheet shows in this game."""
+    has_points = rulebook.levels is not None
+    present = {
+        Tally.XP: rulebook.levels,
+        Tally.CREDITS: rulebook.money,
+        **rulebook.gauges,
+        Tally.AC: rulebook.armour,
+        Tally.SKILL_POINTS: has_points and rulebook.skills,
+        Tally.ATTRIBUTE_POINTS: has_points and rulebook.attributes,
+        **rulebook.abilities,
+    }
+    return [stat_named(key) for key, part in present.items() if part]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """``sheet[stat]`` is 0 until something changes it."""
+    """``sheet[stat]`` is 0 until something changes it. It keeps what its game has dropped."""
 
     values: Mapping[Stat, int] = field(default_factory=dict)
     declared_max_hp: int | None = None
+    rulebook: Rulebook = field(default=RELEASED, compare=False, repr=False)
 
     def __getitem__(self, stat: Stat) -> int:
         return self.values.get(stat, 0)
@@ -36,22 +59,53 @@ class Sheet:
         values = {**self.values, stat: self[stat] + amount}
         return replace(self, values={key: value for key, value in values.items() if value})
 
+    def under(self, rulebook: Rulebook) -> "Sheet":
+        return replace(self, rulebook=rulebook)
+
+    def names(self, wanted: Iterable[str]) -> dict[str, int]:
+        """What these names of an expression are worth."""
+        return {name: self.level if name == "level" else self[name] for name in wanted}
+
+    def maximum(self, gauge: str) -> int:
+        """A gauge that the game does not have stays where it is."""
+        if gauge not in self.rulebook.gauges:
+            return self[gauge]
+        if gauge == HP and self.declared_max_hp:
+            return self.declared_max_hp
+        highest = self.rulebook.gauges[gauge].max
+        return max(int(gauge == HP), highest.value(self.names(highest.names)))
+
+    def state(self, gauge: str) -> State | None:
+        """The first that fits."""
+        own = {"value": self[gauge], "max": self.maximum(gauge)}
+        states = self.rulebook.gauges[gauge].states if gauge in self.rulebook.gauges else ()
+        return next((s for s in states if s.when.holds(self.names(s.when.names) | own)), None)
+
     @property
     def hp(self) -> int:
         return self[Tally.HP]
 
     @property
     def max_hp(self) -> int:
-        return self.declared_max_hp or health.maximum_hp(self[Attribute.STRENGTH])
+        return self.maximum(HP)
+
+    @property
+    def is_down(self) -> bool:
+        return self.rulebook.hp is not None and self.hp == 0
 
     @property
     def level(self) -> int:
-        return level_at(self[Tally.XP])
+        levels = self.rulebook.levels
+        return levels.level_at(self[Tally.XP]) if levels else 1
 
     @property
     def condition(self) -> health.Condition:
-        return health.condition(self.hp, self.max_hp)
+        if self.is_down:
+            return health.Condition.UNCONSCIOUS
+        if (state := self.state(HP)) and state.wound < 0:
+            return health.WOUNDS.get(state.wound, health.Condition.WOUNDED)
+        return health.Condition.UNHURT if self.hp == self.max_hp else health.Condition.GRAZED
 
     @property
     def penalty(self) -> int:
-        return health.wound_penalty(self.hp, self.max_hp)
+        return sum(state.wound for gauge in self.rulebook.gauges if (state := self.state(gauge)))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rules.sheet import STATS, Sheet
+from rules.sheet import Sheet, stat_named
+from storage import rulebooks
 from storage.database import Database
 from storage.records import from_row
 from storage.rows import Row, append, marks, select
@@ -58,14 +59,15 @@ class PartyPage:
     has_more: bool
 
 
-def _character(row: Row) -> Character:
-    values = {STATS[stat]: value for stat, value in json.loads(row["stats"]).items()}
-    return from_row(Character, row, sheet=Sheet(values, row["declared_max_hp"]))
+def _character(db: Database, row: Row) -> Character:
+    values = {stat_named(key): value for key, value in json.loads(row["stats"]).items()}
+    sheet = Sheet(values, row["declared_max_hp"], rulebooks.with_digest(db, row["rulebook"]))
+    return from_row(Character, row, sheet=sheet)
 
 
 def _where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Character]:
-    rows = select(db, f"SELECT * FROM characters WHERE {clause}", values)
-    return [_character(row) for row in rows]
+    sql = f"SELECT *, {rulebooks.IN_FORCE} AS rulebook FROM characters WHERE {clause}"
+    return [_character(db, row) for row in select(db, sql, values)]
 
 
 def add_blank(
@@ -141,3 +143,10 @@ def npc_choices(db: Database, topic_ids: Sequence[int]) -> dict[int, list[tuple[
     for row in rows:
         found[row["topic_id"]].append((row["id"], row["name"]))
     return dict(found)
+
+
+def owned_by(db: Database, account_id: int | None) -> list[Character]:
+    """Its sheets in play."""
+    return _where(
+        db, "topic_id IS NULL AND archived = 0 AND owner_id = ? ORDER BY id", [account_id]
+    )

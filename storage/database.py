@@ -70,6 +70,14 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
     return db
 
 
+def memory_database() -> Database:
+    """An empty campaign that leaves no file."""
+    db = Database(memory=True, execute_plugins=False)
+    migrate(db, Path())
+    db.execute("PRAGMA foreign_keys = ON")
+    return db
+
+
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
     """All or nothing; inside another transaction, a savepoint.

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.gauges import Level, Step
-from rules.sheet import STATS, Stat
+from rules.sheet import Stat, stat_named
 from storage.database import Database
 from storage.records import from_row, to_columns
 from storage.rows import Row, append, select
@@ -80,7 +80,7 @@ def _rows(db: Database, clause: str, *values: object) -> list[Row]:
 
 
 def _step(row: Row) -> GaugeStep:
-    return from_row(GaugeStep, row, gauge=STATS[row["gauge"]])
+    return from_row(GaugeStep, row, gauge=stat_named(row["gauge"]))
 
 
 def at(db: Database, moment: Moment) -> list[GaugeStep]:

@@ -32,6 +32,7 @@ class CommandKind(StrEnum):
     EXTEND = "extend"
     WRITE_OFF = "write_off"
     UNDO = "undo"
+    RULEBOOK = "rulebook"
 
 
 AMENDMENTS = (CommandKind.CORRECT, CommandKind.VOID, CommandKind.UNDO)
@@ -159,7 +160,7 @@ def _entries(db: Database, clause: str, values: Sequence[object] = ()) -> list[E
 
 def _entry(row: Row) -> Entry:
     old, new = _detail(row["old"]), _detail(row["new"])
-    change = from_row(Change, row, field=_FIELDS[row["field"]], old=old, new=new)
+    change = from_row(Change, row, field=_FIELDS.get(row["field"], row["field"]), old=old, new=new)
     return from_row(Entry, row, change=change)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
+from forumbridge.rulebook import presets
 from storage.copies import copy_database
 from storage.errors import DamagedDatabase, NewerDatabase
 from storage.format_1_names import recover_former_names
@@ -43,6 +44,14 @@ def format_2(db: Database) -> None:
     _run_script(db, "2_names.sql")
     recover_former_names(db)
     _run_script(db, "2_merges.sql")
+    _add_rulebooks(db)
+
+
+def _add_rulebooks(db: Database) -> None:
+    text = presets.preset_text(presets.DEFAULT)
+    db.execute("CREATE TABLE first_rulebook (digest TEXT, text TEXT)")
+    db.execute("INSERT INTO first_rulebook VALUES (?, ?)", [presets.digest_of(text), text])
+    _run_script(db, "2_rulebooks.sql")
 
 
 def check_format(db: Database) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from rules.roll import FACES, Outcome
-from rules.skills import Skill
 from storage import rolls
 from storage.characters import PAGE_SIZE
 from storage.database import Database
@@ -19,7 +18,7 @@ class RollFilter:
     """Matches a roll as it now stands, after its corrections."""
 
     character_id: int | None = None
-    skill: Skill | None = None
+    skill: str | None = None  # or ``check:KEY``, for the rolls of a check that name no skill
     outcome: Outcome | None = None
     topic_id: int | None = None
 
@@ -66,7 +65,12 @@ def public_page(
     return RollPage(shown, page.next_before)
 
 
-def face_counts(db: Database) -> dict[int, int]:
-    """How often each face came up, void rolls included and secret ones left out."""
-    counted = {row["face"]: row["rolled"] for row in select(db, "SELECT * FROM die_faces")}
-    return {face: counted.get(face, 0) for face in range(1, FACES + 1)}
+def face_counts(db: Database, sides: int = FACES) -> dict[int, int]:
+    """How often each face of this die came up, void rolls included and secret ones left out."""
+    rows = select(db, "SELECT face, rolled FROM face_counts WHERE sides = ?", [sides])
+    return dict.fromkeys(range(1, sides + 1), 0) | {row["face"]: row["rolled"] for row in rows}
+
+
+def dice_thrown(db: Database) -> list[int]:
+    """The sides of the dice that everyone has seen."""
+    return [row[0] for row in select(db, "SELECT DISTINCT sides FROM face_counts ORDER BY sides")]

@@ -1,42 +1,31 @@
-"""Rolls: a die that never changes, and the versions of all that surrounds it. Append-only."""
+"""Rolls: dice that never change, and the versions of all that surrounds them. Append-only."""
 
+import json
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from typing import Any
 
-from rules.roll import Difficulty, Outcome, threshold
-from rules.skills import Skill
+from rules.checks import Judged, judge
+from rules.dice.throwing import Die, throw
+from rules.roll import Outcome
+from rules.rulebook import Row as OutcomeRow
+from rules.sheet import stat_named
+from storage import rulebooks
 from storage.database import Database
 from storage.origins import Origin
-from storage.records import from_row, to_columns
-from storage.rows import append, select, stamp
+from storage.records import from_row
+from storage.roll_terms import Purpose, Target, difficulty_named
+from storage.roll_terms import Terms as Terms
+from storage.rows import Row, append, select
 
-
-@dataclass(frozen=True)
-class Terms:
-    """All that is known of a roll before its die."""
-
-    character_id: int | None  # None for a name with no sheet
-    character: str
-    skill: Skill
-    rank: int
-    rank_given: bool  # by the GM, rather than read from a sheet
-    difficulty: Difficulty
-    bonus: int
-    penalty: int
-    modifier: int
-    target_id: int | None
-    target: str
-    target_ac: int
-    damage: int | None
-    raw: bool
-    note: str
-    secret: bool  # stays true once revealed
-
-    @property
-    def threshold(self) -> int:
-        return threshold(self.rank, self.difficulty, self.bonus, self.penalty, self.modifier)
+_UNJUDGED = Judged((), 0, 0)
+_DEFAULTS = {each.name: each.default for each in fields(Terms)}
+_NAMES = list(_DEFAULTS)
+# The terms that have a column each. The others share one, where they differ from their default.
+_COLUMNS = [*_NAMES[: _NAMES.index("rulebook")], "check_key"]
+_MORE = [name for name in _NAMES if name not in (*_COLUMNS, "rulebook")]
 
 
 class Event(StrEnum):
@@ -53,9 +42,17 @@ class Version:
     event: Event
     reason: str
     terms: Terms
-    outcome: Outcome
+    outcome: Outcome | None
     void: bool
     hidden: bool  # secret, and not revealed yet
+    judged: Judged = _UNJUDGED
+    effect_dice: tuple[Die, ...] = ()
+    amount: int | None = None  # of its damage, before armour, or of its care
+
+    @property
+    def row(self) -> OutcomeRow | None:
+        check, row = self.terms.check, self.judged.row
+        return None if check is None or row is None else check.outcomes[row]
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ class Roll:
     number: int
     key: str
     place: int
-    die: int
+    die: int  # what the dice alone gave, as the roll now stands
     versions: tuple[Version, ...]  # oldest first
 
     @property
@@ -82,23 +79,107 @@ def add(db: Database, key: str, place: int, die: int, version: Version) -> Roll:
 
 
 def add_version(db: Database, roll: Roll, version: Version) -> Roll:
-    append(db, "roll_versions", {"number": roll.number, **to_columns(version, stamp)})
-    return Roll(roll.number, roll.key, roll.place, roll.die, (*roll.versions, version))
+    """A version that comes without its dice is of one die, which shows ``roll.die``."""
+    terms = version.terms
+    if version.judged is _UNJUDGED and terms.check:
+        thrown = throw(terms.expression, terms.names, lambda _: roll.die)
+        judged = judge(terms.check, terms.names, terms.threshold, thrown)
+        version = replace(version, judged=judged, amount=terms.damage)
+    append(db, "roll_versions", {"number": roll.number, **_columns(version)})
+    versions = (*roll.versions, version)
+    now, before = _shown(versions), _shown(roll.versions)
+    for sides, face in (now[draw] for draw in now.keys() - before.keys()):
+        db.execute(
+            "INSERT INTO face_counts VALUES (?, ?, 1) "
+            "ON CONFLICT (sides, face) DO UPDATE SET rolled = rolled + 1",
+            [sides, face],
+        )
+    return Roll(roll.number, roll.key, roll.place, version.judged.die, versions)
+
+
+def _shown(versions: Iterable[Version]) -> dict[object, tuple[int, int]]:
+    """The sides and the face of each throw that everyone has seen, by which throw it is."""
+    return {
+        (is_effect, die.sides, die.group, die.number, again): (die.sides, face)
+        for version in versions
+        if not version.hidden
+        for is_effect, dice in enumerate((version.judged.dice, version.effect_dice))
+        for die in dice
+        for again, face in enumerate(die.throws)
+    }
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _columns(version: Version) -> dict[str, object]:
+    terms, judged = vars(version.terms), version.judged
+    return {
+        **version.origin.columns(),
+        **{
+            name: getattr(version, name) for name in ("event", "reason", "void", "hidden", "amount")
+        },
+        **{name: terms[name] for name in _COLUMNS},
+        **{name: terms[name] or "" for name in ("skill", "difficulty")},
+        **{name: getattr(judged, name) for name in ("total", "threshold", "margin")},
+        "outcome": version.outcome or "",
+        "rulebook": rulebooks.digest(version.terms.rulebook),
+        "more_terms": _json(
+            {name: terms[name] for name in _MORE if terms[name] != _DEFAULTS[name]}
+        ),
+        "faces": _json(judged.dice),
+        "dice_gave": judged.die,
+        "outcome_row": judged.row,
+        "effect_faces": _json(version.effect_dice),
+    }
+
+
+def _dice(stored: str) -> tuple[Die, ...]:
+    found = json.loads(stored)
+    return tuple(
+        Die(sides, group, n, tuple(throws), kept) for sides, group, n, throws, kept in found
+    )
+
+
+def _terms(db: Database, row: Row) -> Terms:
+    terms: dict[str, Any] = {name: row[name] for name in _COLUMNS} | json.loads(row["more_terms"])
+    terms |= {name: bool(row[name]) for name in ("rank_given", "raw", "secret")}
+    terms |= {
+        "rulebook": rulebooks.with_digest(db, row["rulebook"]),
+        "skill": stat_named(row["skill"]) or None,
+        "difficulty": difficulty_named(row["difficulty"]),
+        "purpose": Purpose(terms.get("purpose", Purpose.CHECK)),
+        "values": tuple(map(tuple, terms.get("values", ()))),
+        "more_targets": tuple(Target(*each) for each in terms.get("more_targets", ())),
+    }
+    return Terms(**terms)
+
+
+def _version(db: Database, row: Row) -> Version:
+    figures = (row[name] for name in ("dice_gave", "total", "threshold", "margin", "outcome_row"))
+    return from_row(
+        Version,
+        row,
+        terms=_terms(db, row),
+        outcome=Outcome(row["outcome"]) if row["outcome"] else None,
+        judged=Judged(_dice(row["faces"]), *figures),
+        effect_dice=_dice(row["effect_faces"]),
+    )
 
 
 def where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Roll]:
     """Oldest first. For the other modules of this package, since it takes SQL."""
     rows = select(
         db,
-        "SELECT key, place, die, roll_versions.* FROM rolls JOIN roll_versions USING (number) "
+        "SELECT key, place, roll_versions.* FROM rolls JOIN roll_versions USING (number) "
         f"WHERE {clause} ORDER BY number, id",
         values,
     )
     versions = defaultdict(list)
     for row in rows:
-        die = row["number"], row["key"], row["place"], row["die"]
-        versions[die].append(from_row(Version, row))
-    return [Roll(*die, versions=tuple(found)) for die, found in versions.items()]
+        versions[row["number"], row["key"], row["place"]].append(_version(db, row))
+    return [Roll(*roll, found[-1].judged.die, tuple(found)) for roll, found in versions.items()]
 
 
 def get(db: Database, number: int) -> Roll | None:

@@ -20,6 +20,7 @@ _COMMANDS = {
     "poll": "poll:poll",
     "check": "check:check",
     "read": "read:read",
+    "rulebook": "rulebook:rulebook",
     "import": "sheets:import_",
     "export": "sheets:export",
     "backup": "backup:backup",

@@ -26,6 +26,7 @@ from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.gm.players import look_up_players
+from rules.rulebook import Rulebook
 from storage.database import Database, dry_run, snapshot
 
 
@@ -77,11 +78,11 @@ def import_(
     look_up: bool = False,
 ) -> None:
     rows = {label.upper(): label not in skip for label in (*keep, *skip)}
-    choices = Choices(tab, _column_choices(mapped, ignore), rows)
     data = file.read_bytes()
     config = load_config(home) if look_up or home.config_file.exists() else None
     with closing(home.open_database()) as db:
         game = offline_game(db, config)
+        choices = Choices(tab, _column_choices(mapped, ignore, game.rulebook), rows)
         sheets = read_file(game, data, choices)
         if look_up and config:
             for name in look_up_players(home, config, db, unknown_players(db, sheets)):
@@ -100,11 +101,13 @@ def import_(
     tell(_outcome(summary, preview))
 
 
-def _column_choices(mapped: tuple[str, ...], ignored: tuple[str, ...]) -> ColumnChoices:
+def _column_choices(
+    mapped: tuple[str, ...], ignored: tuple[str, ...], rulebook: Rulebook
+) -> ColumnChoices:
     choices: dict[str, AnyColumn | None] = dict.fromkeys(ignored)
     for pair in mapped:
         heading, _, meaning = pair.rpartition("=")
-        choices[heading] = any_column_of(meaning)
+        choices[heading] = any_column_of(meaning, rulebook)
         if not (heading and choices[heading]):
             text = phrase(
                 "{x} : il faut un en-tête, « = », puis une colonne des fiches, comme santé=pv.",

@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from forumbridge.game.dice import Dice
+from forumbridge.game.dice import Dice, OtherDice, keyed_other_dice
 from forumbridge.language import Language
+from rules.dice.throwing import Draw, FaceOf
 from rules.house import HouseRules
+from rules.roll import FACES
+from rules.rulebook import Rulebook
+from storage import rulebooks
 from storage.database import Database
+from storage.secret import dice_secret
 
 
 @dataclass(frozen=True)
@@ -15,4 +20,21 @@ class Game:
     house_rules: HouseRules
     language: Language
     now: datetime
-    dice: Dice
+    dice: Dice  # the first d20 of each roll
+    other_dice: OtherDice | None = None  # by default, keyed by the campaign's secret
+
+    @property
+    def rulebook(self) -> Rulebook:
+        """The one in force."""
+        return rulebooks.current(self.db)
+
+    def faces(self, key: str, place: int, purpose: str = "") -> FaceOf:
+        """For the roll at this place: its own dice, or with ``purpose`` those of its effect."""
+
+        def face_of(draw: Draw) -> int:
+            if not purpose and draw == Draw(FACES):
+                return self.dice(key, place)
+            others = self.other_dice or keyed_other_dice(dice_secret(self.db))
+            return others(key, place, purpose, draw)
+
+        return face_of

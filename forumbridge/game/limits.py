@@ -2,10 +2,12 @@
 
 from forumbridge.game.errors import refusal
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import Rulebook
 from rules.sheet import Stat, Tally
-from rules.skills import MAX_RANK, Attribute, Skill
 
-MAX_DICE = 100
+MAX_DICE = 100  # rolls in a post, however many dice each throws
+MAX_PLAYER_ROLLS = 10
 MAX_TAGS = 100
 MAX_NPCS = 100
 MAX_TAG_LENGTH = 500
@@ -21,11 +23,9 @@ MAX_ATTRIBUTE = 1_000
 MAX_BALANCE = 10**15 - 1
 
 
-def stat_range(stat: Stat) -> tuple[int, int]:
-    if isinstance(stat, Skill):
-        return 0, MAX_RANK
-    if isinstance(stat, Attribute):
-        return 0, MAX_ATTRIBUTE
+def stat_range(stat: Stat, rulebook: Rulebook = DEFAULT_RULEBOOK) -> tuple[int, int]:
+    if stat in rulebook.abilities:
+        return 0, rulebook.abilities[stat].max
     if stat in (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS):
         return -MAX_BALANCE, MAX_BALANCE
     return 0, MAX_BALANCE

@@ -36,6 +36,7 @@ def read_with_faults(text: str) -> tuple[Rulebook | None, list[Fault]]:
     return replace(rulebook, text=text), faults
 
 
+@lru_cache(maxsize=16)
 def read_rulebook(text: str) -> Rulebook:
     rulebook, faults = read_with_faults(text)
     if rulebook is None or faults:
@@ -43,11 +44,11 @@ def read_rulebook(text: str) -> Rulebook:
     return rulebook
 
 
-@lru_cache
 def preset(name: str) -> Rulebook:
     return read_rulebook(preset_text(name))
 
 
+@lru_cache
 def default_rulebook() -> Rulebook:
     return preset(DEFAULT)
 
@@ -83,3 +84,6 @@ def _not_toml(text: str, detail: str) -> Text:
             "Check its quotes, commas and brackets, and those of the line before.",
         )
     return Text(f"La ligne {number} n'est pas du TOML.", f"Line {number} is not TOML.") + hint
+
+
+DEFAULT_RULEBOOK = default_rulebook()

@@ -50,7 +50,7 @@ BUILT_IN_NAMES = frozenset(
 )
 # What the ledger already keeps of a character, beside the rulebook's own values.
 STORED_KEYS = frozenset(
-    ("xp", "credits", HP, "skill_points", "attribute_points", "debt", "delay_seconds")
+    ("xp", "credits", HP, "skill_points", "attribute_points", "debt", "delay_seconds", "max_hp")
 ) | frozenset(("name", "aliases", "kind", "owner_id", "faction", "grade", "note", "archived"))
 
 _ZERO, _ONE = parse_expression("0"), parse_expression("1")

@@ -3,12 +3,12 @@
 A wrong value is noted and gives a harmless stand-in, so that one reading finds every fault.
 """
 
-import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
 
 from forumbridge.language import Text
+from forumbridge.message import PICTURE_ADDRESS
 from forumbridge.rulebook.faults import Fault, choices, expression_fault, shown
 from rules.dice.expressions import Condition, Expression
 from rules.dice.parsing import BadExpression, parse_condition, parse_expression
@@ -31,8 +31,6 @@ _KINDS: dict[type, Text] = {
     list: Text("Il faut une liste entre crochets.", "This must be a list in brackets."),
     dict: Text("Il faut une section, avec ses clés.", "This must be a section, with its keys."),
 }
-# No sign that could close a board's [img], open an attribute or hide the true host.
-_PICTURE = re.compile(r"https://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?/[A-Za-z0-9._~/%+=&?,!-]+")
 _EMOJI_JOINER = "\u200d"
 
 
@@ -161,7 +159,9 @@ class Table:
 
     def picture(self, key: str) -> str | None:
         address = self.get(key, str)
-        if address is None or (len(address) <= MAX_ADDRESS_LENGTH and _PICTURE.fullmatch(address)):
+        if address is None or (
+            len(address) <= MAX_ADDRESS_LENGTH and PICTURE_ADDRESS.fullmatch(address)
+        ):
             return address
         cause = Text(
             "Il faut l'adresse d'une image, comme https://example.org/face.png, sans espace ni "

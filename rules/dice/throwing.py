@@ -84,12 +84,13 @@ def handfuls(expression: Expression, names: Names) -> list[Handful]:
     return found
 
 
-def throw(expression: Expression, names: Names, face_of: FaceOf) -> Throw:
+def throw(expression: Expression, names: Names, face_of: FaceOf, first_group: int = 0) -> Throw:
+    """``first_group`` sets its dice apart from those of another expression with the same faces."""
     groups: Counter[int] = Counter()
     dice: list[Die] = []
     rolled = []
     for handful in handfuls(expression, names):
-        thrown = _thrown(handful, groups[handful.sides], face_of)
+        thrown = _thrown(handful, first_group + groups[handful.sides], face_of)
         groups[handful.sides] += 1
         dice += thrown
         rolled.append(sum(handful.score(die.face) for die in thrown if die.kept))

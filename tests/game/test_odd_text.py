@@ -47,7 +47,8 @@ def test_a_players_junk_is_set_aside_unread(campaign, monkeypatch, opening):
     campaign.db.conn.set_trace_callback(queries.append)
     monkeypatch.delattr(Scanner, "pieces")
     tags = tags_in((opening + "- " * 240 + "]") * 100, campaign.db, TOPIC)
-    assert (len(tags), player_tags(campaign.db, 9, tags), queries) == (100, (), [])
+    assert (len(tags), player_tags(campaign.db, 9, tags)) == (100, ())
+    assert ["FROM rulebooks" in query for query in queries] == [True]
 
 
 def test_words_that_name_nobody_cost_no_look_up(campaign):

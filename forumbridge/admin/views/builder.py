@@ -74,8 +74,8 @@ def draft() -> str:
 def cheat_sheet() -> str:
     return render_template(
         "builder/cheat_sheet.html",
-        sections=builder.cheat_sheet(),
-        difficulties=builder.difficulty_examples(),
+        sections=builder.cheat_sheet(context.rulebook()),
+        difficulties=builder.difficulty_examples(context.rulebook()),
     )
 
 

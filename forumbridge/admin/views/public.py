@@ -62,4 +62,6 @@ def rolls() -> str:
 @blueprint.get("/dice")
 @public
 def dice() -> str:
-    return render_template("public/dice.html", tally=players.dice_tally(context.database()))
+    db = context.database()
+    tally = players.dice_tally(db, request.args.get("sides", type=int))
+    return render_template("public/dice.html", tally=tally, dice=players.dice_to_chart(db))

@@ -17,6 +17,8 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign, offline_game
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.schedule import Schedule
+from rules.rulebook import Rulebook
+from storage import rulebooks
 from storage.database import Database, connect
 
 
@@ -91,6 +93,14 @@ def config() -> Config | None:
 def game() -> Game:
     """The game. It works before any board is configured."""
     return offline_game(database(), config(), now)
+
+
+def rulebook() -> Rulebook:
+    """The one in force when the request began."""
+    if "rulebook" not in g:
+        g.rulebook = rulebooks.current(database())
+    found: Rulebook = g.rulebook
+    return found
 
 
 def campaign() -> Campaign:

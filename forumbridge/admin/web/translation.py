@@ -13,6 +13,7 @@ from flask import Flask, request
 from flask_babel import Babel, Domain, get_locale
 
 from forumbridge.language import Language, Text
+from rules.rulebook import Label
 
 CATALOGUES = Path(__file__).parents[1] / "translations" / "fr"
 
@@ -33,7 +34,7 @@ def language() -> Language:
     return Language(get_locale().language)
 
 
-def say(text: Text) -> str:
+def say(text: Text | Label) -> str:
     """The reader's half of a sentence from the layers below. In a template: ``text | say``."""
     if language() is Language.FR:
         return _FRENCH_SPACES.sub("\N{NO-BREAK SPACE}", text.fr)

@@ -1,8 +1,8 @@
 """``game.naming``, whose checks found the fields of all the tags by themselves."""
 
+from forumbridge.compat.adapters.default_game import EVERY_FIELD
 from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.tags import name_clashes
-from forumbridge.game.tags.catalogue import EVERY_FIELD
 from storage.database import Database
 
 __all__ = ["NameCheck", "check_npc_name", "check_spelling"]

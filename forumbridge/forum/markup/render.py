@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from forumbridge.message import Block, Line, Message, Style
+from forumbridge.message import PICTURE_ADDRESS, Block, Line, Message, Span, Style
 
 Escape = Callable[[str], str]
 
@@ -52,10 +52,14 @@ def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:
 
 
 def _block(block: Block, escape: Escape) -> str:
-    return "\n".join(
-        "".join(_MARKUP[span.style].format(escape(span.text)) for span in spans if span.text)
-        for spans in block
-    )
+    return "\n".join("".join(_span(span, escape) for span in spans if span.text) for spans in block)
+
+
+def _span(span: Span, escape: Escape) -> str:
+    # An address cannot be escaped, so one that could be anything else stays text.
+    if span.style is Style.PICTURE and PICTURE_ADDRESS.fullmatch(span.text):
+        return f"[img]{span.text}[/img]"
+    return _MARKUP.get(span.style, "{}").format(escape(span.text))
 
 
 def _size(block: Block, escape: Escape) -> int:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
 from forumbridge.game.names.absence import archived
+from forumbridge.game.text.vocabulary import label_of
+from rules.rulebook import Rulebook
+from rules.sheet import Stat, stats_of
 from storage import characters, loans
 from storage.characters import Character
 from storage.database import Database
@@ -23,6 +26,19 @@ class CommandContext:
     @property
     def db(self) -> Database:
         return self.game.db
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.game.rulebook
+
+    def require(self, stat: Stat) -> None:
+        """Refuses what the game leaves out, which a page opened earlier may still offer."""
+        if stat not in stats_of(self.rulebook):
+            raise refusal(
+                "Ce jeu n'a pas de valeur « {stat} ».",
+                "This game has no “{stat}”.",
+                stat=label_of(stat, self.rulebook),
+            )
 
     def character(self, character_id: int) -> Character:
         found = characters.get(self.db, character_id)

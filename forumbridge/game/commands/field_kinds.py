@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any, cast
+from typing import Any
 
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.limits import stat_range
 from forumbridge.game.text.phrases import Value, counted, joined, labelled, phrase, quoted, signed
-from forumbridge.game.text.vocabulary import FIELDS, KINDS
+from forumbridge.game.text.vocabulary import KINDS, label_of
 from forumbridge.language import Text
-from rules.gauges import GAUGES
 from rules.health import within_range
-from rules.sheet import STATS, Sheet, Stat, Tally
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet, Stat, Tally
 from storage import loans
 from storage.characters import Character, Detail, DetailValue, Kind
 from storage.ledger import Change, Field, LoanField
@@ -37,8 +37,8 @@ class FieldKind:
     def check_undo(self, context: CommandContext, character: Character, change: Change) -> None:
         """Refuses a change that takes back an earlier one, if what came since forbids it."""
 
-    def describe(self, change: Change) -> Text:
-        text = joined(" ", [FIELDS[change.field], signed(change.applied)])
+    def describe(self, change: Change, rulebook: Rulebook) -> Text:
+        text = joined(" ", [label_of(change.field, rulebook), signed(change.applied)])
         if change.asked == change.applied:
             return text
         return text + phrase("(au lieu de {n})", "(instead of {n})", n=signed(change.asked))
@@ -46,13 +46,15 @@ class FieldKind:
 
 class _Stat(FieldKind):
     def apply(self, character: Character, change: Change) -> Character:
-        sheet = character.sheet.plus(cast(Stat, change.field), change.applied)
+        sheet = character.sheet.plus(change.field, change.applied)
         return replace(character, sheet=sheet)
 
     def check_undo(self, context: CommandContext, character: Character, change: Change) -> None:
-        stat = cast(Stat, change.field)
-        low, high = stat_range(stat)
-        if not low <= (value := character.sheet[stat] + change.applied) <= high:
+        stat = change.field
+        low, high = stat_range(stat, character.sheet.rulebook)
+        # A new rulebook may have left it above its maximum.
+        value, high = character.sheet[stat] + change.applied, max(high, character.sheet[stat])
+        if not low <= value <= high:
             raise _out_of_range(character, stat, value)
 
 
@@ -66,7 +68,7 @@ class _Gauge(_Stat):
 
     def clamp(self, sheet: Sheet, amount: int) -> int:
         value = sheet[self._stat]
-        return within_range(value + amount, GAUGES[self._stat].maximum(sheet)) - value
+        return within_range(value + amount, sheet.maximum(self._stat)) - value
 
 
 class _Experience(_Stat):
@@ -89,10 +91,10 @@ class _Deadline(FieldKind):
         loan, delay = context.loan(change.loan_id), timedelta(seconds=change.applied)
         loans.save(context.db, replace(loan, due_at=loan.due_at + delay))
 
-    def describe(self, change: Change) -> Text:
+    def describe(self, change: Change, rulebook: Rulebook) -> Text:
         days = round(timedelta(seconds=change.applied) / timedelta(days=1))
         delay = counted(days, Text("jour", "day"), Text("jours", "days"))
-        return joined("", [FIELDS[change.field], " +" if days > 0 else " ", delay])
+        return joined("", [label_of(change.field, rulebook), " +" if days > 0 else " ", delay])
 
 
 class _Detail(FieldKind):
@@ -103,34 +105,35 @@ class _Detail(FieldKind):
 
     def apply(self, character: Character, change: Change) -> Character:
         value: Any = Kind(str(change.new)) if change.field is Detail.KIND else change.new
-        return replace(character, **{change.field.value: value})
+        return replace(character, **{str(change.field): value})
 
     def check_undo(self, context: CommandContext, character: Character, change: Change) -> None:
         if getattr(character, change.field) != change.old:
             raise refusal(
                 "Le champ « {field} » de {name} a changé depuis : modifiez plutôt la fiche.",
                 "{name}'s field “{field}” has changed since: edit the sheet instead.",
-                field=FIELDS[change.field],
+                field=label_of(change.field, context.rulebook),
                 name=character.name,
             )
 
-    def describe(self, change: Change) -> Text:
+    def describe(self, change: Change, rulebook: Rulebook) -> Text:
         values = [_shown(change.field, value) for value in (change.old, change.new)]
-        return labelled(FIELDS[change.field], joined(" → ", values))
+        return labelled(label_of(change.field, rulebook), joined(" → ", values))
 
 
 _KINDS: dict[Field, FieldKind] = {
-    **dict.fromkeys(STATS.values(), _Stat()),
     **dict.fromkeys(Detail, _Detail()),
-    **{stat: _Gauge(stat) for stat in GAUGES},
+    Tally.HP: _Gauge(Tally.HP),
     Tally.XP: _Experience(),
     LoanField.DEBT: _Debt(),
     LoanField.DELAY: _Deadline(),
 }
 
 
-def kind_of(field: Field) -> FieldKind:
-    return _KINDS[field]
+def kind_of(field: Field, rulebook: Rulebook | None = None) -> FieldKind:
+    """Only the rulebook knows which of its keys are gauges."""
+    is_gauge = rulebook is not None and field in rulebook.gauges
+    return _KINDS.get(field) or (_Gauge(field) if is_gauge else _Stat())
 
 
 def _shown(field: Field, value: DetailValue) -> Value:
@@ -149,5 +152,5 @@ def _out_of_range(character: Character, field: Field, value: int) -> GameError:
         "Not possible: {name} would be left at {value} ({field}). Undo what came after first.",
         name=character.name,
         value=value,
-        field=FIELDS[field],
+        field=label_of(field, character.sheet.rulebook),
     )

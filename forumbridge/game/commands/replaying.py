@@ -3,7 +3,7 @@
 An amendment changes which steps count, then writes what the replay changes as a new entry.
 """
 
-from rules.gauges import GAUGES
+from rules.gauges import resizing
 from rules.sheet import Stat
 from storage import gauge_steps
 from storage.characters import Character
@@ -15,9 +15,9 @@ def replayed_shift(db: Database, character: Character, gauge: Stat) -> int:
     """How far the gauge must move to be where its replay ends."""
     level = gauge_steps.replay(db, character.id, gauge)
     # Where a maximum is no plain sum, an undo may leave it elsewhere than its steps do.
-    resizing = GAUGES[gauge].resizing(level, character.sheet)
-    if resizing.amount:
-        level = resizing.taken_from(level)
+    step = resizing(gauge, level, character.sheet)
+    if step.amount and gauge in character.sheet.rulebook.gauges:
+        level = step.taken_from(level)
         moment = gauge_steps.add_moment(db, None, None)
-        gauge_steps.add(db, moment, GaugeStep(character.id, gauge, resizing), level)
+        gauge_steps.add(db, moment, GaugeStep(character.id, gauge, step), level)
     return level.value - character.sheet[gauge]

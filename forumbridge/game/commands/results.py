@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from rules.skills import Attribute, Skill
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.checks import CheckOdds
+from rules.rulebook import DEFAULT_HP_NAME, Label, Rulebook
+from rules.sheet import Stat, Tally
 from storage.characters import Character
 from storage.ledger import Change, Command
 from storage.loans import Loan
@@ -22,6 +25,7 @@ class Armour:
     raw_damage: int
     stopped: int
     resisted: bool
+    skill: Label | None = None  # the one that it was resisted with
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,20 @@ class HealthChanged(Result):
     armour: Armour | None = None
     beyond_first_aid: bool = False
     replayed: bool = False  # then ``asked`` is 0, unless a roll has published the amount
+    gauge: Stat = Tally.HP
+
+    @property
+    def moved(self) -> int:
+        return self.after.sheet[self.gauge] - self.before.sheet[self.gauge]
 
     @property
     def health_changes(self) -> tuple["HealthChanged", ...]:
         return (self,)
+
+
+def gauges_moved(before: Character, after: Character) -> tuple[HealthChanged, ...]:
+    moves = {key: after.sheet[key] - before.sheet[key] for key in after.sheet.rulebook.gauges}
+    return tuple(HealthChanged(before, after, n, n < 0, gauge=key) for key, n in moves.items() if n)
 
 
 @dataclass(frozen=True)
@@ -73,11 +87,13 @@ class Undone(WithEffects):
 class RollPlanned(Result):
     terms: Terms
     success_percent: int
+    odds: CheckOdds | None = None  # None for dice with no check
 
 
 @dataclass(frozen=True)
 class RollSkipped(Result):
     name: str
+    hp_name: Label = DEFAULT_HP_NAME
 
 
 @dataclass(frozen=True)
@@ -98,18 +114,21 @@ class XpChanged(Result):
     after: Character
     reason: str
 
+    @property
+    def health_changes(self) -> tuple[HealthChanged, ...]:
+        return gauges_moved(self.before, self.after)
+
 
 @dataclass(frozen=True)
 class Trained(Result):
     before: Character
     after: Character
-    ability: Skill | Attribute
+    ability: Stat
     cost: int
 
     @property
     def health_changes(self) -> tuple[HealthChanged, ...]:
-        gained = self.after.sheet.hp - self.before.sheet.hp
-        return (HealthChanged(self.before, self.after, gained, is_damage=False),) if gained else ()
+        return gauges_moved(self.before, self.after)
 
 
 @dataclass(frozen=True)
@@ -146,12 +165,14 @@ class Repaid(Result):
 class LoanExtended(Result):
     loan: Loan
     reason: str
+    rulebook: Rulebook = DEFAULT_RULEBOOK
 
 
 @dataclass(frozen=True)
 class LoanWrittenOff(Result):
     loan: Loan
     reason: str
+    rulebook: Rulebook = DEFAULT_RULEBOOK
 
 
 @dataclass(frozen=True)

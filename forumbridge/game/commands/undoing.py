@@ -6,12 +6,12 @@ from dataclasses import replace
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.field_kinds import kind_of
 from forumbridge.game.commands.replaying import replayed_shift
-from forumbridge.game.commands.results import Undone
+from forumbridge.game.commands.results import Undone, gauges_moved
 from forumbridge.game.commands.rolls import amending, effects
 from forumbridge.game.commands.sheets.growth import points_from_xp
 from forumbridge.game.commands.writer import LedgerWriter, reversal, with_changes
 from forumbridge.game.errors import refusal
-from rules.gauges import GAUGES
+from rules.gauges import gauges_of
 from rules.sheet import Tally
 from storage import gauge_steps, ledger
 from storage.characters import Character, Detail
@@ -32,6 +32,11 @@ def chain_of(db: Database, command_id: int) -> UndoChain:
 
 
 def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
+    if chain.first.kind is CommandKind.RULEBOOK:
+        raise refusal(
+            "Cette ligne suit un changement de règles : modifiez plutôt les règles, ou la fiche.",
+            "This line follows a change of rulebook: edit the rulebook instead, or the sheet.",
+        ).about("command_id")
     entries = ledger.entries_of(db, chain.first.id)
     is_spent = len(ledger.overruled(db, entries)) == len(entries)
     if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
@@ -56,14 +61,14 @@ def _reversals(character: Character, entries: list[Entry], kind: CommandKind) ->
         return [xp, *points_from_xp(character.sheet, xp.applied)]
     changes: list[Change] = []
     for entry in reversed(entries):
-        if entry.change.field not in GAUGES:
+        if entry.change.field not in character.sheet.rulebook.gauges:
             changes.append(reversal(entry, with_changes(character, changes).sheet))
     return changes
 
 
 def _replays(db: Database, character: Character, entries: list[Entry]) -> list[Change]:
     changes = []
-    for gauge in GAUGES:
+    for gauge in gauges_of(character.sheet):
         shift = replayed_shift(db, character, gauge)
         entry = next((entry for entry in entries if entry.change.field == gauge), None)
         if entry:
@@ -121,8 +126,7 @@ def undo_command(context: CommandContext, command_id: int, reason: str) -> Undon
             changes = _changes(context, before, entries, first.kind)
             after = writer.write(before, changes)
             touched.append((after, tuple(changes)))
-            if after.sheet.hp != before.sheet.hp:
-                moved.append(effects.replayed(before, after))
+            moved += [effects.replayed(before, after, c.gauge) for c in gauges_moved(before, after)]
     return Undone(tuple(moved), chain.command(command_id), tuple(touched), first, restores, roll)
 
 

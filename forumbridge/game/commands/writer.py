@@ -10,7 +10,7 @@ from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_TAG_LENGTH, check_length
 from forumbridge.game.names.bearing import rename
 from forumbridge.game.text.folding import key_of, tidy
-from rules.gauges import GAUGES, Level, Move, Step
+from rules.gauges import Level, Move, Step, followed, gauges_of, level_of, resizing
 from rules.sheet import Sheet, Stat, Tally
 from storage import characters, gauge_steps, ledger
 from storage.characters import Character, Detail, DetailValue
@@ -74,7 +74,7 @@ class LedgerWriter:
         self, character: Character, gauge: Stat, step: Step, cause: str | None = None
     ) -> Character:
         """Takes one step on a gauge."""
-        level = GAUGES[gauge].level(character.sheet)
+        level = level_of(character.sheet, gauge)
         applied = (
             self.record(GaugeStep(character.id, gauge, step), level, cause).value - level.value
         )
@@ -82,10 +82,10 @@ class LedgerWriter:
         return self.write(character, [Change(gauge, asked, applied, cause=cause)], steps={})
 
     def _record_all(self, before: Character, after: Character, steps: Mapping[Stat, Step]) -> None:
-        for stat, gauge in GAUGES.items():
-            level = gauge.level(before.sheet) if before.version else Level()
-            if (resizing := gauge.resizing(level, after.sheet)).amount:
-                level = self.record(GaugeStep(before.id, stat, resizing), level)
+        for stat in gauges_of(after.sheet):
+            level = level_of(before.sheet, stat) if before.version else Level()
+            if (step := resizing(stat, level, after.sheet)).amount:
+                level = self.record(GaugeStep(before.id, stat, step), level)
             if stat in steps:
                 self.record(GaugeStep(before.id, stat, steps[stat]), level)
 
@@ -104,7 +104,11 @@ class LedgerWriter:
             return character
         db = self.context.db
         if steps is None:
-            steps = {g: Step(Move.ADD, c.asked) for g in GAUGES for c in changes if c.field == g}
+            steps = {
+                c.field: Step(Move.ADD, c.asked)
+                for c in changes
+                if c.field in character.sheet.rulebook.gauges
+            }
         after = replace(with_changes(character, changes), version=character.version + 1)
         if not character.version:
             self.context.newcomers.add(character.id)
@@ -127,6 +131,12 @@ def with_changes(character: Character, changes: Iterable[Change]) -> Character:
 
 def change_by(field: Field, amount: int, loan_id: int | None = None) -> Change:
     return Change(field, amount, amount, loan_id=loan_id)
+
+
+def with_gauges_following(character: Character, changes: Sequence[Change]) -> list[Change]:
+    """These changes, and those of the gauges whose maximum they move."""
+    gauges = followed(character.sheet, with_changes(character, changes).sheet)
+    return [*changes, *changes_to_reach(character, {}, gauges)]
 
 
 def hp_change(sheet: Sheet, asked: int, cause: str | None = None) -> Change:
@@ -155,7 +165,7 @@ def reversal(entry: Entry, sheet: Sheet) -> Change:
     return replace(
         change,
         asked=-change.applied,
-        applied=kind_of(change.field).clamp(sheet, -change.applied),
+        applied=kind_of(change.field, sheet.rulebook).clamp(sheet, -change.applied),
         old=change.new,
         new=change.old,
         reverses=entry.id,

@@ -9,10 +9,9 @@ from datetime import datetime
 from enum import Enum
 from typing import BinaryIO
 
-from forumbridge.game.text.vocabulary import SKILLS
+from forumbridge.game.wording.rolls import outcome_name
 from rules.sheet import Tally
-from rules.skills import Attribute, Skill
-from storage import characters, ledger, loans, rolls
+from storage import characters, ledger, loans, rolls, rulebooks
 from storage.characters import Character
 from storage.database import Database, snapshot
 from storage.ledger import Command, Entry
@@ -46,19 +45,31 @@ def _character(character: Character) -> dict[str, object]:
         **_keys(character, "id name aliases kind owner_id faction grade note archived"),
         **_keys(sheet, "level max_hp"),
         **{tally: sheet[Tally(tally)] for tally in tallies},
-        "attributes": {attribute.value: sheet[attribute] for attribute in Attribute},
-        "skills": {SKILLS[skill].fr: sheet[skill] for skill in Skill},
+        "attributes": {key: sheet[key] for key in sheet.rulebook.attributes},
+        "skills": {skill.name.fr: sheet[key] for key, skill in sheet.rulebook.skills.items()},
+        "gauges": {key: sheet[key] for key in sheet.rulebook.gauges if key != Tally.HP},
     }
 
 
 def _version(version: Version) -> dict[str, object]:
-    terms = version.terms
+    terms, name = version.terms, outcome_name(version)
     return {
         **_keys(terms, "character_id character"),
-        "skill": SKILLS[terms.skill].fr,
+        "skill": terms.ability.name.fr if terms.ability else None,
         **_keys(terms, "rank rank_given difficulty bonus penalty modifier"),
-        **_keys(terms, "target_id target target_ac damage raw note secret threshold"),
+        **_keys(terms, "target_id target target_ac damage raw note secret"),
+        **_keys(version.judged, "threshold"),
         **_keys(version, "outcome void hidden"),
+        "check": terms.check_key,
+        "dice": terms.expression.text,
+        "attribute": terms.attribute,
+        "faces": [die.face for die in version.judged.dice],
+        **_keys(version.judged, "total margin"),
+        "outcome_name": name.fr if name else None,
+        "targets": [target.name for target in terms.targets],
+        "damage_dice": terms.damage_dice or None,
+        "effect_faces": [die.face for die in version.effect_dice],
+        "amount": version.amount,
     }
 
 
@@ -98,6 +109,7 @@ def _parts(db: Database) -> dict[str, object]:
     commands = (ledger.get_command(db, n + 1) for n in range(ledger.last_command_id(db)))
     return {
         "format": FORMAT,
+        "rulebook": rulebooks.current(db).text,
         "characters": map(_character, characters.all_sheets(db)),
         "rolls": (_roll(roll) for roll in every_roll if roll),
         "ledger": (_command(db, command) for command in commands if command),

@@ -2,12 +2,15 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
+from forumbridge.game.text import vocabulary
 from forumbridge.game.text.folding import fold
-from forumbridge.game.text.vocabulary import FIELDS, spellings
+from forumbridge.game.text.phrases import phrase
 from forumbridge.language import Language, Text
-from rules.sheet import STATS, Sheet, Stat
-from rules.skills import Attribute, Skill
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import HP, Rulebook
+from rules.sheet import Sheet, Stat, stats_of
 from storage.characters import Detail
 
 
@@ -24,19 +27,30 @@ class Computed(StrEnum):
 Column = Detail | Stat
 AnyColumn = Column | Computed
 
-COLUMNS: tuple[Column, ...] = (*Detail, *STATS.values())
-ALL_COLUMNS: tuple[AnyColumn, ...] = (*COLUMNS, *Computed)
-HEADINGS = tuple(spelling for column in COLUMNS for spelling in spellings(column))
-
-_COMPUTED_LABELS = {
-    Computed.LEVEL: Text("Niveau", "Level"),
-    Computed.MAX_HP: Text("PV max", "Max HP"),
-}
-_COMPUTED_SPELLINGS = {
-    Computed.LEVEL: ("niveau", "niv", "level"),
-    Computed.MAX_HP: ("pv max", "pv maximum", "max hp", "hp max"),
-}
 _LONGEST_HEADING = 100
+
+
+def columns_of(rulebook: Rulebook) -> list[Column]:
+    """Those that a file can set."""
+    return [*Detail, *stats_of(rulebook)]
+
+
+def all_columns_of(rulebook: Rulebook) -> list[AnyColumn]:
+    computed = {Computed.LEVEL: rulebook.levels, Computed.MAX_HP: rulebook.hp}
+    return [*columns_of(rulebook), *(column for column, part in computed.items() if part)]
+
+
+def headings_of(rulebook: Rulebook) -> list[str]:
+    return [word for column in columns_of(rulebook) for word in _spellings(column, rulebook)]
+
+
+def _spellings(column: AnyColumn, rulebook: Rulebook) -> tuple[str, ...]:
+    if column is Computed.LEVEL:
+        return ("niveau", "niv", "level")
+    if column is Computed.MAX_HP:
+        forms = ("{} max", "{} maximum", "max {}")
+        return tuple(form.format(hp) for hp in _spellings(HP, rulebook) for form in forms)
+    return vocabulary.spellings_of(column, rulebook)
 
 
 def _key(heading: str) -> str:
@@ -44,34 +58,39 @@ def _key(heading: str) -> str:
     return "".join(word.removesuffix("s") for word in words)
 
 
-_BY_HEADING: dict[str, AnyColumn] = {
-    _key(spelling): column
-    for column in ALL_COLUMNS
-    for spelling in (
-        _COMPUTED_SPELLINGS[column] if isinstance(column, Computed) else spellings(column)
-    )
-}
+@lru_cache(maxsize=8)
+def _by_heading(rulebook: Rulebook) -> dict[str, AnyColumn]:
+    """A rulebook's keys are headings too, where no name is written so."""
+    names = {_key(w): c for c in all_columns_of(rulebook) for w in _spellings(c, rulebook)}
+    return {_key(stat): stat for stat in stats_of(rulebook)} | names
 
 
-def any_column_of(heading: str) -> AnyColumn | None:
-    return _BY_HEADING.get(_key(heading))
+def any_column_of(heading: str, rulebook: Rulebook = DEFAULT_RULEBOOK) -> AnyColumn | None:
+    return _by_heading(rulebook).get(_key(heading))
 
 
-def column_of(heading: str) -> Column | None:
+def column_of(heading: str, rulebook: Rulebook = DEFAULT_RULEBOOK) -> Column | None:
     """Among those that a file can set."""
-    column = any_column_of(heading)
+    column = any_column_of(heading, rulebook)
     return None if isinstance(column, Computed) else column
 
 
-def label_of(column: AnyColumn) -> Text:
-    return _COMPUTED_LABELS[column] if isinstance(column, Computed) else FIELDS[column]
+def label_of(column: AnyColumn, rulebook: Rulebook) -> Text:
+    if column is Computed.LEVEL:
+        return Text("Niveau", "Level")
+    if column is Computed.MAX_HP:
+        return phrase("{hp} max", "Max {hp}", hp=vocabulary.label_of(HP, rulebook))
+    return vocabulary.label_of(column, rulebook)
 
 
-def heading_of(column: Column, language: Language = Language.FR) -> str:
+def heading_of(
+    column: Column, language: Language = Language.FR, rulebook: Rulebook = DEFAULT_RULEBOOK
+) -> str:
     """As an export writes it."""
-    if language == Language.FR and isinstance(column, Attribute):
-        return column.value
+    attribute = rulebook.attributes.get(column)
+    if language == Language.FR and attribute and attribute.key in map(fold, attribute.words):
+        return attribute.key
     if column is Detail.NOTE:
         return "note"
-    label = label_of(column).say(language)
-    return label if isinstance(column, Skill) else label.lower()
+    label = label_of(column, rulebook).say(language)
+    return label if column in rulebook.skills else label.lower()

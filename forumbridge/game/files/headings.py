@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from forumbridge.game.errors import refusal
-from forumbridge.game.files.columns import HEADINGS, AnyColumn, any_column_of
+from forumbridge.game.files.columns import AnyColumn, any_column_of, headings_of
 from forumbridge.game.files.spreadsheet import Row, shown
 from forumbridge.game.text.folding import fold, nearest
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
+from rules.rulebook import Rulebook
 from storage.characters import Detail
 
 # By heading, or by position from 1. None ignores the column.
@@ -44,7 +45,9 @@ class FileColumn:
         return row.cells[self.position - 1] if self.position <= len(row.cells) else ""
 
 
-def file_columns(headings: Row, rows: list[Row], choices: ColumnChoices) -> list[FileColumn]:
+def file_columns(
+    headings: Row, rows: list[Row], choices: ColumnChoices, rulebook: Rulebook
+) -> list[FileColumn]:
     """Those that have a heading or hold something."""
     examples: dict[int, list[str]] = {x: [] for x, cell in enumerate(headings.cells, 1) if cell}
     for row in rows:
@@ -53,10 +56,12 @@ def file_columns(headings: Row, rows: list[Row], choices: ColumnChoices) -> list
                 found.append(shown(cell))
     titles = {x: shown(cell) for x, cell in enumerate(headings.cells, 1) if cell}
     columns = [
-        FileColumn(x, title := titles.get(x, ""), tuple(examples[x]), any_column_of(title))
+        FileColumn(
+            x, title := titles.get(x, ""), tuple(examples[x]), any_column_of(title, rulebook)
+        )
         for x in sorted(examples)
     ]
-    return _with_faults(_with_blank_corner(_as_chosen(columns, choices)))
+    return _with_faults(_with_blank_corner(_as_chosen(columns, choices)), rulebook)
 
 
 def _as_chosen(columns: list[FileColumn], choices: ColumnChoices) -> list[FileColumn]:
@@ -86,7 +91,7 @@ def _with_blank_corner(columns: list[FileColumn]) -> list[FileColumn]:
     return [replace(first, column=Detail.NAME), *others]
 
 
-def _with_faults(columns: list[FileColumn]) -> list[FileColumn]:
+def _with_faults(columns: list[FileColumn], rulebook: Rulebook) -> list[FileColumn]:
     taken: set[AnyColumn] = set()
     checked = []
     for each in columns:
@@ -96,16 +101,16 @@ def _with_faults(columns: list[FileColumn]) -> list[FileColumn]:
         elif each.column is not None:
             taken.add(each.column)
         elif each.heading and each.examples and not each.is_chosen:
-            each = replace(each, fault=_unknown(each.heading))
+            each = replace(each, fault=_unknown(each.heading, rulebook))
         checked.append(each)
     return checked
 
 
-def _unknown(heading: str) -> Text:
+def _unknown(heading: str, rulebook: Rulebook) -> Text:
     text = Text(
         "Colonne inconnue : dites ce qu'elle contient, ou ignorez-la.",
         "Unknown column: say what it holds, or ignore it.",
     )
-    if guess := nearest(heading, HEADINGS, _LIKENESS):
+    if guess := nearest(heading, headings_of(rulebook), _LIKENESS):
         text += phrase("Vouliez-vous dire {x} ?", "Did you mean {x}?", x=guess)
     return text

@@ -14,6 +14,8 @@ from forumbridge.game.files.values import value_of
 from forumbridge.game.text.folding import key_of
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import Rulebook
 from storage.characters import Detail
 
 _TOTALS = Text(
@@ -56,9 +58,11 @@ class SheetFile:
         layout: Layout | None = None,
         choices: Choices | None = None,
         known_names: Collection[str] = (),
+        rulebook: Rulebook = DEFAULT_RULEBOOK,
     ) -> None:
         """``known_names`` are the keys of the sheets' names: such a row is always a character."""
         self.layout = layout or Layout()
+        self.rulebook = rulebook
         self._choices = choices or Choices()
         self._known_names = known_names
         self._rows = {row.number: row for row in rows}
@@ -67,7 +71,7 @@ class SheetFile:
         self._doubts: dict[int, bool] = {}
         # The players given by name, by row: only the campaign knows their accounts.
         self.players: dict[int, str] = {}
-        self.columns = file_columns(headings, rows, self._choices.columns)
+        self.columns = file_columns(headings, rows, self._choices.columns, rulebook)
         self._read = {each.column: each for each in self.columns if each.column is not None}
         self._unheaded = [
             each for each in self.columns if not (each.heading or each.column or each.is_chosen)
@@ -192,7 +196,7 @@ class SheetFile:
             if (cell := source.cell_of(row)) and not isinstance(column, Computed):
                 try:
                     values = details if isinstance(column, Detail) else stats
-                    values[column] = value_of(column, cell)
+                    values[column] = value_of(column, cell, self.rulebook)
                 except GameError as error:
                     self._note(row.number, source, error.text)
         if isinstance(details.get(Detail.OWNER), str):

@@ -3,11 +3,11 @@
 import csv
 import io
 
-from forumbridge.game.files.columns import COLUMNS, Column, heading_of
+from forumbridge.game.files.columns import Column, columns_of, heading_of
 from forumbridge.game.files.formats.cells import guarded
 from forumbridge.game.text.vocabulary import KINDS
 from forumbridge.language import Language, Text
-from storage import characters
+from storage import characters, rulebooks
 from storage.characters import Character, Detail
 from storage.database import Database
 
@@ -27,16 +27,21 @@ def _cell(character: Character, column: Column, language: Language) -> str | int
     return getattr(character, column) or ""
 
 
+def _headings(db: Database, language: Language) -> list[str]:
+    rulebook = rulebooks.current(db)
+    return [heading_of(column, language, rulebook) for column in columns_of(rulebook)]
+
+
 def _rows(db: Database, language: Language) -> list[list[str | int]]:
-    sheets = characters.all_sheets(db)
-    return [[_cell(sheet, column, language) for column in COLUMNS] for sheet in sheets]
+    sheets, columns = characters.all_sheets(db), columns_of(rulebooks.current(db))
+    return [[_cell(sheet, column, language) for column in columns] for sheet in sheets]
 
 
 def sheets_csv(db: Database) -> str:
     """Excel needs it saved as ``utf-8-sig`` to show the accents."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(map(heading_of, COLUMNS))
+    writer.writerow(map(guarded, _headings(db, Language.FR)))
     for row in _rows(db, Language.FR):
         writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
     return output.getvalue()
@@ -47,5 +52,5 @@ def sheets_workbook(db: Database, language: Language = Language.FR) -> bytes:
     # Imported here, as the service would otherwise keep the library in memory for nothing.
     from forumbridge.game.files.formats.workbook_writing import write_workbook
 
-    headings = [heading_of(column, language) for column in COLUMNS]
+    headings = _headings(db, language)
     return write_workbook(_TAB.say(language), headings, _rows(db, language))

@@ -16,7 +16,7 @@ from forumbridge.game.files.spreadsheet import read_spreadsheet, shown
 from forumbridge.game.files.values import number_in
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import names_of
-from forumbridge.game.tags.catalogue import EVERY_FIELD
+from forumbridge.game.tags.catalogue import catalogue_of
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.text.folding import key_of
 from forumbridge.game.text.phrases import phrase, quoted
@@ -55,9 +55,9 @@ def import_sheets(
 
 def read_file(game: Game, data: bytes, choices: Choices | None = None) -> SheetFile:
     """It needs no transaction, so a large file holds up no post while it is read."""
-    found = read_spreadsheet(data, choices.tab if choices else None)
+    found = read_spreadsheet(data, choices.tab if choices else None, game.rulebook)
     known = {key_of(sheet.name) for sheet in characters.all_sheets(game.db)}
-    return SheetFile(found.headings, found.rows, found.layout, choices, known)
+    return SheetFile(found.headings, found.rows, found.layout, choices, known, game.rulebook)
 
 
 def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
@@ -86,7 +86,7 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
             if not known or names_of(sheet) != names_of(known):
                 newly_named[row] = sheet
             _remark_on(file, row, edit, sheet)
-        _check_names(file, NameCheck(game.db, EVERY_FIELD), newly_named)
+        _check_names(file, NameCheck(game.db, catalogue_of(game.rulebook).fields), newly_named)
         editing.refuse(file.faults)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)
@@ -143,13 +143,13 @@ def _remark_on(file: SheetFile, row: int, edit: SheetEdit, character: Character)
     for column in Computed:
         cell, computed = file.cell(row, column), column.on(character.sheet)
         with suppress(GameError):
-            if not cell or number_in(column, cell) == computed:
+            if not cell or number_in(column, cell, file.rulebook) == computed:
                 continue
         text = phrase(
             "{label} vaut {cell} dans le fichier, mais les règles donnent {computed}, et ce sont "
             "elles qui comptent.",
             "{label} is {cell} in the file, but the rules give {computed}, and theirs is kept.",
-            label=label_of(column),
+            label=label_of(column, file.rulebook),
             cell=shown(cell),
             computed=computed,
         )

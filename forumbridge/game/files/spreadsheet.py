@@ -13,13 +13,15 @@ from forumbridge.game.files.formats.workbook_reading import is_workbook, read_wo
 from forumbridge.game.text.folding import fold, tidy
 from forumbridge.game.text.phrases import joined, phrase, quoted
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import Rulebook
 from storage.characters import Detail
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 2_000
 _TITLE_ROWS = 50
 _MARGIN_COLUMNS = 10
-_MOST_COLUMNS = 200
+_MOST_COLUMNS = 300  # enough for the largest rulebook
 _SHOWN = 60
 NO_NAME_COLUMN = Text(
     "Aucune colonne « nom » : il faut une ligne d'en-têtes, comme nom,xp,crédits.",
@@ -75,15 +77,17 @@ class _Headings:
     cells: list[str] = field(default_factory=list, compare=False)
 
 
-def read_spreadsheet(data: bytes, tab: str | None = None) -> Spreadsheet:
+def read_spreadsheet(
+    data: bytes, tab: str | None = None, rulebook: Rulebook = DEFAULT_RULEBOOK
+) -> Spreadsheet:
     """The headings and the rows under them, less the title and the empty rows."""
     if len(data) > MAX_FILE_BYTES:
         raise refusal("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB.")
-    tabs, remarks = (read_workbook(data), []) if is_workbook(data) else _read_text(data)
+    tabs, remarks = (read_workbook(data), []) if is_workbook(data) else _read_text(data, rulebook)
     tabs = [each for each in tabs if each.rows]
     if not tabs:
         raise GameError(Text("Ce fichier est vide.", "This file is empty.") + NO_NAME_COLUMN)
-    chosen = _named(tabs, tab) if tab else max(tabs, key=_merit_of_tab)
+    chosen = _named(tabs, tab) if tab else max(tabs, key=lambda each: _merit_of_tab(each, rulebook))
     if others := [quoted(shown(each.name)) for each in tabs if each is not chosen]:
         remarks.append(
             phrase(
@@ -94,10 +98,10 @@ def read_spreadsheet(data: bytes, tab: str | None = None) -> Spreadsheet:
             )
         )
     layout = Layout(False, chosen.name, tuple(each.name for each in tabs), tuple(remarks))
-    return _under_headings(chosen.rows, layout)
+    return _under_headings(chosen.rows, layout, rulebook)
 
 
-def _read_text(data: bytes) -> tuple[list[Tab], list[Text]]:
+def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
     decoded = decode(data)
     # A note may hold a NUL, but a first line that has one is not text.
     if "\0" in decoded.text.partition("\n")[0]:
@@ -111,7 +115,7 @@ def _read_text(data: bytes) -> tuple[list[Tab], list[Text]]:
                 encoding=decoded.unusual_encoding,
             )
         )
-    return [Tab("", read_csv(decoded.text, _merit))], remarks
+    return [Tab("", read_csv(decoded.text, lambda rows: _merit(rows, rulebook)))], remarks
 
 
 def _named(tabs: list[Tab], name: str) -> Tab:
@@ -125,31 +129,31 @@ def _named(tabs: list[Tab], name: str) -> Tab:
     )
 
 
-def _merit(rows: list[Row]) -> tuple[int, ...]:
-    headings = _find_headings(rows)
+def _merit(rows: list[Row], rulebook: Rulebook) -> tuple[int, ...]:
+    headings = _find_headings(rows, rulebook)
     return headings.has_name, headings.known, headings.filled
 
 
-def _merit_of_tab(tab: Tab) -> tuple[int, ...]:
-    has_name, *others = _merit(tab.rows)
+def _merit_of_tab(tab: Tab, rulebook: Rulebook) -> tuple[int, ...]:
+    has_name, *others = _merit(tab.rows, rulebook)
     return has_name, not tab.hidden, *others
 
 
-def _as_headings(cells: list[str], number: int, is_row: bool) -> _Headings:
+def _as_headings(cells: list[str], number: int, is_row: bool, rulebook: Rulebook) -> _Headings:
     read = cells[:_MOST_COLUMNS]
-    known = {any_column_of(cell) for cell in read if cell} - {None}
+    known = {any_column_of(cell, rulebook) for cell in read if cell} - {None}
     filled = 0 if known else sum(map(bool, read))
     return _Headings(Detail.NAME in known, len(known), filled, is_row, -number, cells)
 
 
-def _find_headings(rows: list[Row]) -> _Headings:
-    across = (_as_headings(row.cells, row.number, True) for row in rows[:_TITLE_ROWS])
+def _find_headings(rows: list[Row], rulebook: Rulebook) -> _Headings:
+    across = (_as_headings(row.cells, row.number, True, rulebook) for row in rows[:_TITLE_ROWS])
     best_row = max(across, default=_Headings())
     # Beside other headings, "name" heads a column, even if a character is called Pilotage.
     if best_row.has_name and best_row.known > 1:
         return best_row
     first = rows[:_MOST_COLUMNS]
-    down = (_as_headings(_column(first, x), x + 1, False) for x in range(_MARGIN_COLUMNS))
+    down = (_as_headings(_column(first, x), x + 1, False, rulebook) for x in range(_MARGIN_COLUMNS))
     best_column = max(down)
     has_characters = any(any(row.cells[-best_column.minus_number :]) for row in first)
     return max(best_row, best_column) if best_column.known > 1 and has_characters else best_row
@@ -172,10 +176,13 @@ def _turned(rows: list[Row]) -> list[Row]:
     return [Row(x + 1, cells) for x in range(width) if any(cells := _column(whole, x))]
 
 
-def _under_headings(rows: list[Row], layout: Layout) -> Spreadsheet:
-    found = _find_headings(rows)
+def _under_headings(rows: list[Row], layout: Layout, rulebook: Rulebook) -> Spreadsheet:
+    found = _find_headings(rows, rulebook)
     if not found.is_row:
-        rows, layout = _turned(_without_title(rows, found)), replace(layout, is_turned=True)
+        rows, layout = (
+            _turned(_without_title(rows, found, rulebook)),
+            replace(layout, is_turned=True),
+        )
     above = [row for row in rows if row.number < -found.minus_number]
     headings, *under = rows[len(above) :]
     _check_size(len(under), _width([headings, *under]))
@@ -191,9 +198,9 @@ def _under_headings(rows: list[Row], layout: Layout) -> Spreadsheet:
     return Spreadsheet(headings, [row for row in under if row.cells != headings.cells], layout)
 
 
-def _without_title(rows: list[Row], headings: _Headings) -> list[Row]:
+def _without_title(rows: list[Row], headings: _Headings, rulebook: Rulebook) -> list[Row]:
     """For headings that run down: a title is then a lone cell above them."""
-    start = next(y for y, cell in enumerate(headings.cells) if any_column_of(cell))
+    start = next(y for y, cell in enumerate(headings.cells) if any_column_of(cell, rulebook))
     return [row for y, row in enumerate(rows) if y >= start or sum(map(bool, row.cells)) > 1]
 
 

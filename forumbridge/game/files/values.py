@@ -12,6 +12,7 @@ from forumbridge.game.limits import MAX_BALANCE
 from forumbridge.game.tags.grammar.numbers import whole_number
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import joined, quoted
+from rules.rulebook import Rulebook
 from storage.characters import Detail, Kind
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ _MONEY_SIGNS = ("€", "$", "£", "¤", "cr", "cr.")
 _PROFILE_LINK = re.compile(r"(?:/u|[?&]u(?:id)?=)([0-9]{1,15})\b")
 
 
-def value_of(column: Column, cell: str) -> object:
+def value_of(column: Column, cell: str, rulebook: Rulebook) -> object:
     """For the player's column, an account's number or else its name."""
     if column is Detail.KIND:
         return _one_of(_KINDS, cell)
@@ -38,15 +39,15 @@ def value_of(column: Column, cell: str) -> object:
     if column is Detail.OWNER and (link := _PROFILE_LINK.search(cell)):
         return int(link[1])
     if column is Detail.OWNER:
-        return shown(cell) if any(map(str.isalpha, cell)) else number_in(column, cell)
-    return cell if isinstance(column, Detail) else number_in(column, cell)
+        return shown(cell) if any(map(str.isalpha, cell)) else number_in(column, cell, rulebook)
+    return cell if isinstance(column, Detail) else number_in(column, cell, rulebook)
 
 
-def number_in(column: AnyColumn, cell: str) -> int:
+def number_in(column: AnyColumn, cell: str, rulebook: Rulebook) -> int:
     """A cell's format may add decimals and a unit: ``500,00 €``, ``35 PV``."""
     typed = shown(cell).removeprefix("'")
     match = _UNIT.fullmatch(typed)
-    if match and (match[2].lower() in _MONEY_SIGNS or any_column_of(match[2]) is column):
+    if match and (match[2].lower() in _MONEY_SIGNS or any_column_of(match[2], rulebook) == column):
         typed = match[1]
     return whole_number(_ZERO_DECIMALS.sub("", typed), MAX_BALANCE)
 

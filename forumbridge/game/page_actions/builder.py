@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import RollPlanned
 from forumbridge.game.commands.rolls import rolling
+from forumbridge.game.commands.rolls.orders import order_of
 from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
@@ -13,22 +14,25 @@ from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.posts import running
 from forumbridge.game.posts.running import WrongTag
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.catalogue import DEFINITIONS
-from forumbridge.game.tags.definitions.roll import ROLL
+from forumbridge.game.tags.catalogue import catalogue_of
+from forumbridge.game.tags.definitions.roll_examples import roll_tag, sample_ability, short_name
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import Example
 from forumbridge.game.text.folding import DOUBLE_QUOTES
-from forumbridge.game.text.phrases import Value, joined, phrase
-from forumbridge.game.text.vocabulary import DIFFICULTIES, SKILLS
-from forumbridge.game.wording.rolls import threshold_breakdown
+from forumbridge.game.text.phrases import Value, as_text, joined, phrase
+from forumbridge.game.text.vocabulary import name_of
+from forumbridge.game.wording.rolls import odds_lines
+from forumbridge.game.wording.working import threshold_breakdown
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.roll import Difficulty
+from rules.rulebook import Rulebook
 from storage import characters
 from storage.database import dry_run
 from storage.origins import Origin, Source
 from storage.rolls import Terms
 
-_SITUATIONS = {
+_SITUATIONS: dict[str, Text] = {
     Difficulty.VERY_EASY: Text("Un tir à bout portant", "A shot at arm's length"),
     Difficulty.EASY: Text("Une cible à découvert", "A target in the open"),
     Difficulty.MEDIUM: Text("Une cible à couvert", "A target behind cover"),
@@ -42,11 +46,13 @@ _SAFE_IN_NOTE = str.maketrans({**dict.fromkeys(DOUBLE_QUOTES, "'"), "[": "(", "]
 
 @dataclass(frozen=True)
 class Odds:
-    threshold: int
+    threshold: int | None
     success_percent: int
     working: Text
     unconscious: bool  # the roll would be skipped
     tag: str  # in the language of the topics
+    can_succeed: bool = True  # false for free dice and for a plain table
+    details: tuple[Text, ...] = ()  # the odds of each outcome, and whether they are estimated
 
 
 @dataclass(frozen=True)
@@ -65,21 +71,30 @@ class DifficultyExample:
 
 
 def _tag(terms: Terms, who: str) -> Text:
+    order, rulebook = order_of(terms), terms.rulebook
     note = terms.note.translate(_SAFE_IN_NOTE)
     harm = Text("brut", "raw") if terms.raw else Text("dégâts", "damage")
+    keyword = Text("jet", "roll") if who else Text("dé", "dice")
+    is_usual = order.difficulty in (None, rulebook.default_difficulty)
     fields: list[tuple[object, Value]] = [
-        (True, joined(" ", [ROLL.keyword, who])),
-        (True, SKILLS[terms.skill]),
+        (who, who),
+        (order.check, terms.check.name if terms.check else ""),
+        (terms.dice, terms.dice.replace(" ", "")),
+        (terms.skill, name_of(terms.skill or "", rulebook)),
+        (order.attribute, name_of(order.attribute or "", rulebook)),
         (terms.rank_given, phrase("rang {n}", "rank {n}", n=terms.rank)),
-        (terms.difficulty is not Difficulty.MEDIUM, DIFFICULTIES[terms.difficulty]),
+        (order.threshold is not None, Text("seuil", "threshold") + as_text(str(order.threshold))),
+        (not is_usual, "" if is_usual else rulebook.difficulties[order.difficulty or ""].name),
         (terms.bonus, f"+{terms.bonus}"),
         (terms.modifier, f"mod {terms.modifier:+}"),
         (terms.target, phrase("sur {name}", "on {name}", name=terms.target)),
-        (terms.damage is not None, joined(" ", [harm, str(terms.damage)])),
+        (terms.weapon, joined(" ", [harm, terms.weapon.text if terms.weapon else ""])),
         (note, f'"{note}"'),
         (terms.secret, "secret"),
     ]
-    return joined("", ["[", joined(" | ", [text for given, text in fields if given]), "]"])
+    return joined(
+        "", ["[", keyword, " ", joined(" | ", [text for given, text in fields if given]), "]"]
+    )
 
 
 def odds(game: Game, order: RollOrder, whole_batch: bool = False) -> Odds:
@@ -87,7 +102,8 @@ def odds(game: Game, order: RollOrder, whole_batch: bool = False) -> Odds:
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     planned = rolling.plan(context, order)
     terms = planned.terms
-    check_spelling(terms.character, "name")
+    if terms.character:
+        check_spelling(terms.character, "name")
     ids = [each for each in (order.character_id, order.target_id) if each]
     named = {each.id: each for each in characters.several(game.db, ids)}
     roller = named.get(order.character_id or 0)
@@ -99,7 +115,11 @@ def odds(game: Game, order: RollOrder, whole_batch: bool = False) -> Odds:
         topic_id = next((each.topic_id for each in named.values() if each.topic_id), 0)
         _check_runs_as_shown(context, tag, topic_id, terms, bool(batch))
     breakdown = threshold_breakdown(terms)
-    return Odds(terms.threshold, planned.success_percent, breakdown, unconscious, tag)
+    can_succeed = terms.check is not None and terms.check.can_succeed
+    details = tuple(odds_lines(planned)[can_succeed:])
+    return Odds(
+        terms.threshold, planned.success_percent, breakdown, unconscious, tag, can_succeed, details
+    )
 
 
 def _check_runs_as_shown(
@@ -121,17 +141,21 @@ def _check_runs_as_shown(
         ).about("character_id" if terms.character_id else "name")
 
 
-def cheat_sheet() -> list[CheatSection]:
+def cheat_sheet(rulebook: Rulebook = DEFAULT_RULEBOOK) -> list[CheatSection]:
     return [
         CheatSection(tag.title, tuple(dict.fromkeys(tag.keywords)), tag.roles, tag.examples)
-        for tag in DEFINITIONS
+        for tag in catalogue_of(rulebook).definitions
     ]
 
 
-def difficulty_examples() -> list[DifficultyExample]:
+def difficulty_examples(rulebook: Rulebook = DEFAULT_RULEBOOK) -> list[DifficultyExample]:
+    """A game that has the default one's shots and difficulties gets a situation for each."""
+    ability = sample_ability(rulebook, "ranged_weapons")
+    check = rulebook.check_for(ability.key if ability else None)
+    situations = _SITUATIONS if ability and ability.key == "ranged_weapons" else {}
     examples = []
-    for difficulty, name in DIFFICULTIES.items():
-        tag = phrase("[jet Kaël | Tir | {name}]", "[roll Kaël | Ranged | {name}]", name=name)
-        example = Example(_SITUATIONS[difficulty], tag)
-        examples.append(DifficultyExample(name, difficulty.modifier, example))
+    for key, level in rulebook.difficulties.items():
+        tag = roll_tag("Kaël", short_name(ability) if ability else check.name, check, level.name)
+        example = Example(situations.get(key, as_text("")), tag)
+        examples.append(DifficultyExample(as_text(level.name), level.value, example))
     return examples

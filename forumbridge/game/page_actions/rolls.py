@@ -10,7 +10,9 @@ from forumbridge.game.commands.writer import clean_reason
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.game import Game
 from forumbridge.game.page_actions.notices import Notice, acting_as, notice
+from forumbridge.game.text.vocabulary import name_of
 from forumbridge.game.wording.rolls import unconscious
+from rules.sheet import Tally
 
 
 def _about_roll(game: Game, result: Rolled | RollAmended) -> Notice:
@@ -22,9 +24,11 @@ def _about_roll(game: Game, result: Rolled | RollAmended) -> Notice:
 def roll(game: Game, by: str, order: RollOrder, topic_id: int | None = None) -> Notice:
     """Not for a dry run: each call casts a new die. ``builder.odds`` is its preview."""
     with acting_as(game, by, topic_id) as context:
-        terms = rolling.plan(context, order).terms
+        terms = rolling.checked_terms(context, order)
         if rolling.is_unconscious(context, order.character_id):
-            raise GameError(unconscious(terms.character), "character_id")
+            raise GameError(
+                unconscious(terms.character, name_of(Tally.HP, terms.rulebook)), "character_id"
+            )
         return _about_roll(game, rolling.roll(context, terms, f"page-{secrets.token_hex(16)}", 0))
 
 

@@ -10,13 +10,13 @@ from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
 from forumbridge.game.page_actions.notices import Notice, acting_as, notice, unchanged_since
-from forumbridge.game.tags.catalogue import EVERY_FIELD
+from forumbridge.game.tags.catalogue import catalogue_of
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.text.phrases import quoted
 from forumbridge.game.wording.history import undo_title
 from forumbridge.language import Text
 from forumbridge.message import Message
-from rules.skills import Attribute, Skill
+from rules.sheet import Stat, stat_named
 from storage import loans, rolls
 from storage.characters import Character
 from storage.database import Database
@@ -27,14 +27,14 @@ from storage.origins import Origin
 class TrainingOffer:
     """The next rank of a skill or an attribute."""
 
-    ability: Skill | Attribute
+    ability: Stat
     rank: int
     cost: int | None  # None at the highest rank
     affordable: bool
 
 
 def _well_named(context: CommandContext, character: Character) -> Character:
-    editing.refuse(NameCheck(context.db, EVERY_FIELD).clashes(character))
+    editing.refuse(NameCheck(context.db, catalogue_of(context.rulebook).fields).clashes(character))
     return character
 
 
@@ -59,11 +59,12 @@ def edit_sheet(
 
 def training_offers(character: Character) -> list[TrainingOffer]:
     sheet = character.sheet
-    abilities: list[Skill | Attribute] = [*Attribute, *Skill]
     offers = []
-    for ability in abilities:
+    for ability in map(stat_named, sheet.rulebook.abilities if sheet.rulebook.levels else ()):
         cost = growth.training_cost(sheet, ability, 1)
-        affordable = cost is not None and cost <= sheet[growth.points_spent_on(ability)]
+        affordable = (
+            cost is not None and cost <= sheet[growth.points_spent_on(ability, sheet.rulebook)]
+        )
         offers.append(TrainingOffer(ability, sheet[ability], cost, affordable))
     return offers
 
@@ -72,7 +73,7 @@ def spend_points(
     game: Game,
     by: str,
     character_id: int,
-    ability: Skill | Attribute,
+    ability: Stat,
     ranks: int = 1,
     version: int | None = None,
 ) -> Notice:

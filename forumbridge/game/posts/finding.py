@@ -5,16 +5,16 @@ import re
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import SEPARATORS
-from forumbridge.game.tags.catalogue import DEFINITIONS, EVERY_FIELD, inside, keyword_in
-from forumbridge.game.tags.definitions.npc import NPC
-from forumbridge.game.tags.definitions.roll import ROLL, SKILL
+from forumbridge.game.tags.catalogue import Catalogue, catalogue_of, inside
 from forumbridge.game.tags.grammar.brackets import bracket_at, openings
-from forumbridge.game.tags.grammar.field import AnyField
+from forumbridge.game.tags.grammar.dice import A_DIE
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.text.folding import ATOM, fold, key_of, nearest, tidy
 from forumbridge.language import Language
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from storage import rulebooks
 
 _HEAD = 60
 # Any player can write brackets, so the search for mistyped tags is bounded.
@@ -29,21 +29,27 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
     """At most one more than a post may hold, which is enough to refuse it."""
     tags: list[str] = []
     newcomers: set[str] = set()
-    end = tried = 0
+    end = tried = doubted = 0
+    catalogue = _catalogue(roster)
     for start in openings(text):
         if start < end:
             continue
         head = fold(text[start + 1 : start + _HEAD].partition("[")[0])
-        if found := keyword_in(head):
+        found = catalogue.keyword_in(head)
+        if found and found[0].is_meant:
+            doubted += 1
+            is_meant = _is_meant(bracket_at(text, start), roster if doubted <= MAX_TAGS else None)
+            found = found if is_meant else None
+        if found:
             tag = bracket_at(text, start)
-            if found[0] is NPC:
+            if found[0].new_names_with is WHO:
                 newcomers.update(_words(tag)[1:])
             if tag.lower() == "[roll]" and "[/roll]" in text[start : start + _HEAD].lower():
                 continue
         elif roster and tried < _MOST_MISTYPED_TRIED and _FIRST_WORD.match(head.replace("'", "")):
             tried += 1
             tag = bracket_at(text, start)
-            if not (_is_mistyped_tag(tag, roster) or _is_mistyped_tag_on(tag, newcomers)):
+            if not (_is_mistyped_tag(tag, roster) or _is_mistyped_tag_on(tag, newcomers, roster)):
                 continue
         else:
             continue
@@ -54,6 +60,23 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
     return tuple(tags)
 
 
+def _catalogue(roster: Roster | None) -> Catalogue:
+    return catalogue_of(rulebooks.current(roster.db) if roster else DEFAULT_RULEBOOK)
+
+
+def _is_meant(tag: str, roster: Roster | None) -> bool:
+    """Whether a bracket is a tag, when prose uses its keyword too. With a die, it always is."""
+    typed, catalogue = inside(tag[:MAX_TAG_LENGTH]), _catalogue(roster)
+    found = catalogue.keyword_in(typed.folded)
+    if A_DIE.search(typed.folded):
+        return True
+    if not (roster and found and found[0].is_meant):
+        return False
+    if len(ATOM.findall(typed.folded)) > _LONGEST_MISTYPED:
+        return False
+    return found[0].is_meant(catalogue.read(found[0], typed, found[1], roster, Language.FR))
+
+
 def _shown(tag: str) -> str:
     """On one line; of a huge one, enough to tell that it is too long."""
     room = 2 * MAX_TAG_LENGTH
@@ -61,11 +84,11 @@ def _shown(tag: str) -> str:
     return tidy(tag if len(tag) <= room else tag[:room] + "…]")
 
 
-def _fields_of(typed: TagText, start: int, roster: Roster) -> set[AnyField | None]:
+def _fields_of(typed: TagText, start: int, roster: Roster) -> set[str]:
     """Empty unless all of it is understood and somebody is named."""
-    pieces = Scanner(typed, EVERY_FIELD, roster).understood(start) or []
-    found = {piece.field for piece in pieces}
-    return found if WHO in found else set()
+    pieces = Scanner(typed, _catalogue(roster).fields, roster).understood(start) or []
+    found = {piece.field.name for piece in pieces if piece.field}
+    return found if WHO.name in found else set()
 
 
 def _is_mistyped_tag(tag: str, roster: Roster) -> bool:
@@ -74,30 +97,34 @@ def _is_mistyped_tag(tag: str, roster: Roster) -> bool:
     typed = inside(tag)
     if len(ATOM.findall(typed.folded)) > _LONGEST_MISTYPED:
         return False
-    if SKILL in _fields_of(typed, 0, roster):
+    if "skill" in _fields_of(typed, 0, roster):
         return True
     word = _FIRST_WORD.match(typed.folded)
     if word is None or word[0] in _ASIDES or roster.find(word[0]):
         return False
     fields = _fields_of(typed, word.end(), roster)
     # "[Capitaine Kaël]" is part of the story; "[fich Kaël]" is not.
-    return bool(fields - {WHO, NOTE}) or bool(fields and _near_keyword(word[0], 0.7))
+    return bool(fields - {WHO.name, NOTE.name}) or bool(
+        fields and _near_keyword(word[0], 0.7, roster)
+    )
 
 
 def _words(tag: str) -> list[str]:
     return [atom for atom in ATOM.findall(fold(tag[:MAX_TAG_LENGTH])) if atom.isalpha()]
 
 
-def _is_mistyped_tag_on(tag: str, newcomers: set[str]) -> bool:
+def _is_mistyped_tag_on(tag: str, newcomers: set[str], roster: Roster) -> bool:
     """NPCs that this very post declares are in no roster yet, so their words stand for them."""
     words = _words(tag) if newcomers else []
     if len(words) < 2 or words[0] in _ASIDES or words[1] not in newcomers:
         return False
-    return _near_keyword(words[0], 0.6) is not None
+    return _near_keyword(words[0], 0.6, roster) is not None
 
 
-def _near_keyword(word: str, cutoff: float) -> str | None:
-    keywords = [keyword for definition in DEFINITIONS for keyword in definition.keywords]
+def _near_keyword(word: str, cutoff: float, roster: Roster) -> str | None:
+    # A keyword that prose uses too has no near misses.
+    definitions = [each for each in _catalogue(roster).definitions if not each.is_meant]
+    keywords = [keyword for definition in definitions for keyword in definition.keywords]
     return nearest(word, keywords, cutoff)
 
 
@@ -106,11 +133,11 @@ def guess_keyword(
 ) -> tuple[str, str | None, str]:
     """The word in the keyword's place ("" if none), the likely keyword, and the rest."""
     word = _FIRST_WORD.match(typed.folded)
-    roll = ROLL.keyword.say(language)
-    if word is None or SKILL in _fields_of(typed, 0, roster):
+    roll = _catalogue(roster).definitions[0].keyword.say(language)
+    if word is None or "skill" in _fields_of(typed, 0, roster):
         return "", roll, " " + typed.text
-    guess = _near_keyword(word[0], 0.5)
-    if guess is None and SKILL in _fields_of(typed, word.end(), roster):
+    guess = _near_keyword(word[0], 0.5, roster)
+    if guess is None and "skill" in _fields_of(typed, word.end(), roster):
         guess = roll
     return typed.between(0, word.end()), guess, typed.between(word.end(), len(typed.folded))
 

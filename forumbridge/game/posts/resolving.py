@@ -12,14 +12,14 @@ from forumbridge.game.posts import refusals, running
 from forumbridge.game.posts.finding import find_tags
 from forumbridge.game.posts.finding import fingerprint as fingerprint
 from forumbridge.game.posts.running import WrongTag
-from forumbridge.game.tags import catalogue
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.grammar.scanning import Scanner
+from forumbridge.game.tags.catalogue import catalogue_of, inside
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.text.folding import ATOM, fold
 from forumbridge.game.wording.replies import reply
+from forumbridge.language import Language
 from forumbridge.message import Message
-from storage import characters, ledger, rolls
+from storage import characters, ledger, rolls, rulebooks
 from storage.database import Database, dry_run, transaction
 from storage.origins import Origin, Source
 
@@ -53,25 +53,33 @@ def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) 
     return find_tags(text, None if db is None else Roster(db, topic_id))
 
 
-def player_tags(db: Database, account_id: int, tags: Iterable[str]) -> tuple[str, ...]:
+def player_tags(
+    db: Database, account_id: int, tags: Iterable[str], topic_id: int | None = None
+) -> tuple[str, ...]:
     """Those that get an answer: tags open to players, naming only this account's characters."""
-    return tuple(tag for tag in tags if _is_own(db, account_id, tag))
+    return tuple(
+        tag for tag in tags if _is_own(Roster(db, topic_id, for_player=True), account_id, tag)
+    )
 
 
-def _is_own(db: Database, account_id: int, tag: str) -> bool:
+def _is_own(roster: Roster, account_id: int, tag: str) -> bool:
     if len(ATOM.findall(fold(tag[:MAX_TAG_LENGTH]))) > MAX_PLAYER_TAG_WORDS:
         return False
-    typed = catalogue.inside(tag[:MAX_TAG_LENGTH])
+    db, typed = roster.db, inside(tag[:MAX_TAG_LENGTH])
+    rulebook = rulebooks.current(db)
+    catalogue = catalogue_of(rulebook)
     found = catalogue.keyword_in(typed.folded)
     if found is None or Role.PLAYER not in found[0].roles:
         return False
     definition, start = found
-    pieces = Scanner(typed, definition.fields, Roster(db)).pieces(start)
-    named = [characters.several(db, piece.bearers.ids) for piece in pieces if piece.bearers]
-    return bool(named) and all(
-        any(bearer.owner_id == account_id and not bearer.archived for bearer in bearers)
-        for bearers in named
-    )
+    reading = catalogue.read(definition, typed, start, roster, Language.FR)
+    if not definition.is_open(rulebook, reading):
+        return False
+    own = {character.id for character in characters.owned_by(db, account_id)}
+    if named := reading.bearers:
+        return all(own.intersection(bearers.ids) for bearers in named)
+    # With nobody named: anyone's free dice, or a check of the player's own character.
+    return "dice" in reading.fields_given or ("check" in reading.fields_given and bool(own))
 
 
 def resolve_post(game: Game, request: PostRequest) -> Resolution:

@@ -7,13 +7,15 @@ from forumbridge.game.commands.results import Result
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import MAX_TAG_LENGTH
 from forumbridge.game.posts.finding import guess_keyword
-from forumbridge.game.tags import catalogue
-from forumbridge.game.tags.grammar.reading import Fault
+from forumbridge.game.tags.authors import Role
+from forumbridge.game.tags.catalogue import catalogue_of, inside
+from forumbridge.game.tags.grammar.reading import Fault, Reading
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.game.text.phrases import joined, phrase, quoted
 from forumbridge.language import Text
+from rules.rulebook import Rulebook
 from storage.database import dry_run, transaction
 
 _MOST_MENDINGS = 3
@@ -62,20 +64,39 @@ def _mended_example(post: RunningPost, tag: str | None) -> str | None:
 
 
 def _stock_example(post: RunningPost, tag: str) -> str:
-    found = catalogue.keyword_in(catalogue.inside(tag[:MAX_TAG_LENGTH]).folded)
-    definition = found[0] if found else catalogue.DEFINITIONS[0]
+    catalogue = catalogue_of(post.rulebook)
+    found = catalogue.keyword_in(inside(tag[:MAX_TAG_LENGTH]).folded)
+    definition = found[0] if found else catalogue.definitions[0]
     return definition.examples[0].tag.say(post.context.game.language)
 
 
-def _run(post: RunningPost, tag: str) -> Sequence[Result]:
-    _check_shape(tag)
-    typed = catalogue.inside(tag)
+def _read(post: RunningPost, typed: TagText, rulebook: Rulebook) -> tuple[TagDefinition, Reading]:
+    catalogue = catalogue_of(rulebook)
     found = catalogue.keyword_in(typed.folded)
     if found is None:
         raise _wrong_keyword(post, typed)
     definition, start = found
     _check_role(post, definition)
-    reading = catalogue.read(definition, typed, start, post.roster, post.context.game.language)
+    return definition, catalogue.read(
+        definition, typed, start, post.roster, post.context.game.language
+    )
+
+
+def _run(post: RunningPost, tag: str) -> Sequence[Result]:
+    _check_shape(tag)
+    typed = inside(tag)
+    definition, reading = _read(post, typed, post.rulebook)
+    rulebook = definition.rulebook_of and definition.rulebook_of(post, reading)
+    if rulebook and rulebook is not post.rulebook:
+        definition, reading = _read(post, typed, rulebook)
+    if post.author.role is Role.PLAYER and not definition.is_open(post.rulebook, reading):
+        text = Text(
+            "Seul le MJ peut faire ce jet ainsi. Un joueur donne son personnage, le jet ou la "
+            "compétence, une cible et une note.",
+            "Only the GM can make this roll in this way. A player gives their character, the check "
+            "or the skill, a target and a note.",
+        )
+        raise _Faulty([text])
     if reading.faults:
         raise _mended(typed, reading.faults)
     try:
@@ -116,7 +137,9 @@ def _wrong_keyword(post: RunningPost, typed: TagText) -> _Faulty:
             "{word} n'est pas un mot-clé.", "{word} is not a keyword.", word=quoted(word)
         )
     if guess is None:
-        keywords = joined(", ", [definition.keyword for definition in catalogue.DEFINITIONS])
+        keywords = joined(
+            ", ", [definition.keyword for definition in catalogue_of(post.rulebook).definitions]
+        )
         return _Faulty([cause + phrase("Au choix : {all}.", "Choose from: {all}.", all=keywords)])
     hint = phrase("Vouliez-vous dire {guess} ?", "Did you mean {guess}?", guess=guess)
     return _Faulty([cause + hint], f"[{guess}{rest}]")

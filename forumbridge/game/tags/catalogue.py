@@ -1,6 +1,8 @@
-"""Every tag, and which one a bracket holds."""
+"""Every tag of a game, and which one a bracket holds."""
 
 import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
@@ -11,52 +13,68 @@ from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
+from rules.rulebook import Rulebook
 
-DEFINITIONS = (
-    roll.ROLL,
-    health.DAMAGE,
-    health.HEAL,
-    npc.NPC,
-    growth.XP,
-    growth.TRAIN,
-    growth.SHEET,
-    money.CREDITS,
-    money.TRANSFER,
-    money.LOAN,
-    money.REPAY,
-    amend.CORRECT,
-    amend.VOID,
-)
-EVERY_FIELD: tuple[AnyField, ...] = tuple(
-    dict.fromkeys(field for definition in DEFINITIONS for field in definition.fields)
-)
-# Not "[jetpack]" or "[jet-pack]", nor the board's own '[roll="d20"]'.
-_KEYWORDS = re.compile(
-    " ?(?:"
-    + "|".join(f"({any_of(definition.keywords)})" for definition in DEFINITIONS)
-    + rf")(?=[ +#{SEPARATORS}\]]|$)(?! {BBCODE_VALUE})"
-)
+_FAMILIES = (roll, health, npc, growth, money, amend)
 
 
-def keyword_in(folded: str) -> tuple[TagDefinition, int] | None:
-    """The tag whose keyword opens this text, and where that keyword ends."""
-    match = _KEYWORDS.match(folded)
-    return (DEFINITIONS[match.lastindex - 1], match.end()) if match and match.lastindex else None
+@dataclass(frozen=True)
+class Catalogue:
+    definitions: tuple[TagDefinition, ...]  # the roll first
+
+    @cached_property
+    def fields(self) -> tuple[AnyField, ...]:
+        return tuple(dict.fromkeys(field for each in self.definitions for field in each.fields))
+
+    @cached_property
+    def _keywords(self) -> re.Pattern[str]:
+        """Not "[jetpack]" or "[jet-pack]", nor the board's own '[roll="d20"]'."""
+        keywords = "|".join(f"({any_of(each.keywords)})" for each in self.definitions)
+        return re.compile(rf" ?(?:{keywords})(?=[ +#{SEPARATORS}\]]|$)(?! {BBCODE_VALUE})")
+
+    def keyword_in(self, folded: str) -> tuple[TagDefinition, int] | None:
+        """The tag whose keyword opens this text, and where that keyword ends."""
+        match = self._keywords.match(folded)
+        if match is None or match.lastindex is None:
+            return None
+        return self.definitions[match.lastindex - 1], match.end()
+
+    def read(
+        self,
+        definition: TagDefinition,
+        typed: TagText,
+        start: int,
+        roster: Roster,
+        language: Language,
+    ) -> Reading:
+        """A rulebook's other words, its checks and dice come second, so that they take no name."""
+        for is_second in (False, True):
+            scanner = Scanner(typed, definition.fields, roster, second_reading=is_second)
+            if _welcomes_new_names(definition, scanner, start):
+                scanner = Scanner(typed, definition.fields, roster, True, is_second)
+            reading = Reading(
+                scanner, start, definition.required, language, self.fields, not is_second
+            )
+            if not reading.faults:
+                break
+        return reading
+
+
+@lru_cache(maxsize=8)
+def catalogue_of(rulebook: Rulebook) -> Catalogue:
+    return Catalogue(tuple(tag for family in _FAMILIES for tag in family.tags(rulebook)))
 
 
 def inside(tag: str) -> TagText:
     return TagText(tag[1:].removesuffix("]"))
 
 
-def read(
-    definition: TagDefinition, typed: TagText, start: int, roster: Roster, language: Language
-) -> Reading:
-    scanner = Scanner(typed, definition.fields, roster)
-    opener = definition.new_names_with
-    if isinstance(opener, NameField) or (
-        opener is not None
-        and opener.regex.search(typed.folded)
-        and any(piece.field is opener for piece in scanner.pieces(start))
-    ):
-        scanner = Scanner(typed, definition.fields, roster, new_names=True)
-    return Reading(scanner, start, definition.required, language, EVERY_FIELD)
+def _welcomes_new_names(definition: TagDefinition, scanner: Scanner, start: int) -> bool:
+    given, folded = definition.new_names_with or (), scanner.typed.folded
+    for opener in given if isinstance(given, tuple) else (given,):
+        if isinstance(opener, NameField):
+            return True
+        may_be_there = opener.regex.search(folded) or opener.second_regex.search(folded)
+        if may_be_there and any(piece.field is opener for piece in scanner.pieces(start)):
+            return True
+    return False

@@ -1,12 +1,14 @@
 """What the tags of one post share while they run."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.errors import refusal
-from forumbridge.game.limits import MAX_DICE
+from forumbridge.game.limits import MAX_DICE, MAX_PLAYER_ROLLS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.tags.authors import Author, Role
+from rules.rulebook import Rulebook
 
 
 @dataclass
@@ -25,6 +27,10 @@ class RunningPost:
     def roster(self) -> Roster:
         return Roster(self.context.db, self.topic_id, for_player=self.author.role is Role.PLAYER)
 
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return self.context.rulebook
+
     def take_places(self, count: int) -> range:
         """A roll keeps its place even if it is skipped, so no die depends on another."""
         if self.next_place + count > MAX_DICE:
@@ -32,6 +38,12 @@ class RunningPost:
                 "Un message lance {most} dés au plus. Répartissez-les sur plusieurs messages.",
                 "A post rolls {most} dice at most. Spread them over several posts.",
                 most=MAX_DICE,
+            )
+        if self.author.role is Role.PLAYER and self.next_place + count > MAX_PLAYER_ROLLS:
+            raise refusal(
+                "Un joueur fait {most} jets au plus par message.",
+                "A player makes {most} rolls at most in a post.",
+                most=MAX_PLAYER_ROLLS,
             )
         self.next_place += count
         return range(self.next_place - count, self.next_place)

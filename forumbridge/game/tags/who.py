@@ -82,10 +82,11 @@ def check_once_each(post: RunningPost, ids: Sequence[int]) -> None:
             raise refusal("Le nom de {name} figure deux fois.", "{name} is named twice.", name=name)
 
 
-def everyone(post: RunningPost, names: Sequence[Named]) -> list[int]:
+def everyone(post: RunningPost, names: Sequence[Named], anyone: bool = False) -> list[int]:
+    """A player may name only their own characters, or as a target ``anyone``."""
     ids = [id_ for named in counted_out(post, names) for id_ in ids_of(post, named)]
     check_once_each(post, ids)
-    if post.author.role is Role.PLAYER:
+    if post.author.role is Role.PLAYER and not anyone:
         for character in map(post.context.character, ids):
             if character.owner_id is None or character.owner_id != post.author.account_id:
                 raise refusal(
@@ -109,15 +110,15 @@ def without_fallen(
     wiped_out = []
     for batch in (named for named in names if is_batch(named) and named.count is None):
         members = characters.several(post.context.db, ids_of(post, batch))
-        fallen = {member.id for member in members if not member.sheet.hp}
+        fallen = {member.id for member in members if member.sheet.is_down}
         ids = [id_ for id_ in ids if id_ not in fallen]
         if len(fallen) == len(members):
             wiped_out.append(BatchDefeated(members[0].batch))
     return ids, wiped_out
 
 
-def only_one(post: RunningPost, names: Sequence[Named]) -> int:
-    ids = everyone(post, names)
+def only_one(post: RunningPost, names: Sequence[Named], anyone: bool = False) -> int:
+    ids = everyone(post, names, anyone)
     if len(ids) == 1:
         return ids[0]
     if len(names) == 1:

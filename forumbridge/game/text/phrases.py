@@ -5,8 +5,9 @@ from datetime import datetime
 
 from forumbridge.game.text.folding import harmless
 from forumbridge.language import Language, Text
+from rules.rulebook import Label
 
-Value = Text | str | int
+Value = Text | Label | str | int
 
 
 def as_text(value: Value) -> Text:
@@ -14,7 +15,9 @@ def as_text(value: Value) -> Text:
         digits = f"{value:,}".replace("-", "−")
         return Text(digits.replace(",", "\u00a0"), digits)
     # A refusal quotes text before it is tidied, and version 1.0.0 stored some as it came.
-    return value if isinstance(value, Text) else Text(harmless(value), harmless(value))
+    if isinstance(value, str):
+        return Text(harmless(value), harmless(value))
+    return value if isinstance(value, Text) else Text(value.fr, value.en)
 
 
 def phrase(fr: str, en: str, /, **values: Value) -> Text:
@@ -50,3 +53,8 @@ def counted(count: int, one: Text, several: Text) -> Text:
 
 def day(moment: datetime) -> Text:
     return Text(f"{moment:%d/%m/%Y}", f"{moment:%Y-%m-%d}")
+
+
+def capitalised(value: Value) -> Text:
+    text = as_text(value)
+    return Text(*(words[:1].upper() + words[1:] for words in (text.fr, text.en)))

@@ -1,49 +1,14 @@
-"""What the things of the game are called."""
+"""What the things of the game are called, where its rulebook does not say."""
 
+from forumbridge.game.text.phrases import as_text, capitalised
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.health import Condition
-from rules.roll import Difficulty, Outcome
+from rules.roll import Outcome
+from rules.rulebook import Rulebook, Thing
 from rules.sheet import Tally
-from rules.skills import Attribute, Skill
 from storage.characters import Detail, Kind
 from storage.ledger import Field, LoanField
-
-SKILLS = {
-    Skill.ACROBATICS: Text("Acrobatie", "Acrobatics"),
-    Skill.MELEE_WEAPONS: Text("Armes de Mêlée", "Melee Weapons"),
-    Skill.RANGED_WEAPONS: Text("Armes de Tir", "Ranged Weapons"),
-    Skill.ATHLETICS: Text("Athlétisme", "Athletics"),
-    Skill.KNOWLEDGE: Text("Connaissance", "Knowledge"),
-    Skill.DEMOLITION: Text("Démolition", "Demolition"),
-    Skill.STEALTH: Text("Discrétion", "Stealth"),
-    Skill.ANIMAL_HANDLING: Text("Dressage", "Animal Handling"),
-    Skill.SLEIGHT_OF_HAND: Text("Habileté", "Sleight of Hand"),
-    Skill.COMPUTERS: Text("Informatique", "Computers"),
-    Skill.INTIMIDATION: Text("Intimidation", "Intimidation"),
-    Skill.THROWING: Text("Lancer", "Throwing"),
-    Skill.MECHANICS: Text("Mécanique", "Mechanics"),
-    Skill.PILOTING: Text("Pilotage", "Piloting"),
-    Skill.FIRST_AID: Text("Premiers secours", "First Aid"),
-    Skill.INVESTIGATION: Text("Renseignements", "Investigation"),
-    Skill.RESISTANCE: Text("Résistance", "Resistance"),
-    Skill.SURVIVAL: Text("Survie", "Survival"),
-    Skill.DECEPTION: Text("Tromperie", "Deception"),
-    Skill.VIGILANCE: Text("Vigilance", "Vigilance"),
-}
-
-ATTRIBUTES = {
-    Attribute.DEXTERITY: Text("Dextérité", "Dexterity"),
-    Attribute.STRENGTH: Text("Force", "Strength"),
-    Attribute.WISDOM: Text("Sagesse", "Wisdom"),
-}
-
-DIFFICULTIES = {
-    Difficulty.VERY_EASY: Text("très facile", "very easy"),
-    Difficulty.EASY: Text("facile", "easy"),
-    Difficulty.MEDIUM: Text("moyenne", "medium"),
-    Difficulty.HARD: Text("difficile", "hard"),
-    Difficulty.VERY_HARD: Text("très difficile", "very hard"),
-}
 
 OUTCOMES = {
     Outcome.CRITICAL_SUCCESS: Text("Réussite critique", "Critical success"),
@@ -62,7 +27,7 @@ CONDITIONS = {
 
 KINDS = {Kind.PC: Text("PJ", "PC"), Kind.NPC: Text("PNJ", "NPC")}
 
-FIELDS: dict[Field, Text] = {
+_FIELDS: dict[Field, Text] = {
     Detail.NAME: Text("Nom", "Name"),
     Detail.ALIASES: Text("Alias", "Aliases"),
     Detail.KIND: Text("Type", "Type"),
@@ -72,37 +37,51 @@ FIELDS: dict[Field, Text] = {
     Detail.NOTE: Text("Note du MJ", "GM note"),
     Detail.ARCHIVED: Text("Archivé", "Archived"),
     Tally.XP: Text("XP", "XP"),
-    Tally.CREDITS: Text("Crédits", "Credits"),
-    Tally.HP: Text("PV", "HP"),
-    Tally.AC: Text("CA", "AC"),
     Tally.SKILL_POINTS: Text("Points de compétence", "Skill points"),
     Tally.ATTRIBUTE_POINTS: Text("Points d'attribut", "Attribute points"),
     LoanField.DEBT: Text("Dette", "Debt"),
     LoanField.DELAY: Text("Échéance", "Deadline"),
 }
-FIELDS.update(ATTRIBUTES.items())
-FIELDS.update(SKILLS.items())
-
-_OTHER_SPELLINGS: dict[Field | Difficulty, tuple[str, ...]] = {
-    Skill.MELEE_WEAPONS: ("Mêlée",),
-    Skill.RANGED_WEAPONS: ("Tir", "Ranged"),
-    Skill.FIRST_AID: ("Secours",),
-    Attribute.DEXTERITY: ("Dex",),
-    Attribute.STRENGTH: ("For", "Str"),
-    Attribute.WISDOM: ("Sag", "Wis"),
-    Difficulty.VERY_EASY: ("TF",),
-    Difficulty.MEDIUM: ("moyen",),
-    Difficulty.VERY_HARD: ("TD",),
+_OTHER_SPELLINGS: dict[Field, tuple[str, ...]] = {
     Detail.NAME: ("Personnage", "Character", "Nom du personnage"),
     Detail.ALIASES: ("Surnom",),
     Detail.OWNER: ("Owner",),
     Detail.NOTE: ("Note", "Remarques", "Remarks", "Commentaires", "Comments"),
     Tally.XP: ("Expérience",),
-    Tally.HP: ("Points de vie", "Hit points"),
 }
+# Tags have read these since version 1.0.0, ahead of any name. Other words yield to names.
+_FIRM_WORDS = frozenset(
+    ("Mêlée", "Tir", "Ranged", "Secours", "Dex", "For", "Str", "Sag", "Wis", "TF", "moyen", "TD")
+)
 
 
-def spellings(thing: Field | Difficulty) -> tuple[str, ...]:
+def _thing(field: Field, rulebook: Rulebook) -> Thing | None:
+    tallies: dict[Field, Thing | None] = {Tally.AC: rulebook.armour, Tally.CREDITS: rulebook.money}
+    return tallies.get(field) or rulebook.abilities.get(field) or rulebook.gauges.get(field)
+
+
+def name_of(field: Field, rulebook: Rulebook) -> Text:
+    """One that the game has dropped, and that a history still shows, may have only its key."""
+    thing = _thing(field, rulebook) or _thing(field, DEFAULT_RULEBOOK)
+    return _FIELDS.get(field) or as_text(thing.name if thing else field)
+
+
+def label_of(field: Field, rulebook: Rulebook) -> Text:
+    return capitalised(name_of(field, rulebook))
+
+
+def spellings_of(field: Field, rulebook: Rulebook) -> tuple[str, ...]:
     """Every way to name it in a tag or a heading."""
-    name = DIFFICULTIES[thing] if isinstance(thing, Difficulty) else FIELDS[thing]
-    return (name.fr, name.en, *_OTHER_SPELLINGS.get(thing, ()))
+    name, thing = label_of(field, rulebook), _thing(field, rulebook)
+    return (name.fr, name.en, *(thing.words if thing else _OTHER_SPELLINGS.get(field, ())))
+
+
+def firm_spellings(thing: Thing) -> tuple[str, ...]:
+    return (thing.name.fr, thing.name.en, *(word for word in thing.words if word in _FIRM_WORDS))
+
+
+def bonus_label(rulebook: Rulebook) -> Text:
+    name = rulebook.bonus.name if rulebook.bonus else None
+    if name is None or "bonus" in name.fr.lower():
+        return as_text(name or "bonus")
+    return Text(f"bonus {name.fr}", f"{name.en} bonus")

@@ -3,14 +3,12 @@
 from forumbridge.game.commands.results import SheetShown, Trained, XpChanged
 from forumbridge.game.commands.sheets.growth import points_spent_on
 from forumbridge.game.text.phrases import counted, joined, labelled, phrase
-from forumbridge.game.text.vocabulary import FIELDS
+from forumbridge.game.text.vocabulary import label_of
 from forumbridge.game.wording.health import state
 from forumbridge.game.wording.lines import Lines, lines_of, remark, strong, verdict
 from forumbridge.game.wording.money import balance, debt
 from forumbridge.language import Text
-from rules.progression import xp_for_level
 from rules.sheet import Sheet, Stat, Tally
-from rules.skills import Attribute, Skill
 
 _POINTS = {
     Tally.SKILL_POINTS: (
@@ -34,7 +32,7 @@ def _progress(sheet: Sheet) -> Text:
         "{xp} XP (level {next} at {goal})",
         xp=sheet[Tally.XP],
         next=sheet.level + 1,
-        goal=xp_for_level(sheet.level + 1),
+        goal=levels.xp_for(sheet.level + 1) if (levels := sheet.rulebook.levels) else 0,
     )
 
 
@@ -59,19 +57,20 @@ def _xp_changed(result: XpChanged) -> Lines:
         for pool in _POINTS
         if new[pool] != old[pool]
     ]
-    return [*lines, [verdict(news, up), labelled("", joined(", ", points))]]
+    return [*lines, [verdict(news, up), labelled("", joined(", ", points)) if points else ""]]
 
 
 @lines_of.register
 def _trained(result: Trained) -> Lines:
-    old, new, pool = result.before.sheet, result.after.sheet, points_spent_on(result.ability)
+    old, new = result.before.sheet, result.after.sheet
+    pool = points_spent_on(result.ability, new.rulebook)
     step = phrase(
         "{name} passe de {old} à {new} en {ability}",
         "{name} goes from {old} to {new} in {ability}",
         name=result.after.name,
         old=old[result.ability],
         new=new[result.ability],
-        ability=FIELDS[result.ability],
+        ability=label_of(result.ability, new.rulebook),
     )
     cost = phrase(
         "Coût : {cost} (reste {left})",
@@ -83,25 +82,29 @@ def _trained(result: Trained) -> Lines:
 
 
 def _values(sheet: Sheet, stats: list[Stat]) -> Text:
-    return joined(" · ", [joined(" ", [FIELDS[stat], sheet[stat]]) for stat in stats])
+    return joined(
+        " · ", [joined(" ", [label_of(stat, sheet.rulebook), sheet[stat]]) for stat in stats]
+    )
 
 
 @lines_of.register
 def _sheet_shown(result: SheetShown) -> Lines:
     character, sheet = result.character, result.character.sheet
-    level = phrase("niveau {n}", "level {n}", n=sheet.level)
+    rulebook, has_a_sheet = sheet.rulebook, character.topic_id is None
+    level = phrase(" · niveau {n}", " · level {n}", n=sheet.level) if rulebook.levels else ""
     allegiance = [text for text in (character.faction, character.grade) if text]
-    skills: list[Stat] = [skill for skill in Skill if sheet[skill]]
-    unspent = [_points(pool, sheet[pool]) for pool in _POINTS if sheet[pool]]
-    lines: Lines = [[strong(character.name), " · ", level]]
-    if allegiance:
-        lines.append([joined(" · ", allegiance)])
-    lines.append([labelled(Text("État", "State"), state(character))])
-    lines.append([_values(sheet, [*Attribute, Tally.AC])])
-    if skills:
-        lines.append([_values(sheet, skills)])
-    if character.topic_id is None:
-        lines += [[_progress(sheet)], [balance(character)]]
-    if unspent:
-        lines.append([labelled(Text("À dépenser", "To spend"), joined(", ", unspent))])
-    return lines + [[debt(loan)] for loan in result.loans]
+    figures = [*rulebook.attributes, *([Tally.AC] if rulebook.armour else [])]
+    skills = [skill for skill in rulebook.skills if sheet[skill]]
+    unspent = [_points(pool, sheet[pool]) for pool in _POINTS if sheet[pool] and rulebook.levels]
+    parts: list[tuple[object, Text]] = [
+        (allegiance, joined(" · ", allegiance)),
+        (state(character).fr, labelled(Text("État", "State"), state(character))),
+        (figures, _values(sheet, figures)),
+        (skills, _values(sheet, skills)),
+        (has_a_sheet and rulebook.levels, _progress(sheet)),
+        (has_a_sheet and rulebook.money, balance(character)),
+        (unspent, labelled(Text("À dépenser", "To spend"), joined(", ", unspent))),
+        *((rulebook.money, debt(loan, rulebook)) for loan in result.loans),
+    ]
+    lines: Lines = [[text] for is_shown, text in parts if is_shown]
+    return [[strong(character.name), level], *lines]

@@ -9,62 +9,95 @@ from forumbridge.game.commands.results import (
     NpcsDeclared,
     Result,
 )
-from forumbridge.game.text.phrases import joined, labelled, phrase, signed
-from forumbridge.game.text.vocabulary import CONDITIONS
+from forumbridge.game.text.phrases import Value, joined, labelled, phrase, signed
+from forumbridge.game.text.vocabulary import CONDITIONS, name_of
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, strong, verdict
 from forumbridge.language import Text
-from rules.health import WOUNDS, Condition
+from rules.health import Condition
+from rules.rulebook import HP, Rulebook, State
+from rules.sheet import Sheet, Stat, Tally
 from storage.characters import Character, Kind
 
-_FIT = (Condition.UNHURT, Condition.GRAZED)
+
+def state_name(sheet: Sheet, gauge: Stat) -> Text | None:
+    """At 0 hit points, a state that would also fit at 1 gives way to being unconscious."""
+    state = sheet.state(gauge)
+    if gauge == HP and sheet.is_down and (state is None or state.when.holds(_at_one(sheet, state))):
+        return CONDITIONS[Condition.UNCONSCIOUS]
+    if state is None:
+        return None
+    penalty = joined("", [" (", signed(state.wound), ")"]) if state.wound else ""
+    return joined("", [state.name, penalty])
 
 
-def _condition(character: Character) -> Text:
-    sheet = character.sheet
-    if sheet.condition in WOUNDS.values():
-        return joined("", [CONDITIONS[sheet.condition], " (", signed(sheet.penalty), ")"])
-    if sheet.condition is Condition.UNCONSCIOUS and character.kind is Kind.NPC:
+def _at_one(sheet: Sheet, state: State) -> dict[str, int]:
+    return sheet.names(state.when.names) | {"value": 1, "max": sheet.max_hp}
+
+
+def condition_of(character: Character, gauge: Stat = HP) -> Text | None:
+    """In words. Hit points always have some, and another gauge only where a state fits."""
+    name = state_name(character.sheet, gauge)
+    if name == CONDITIONS[Condition.UNCONSCIOUS] and character.kind is Kind.NPC:
         return Text("hors de combat", "down")
-    return CONDITIONS[sheet.condition]
+    return name or (CONDITIONS[character.sheet.condition] if gauge == HP else None)
 
 
 def _is_gone(character: Character) -> bool:
     return character.archived and character.topic_id is not None
 
 
-def _gauge(character: Character) -> str:
-    return f"{character.sheet.hp}/{character.sheet.max_hp}"
+def _fraction(sheet: Sheet, gauge: Stat) -> str:
+    return f"{sheet[gauge]}/{sheet.maximum(gauge)}"
+
+
+def _gauge_state(character: Character, gauge: Stat) -> Text | None:
+    sheet = character.sheet
+    if character.kind is Kind.NPC:
+        return condition_of(character, gauge)
+    figure = joined(" ", [_fraction(sheet, gauge), name_of(gauge, sheet.rulebook)])
+    name = state_name(sheet, gauge)
+    return joined(", ", [figure, name]) if name else figure
 
 
 def state(character: Character) -> Text:
-    if character.kind is Kind.NPC:
-        return _condition(character)
-    gauge = phrase("{gauge} PV", "{gauge} HP", gauge=_gauge(character))
-    if character.sheet.condition in _FIT:
-        return gauge
-    return joined(", ", [gauge, _condition(character)])
+    """Empty where there is nothing to tell, as in a game with no gauge."""
+    states = (_gauge_state(character, gauge) for gauge in character.sheet.rulebook.gauges)
+    return joined(" · ", filter(None, states))
 
 
 def _movement(change: HealthChanged) -> Text:
-    after = change.after
-    if after.kind is Kind.NPC and not change.is_damage:
-        return phrase("{name} regagne des PV", "{name} regains HP", name=after.name)
-    if after.kind is Kind.NPC and change.replayed and not change.asked:
-        return phrase("{name} perd des PV", "{name} loses HP", name=after.name)
+    name, is_npc = change.after.name, change.after.kind is Kind.NPC
+    gauge = name_of(change.gauge, change.after.sheet.rulebook)
+    some = Text("des PV" if gauge.fr == "PV" else f"des points de {gauge.fr}", gauge.en)
+    if is_npc and not change.is_damage:
+        return phrase("{name} regagne {some}", "{name} regains {some}", name=name, some=some)
+    if is_npc and change.replayed and not change.asked:
+        return phrase("{name} perd {some}", "{name} loses {some}", name=name, some=some)
     # What a last blow really took from an NPC would tell how many hit points it had.
-    moved = change.asked if after.kind is Kind.NPC else after.sheet.hp - change.before.sheet.hp
+    moved = change.asked if is_npc else change.moved
     if change.is_damage:
-        return phrase("{name} perd {n} PV", "{name} loses {n} HP", name=after.name, n=-moved)
-    return phrase("{name} regagne {n} PV", "{name} regains {n} HP", name=after.name, n=moved)
+        return phrase("{name} perd {n} {x}", "{name} loses {n} {x}", name=name, n=-moved, x=gauge)
+    return phrase("{name} regagne {n} {x}", "{name} regains {n} {x}", name=name, n=moved, x=gauge)
 
 
-def _armour(armour: Armour) -> Text:
+def _armour(armour: Armour, rulebook: Rulebook) -> Text:
+    skill = armour.skill or Text("Résistance", "Resistance")
     return phrase(
-        " (brut {raw}, CA {ac}{why})",
-        " (raw {raw}, AC {ac}{why})",
+        " (brut {raw}, {name} {ac}{why})",
+        " (raw {raw}, {name} {ac}{why})",
         raw=armour.raw_damage,
+        name=name_of(Tally.AC, rulebook),
         ac=armour.stopped,
-        why=Text(" avec Résistance", " with Resistance") if armour.resisted else "",
+        why=phrase(" avec {x}", " with {x}", x=skill) if armour.resisted else "",
+    )
+
+
+def _first_aid_is_not_enough(character: Character) -> Text:
+    return phrase(
+        "{name} est à 0 {hp} : les premiers secours ne suffisent pas, il faut des soins.",
+        "{name} is at 0 {hp}: first aid is not enough, this takes real care.",
+        name=character.name,
+        hp=name_of(HP, character.sheet.rulebook),
     )
 
 
@@ -78,26 +111,30 @@ def _health_changed(change: HealthChanged) -> Lines:
             name=after.name,
         )
         return [[text]]
+    gauge, rulebook = change.gauge, after.sheet.rulebook
+    if gauge not in rulebook.gauges:
+        return []
     if change.beyond_first_aid:
-        text = phrase(
-            "{name} est à 0 PV : les premiers secours ne suffisent pas, il faut des soins.",
-            "{name} is at 0 HP: first aid is not enough, this takes real care.",
-            name=after.name,
-        )
-        return [[text]]
-    if change.replayed and before.sheet.hp == after.sheet.hp:
+        return [[_first_aid_is_not_enough(after)]]
+    if change.replayed and not change.moved:
         same = phrase("Rien ne change pour {name}", "Nothing changes for {name}", name=after.name)
-        return [[labelled(same, state(after))]]
-    movement = joined("", [_movement(change), _armour(change.armour) if change.armour else ""])
+        return [[_with_state(same, after)]]
+    armour = _armour(change.armour, rulebook) if change.armour else ""
+    movement = joined("", [_movement(change), armour])
     if after.kind is Kind.NPC:
-        return [[labelled(movement, ""), strong(_condition(after))]]
-    parts: list[Part] = [labelled(movement, _gauge(after))]
-    conditions = {before.sheet.condition, after.sheet.condition}
-    if len(conditions) > 1 and not conditions <= set(_FIT):
-        fit = after.sheet.condition in _FIT
-        news = Text("plus de malus", "no more penalty") if fit else _condition(after)
-        parts += [" · ", verdict(news, good=after.sheet.hp > before.sheet.hp)]
+        condition = condition_of(after, gauge)
+        return [[labelled(movement, ""), strong(condition)] if condition else [movement]]
+    parts: list[Part] = [labelled(movement, _fraction(after.sheet, gauge))]
+    was, now = state_name(before.sheet, gauge), state_name(after.sheet, gauge)
+    if was != now:
+        news = now or Text("plus de malus", "no more penalty")
+        parts += [" · ", verdict(news, good=change.moved > 0)]
     return [parts]
+
+
+def _with_state(label: Value, character: Character) -> Value:
+    told = state(character)
+    return labelled(label, told) if told.fr else label
 
 
 def effect_lines(changes: Iterable[HealthChanged]) -> Lines:
@@ -105,16 +142,16 @@ def effect_lines(changes: Iterable[HealthChanged]) -> Lines:
 
 
 def closing_state(changes: Iterable[Result]) -> Lines:
-    """Where everyone whose hit points moved now stands; for a replaced NPC, its namesake."""
+    """Where everyone whose gauges moved now stands; for a replaced NPC, its namesake."""
     latest: dict[int, Character] = {}
     for result in changes:
         for change in result.health_changes:
-            if change.before.sheet.hp != change.after.sheet.hp and not _is_gone(change.after):
+            if change.moved and not _is_gone(change.after):
                 latest[change.after.id] = change.after
         for replaced, successor in result.successors if isinstance(result, NpcsDeclared) else ():
             if latest.pop(replaced, None) and successor:
                 latest[successor.id] = successor
-    rows: Lines = [[labelled(character.name, state(character))] for character in latest.values()]
+    rows: Lines = [[labelled(c.name, state(c))] for c in latest.values() if state(c).fr]
     return [[strong(Text("État", "State"))], *rows] if rows else []
 
 

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from forumbridge.game.commands.field_kinds import kind_of
 from forumbridge.game.commands.results import RollAmended, Undone
 from forumbridge.game.text.phrases import joined, labelled, phrase
+from forumbridge.game.text.vocabulary import label_of
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, lines_of, strong
 from forumbridge.game.wording.rolls import roll_title
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import Rulebook
+from rules.sheet import Tally
 from storage.characters import Detail, Kind
 from storage.ledger import Change, Command, CommandKind, HistoryItem
 
@@ -29,6 +33,7 @@ COMMANDS = {
     CommandKind.REPAY: Text("Remboursement", "Repayment"),
     CommandKind.EXTEND: Text("Prêt prolongé", "Loan extended"),
     CommandKind.WRITE_OFF: Text("Dette effacée", "Debt written off"),
+    CommandKind.RULEBOOK: Text("Changement de règles", "Rulebook changed"),
     CommandKind.UNDO: Text("Retour en arrière", "Undo"),
 }
 
@@ -52,12 +57,14 @@ def undo_title(first: Command, restores: bool) -> Text:
     return labelled(verb, _title(first))
 
 
-def change_text(change: Change) -> Text:
-    return kind_of(change.field).describe(change)
+def change_text(change: Change, rulebook: Rulebook = DEFAULT_RULEBOOK) -> Text:
+    return kind_of(change.field).describe(change, rulebook)
 
 
-def history_line(item: HistoryItem) -> HistoryLine:
+def history_line(item: HistoryItem, rulebook: Rulebook = DEFAULT_RULEBOOK) -> HistoryLine:
     title = _title(item.command)
+    if item.command.kind is CommandKind.CREDITS:
+        title = label_of(Tally.CREDITS, rulebook)
     if item.chain and (depth := item.chain.depth(item.command.id)):
         title = undo_title(item.chain.first, restores=depth % 2 == 0)
     if item.counterpart and item.changes[0].applied < 0:
@@ -67,7 +74,7 @@ def history_line(item: HistoryItem) -> HistoryLine:
     changes = item.changes
     if item.command.kind in (CommandKind.CREATE, CommandKind.DECLARE):
         changes = tuple(change for change in changes if change.field is not Detail.ARCHIVED)
-    return HistoryLine(title, tuple(map(change_text, changes)))
+    return HistoryLine(title, tuple(change_text(change, rulebook) for change in changes))
 
 
 @lines_of.register
@@ -77,7 +84,10 @@ def _undone(result: Undone) -> Lines:
     if result.roll:
         lines += lines_of(RollAmended((), result.roll))
     for character, changes in result.changes:
-        told = [change_text(change) for change in changes if kind_of(change.field).told_on_undo]
+        rulebook = character.sheet.rulebook
+        told = [
+            change_text(c, rulebook) for c in changes if kind_of(c.field, rulebook).told_on_undo
+        ]
         if told and character.kind is Kind.PC:
             lines.append([labelled(character.name, joined(", ", told))])
     return lines + effect_lines(result.effects)

@@ -1,34 +1,46 @@
 """Credits and loans."""
 
+import re
+
 from forumbridge.game.commands import results
 from forumbridge.game.text.phrases import counted, day, joined, labelled, phrase
+from forumbridge.game.text.vocabulary import name_of
 from forumbridge.game.wording.lines import Lines, lines_of, remark
 from forumbridge.language import Text
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import Rulebook
 from rules.sheet import Tally
 from storage.characters import Character
 from storage.loans import Loan
 
 
-def _credits(amount: int) -> Text:
-    return counted(amount, Text("crédit", "credit"), Text("crédits", "credits"))
+def money(amount: int, rulebook: Rulebook) -> Text:
+    """A rulebook gives the plural. One of them drops the "s" of the word that names it."""
+    name = name_of(Tally.CREDITS, rulebook)
+    one = Text(re.sub(r"^(\S{2,})s\b", r"\1", name.fr), re.sub(r"(?<=\w\w)s$", "", name.en))
+    return counted(amount, one, name)
+
+
+def _of(character: Character, amount: int) -> Text:
+    return money(amount, character.sheet.rulebook)
 
 
 def balance(character: Character) -> Text:
-    return labelled(Text("Solde", "Balance"), _credits(character.sheet[Tally.CREDITS]))
+    return labelled(Text("Solde", "Balance"), _of(character, character.sheet[Tally.CREDITS]))
 
 
-def debt(loan: Loan) -> Text:
+def debt(loan: Loan, rulebook: Rulebook = DEFAULT_RULEBOOK) -> Text:
     return phrase(
         "À rembourser : {owed}, échéance le {day}",
         "To repay: {owed}, due on {day}",
-        owed=_credits(loan.owed),
+        owed=money(loan.owed, rulebook),
         day=day(loan.due_at),
     )
 
 
 @lines_of.register
 def _credits_changed(result: results.CreditsChanged) -> Lines:
-    name, amount = result.character.name, _credits(abs(result.amount))
+    name, amount = result.character.name, _of(result.character, abs(result.amount))
     if result.amount < 0:
         text = phrase("{name} paie {amount}", "{name} pays {amount}", name=name, amount=amount)
     else:
@@ -43,7 +55,7 @@ def _transferred(result: results.Transferred) -> Lines:
         "{payer} pays {amount} to {payee}",
         payer=result.payer.name,
         payee=result.payee.name,
-        amount=_credits(result.amount),
+        amount=_of(result.payer, result.amount),
     )
     sides = [joined(" ", [c.name, c.sheet[Tally.CREDITS]]) for c in (result.payer, result.payee)]
     balances = labelled(Text("Soldes", "Balances"), joined(" · ", sides))
@@ -56,10 +68,15 @@ def _lent(result: results.Lent) -> Lines:
         "{name} emprunte {amount} à {rate} %",
         "{name} borrows {amount} at {rate}%",
         name=result.character.name,
-        amount=_credits(result.loan.principal),
+        amount=_of(result.character, result.loan.principal),
         rate=result.loan.rate_percent,
     )
-    return [[text], *remark(result.reason), [debt(result.loan)], [balance(result.character)]]
+    return [
+        [text],
+        *remark(result.reason),
+        [debt(result.loan, result.character.sheet.rulebook)],
+        [balance(result.character)],
+    ]
 
 
 @lines_of.register
@@ -68,11 +85,11 @@ def _repaid(result: results.Repaid) -> Lines:
         "{name} rembourse {amount}",
         "{name} repays {amount}",
         name=result.character.name,
-        amount=_credits(result.amount),
+        amount=_of(result.character, result.amount),
     )
     left = Text("Plus aucune dette", "No debt left")
     if result.still_owed:
-        left = labelled(Text("Reste dû", "Still owed"), _credits(result.still_owed))
+        left = labelled(Text("Reste dû", "Still owed"), _of(result.character, result.still_owed))
     return [[text], *remark(result.reason), [left], [balance(result.character)]]
 
 
@@ -80,7 +97,7 @@ def _repaid(result: results.Repaid) -> Lines:
 def _extended(result: results.LoanExtended) -> Lines:
     name = result.loan.character
     text = phrase("Le prêt de {name} est prolongé", "{name}'s loan is extended", name=name)
-    return [[text], *remark(result.reason), [debt(result.loan)]]
+    return [[text], *remark(result.reason), [debt(result.loan, result.rulebook)]]
 
 
 @lines_of.register
@@ -89,6 +106,6 @@ def _written_off(result: results.LoanWrittenOff) -> Lines:
         "La dette de {name} est effacée : {amount}",
         "{name}'s debt is written off: {amount}",
         name=result.loan.character,
-        amount=_credits(result.loan.owed),
+        amount=money(result.loan.owed, result.rulebook),
     )
     return [[text], *remark(result.reason)]

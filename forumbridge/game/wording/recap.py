@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from forumbridge.game.commands.results import CreditsChanged, HealthChanged, XpChanged
 from forumbridge.game.text.phrases import joined, labelled, phrase, signed
-from forumbridge.game.text.vocabulary import FIELDS
+from forumbridge.game.text.vocabulary import label_of
 from forumbridge.game.wording.lines import Lines
 from forumbridge.language import Text
 from rules.sheet import Tally
@@ -15,10 +15,11 @@ Award = XpChanged | CreditsChanged | HealthChanged
 
 def _share(award: Award) -> tuple[str, Text]:
     if isinstance(award, CreditsChanged):
-        return award.character.name, joined(" ", [FIELDS[Tally.CREDITS], signed(award.amount)])
+        money = label_of(Tally.CREDITS, award.character.sheet.rulebook)
+        return award.character.name, joined(" ", [money, signed(award.amount)])
     stat = Tally.XP if isinstance(award, XpChanged) else Tally.HP
     old, new = award.before.sheet, award.after.sheet
-    share = joined(" ", [FIELDS[stat], signed(new[stat] - old[stat])])
+    share = joined(" ", [label_of(stat, new.rulebook), signed(new[stat] - old[stat])])
     if new.level != old.level:
         share += phrase("(passage au niveau {n})", "(now level {n})", n=new.level)
     return award.after.name, share

@@ -1,15 +1,28 @@
 """Rolls and their corrections. Of a secret roll, only the number is ever told."""
 
 from forumbridge.game.commands.results import RollAmended, Rolled, RollPlanned, RollSkipped
-from forumbridge.game.commands.rolls.effects import takes_effect
-from forumbridge.game.text.phrases import Value, joined, labelled, phrase, signed
-from forumbridge.game.text.vocabulary import CONDITIONS, DIFFICULTIES, OUTCOMES, SKILLS
+from forumbridge.game.commands.rolls.effects import guarded_armour, takes_effect
+from forumbridge.game.text.phrases import (
+    Value,
+    as_text,
+    capitalised,
+    joined,
+    labelled,
+    phrase,
+    signed,
+)
+from forumbridge.game.text.vocabulary import OUTCOMES, name_of
 from forumbridge.game.wording.health import effect_lines
-from forumbridge.game.wording.lines import Lines, lines_of, quiet, remark, strong, verdict
+from forumbridge.game.wording.lines import Lines, Styled, lines_of, quiet, remark, strong, verdict
+from forumbridge.game.wording.working import faces, threshold_breakdown, throw_breakdown
 from forumbridge.language import Text
-from rules.health import WOUNDS, first_aid_hp
-from rules.skills import Skill
+from forumbridge.message import Style
+from rules.checks import CheckOdds, percent
+from rules.dice.throwing import throw
+from rules.rulebook import DEFAULT_HP_NAME, Check, Row
+from rules.sheet import Tally
 from storage.origins import Source
+from storage.roll_terms import Purpose
 from storage.rolls import Event, Roll, Terms, Version
 
 EVENTS = {
@@ -19,25 +32,8 @@ EVENTS = {
     Event.REVEALED: Text("révélé", "revealed"),
     Event.RESTORED: Text("rétabli", "restored"),
 }
+_PURPOSES = {Purpose.DAMAGE: Text("Dégâts", "Damage"), Purpose.CARE: Text("Soins", "Care")}
 _SECRET = Text("secret", "secret")
-
-
-def threshold_breakdown(terms: Terms) -> Text:
-    """The threshold, and all that went into it."""
-    steps = [
-        (DIFFICULTIES[terms.difficulty], terms.difficulty.modifier),
-        (Text("RP", "RP"), terms.bonus),
-        *((CONDITIONS[wound], n) for n, wound in WOUNDS.items() if n == terms.penalty),
-        (Text("mod", "mod"), terms.modifier),
-    ]
-    rank = phrase("rang {n}", "rank {n}", n=terms.rank)
-    parts = [rank, *(joined(" ", [label, signed(value)]) for label, value in steps if value)]
-    return phrase(
-        "Seuil {n} ({parts})",
-        "Threshold {n} ({parts})",
-        n=terms.threshold,
-        parts=joined(", ", parts),
-    )
 
 
 def roll_title(number: int) -> Text:
@@ -49,24 +45,94 @@ def event_word(version: Version) -> Text:
     return EVENTS[Event.VOIDED if voided_again else version.event]
 
 
+def what_is_rolled(terms: Terms) -> Text:
+    """The skill; and the check or the attribute, where they are not the skill's own."""
+    rulebook, ability, check = terms.rulebook, terms.ability, terms.check
+    if check is None:
+        return joined(" ", [*filter(None, [_PURPOSES.get(terms.purpose)]), terms.dice])
+    if ability is None:
+        return as_text(check.name)
+    names = [ability.name]
+    if terms.attribute and terms.attribute != ability.attribute:
+        names.append(rulebook.attributes[terms.attribute].name)
+    return joined(" · ", names if ability.check == check.key else [check.name, *names])
+
+
 def _attempt(terms: Terms) -> Text:
-    parts: list[Value] = [terms.character, SKILLS[terms.skill]]
-    if terms.target:
-        parts.append(phrase("sur {name}", "on {name}", name=terms.target))
+    parts: list[Value] = [*filter(None, [terms.character]), what_is_rolled(terms)]
+    if terms.targets:
+        names = joined(", ", [target.name for target in terms.targets])
+        parts.append(phrase("sur {name}", "on {name}", name=names))
     return joined(" · ", parts)
+
+
+def row_name(row: Row) -> Text | None:
+    if row.name:
+        return as_text(row.name)
+    return OUTCOMES[row.result] if row.result else None
+
+
+def outcome_name(version: Version) -> Text | None:
+    if version.row is None:
+        return OUTCOMES[version.outcome] if version.outcome else None
+    return row_name(version.row)
+
+
+def _result_lines(version: Version) -> Lines:
+    terms, row, name = version.terms, version.row, outcome_name(version)
+    lines: Lines = [] if terms.threshold is None else [[threshold_breakdown(terms)]]
+    thrown = throw_breakdown(version)
+    if name is None:
+        lines.append([strong(thrown)])
+    else:
+        good = version.outcome.succeeded if version.outcome else None
+        shown = strong(name) if good is None else verdict(name, good)
+        lines.append([labelled(thrown, ""), shown])
+    if row and row.text:
+        lines.append([row.text])
+    if row and row.picture:
+        lines.append([Styled(row.picture, Style.PICTURE)])
+    if told := amount_breakdown(version):
+        lines.append([told])
+    return lines
+
+
+def amount_breakdown(version: Version) -> Text | None:
+    """The damage or the care of a check, where it was rolled or has no target to show it."""
+    terms, amount = version.terms, version.amount
+    if terms.check is None or amount is None or (terms.targets and not version.effect_dice):
+        return None
+    heals = terms.ability and terms.ability.heals
+    text = joined(" ", [_PURPOSES[Purpose.CARE if heals else Purpose.DAMAGE], amount])
+    if not version.effect_dice:
+        return text
+    thrown = faces(version.effect_dice)
+    return joined("", [text, " (", Text(thrown.fr.lower(), thrown.en.lower()), ")"])
 
 
 def _shown(roll: Roll, title: Text) -> Lines:
     version = roll.present
     if version.hidden:
         return [[strong(title), " · ", _SECRET]]
-    die = labelled(phrase("Dé {n}", "Die {n}", n=roll.die), "")
     return [
         [strong(title), " · ", _attempt(version.terms)],
         *remark(version.terms.note),
-        [threshold_breakdown(version.terms)],
-        [die, verdict(OUTCOMES[version.outcome], version.outcome.succeeded)],
+        *_result_lines(version),
     ]
+
+
+def _guard(terms: Terms) -> Text:
+    armour = name_of(Tally.AC, terms.rulebook)
+    at_none, at_five = (guarded_armour(terms, ac) for ac in (0, 5))
+    if (at_none, at_five) == (0, 10):
+        change = phrase("{x} doublée", "{x} doubled", x=armour)
+    elif at_five - at_none == 5:
+        change = joined(" ", [armour, signed(at_none) if at_none else "+0"])
+    else:
+        change = phrase("{x} en renfort", "{x} reinforced", x=armour)
+    return capitalised(change) + Text(
+        "contre le prochain coup brut de ce message.", "against the next raw blow in this post."
+    )
 
 
 @lines_of.register
@@ -75,14 +141,24 @@ def _rolled(result: Rolled) -> Lines:
     lines = _shown(roll, roll_title(roll.number)) + effect_lines(result.effects)
     terms = roll.present.terms
     # A roll from the page has no post, so no blow can follow it.
-    resists = terms.skill is Skill.RESISTANCE and roll.origin.source is not Source.PAGE
-    if resists and terms.character_id and takes_effect(roll.present):
-        text = Text(
-            "CA doublée contre le prochain coup brut de ce message.",
-            "AC doubled against the next raw blow in this post.",
-        )
-        lines.append([text])
+    guards = terms.ability and terms.ability.armour and roll.origin.source is not Source.PAGE
+    if guards and terms.character_id and takes_effect(roll.present):
+        lines.append([_guard(terms)])
     return lines
+
+
+def _before(old: Version, new: Version) -> Text:
+    threshold, name = old.judged.threshold, outcome_name(old)
+    parts: list[Value] = [_attempt(old.terms)]
+    if threshold is not None:
+        parts.append(phrase("seuil {n}", "threshold {n}", n=threshold))
+    if old.judged.total != new.judged.total:
+        parts.append(phrase("total {n}", "total {n}", n=old.judged.total))
+    if len(old.judged.dice) == 1 and old.judged.dice == new.judged.dice:
+        kept = Text("Même dé.", "Same die.")
+    else:
+        kept = Text("Aucun dé n'est relancé.", "No die is rolled again.")
+    return kept + labelled(Text("Avant", "Before"), joined(", ", [*parts, *filter(None, [name])]))
 
 
 @lines_of.register
@@ -96,15 +172,7 @@ def _amended(result: RollAmended) -> Lines:
     else:
         lines = _shown(roll, title)
     if version.event is Event.CORRECTED:
-        old = roll.versions[-2]
-        text = phrase(
-            "Même dé. Avant : {attempt}, seuil {n}, {outcome}",
-            "Same die. Before: {attempt}, threshold {n}, {outcome}",
-            attempt=_attempt(old.terms),
-            n=old.terms.threshold,
-            outcome=OUTCOMES[old.outcome],
-        )
-        lines.append([quiet(text)])
+        lines.append([quiet(_before(roll.versions[-2], version))])
     elif version.event is Event.REVEALED and version.void:
         lines.append([Text("Ce jet a été annulé.", "This roll was voided.")])
     if version.reason:
@@ -116,39 +184,62 @@ def _amended(result: RollAmended) -> Lines:
 def _planned(result: RollPlanned) -> Lines:
     terms = result.terms
     title = Text("Jet secret", "Secret roll") if terms.secret else Text("Jet", "Roll")
-    lines: Lines = [
-        [strong(title), " · ", _attempt(terms)],
-        *remark(terms.note),
-        [threshold_breakdown(terms)],
-        [
-            phrase(
-                "{n} % de chances de réussite", "{n}% chance of success", n=result.success_percent
-            )
-        ],
-    ]
+    lines: Lines = [[strong(title), " · ", _attempt(terms)], *remark(terms.note)]
+    if terms.threshold is not None:
+        lines.append([threshold_breakdown(terms)])
+    lines += [[text] for text in odds_lines(result)]
     if stake := _stake(terms):
         lines.append([labelled(Text("En cas de réussite", "On a success"), stake)])
     return lines
 
 
+def odds_by_outcome(check: Check, odds: CheckOdds) -> list[tuple[Text, int]]:
+    """Each outcome's name and its percentage."""
+    return [
+        (row_name(row) or as_text(row.text or number), percent(chance))
+        for number, (row, chance) in enumerate(zip(check.outcomes, odds.rows, strict=True), 1)
+    ]
+
+
+def odds_lines(planned: RollPlanned) -> list[Text]:
+    """The chance of success, and those of the outcomes where they have names of their own."""
+    check, odds, lines = planned.terms.check, planned.odds, []
+    if check is None:
+        return []
+    if check.can_succeed:
+        n = planned.success_percent
+        lines.append(phrase("{n} % de chances de réussite", "{n}% chance of success", n=n))
+    if odds and any(row.name or not row.result for row in check.outcomes):
+        each = (phrase("{x} {n} %", "{x} {n}%", x=x, n=n) for x, n in odds_by_outcome(check, odds))
+        lines.append(joined(" · ", each))
+    if odds and odds.estimated:
+        lines.append(Text("Ces chances sont estimées.", "These odds are estimated."))
+    return lines
+
+
 def _stake(terms: Terms) -> Text | None:
-    if terms.damage is not None and terms.raw:
-        return phrase("dégâts bruts {n}", "raw damage {n}", n=terms.damage)
-    if terms.damage is not None:
-        return phrase("dégâts {n}", "damage {n}", n=terms.damage)
-    if terms.target and terms.skill is Skill.FIRST_AID:
-        return phrase("jusqu'à +{n} PV", "up to +{n} HP", n=first_aid_hp(terms.rank))
-    return None
+    if weapon := terms.weapon:
+        amount = weapon.text if terms.damage is None else terms.damage
+        if terms.raw:
+            return phrase("dégâts bruts {n}", "raw damage {n}", n=amount)
+        return phrase("dégâts {n}", "damage {n}", n=amount)
+    heals = terms.ability.heals if terms.ability and terms.target else None
+    if heals is None:
+        return None
+    most = throw(heals, terms.names, lambda draw: draw.sides).total
+    hp = name_of(Tally.HP, terms.rulebook)
+    return phrase("jusqu'à +{n} {hp}", "up to +{n} {hp}", n=most, hp=hp)
 
 
-def unconscious(name: str) -> Text:
+def unconscious(name: str, hp_name: Value = DEFAULT_HP_NAME) -> Text:
     return phrase(
-        "{name} est hors de combat (0 PV) et ne fait pas de jet.",
-        "{name} is unconscious (0 HP) and makes no roll.",
+        "{name} est hors de combat (0 {hp}) et ne fait pas de jet.",
+        "{name} is unconscious (0 {hp}) and makes no roll.",
         name=name,
+        hp=hp_name,
     )
 
 
 @lines_of.register
 def _skipped(result: RollSkipped) -> Lines:
-    return [[unconscious(result.name)]]
+    return [[unconscious(result.name, result.hp_name)]]

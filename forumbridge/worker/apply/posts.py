@@ -23,7 +23,7 @@ from forumbridge.worker.replies.queueing import queue_reply
 from forumbridge.worker.replies.references import ReplyKind, Subject
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm_of_post
-from storage import alerts, inbox, outbox
+from storage import alerts, inbox, outbox, rulebooks
 from storage.alerts import AlertKind
 from storage.database import transaction
 from storage.errors import StorageError
@@ -32,6 +32,7 @@ from storage.inbox import InboxPost, PostState
 log = logging.getLogger(__name__)
 
 PLAYER_REPLIES_AN_HOUR = 5
+ROLLING_PLAYER_REPLIES_AN_HOUR = 20
 
 
 def apply_due_posts(campaign: Campaign, round_: Round) -> None:
@@ -87,14 +88,14 @@ def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
         if post.refused_tags and _may_be_posted_again(campaign, post, tags):
             return _set_aside(campaign, post, wording.MAYBE_POSTED_AGAIN, tags)
         if _asks_too_often(campaign, post):
-            return _set_aside(campaign, post, wording.too_often(PLAYER_REPLIES_AN_HOUR), tags)
+            return _set_aside(campaign, post, wording.too_often(_replies_an_hour(campaign)), tags)
     return _answer(campaign, post, tags, _resolve(campaign, post, tags))
 
 
 def _permitted_tags(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> tuple[str, ...]:
     if campaign.trusts(post.author_id):
         return tags
-    own = player_tags(campaign.db, post.author_id, tags) if post.author_id else ()
+    own = player_tags(campaign.db, post.author_id, tags, post.topic_id) if post.author_id else ()
     if others := tuple(tag for tag in tags if tag not in own):
         text = wording.untrusted(post.author, post.author_id)
         tell_gm_of_post(campaign, AlertKind.UNTRUSTED_TAGS, text, post, others)
@@ -166,8 +167,13 @@ def _may_be_posted_again(campaign: Campaign, post: InboxPost, tags: tuple[str, .
     )
 
 
+def _replies_an_hour(campaign: Campaign) -> int:
+    players_roll = rulebooks.current(campaign.db).players_roll
+    return ROLLING_PLAYER_REPLIES_AN_HOUR if players_roll else PLAYER_REPLIES_AN_HOUR
+
+
 def _asks_too_often(campaign: Campaign, post: InboxPost) -> bool:
     if post.author_id is None or campaign.role_of(post.author_id) is not Role.PLAYER:
         return False
     since = campaign.clock() - timedelta(hours=1)
-    return outbox.count_for_author(campaign.db, post.author_id, since) >= PLAYER_REPLIES_AN_HOUR
+    return outbox.count_for_author(campaign.db, post.author_id, since) >= _replies_an_hour(campaign)

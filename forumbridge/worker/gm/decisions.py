@@ -31,7 +31,7 @@ def _require_permission(campaign: Campaign, post: InboxPost) -> None:
     if campaign.trusts(post.author_id):
         return
     tags = tags_in(post.text, campaign.db, post.topic_id)
-    if not (post.author_id and player_tags(campaign.db, post.author_id, tags)):
+    if not (post.author_id and player_tags(campaign.db, post.author_id, tags, post.topic_id)):
         raise ForumbridgeError(
             Text(
                 f"{post.author} n'est pas un compte MJ ou PNJ. Ajoutez-le d'abord dans les "

@@ -15,7 +15,6 @@ from forumbridge.admin.views.shared.gm import can_tell_topic, gm_name, tell_topi
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.admin.web.previews import Preview, PreviewedForm
-from forumbridge.game.commands.rolls.rolling import order_of
 from forumbridge.game.page_actions import rolls
 from forumbridge.game.page_actions.notices import Notice
 from storage.rolls import Roll
@@ -51,11 +50,8 @@ class Amended:
 
 def correct(number: int) -> ResponseReturnValue:
     roll = roll_or_404(number)
-    if request.method == "POST":
-        form = CorrectionForm()
-    else:
-        order = order_of(roll.present.terms)
-        form = CorrectionForm(data=vars(order), versions_seen=len(roll.versions))
+    opened = {} if request.method == "POST" else {"versions_seen": len(roll.versions)}
+    form = CorrectionForm(corrects=roll.present.terms, data=opened)
     seen = int(text) if (text := str(form.versions_seen.data)[:9]).isdecimal() else 0
 
     def command() -> Notice:

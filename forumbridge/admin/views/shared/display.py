@@ -1,7 +1,5 @@
 """What the templates need to show the game: its words, its numbers and links to the board."""
 
-from enum import StrEnum
-
 from flask import Blueprint, request, url_for
 from flask.blueprints import BlueprintSetupState
 
@@ -10,49 +8,76 @@ from forumbridge.admin.web.translation import say
 from forumbridge.game.text import vocabulary
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import as_text
+from forumbridge.game.wording.health import state_name
 from forumbridge.game.wording.history import change_text, history_line
-from forumbridge.game.wording.rolls import EVENTS, roll_title, threshold_breakdown
+from forumbridge.game.wording.money import money
+from forumbridge.game.wording.rolls import (
+    EVENTS,
+    amount_breakdown,
+    outcome_name,
+    roll_title,
+    what_is_rolled,
+)
+from forumbridge.game.wording.working import threshold_breakdown, throw_breakdown
 from forumbridge.language import Text
-from rules.progression import xp_for_level
-from rules.sheet import Tally
-from rules.skills import Attribute, Skill
+from rules.health import Condition
+from rules.sheet import Sheet, Tally, stats_of
 from storage.origins import Origin
 
 blueprint = Blueprint("game_display", __name__)
 
 _FILTERS = ("show", "name", "character_id", "skill", "outcome", "topic_id")
-_WORDS: dict[StrEnum, Text] = {
+_WORDS: dict[str, Text] = {
     member: word
-    for words in (
-        vocabulary.FIELDS,
-        vocabulary.OUTCOMES,
-        vocabulary.CONDITIONS,
-        vocabulary.KINDS,
-        EVENTS,
-    )
+    for words in (vocabulary.OUTCOMES, vocabulary.CONDITIONS, vocabulary.KINDS, EVENTS)
     for member, word in words.items()
 }
+_TONES = {Condition.WOUNDED: "warn", Condition.BADLY_WOUNDED: "bad", Condition.UNCONSCIOUS: "bad"}
 
 
 @blueprint.record_once
 def _install(state: BlueprintSetupState) -> None:
     environment = state.app.jinja_env
     environment.filters.update(
-        word=lambda member: say(_WORDS[member]),
+        word=lambda member: say(_WORDS[member]) if member in _WORDS else _label(member),
+        label=_label,
         figure=lambda number: say(as_text(number)),
-        change=lambda change: say(change_text(change)),
+        money=lambda amount: say(money(amount, context.rulebook())),
+        change=lambda change: say(change_text(change, context.rulebook())),
         working=lambda terms: say(threshold_breakdown(terms)),
+        rolled=lambda terms: say(what_is_rolled(terms)),
         roll_title=lambda number: say(roll_title(number)),
     )
     environment.globals.update(
-        Attribute=Attribute,
         Tally=Tally,
-        skills_by_name=lambda: sorted(Skill, key=lambda skill: fold(say(_WORDS[skill]))),
-        history_line=history_line,
-        xp_for_level=xp_for_level,
+        rulebook=context.rulebook,
+        stats_of=stats_of,
+        skills_by_name=lambda: sorted(context.rulebook().skills, key=lambda k: fold(_label(k))),
+        money_name=money_name,
+        state_name=state_name,
+        gauge_tone=_gauge_tone,
+        outcome_name=outcome_name,
+        throw_breakdown=throw_breakdown,
+        amount_breakdown=amount_breakdown,
+        history_line=lambda item: history_line(item, context.rulebook()),
         post_url_of=post_url_of,
         same_list=same_list,
     )
+
+
+def _label(field: str) -> str:
+    return say(vocabulary.label_of(field, context.rulebook()))
+
+
+def money_name() -> str:
+    return say(vocabulary.name_of(Tally.CREDITS, context.rulebook()))
+
+
+def _gauge_tone(sheet: Sheet, gauge: str) -> str:
+    if gauge == Tally.HP:
+        return _TONES.get(sheet.condition, "good")
+    state = sheet.state(gauge)
+    return "warn" if state and state.wound < 0 else ""
 
 
 def post_url_of(origin: Origin) -> str | None:

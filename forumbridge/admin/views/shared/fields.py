@@ -1,6 +1,6 @@
 """The fields that the forms of the game share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -115,3 +115,16 @@ def offer_characters(*fields: PickField, npcs_of: Iterable[Topic] = ()) -> None:
         groups.append(("", [(c.id, c.name) for c in characters.several(db, list(unlisted))]))
     for field in fields:
         field.groups = groups
+
+
+def key_field(
+    label: str, words: Callable[[Any], Mapping[str, Text]], **options: Any
+) -> SelectField:
+    """A key of the form's rulebook, or None for "". ``words`` gives the choices, from the form."""
+
+    def choices(form: Any, _field: SelectField) -> list[SelectChoice]:
+        return [SelectChoice(key, say(word)) for key, word in words(form).items()]
+
+    return SelectField(
+        label, [Optional()], coerce=lambda key: key or None, choices=choices, **options
+    )

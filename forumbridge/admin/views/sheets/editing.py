@@ -10,7 +10,7 @@ from flask_babel import gettext
 from werkzeug import Response
 
 from forumbridge.admin.views.shared.gm import gm_name
-from forumbridge.admin.views.sheets.form import SheetForm, values_of
+from forumbridge.admin.views.sheets.form import BaseSheetForm, sheet_form, values_of
 from forumbridge.admin.views.sheets.lookups import set_up_or, sheet_or_404
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, press, submit
@@ -21,7 +21,7 @@ from forumbridge.game.page_actions import sheets
 
 
 @contextmanager
-def _each_cause_beside_its_field(form: SheetForm) -> Iterator[None]:
+def _each_cause_beside_its_field(form: BaseSheetForm) -> Iterator[None]:
     try:
         yield
     except GameError as error:
@@ -31,7 +31,7 @@ def _each_cause_beside_its_field(form: SheetForm) -> Iterator[None]:
 
 
 def new() -> ResponseReturnValue:
-    form = SheetForm()
+    form = sheet_form(context.rulebook())()
 
     def create() -> Done:
         with _each_cause_beside_its_field(form):
@@ -46,9 +46,9 @@ def new() -> ResponseReturnValue:
 def edit(character_id: int) -> ResponseReturnValue:
     character = sheet_or_404(character_id)
     if request.method == "POST":
-        form = SheetForm()
+        form = sheet_form(context.rulebook())()
     else:
-        form = SheetForm(data=values_of(character))
+        form = sheet_form(context.rulebook())(data=values_of(character))
         form.open_on(character)
 
     def save() -> Done:

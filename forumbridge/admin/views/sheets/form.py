@@ -1,6 +1,7 @@
 """The form of a whole sheet. Each field is named after what it sets."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from flask import abort
@@ -10,8 +11,10 @@ from wtforms import HiddenField, StringField, TextAreaField
 from forumbridge.admin.views.shared.fields import lazily, number_field, reason_field, word_field
 from forumbridge.admin.web.forms import AdminForm
 from forumbridge.game.commands.sheets.editing import NO_OWNER, SheetEdit, split_aliases
-from forumbridge.game.text.vocabulary import FIELDS, KINDS
-from rules.sheet import STATS, Tally
+from forumbridge.game.text.vocabulary import KINDS, label_of
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.rulebook import Rulebook
+from rules.sheet import Stat, Tally, stats_of
 from storage.characters import Character, Detail
 
 _DETAILS = [detail for detail in Detail if detail is not Detail.ARCHIVED]
@@ -22,20 +25,27 @@ Values = dict[str, Any]
 
 def values_of(character: Character) -> Values:
     values = {detail.value: getattr(character, detail) for detail in _DETAILS}
-    stats = {name: character.sheet[stat] for name, stat in STATS.items()}
+    stats = {field_of(s): character.sheet[s] for s in stats_of(character.sheet.rulebook)}
     return values | stats | {"aliases": ", ".join(character.aliases)}
 
 
-class SheetForm(AdminForm):
+def _label(detail: Detail) -> Any:
+    return lazily(label_of(detail, DEFAULT_RULEBOOK))
+
+
+class BaseSheetForm(AdminForm):
+    """``sheet_form`` adds the numbers of a game."""
+
+    rulebook: Rulebook
     # The version and the values of the sheet when the form was drawn.
     opened_on = HiddenField()
-    name = StringField(lazily(FIELDS[Detail.NAME]), render_kw={"autocomplete": "off"})
+    name = StringField(_label(Detail.NAME), render_kw={"autocomplete": "off"})
     aliases = StringField(
-        lazily(FIELDS[Detail.ALIASES]),
+        _label(Detail.ALIASES),
         description=lazy_gettext("Other names that tags may use, with commas between them."),
     )
     kind = word_field(
-        lazily(FIELDS[Detail.KIND]),
+        _label(Detail.KIND),
         KINDS,
         description=lazy_gettext("Players never see the sheet of an NPC."),
     )
@@ -43,15 +53,22 @@ class SheetForm(AdminForm):
         lazy_gettext("Player's account number"),
         description=lazy_gettext("It is in the address of their profile: 12 for /u12."),
     )
-    faction = StringField(lazily(FIELDS[Detail.FACTION]))
-    grade = StringField(lazily(FIELDS[Detail.GRADE]))
+    faction = StringField(_label(Detail.FACTION))
+    grade = StringField(_label(Detail.GRADE))
     note = TextAreaField(
-        lazily(FIELDS[Detail.NOTE]),
+        _label(Detail.NOTE),
         description=lazy_gettext("For your eyes only."),
         filters=[lambda text: text and text.replace("\r\n", "\n")],
         render_kw={"rows": 3},
     )
     reason = reason_field()
+
+    def number(self, stat: Stat) -> Any:
+        return self[field_of(stat)]
+
+    def refuse(self, message: str, field: str | None = None) -> None:
+        is_stat = field is not None and field in stats_of(self.rulebook)
+        super().refuse(message, field_of(field) if field and is_stat else field)
 
     def open_on(self, character: Character) -> None:
         self.opened_on.data = json.dumps([character.version, values_of(character)])
@@ -64,7 +81,7 @@ class SheetForm(AdminForm):
             abort(400)
 
     def changes_from(self, before: Values) -> SheetEdit:
-        """Only what the GM has changed. An empty number is 0, but empty HP follow the rules."""
+        """What the GM has changed. An empty number is 0, but an empty gauge follows the rules."""
         typed = self._changed_from(before)
         details: Values = {d.value: typed[d] or "" for d in _DETAILS if d in typed}
         if "aliases" in details:
@@ -73,9 +90,12 @@ class SheetForm(AdminForm):
             details["owner_id"] = details["owner_id"] or NO_OWNER
         if "kind" in details:
             details["kind"] = details["kind"] or None
-        stats = {stat: typed[name] or 0 for name, stat in STATS.items() if name in typed}
-        if self[Tally.HP].data is None:
-            stats.pop(Tally.HP, None)
+        stats = {
+            stat: typed[name] or 0
+            for stat in stats_of(self.rulebook)
+            if (name := field_of(stat)) in typed
+            and not (stat in self.rulebook.gauges and typed[name] is None)
+        }
         return SheetEdit(**details, stats=stats)
 
     def catch_up_with(self, character: Character) -> None:
@@ -94,9 +114,21 @@ class SheetForm(AdminForm):
         self.open_on(character)
 
     def _changed_from(self, before: Values) -> Values:
-        names = [*(detail.value for detail in _DETAILS), *STATS]
+        names = [*(detail.value for detail in _DETAILS), *map(field_of, stats_of(self.rulebook))]
         return {name: self[name].data for name in names if self[name].data != before.get(name)}
 
 
-for _name, _stat in STATS.items():
-    setattr(SheetForm, _name, number_field(lazily(FIELDS[_stat]), signed=_stat in _POINTS))
+def field_of(stat: Stat) -> str:
+    """A field is named by its key, unless that means something else to a form."""
+    taken = ("once", "archive", "meta", "rulebook", "csrf_token", "form_errors", "wtforms")
+    is_taken = stat in taken or stat.startswith(("validate_", "filter_", "stat_"))
+    return f"stat_{stat}" if is_taken or hasattr(BaseSheetForm, stat) else str(stat)
+
+
+@lru_cache(maxsize=8)
+def sheet_form(rulebook: Rulebook) -> type[BaseSheetForm]:
+    numbers = {
+        field_of(stat): number_field(lazily(label_of(stat, rulebook)), signed=stat in _POINTS)
+        for stat in stats_of(rulebook)
+    }
+    return type("SheetForm", (BaseSheetForm,), {"rulebook": rulebook, **numbers})

@@ -2,8 +2,9 @@
 
 from flask import abort, request
 
+from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import say
-from forumbridge.game.files.columns import ALL_COLUMNS, AnyColumn, label_of
+from forumbridge.game.files.columns import AnyColumn, all_columns_of, label_of
 from forumbridge.game.files.headings import ColumnChoices
 from forumbridge.game.files.parsing import Choices
 
@@ -11,7 +12,8 @@ _IGNORE = "ignore"
 
 
 def column_options() -> list[tuple[str, str]]:
-    return [(column.value, say(label_of(column))) for column in ALL_COLUMNS]
+    rulebook = context.rulebook()
+    return [(str(column), say(label_of(column, rulebook))) for column in all_columns_of(rulebook)]
 
 
 def choices_sent() -> Choices:
@@ -20,7 +22,7 @@ def choices_sent() -> Choices:
     if tab != request.form.get("tab_shown"):
         # The other lists were about the tab that the GM is leaving.
         return Choices(tab)
-    meanings: dict[str, AnyColumn | None] = {column.value: column for column in ALL_COLUMNS}
+    meanings: dict[str, AnyColumn | None] = {str(c): c for c in all_columns_of(context.rulebook())}
     meanings[_IGNORE] = None
     try:
         columns: ColumnChoices = {

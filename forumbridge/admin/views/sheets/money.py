@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 
 from forumbridge.admin.views.shared import fields
+from forumbridge.admin.views.shared.display import money_name
 from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
 from forumbridge.admin.views.sheets.lookups import sheet_or_404
 from forumbridge.admin.web import context
@@ -90,7 +91,7 @@ def transfer(character_id: int) -> ResponseReturnValue:
             raise Refusal(gettext("Choose a character."), "payee_id")
         return _from_form(awards.transfer, form, payer_id=character_id)()
 
-    return _page(character_id, gettext("Transfer credits"), form, command)
+    return _page(character_id, gettext("Transfer %(money)s", money=money_name()), form, command)
 
 
 def extend(character_id: int, loan_id: int) -> ResponseReturnValue:

@@ -14,8 +14,6 @@ from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, press, submit
 from forumbridge.forum.markup.render import render_for_a_person
 from forumbridge.game.page_actions import players, sheets
-from rules.sheet import STATS
-from rules.skills import Attribute, Skill
 from storage import loans
 
 
@@ -35,8 +33,8 @@ def points(character_id: int) -> ResponseReturnValue:
     character, here = sheet_or_404(character_id), url_for(".points", character_id=character_id)
 
     def spend() -> Done:
-        ability = STATS.get(request.form.get("ability", ""))
-        if not isinstance(ability, Skill | Attribute):
+        ability = request.form.get("ability", "")
+        if ability not in context.rulebook().abilities:
             raise Refusal(gettext("Choose a skill or an attribute."))
         version = request.form.get("version", -1, type=int)
         notice = sheets.spend_points(

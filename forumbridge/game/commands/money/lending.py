@@ -29,6 +29,7 @@ def lend(
     days: int,
     reason: str,
 ) -> Lent:
+    context.require(Tally.CREDITS)
     check_amount(amount)
     check_range(rate_percent, 0, MAX_RATE_PERCENT, Text("Taux", "Rate"), "rate_percent")
     due_at = context.game.now + _term(days)
@@ -41,6 +42,7 @@ def lend(
 
 
 def repay(context: CommandContext, character_id: int, amount: int, reason: str) -> Repaid:
+    context.require(Tally.CREDITS)
     check_amount(amount)
     character = context.with_sheet(character_id)
     debts = {loan.id: loan.owed for loan in loans.open_loans(context.db, character_id)}
@@ -74,7 +76,7 @@ def extend(context: CommandContext, loan_id: int, days: int, reason: str) -> Loa
     writer = LedgerWriter(context, CommandKind.EXTEND, reason)
     change = change_by(LoanField.DELAY, int(delay.total_seconds()), loan.id)
     writer.write(context.character(loan.character_id), [change])
-    return LoanExtended(context.loan(loan_id), writer.reason)
+    return LoanExtended(context.loan(loan_id), writer.reason, context.rulebook)
 
 
 def write_off(context: CommandContext, loan_id: int, reason: str) -> LoanWrittenOff:
@@ -82,4 +84,4 @@ def write_off(context: CommandContext, loan_id: int, reason: str) -> LoanWritten
     writer = LedgerWriter(context, CommandKind.WRITE_OFF, reason)
     change = change_by(LoanField.DEBT, -loan.owed, loan.id)
     writer.write(context.character(loan.character_id), [change])
-    return LoanWrittenOff(loan, writer.reason)
+    return LoanWrittenOff(loan, writer.reason, context.rulebook)

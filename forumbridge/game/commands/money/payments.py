@@ -7,6 +7,8 @@ from forumbridge.game.commands.results import CreditsChanged, Transferred
 from forumbridge.game.commands.writer import LedgerWriter, change_by
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import check_amount
+from forumbridge.game.text.vocabulary import name_of
+from forumbridge.language import Text
 from rules.money import shares
 from rules.sheet import Tally
 from storage.characters import Character
@@ -18,12 +20,19 @@ def portions(amount: int, count: int, split: bool) -> list[int]:
     return shares(amount, count) if split else [amount] * count
 
 
+def _lack(money: Text) -> Text:
+    """A rulebook does not give its money's gender, so only that of credits is known."""
+    french = "Crédits insuffisants" if money.fr == "crédits" else "Fonds insuffisants"
+    return Text(french, f"Not enough {money.en}")
+
+
 def check_funds(character: Character, needed: int, sign: str = "") -> None:
     held = character.sheet[Tally.CREDITS]
     if needed > held:
         raise refusal(
-            "Crédits insuffisants : {name} en a {held}, et il en faut {needed}.",
-            "Not enough credits: {name} has {held}, and this takes {needed}.",
+            "{lack} : {name} en a {held}, et il en faut {needed}.",
+            "{lack}: {name} has {held}, and this takes {needed}.",
+            lack=_lack(name_of(Tally.CREDITS, character.sheet.rulebook)),
             name=character.name,
             held=held,
             needed=needed,
@@ -33,6 +42,7 @@ def check_funds(character: Character, needed: int, sign: str = "") -> None:
 def change_credits(
     context: CommandContext, ids: Sequence[int], amount: int, split: bool, reason: str
 ) -> list[CreditsChanged]:
+    context.require(Tally.CREDITS)
     writer = LedgerWriter(context, CommandKind.CREDITS, reason)
     results = []
     for id_, portion in zip(ids, portions(amount, len(ids), split), strict=True):
@@ -46,6 +56,7 @@ def change_credits(
 def transfer(
     context: CommandContext, payer_id: int, payee_id: int, amount: int, reason: str
 ) -> Transferred:
+    context.require(Tally.CREDITS)
     check_amount(amount)
     if payer_id == payee_id:
         raise refusal(

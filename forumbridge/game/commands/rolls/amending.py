@@ -1,14 +1,14 @@
-"""Correcting, voiding and revealing a roll. The die stays as it fell."""
+"""Correcting, voiding and revealing a roll. The dice stay as they fell."""
 
 from dataclasses import replace
 
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import RollAmended
 from forumbridge.game.commands.rolls import effects
-from forumbridge.game.commands.rolls.rolling import RollOrder, terms_of
+from forumbridge.game.commands.rolls.orders import terms_of
+from forumbridge.game.commands.rolls.rolling import RollOrder, cast
 from forumbridge.game.commands.writer import LedgerWriter, clean_reason
 from forumbridge.game.errors import GameError, refusal
-from rules.roll import outcome
 from rules.sheet import Tally
 from storage import ledger, rolls
 from storage.ledger import Command, CommandKind
@@ -58,12 +58,23 @@ def _amend(context: CommandContext, roll: Roll, version: Version, kind: CommandK
 def _as_then(new: Terms, old: Terms) -> Terms:
     """What the correction leaves alone keeps its value of the day of the roll."""
     if new.character_id is not None and new.character_id == old.character_id:
-        new = replace(new, character=old.character, penalty=old.penalty)
-        if new.skill is old.skill and not (new.rank_given or old.rank_given):
+        then = dict(old.values)
+        values = tuple((name, then.get(name, value)) for name, value in new.values)
+        new = replace(new, character=old.character, values=values)
+        if _reads_wound(new) and _reads_wound(old):
+            new = replace(new, penalty=old.penalty)
+        if new.skill == old.skill and not (new.rank_given or old.rank_given):
             new = replace(new, rank=old.rank)
     if new.target_id == old.target_id:
         new = replace(new, target=old.target, target_ac=old.target_ac)
-    return new
+    targets = {target.id: target for target in old.targets}
+    return replace(new, more_targets=tuple(targets.get(t.id, t) for t in new.more_targets))
+
+
+def _reads_wound(terms: Terms) -> bool:
+    return terms.check is not None and "wound" in terms.check.uses(
+        terms.given_threshold is not None
+    )
 
 
 def _check_conscious(context: CommandContext, character_id: int, as_of: int | None) -> None:
@@ -73,10 +84,11 @@ def _check_conscious(context: CommandContext, character_id: int, as_of: int | No
         if ledger.first_command_on(context.db, character_id) > as_of:
             return
         hp -= ledger.applied_since(context.db, character_id, Tally.HP, as_of)
-    if not hp:
+    if not hp and character.sheet.rulebook.hp:
         raise refusal(
-            "{name} est hors de combat (0 PV) : ce jet ne peut pas être le sien.",
-            "{name} is unconscious (0 HP): this roll cannot be theirs.",
+            "{name} est hors de combat (0 {hp}) : ce jet ne peut pas être le sien.",
+            "{name} is unconscious (0 {hp}): this roll cannot be theirs.",
+            hp=character.sheet.rulebook.hp.name,
             name=character.name,
         ).about("character_id")
 
@@ -92,15 +104,12 @@ def correct(
     old = roll.present.terms
     if order.character_id is not None and order.character_id != old.character_id:
         _check_conscious(context, order.character_id, as_of)
-    terms = _as_then(terms_of(context, replace(order, secret=old.secret)), old)
+    terms = _as_then(terms_of(context, replace(order, secret=old.secret), old.rulebook), old)
     # To refuse this for a secret roll would let its terms be guessed.
     if terms == old and not roll.present.hidden:
         raise refusal("Cette correction ne change rien au jet.", "This correction changes nothing.")
-    version = replace(
-        _next_version(context, roll, Event.CORRECTED, reason),
-        terms=terms,
-        outcome=outcome(roll.die, terms.threshold, context.game.house_rules),
-    )
+    version = replace(_next_version(context, roll, Event.CORRECTED, reason), terms=terms)
+    version = cast(context.game, roll.key, roll.place, version, roll.versions)
     return _amend(context, roll, version, CommandKind.CORRECT)
 
 

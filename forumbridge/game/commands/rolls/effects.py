@@ -1,4 +1,4 @@
-"""What the rolls and blows of one post do to hit points, and how that follows a correction."""
+"""What the rolls and blows of one post do to gauges, and how that follows a correction."""
 
 from dataclasses import dataclass, replace
 
@@ -8,15 +8,18 @@ from forumbridge.game.commands.writer import LedgerWriter
 from rules import health
 from rules.gauges import Move, Step
 from rules.house import HouseRules
-from rules.sheet import Stat, Tally
-from rules.skills import Skill
+from rules.sheet import Stat, Tally, stat_named
 from storage import blows, gauge_steps, ledger, rolls
 from storage.blows import Blow
 from storage.characters import Character
 from storage.database import Database
 from storage.gauge_steps import GaugeStep
 from storage.ledger import Change, CommandKind
-from storage.rolls import Roll, Version
+from storage.roll_terms import Purpose, Target
+from storage.rolls import Roll, Terms, Version
+
+# By character, the successful roll whose armour has met no blow yet.
+_Guards = dict[int | None, Terms]
 
 
 @dataclass(frozen=True)
@@ -25,60 +28,80 @@ class Effect:
     hp: int
     first_aid: bool = False
     armour: Armour | None = None
+    is_care: bool = False  # which, unlike first aid, also works at 0
+    gauge: Stat = Tally.HP  # the one that ``hp`` is added to
 
     def step(self, house_rules: HouseRules) -> GaugeStep:
         unless_empty = self.first_aid and not health.first_aid_helps(0, house_rules)
-        return GaugeStep(self.target_id, Tally.HP, Step(Move.ADD, self.hp, unless_empty))
+        return GaugeStep(self.target_id, self.gauge, Step(Move.ADD, self.hp, unless_empty))
 
 
 def cause_of(event: Roll | Blow) -> str:
     return f"roll:{event.number}" if isinstance(event, Roll) else f"blow:{event.id}"
 
 
+def causes_of(roll: Roll) -> list[str]:
+    """One for each target, and one even with none, since a correction may give it one."""
+    more = range(2, len(roll.present.terms.targets) + 1)
+    return [cause_of(roll), *(f"{cause_of(roll)}/{number}" for number in more)]
+
+
 def takes_effect(version: Version) -> bool:
-    """A secret roll never does, since its effect would give it away."""
-    return version.outcome.succeeded and not version.void and not version.terms.secret
+    """Whether it is a success that counts. A secret one never does: that would give it away."""
+    return bool(version.outcome and version.outcome.succeeded) and _counts(version)
+
+
+def _counts(version: Version) -> bool:
+    return not version.void and not version.terms.secret
 
 
 def effects_due(db: Database, key: str) -> dict[str, Effect]:
     """By cause, as the post's rolls now stand.
 
-    The post is gone through in order, since Resistance holds until the next raw blow.
+    The post is gone through in order, since a skill's armour holds until the next raw blow.
     """
     events: list[Roll | Blow] = [*rolls.with_key(db, key), *blows.with_key(db, key)]
     events.sort(key=lambda e: (e.number, 0) if isinstance(e, Roll) else (e.after_roll, e.id))
-    resisting: set[int | None] = set()
+    guards: _Guards = {}
     due = {}
     for event in events:
         if isinstance(event, Blow):
-            due[cause_of(event)] = _raw(event.target_id, event.target_ac, event.damage, resisting)
-        elif takes_effect(event.present):
-            terms = event.present.terms
-            if effect := _on_target(terms, resisting):
-                due[cause_of(event)] = effect
-            if terms.skill is Skill.RESISTANCE:
-                resisting.add(terms.character_id)
+            due[cause_of(event)] = _raw(event.target_id, event.target_ac, event.damage, guards)
+            continue
+        version, terms = event.present, event.present.terms
+        if _counts(version) and version.amount is not None:
+            for cause, target in zip(causes_of(event), terms.targets, strict=False):
+                due[cause] = _on_target(version, version.amount, target, guards)
+        if takes_effect(version) and terms.ability and terms.ability.armour:
+            guards[terms.character_id] = terms
     return due
 
 
-def _on_target(terms: rolls.Terms, resisting: set[int | None]) -> Effect | None:
-    if terms.target_id is None:
-        return None
-    if terms.skill is Skill.FIRST_AID:
-        return Effect(terms.target_id, health.first_aid_hp(terms.rank), first_aid=True)
-    if terms.damage is None:
-        return None
-    if terms.raw:
-        return _raw(terms.target_id, terms.target_ac, terms.damage, resisting)
-    return Effect(terms.target_id, -terms.damage)
+def _on_target(version: Version, amount: int, target: Target, guards: _Guards) -> Effect:
+    terms, row = version.terms, version.row
+    if terms.purpose is Purpose.CARE:
+        return Effect(target.id, amount, is_care=True)
+    if terms.ability and terms.ability.heals:
+        return Effect(target.id, amount, first_aid=True)
+    gauge = stat_named(row.gauge) if row else Tally.HP
+    is_as_given = row is None or (terms.weapon and row.takes_weapon)
+    if terms.rulebook.armour is None or (is_as_given and not terms.raw):
+        return Effect(target.id, -amount, gauge=gauge)
+    return replace(_raw(target.id, target.ac, amount, guards), gauge=gauge)
 
 
-def _raw(target_id: int, ac: int, damage: int, resisting: set[int | None]) -> Effect:
-    resisted = target_id in resisting
-    resisting.discard(target_id)
-    stopped = health.armour(ac, resisted)
+def guarded_armour(guard: Terms, ac: int) -> int:
+    """What a success with this roll's skill makes of an armour."""
+    armour = guard.ability.armour if guard.ability else None
+    return max(0, armour.value(guard.names | {"ac": ac})) if armour else ac
+
+
+def _raw(target_id: int, ac: int, damage: int, guards: _Guards) -> Effect:
+    guard = guards.pop(target_id, None)
+    stopped = guarded_armour(guard, ac) if guard else ac
+    skill = guard.ability.name if guard and guard.ability else None
     lost = health.damage_through(damage, stopped)
-    return Effect(target_id, -lost, armour=Armour(damage, stopped, resisted))
+    return Effect(target_id, -lost, armour=Armour(damage, stopped, guard is not None, skill))
 
 
 def apply(writer: LedgerWriter, effect: Effect, cause: str | None = None) -> HealthChanged:
@@ -86,7 +109,10 @@ def apply(writer: LedgerWriter, effect: Effect, cause: str | None = None) -> Hea
     due = effect.step(writer.context.game.house_rules)
     after = writer.move(before, due.gauge, due.step, cause)
     too_late = due.step.is_wasted_on(before.sheet[due.gauge])
-    return HealthChanged(before, after, effect.hp, not effect.first_aid, effect.armour, too_late)
+    is_damage = not (effect.first_aid or effect.is_care)
+    return HealthChanged(
+        before, after, effect.hp, is_damage, effect.armour, too_late, gauge=due.gauge
+    )
 
 
 @dataclass(frozen=True)
@@ -107,7 +133,7 @@ def apply_amendment(
     for cause in old | new:
         if old.get(cause) != new.get(cause):
             due = [new[cause].step(writer.context.game.house_rules)] if cause in new else []
-            was, now = _rewrite(writer, cause, due, cause == cause_of(amended))
+            was, now = _rewrite(writer, cause, due, cause in causes_of(amended))
             for key in was | now:
                 asked = now.get(key, 0) - was.get(key, 0)
                 revision = _Revision(cause, asked, key not in was, key not in now)
@@ -151,7 +177,7 @@ def _settle(
         standing = ledger.entries_in_effect(db, first.cause)
         own = (entry.id for entry in standing if entry.character_id == character_id)
         change = replace(change, reverses=max(own, default=None), takes_back=True)
-    result = replayed(before, writer.write(before, [change]))
+    result = replayed(before, writer.write(before, [change]), gauge)
     if effect and effect.first_aid:
         return replace(result, beyond_first_aid=effect.hp > 0 and not result.after.sheet[gauge])
     if writer.kind is CommandKind.UNDO or first.is_gone:
@@ -160,5 +186,6 @@ def _settle(
     return replace(result, asked=min(asked, 0), armour=effect.armour if effect else None)
 
 
-def replayed(before: Character, after: Character) -> HealthChanged:
-    return HealthChanged(before, after, 0, after.sheet.hp < before.sheet.hp, replayed=True)
+def replayed(before: Character, after: Character, gauge: Stat = Tally.HP) -> HealthChanged:
+    is_damage = after.sheet[gauge] < before.sheet[gauge]
+    return HealthChanged(before, after, 0, is_damage, replayed=True, gauge=gauge)

@@ -1,7 +1,7 @@
 """Setting a sheet's values as given, from a form or from a file."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from forumbridge.game.commands.context import CommandContext
@@ -10,10 +10,10 @@ from forumbridge.game.errors import GameError, SeveralErrors, refusal
 from forumbridge.game.limits import MAX_ALIASES, MAX_BALANCE, check_length, check_range, stat_range
 from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.text.folding import tidy
-from forumbridge.game.text.vocabulary import FIELDS
-from rules.gauges import GAUGES, Move, Step
-from rules.health import hp_with_strength, maximum_hp
-from rules.sheet import Stat, Tally
+from forumbridge.game.text.vocabulary import label_of
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.gauges import Move, Step, followed
+from rules.sheet import Sheet, Stat, stat_named
 from rules.skills import Attribute
 from storage import characters
 from storage.characters import Character, Detail, DetailValue, Kind
@@ -65,21 +65,47 @@ def _check_aliases(aliases: tuple[str, ...]) -> None:
         check_spelling(alias, Detail.ALIASES)
 
 
-def faults_in(edit: SheetEdit, strength_now: int = 0) -> list[GameError]:
-    """All but the clashes between names, which show once the sheet is written."""
+def _stat_checks(edit: SheetEdit, sheet: Sheet) -> Iterator[Callable[[], None]]:
+    """A value that stays is not judged again: a new rulebook may have left it past its maximum."""
+    rulebook = sheet.rulebook
+    edited = _edited(sheet, {stat: max(0, value) for stat, value in edit.stats.items()})
+    for stat, value in edit.stats.items():
+        if stat in rulebook.gauges:
+            yield partial(
+                check_range, value, 0, edited.maximum(stat), label_of(stat, rulebook), stat
+            )
+        elif value != sheet[stat]:
+            low, high = stat_range(stat, rulebook)
+            yield partial(check_range, value, low, high, label_of(stat, rulebook), stat)
+
+
+def _edited(sheet: Sheet, stats: Mapping[Stat, int]) -> Sheet:
+    return replace(sheet, values={**sheet.values, **stats})
+
+
+def faults_in(
+    edit: SheetEdit, strength_now: int = 0, sheet: Sheet | None = None
+) -> list[GameError]:
+    """All but the clashes between names, which show once the sheet is written.
+
+    ``sheet`` is the one being edited: by default, one of the default game with this much Force.
+    """
+    sheet = sheet or Sheet({Attribute.STRENGTH: strength_now}, None, DEFAULT_RULEBOOK)
     checks: list[Callable[[], None]] = [
         partial(_check_aliases, edit.aliases or ()),
         partial(
-            check_range, edit.owner_id or 0, 0, MAX_BALANCE, FIELDS[Detail.OWNER], Detail.OWNER
+            check_range,
+            edit.owner_id or 0,
+            0,
+            MAX_BALANCE,
+            label_of(Detail.OWNER, sheet.rulebook),
+            Detail.OWNER,
         ),
     ]
     if edit.name is not None:
         checks.insert(0, partial(check_spelling, tidy(edit.name), Detail.NAME))
     checks += [partial(check_length, getattr(edit, d) or "", n, d) for d, n in _LONGEST.items()]
-    max_hp = maximum_hp(max(0, edit.stats.get(Attribute.STRENGTH, strength_now)))
-    for stat, value in edit.stats.items():
-        low, high = (0, max_hp) if stat is Tally.HP else stat_range(stat)
-        checks.append(partial(check_range, value, low, high, FIELDS[stat], stat))
+    checks += _stat_checks(edit, sheet)
     faults = []
     for check in checks:
         try:
@@ -94,28 +120,36 @@ def refuse(faults: list[GameError]) -> None:
         raise SeveralErrors(faults)
 
 
+def with_full_gauges(blank: Sheet, stats: Mapping[Stat, int]) -> dict[Stat, int]:
+    """The values of a new character: these, and each other gauge at its maximum."""
+    sheet = _edited(blank, stats)
+    return {**{stat_named(key): sheet.maximum(key) for key in sheet.rulebook.gauges}, **stats}
+
+
+def first_steps(blank: Sheet, stats: Mapping[Stat, int]) -> dict[Stat, Step]:
+    return {stat_named(key): Step(Move.SET, stats[key]) for key in blank.rulebook.gauges}
+
+
 def create(context: CommandContext, edit: SheetEdit) -> Character:
-    """With full hit points and 0 elsewhere, unless the edit says otherwise."""
-    refuse(faults_in(edit if edit.name is not None else SheetEdit(name="")))
+    """With full gauges and 0 elsewhere, unless the edit says otherwise."""
+    empty = Sheet(rulebook=context.rulebook)
+    refuse(faults_in(edit if edit.name is not None else SheetEdit(name=""), sheet=empty))
     blank = characters.add_blank(context.db)
-    stats = {Tally.HP: maximum_hp(edit.stats.get(Attribute.STRENGTH, 0)), **edit.stats}
+    stats = with_full_gauges(empty, edit.stats)
     changes = changes_to_reach(blank, {Detail.ARCHIVED: False, **_details(edit)}, stats)
-    steps = {gauge: Step(Move.SET, stats[gauge]) for gauge in GAUGES}
-    return LedgerWriter(context, CommandKind.CREATE).write(blank, changes, steps)
+    return LedgerWriter(context, CommandKind.CREATE).write(
+        blank, changes, first_steps(empty, stats)
+    )
 
 
 def update(
     context: CommandContext, character: Character, edit: SheetEdit, reason: str = ""
 ) -> tuple[Character, list[Change]]:
-    strength = character.sheet[Attribute.STRENGTH]
-    refuse(faults_in(edit, strength))
-    new_strength = edit.stats.get(Attribute.STRENGTH, strength)
-    unset: dict[Stat, int] = {
-        Tally.HP: hp_with_strength(character.sheet.hp, strength, new_strength)
-    }
+    refuse(faults_in(edit, sheet=character.sheet))
+    unset = followed(character.sheet, _edited(character.sheet, edit.stats))
     stats = {**unset, **edit.stats}
     # A file that repeats a gauge's value does not set it.
-    steps = {g: Step(Move.SET, stats[g]) for g in GAUGES if stats[g] != unset[g]}
+    steps = {gauge: Step(Move.SET, stats[gauge]) for gauge in unset if stats[gauge] != unset[gauge]}
     changes = changes_to_reach(character, _details(edit), stats)
     writer = LedgerWriter(context, CommandKind.EDIT, reason)
     return writer.write(character, changes, steps), changes

@@ -11,7 +11,7 @@ from forumbridge.game.commands.results import HealthChanged
 from forumbridge.game.commands.rolls import effects
 from forumbridge.game.commands.writer import LedgerWriter
 from forumbridge.game.limits import check_amount
-from rules.gauges import GAUGES, Move, Step
+from rules.gauges import Move, Step, level_of
 from rules.sheet import Tally
 from storage import blows
 from storage.gauge_steps import GaugeStep
@@ -24,7 +24,7 @@ def _passes_over(
     character = writer.context.in_play(due.character_id)
     if character.id not in batched or character.sheet.hp:
         return False
-    writer.record(due, GAUGES[due.gauge].level(character.sheet), cause)
+    writer.record(due, level_of(character.sheet, due.gauge), cause)
     return True
 
 
@@ -47,6 +47,7 @@ def wound(
     batched: Collection[int] = (),
 ) -> list[HealthChanged]:
     check_amount(amount, low=0)
+    context.require(Tally.HP)
     writer = LedgerWriter(context, CommandKind.DAMAGE, reason)
     return _strike(writer, [(effects.Effect(id_, -amount), None) for id_ in ids], batched)
 
@@ -59,8 +60,9 @@ def wound_raw(
     reason: str,
     batched: Collection[int] = (),
 ) -> list[HealthChanged]:
-    """Less each one's armour, which a Resistance roll under the same key may have doubled."""
+    """Less each one's armour, which a roll under the same key may have raised."""
     check_amount(amount, low=0)
+    context.require(Tally.HP)
     writer = LedgerWriter(context, CommandKind.DAMAGE, reason)
     dealt = [
         blows.add(context.db, key, id_, context.in_play(id_).sheet[Tally.AC], amount) for id_ in ids
@@ -79,6 +81,7 @@ def heal(
     """With no amount, up to the maximum."""
     if amount is not None:
         check_amount(amount, low=0)
+    context.require(Tally.HP)
     writer = LedgerWriter(context, CommandKind.HEAL, reason)
     results = []
     for before in map(context.in_play, ids):

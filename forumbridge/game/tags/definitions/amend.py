@@ -1,20 +1,26 @@
 """``corriger`` and ``annuler``: second thoughts on an earlier roll."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from forumbridge.game.commands.results import Result
 from forumbridge.game.commands.rolls import amending
-from forumbridge.game.commands.rolls.rolling import RollOrder, order_of
+from forumbridge.game.commands.rolls.orders import order_of, without_unused
+from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.tags import who
-from forumbridge.game.tags.definitions.roll import CIRCUMSTANCES, RANK, SKILL, as_typed
+from forumbridge.game.tags.definitions.roll import as_typed
+from forumbridge.game.tags.definitions.roll_fields import RANK, THRESHOLD, roll_fields
 from forumbridge.game.tags.grammar.field import Field
 from forumbridge.game.tags.grammar.fields import NOTE, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import GM_ONLY, TagDefinition, example
+from forumbridge.game.text.phrases import as_text
 from forumbridge.language import Text
-from storage.rolls import Roll
+from rules.rulebook import Rulebook
+from storage import rolls
+from storage.rolls import Roll, Terms
 
 ROLL_NUMBER = Field(
     "number",
@@ -41,10 +47,26 @@ def _with_roller(post: RunningPost, reading: Reading, order: RollOrder) -> RollO
     return replace(order, character_id=who.only_one(post, names), name="", rank=None)
 
 
+def _rulebook_of_roll(post: RunningPost, reading: Reading) -> Rulebook | None:
+    roll = rolls.get(post.context.db, reading.get(ROLL_NUMBER) or 0)
+    return roll.present.terms.rulebook if roll else None
+
+
+def _corrected(post: RunningPost, reading: Reading, terms: Terms) -> RollOrder:
+    """What the roll had and can no longer use is dropped. What the tag gives never is."""
+    order, given = _with_roller(post, reading, order_of(terms)), reading.given
+    if order.skill in terms.rulebook.attributes and "attribute" in given:
+        order = replace(order, skill=None)
+    kept = without_unused(as_typed(post, reading, order), terms.rulebook)
+    typed = {
+        name: given[name] for name in ("rank", "difficulty", "bonus", "modifier") if name in given
+    }
+    return replace(kept, **typed)
+
+
 def _correct(post: RunningPost, reading: Reading) -> list[Result]:
     roll = _earlier_roll(post, reading)
-    order = _with_roller(post, reading, order_of(roll.present.terms))
-    order = as_typed(post, reading, replace(order, skill=reading.get(SKILL) or order.skill))
+    order = _corrected(post, reading, roll.present.terms)
     try:
         return [
             amending.correct(
@@ -65,24 +87,6 @@ def _void(post: RunningPost, reading: Reading) -> list[Result]:
     return [amending.void(post.context, _earlier_roll(post, reading).number, reading.note)]
 
 
-CORRECT = TagDefinition(
-    keyword=Text("corriger", "correct"),
-    title=Text("Corriger un jet", "Correcting a roll"),
-    examples=(
-        example(
-            "Le dé reste, les effets suivent",
-            "The die stays, the effects follow",
-            "[corriger 42 | facile]",
-            "[correct 42 | easy]",
-        ),
-    ),
-    required=(ROLL_NUMBER,),
-    optional=(WHO, SKILL, *CIRCUMSTANCES, NOTE),
-    effect=_correct,
-    roles=GM_ONLY,
-    new_names_with=RANK,
-)
-
 VOID = TagDefinition(
     keyword=Text("annuler", "void"),
     title=Text("Annuler un jet", "Voiding a roll"),
@@ -99,3 +103,35 @@ VOID = TagDefinition(
     effect=_void,
     roles=GM_ONLY,
 )
+
+
+def _sample_change(rulebook: Rulebook) -> Text:
+    levels, used = rulebook.difficulties, rulebook.first_check.uses()
+    level = levels.get("easy") or next((each for each in levels.values() if not each.default), None)
+    if level and "difficulty" in used:
+        return as_text(level.name)
+    return as_text("mod +1" if "mod" in used else "Mira")
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    fields = roll_fields(rulebook)
+    yield TagDefinition(
+        keyword=Text("corriger", "correct"),
+        title=Text("Corriger un jet", "Correcting a roll"),
+        examples=(
+            example(
+                "Le dé reste, les effets suivent",
+                "The die stays, the effects follow",
+                "[corriger 42 | {change}]",
+                "[correct 42 | {change}]",
+                change=_sample_change(rulebook),
+            ),
+        ),
+        required=(ROLL_NUMBER,),
+        optional=(WHO, fields.skill, fields.check, fields.dice, *fields.circumstances, NOTE),
+        effect=_correct,
+        roles=GM_ONLY,
+        new_names_with=(RANK, THRESHOLD),
+        rulebook_of=_rulebook_of_roll,
+    )
+    yield VOID

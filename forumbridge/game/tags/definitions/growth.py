@@ -1,25 +1,20 @@
 """``xp``, ``progression`` and ``fiche``."""
 
+from collections.abc import Iterator
+
 from forumbridge.game.commands.results import Result, SheetShown
 from forumbridge.game.commands.sheets import growth
 from forumbridge.game.tags import who
-from forumbridge.game.tags.grammar.field import Field, choice
+from forumbridge.game.tags.definitions.roll_fields import things_field
+from forumbridge.game.tags.grammar.field import Field
 from forumbridge.game.tags.grammar.fields import AMOUNT, NOTE, NUMBER, SPLIT, WHO, signed_number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
-from forumbridge.game.tags.tag import GM_ONLY, OWNERS_TOO, TagDefinition, example
-from forumbridge.game.text.vocabulary import SKILLS, spellings
+from forumbridge.game.tags.tag import GM_ONLY, OWNERS_TOO, Example, TagDefinition, example
 from forumbridge.language import Text
-from rules.skills import Attribute, Skill
+from rules.rulebook import Rulebook
 from storage import loans
 
-_ABILITIES: tuple[Skill | Attribute, ...] = (*Skill, *Attribute)
-ABILITY = choice(
-    "ability",
-    Text("compétence ou attribut", "skill or attribute"),
-    {ability: spellings(ability) for ability in _ABILITIES},
-    SKILLS[Skill.VIGILANCE],
-)
 RANKS = Field(
     "ranks", Text("rangs", "ranks"), rf"{NUMBER}(?: ?(?:rangs?|ranks?))?", signed_number_in
 )
@@ -33,7 +28,7 @@ def _award(post: RunningPost, reading: Reading) -> list[Result]:
 def _train(post: RunningPost, reading: Reading) -> list[Result]:
     ranks = next(iter(reading.all(RANKS)), 1)
     ids = who.everyone(post, reading.names())
-    return [growth.train(post.context, id_, reading.one(ABILITY), ranks) for id_ in ids]
+    return [growth.train(post.context, id_, reading.given["ability"], ranks) for id_ in ids]
 
 
 def _show(post: RunningPost, reading: Reading) -> list[Result]:
@@ -61,29 +56,6 @@ XP = TagDefinition(
     roles=GM_ONLY,
 )
 
-TRAIN = TagDefinition(
-    keyword=Text("progression", "train"),
-    title=Text("Dépenser des points", "Spending points"),
-    examples=(
-        example(
-            "Deux rangs de compétence",
-            "Two ranks of a skill",
-            "[progression Kaël | Pilotage | +2]",
-            "[train Kaël | Piloting | +2]",
-        ),
-        example(
-            "Un point d'attribut",
-            "An attribute point",
-            "[progression Kaël | For]",
-            "[train Kaël | Strength]",
-        ),
-    ),
-    required=(WHO, ABILITY),
-    optional=(RANKS,),
-    effect=_train,
-    roles=OWNERS_TOO,
-)
-
 SHEET = TagDefinition(
     keyword=Text("fiche", "sheet"),
     title=Text("Fiche", "Sheet"),
@@ -93,3 +65,42 @@ SHEET = TagDefinition(
     effect=_show,
     roles=OWNERS_TOO,
 )
+
+
+def _training_examples(rulebook: Rulebook) -> Iterator[Example]:
+    if skill := rulebook.skills.get("piloting") or next(iter(rulebook.skills.values()), None):
+        yield example(
+            "Deux rangs de compétence",
+            "Two ranks of a skill",
+            "[progression Kaël | {x} | +2]",
+            "[train Kaël | {x} | +2]",
+            x=skill.name,
+        )
+    if attribute := rulebook.attributes.get("for") or next(
+        iter(rulebook.attributes.values()), None
+    ):
+        yield example(
+            "Un point d'attribut",
+            "An attribute point",
+            "[progression Kaël | {x}]",
+            "[train Kaël | {x}]",
+            x=attribute.name,
+        )
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    if rulebook.levels:
+        yield XP
+    if rulebook.levels and rulebook.abilities:
+        label = Text("compétence ou attribut", "skill or attribute")
+        abilities = {**rulebook.skills, **rulebook.attributes}
+        yield TagDefinition(
+            keyword=Text("progression", "train"),
+            title=Text("Dépenser des points", "Spending points"),
+            examples=tuple(_training_examples(rulebook)),
+            required=(WHO, things_field("ability", label, abilities, "vigilance")),
+            optional=(RANKS,),
+            effect=_train,
+            roles=OWNERS_TOO,
+        )
+    yield SHEET

@@ -1,15 +1,20 @@
 """``crédits``, ``transfert``, ``prêt`` and ``remboursement``."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from forumbridge.game.commands.money import lending, payments
 from forumbridge.game.commands.results import Result
 from forumbridge.game.tags import who
 from forumbridge.game.tags.grammar import fields
-from forumbridge.game.tags.grammar.field import Field, NameField
+from forumbridge.game.tags.grammar.field import Field, NameField, any_of
 from forumbridge.game.tags.grammar.fields import AMOUNT, DAYS, NOTE, NUMBER, SPLIT, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
+from forumbridge.game.text.phrases import as_text, capitalised
 from forumbridge.language import Text
+from rules.rulebook import Rulebook
 
 PAYEE = NameField("payee_id", Text("vers", "to"), "vers|to|a", ("vers", "to", "à"))
 RATE = Field(
@@ -31,42 +36,25 @@ TERM = Field(
 
 def _credits(post: RunningPost, reading: Reading) -> list[Result]:
     ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
-    amount = reading.one(fields.SIGNED_AMOUNT)
+    amount = reading.given["amount"]
     return [*payments.change_credits(post.context, ids, amount, split, reading.note)]
 
 
 def _transfer(post: RunningPost, reading: Reading) -> list[Result]:
     payer, payee = (who.only_one(post, reading.names(field)) for field in (WHO, PAYEE))
-    return [payments.transfer(post.context, payer, payee, reading.one(AMOUNT), reading.note)]
+    return [payments.transfer(post.context, payer, payee, reading.given["amount"], reading.note)]
 
 
 def _lend(post: RunningPost, reading: Reading) -> list[Result]:
     borrower = who.only_one(post, reading.names())
-    amount, rate, days = reading.one(AMOUNT), reading.one(RATE), reading.one(TERM)
+    amount, rate, days = reading.given["amount"], reading.one(RATE), reading.one(TERM)
     return [lending.lend(post.context, borrower, amount, rate, days, reading.note)]
 
 
 def _repay(post: RunningPost, reading: Reading) -> list[Result]:
     borrower = who.only_one(post, reading.names())
-    return [lending.repay(post.context, borrower, reading.one(AMOUNT), reading.note)]
+    return [lending.repay(post.context, borrower, reading.given["amount"], reading.note)]
 
-
-CREDITS = TagDefinition(
-    keyword=Text("crédits", "credits"),
-    title=Text("Crédits", "Credits"),
-    examples=(
-        example(
-            "Un gain, avec son motif",
-            "A gain, with its reason",
-            '[crédits Kaël | +1 000 | "prime"]',
-            '[credits Kaël | +1,000 | "bounty"]',
-        ),
-        example("Une dépense", "A payment", "[crédits Kaël | -250]", "[credits Kaël | -250]"),
-    ),
-    required=(WHO, fields.SIGNED_AMOUNT),
-    optional=(SPLIT, NOTE),
-    effect=_credits,
-)
 
 TRANSFER = TagDefinition(
     keyword=Text("transfert", "transfer"),
@@ -115,3 +103,41 @@ REPAY = TagDefinition(
     optional=(NOTE,),
     effect=_repay,
 )
+
+
+def _in_money(definition: TagDefinition, names: tuple[str, ...]) -> TagDefinition:
+    """Its amount may be followed by the money's name."""
+    pattern = rf"{NUMBER} ?{any_of(names)}"
+    required = tuple(
+        replace(field, second_pattern=pattern)
+        if isinstance(field, Field) and field.name == "amount"
+        else field
+        for field in definition.required
+    )
+    return replace(definition, required=required)
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    if rulebook.money is None:
+        return
+    name = as_text(rulebook.money.name)
+    credits = TagDefinition(
+        keyword=name,
+        other_keywords=("crédits", "credits"),
+        title=capitalised(name),
+        examples=(
+            example(
+                "Un gain, avec son motif",
+                "A gain, with its reason",
+                '[{x} Kaël | +1 000 | "prime"]',
+                '[{x} Kaël | +1,000 | "bounty"]',
+                x=name,
+            ),
+            example("Une dépense", "A payment", "[{x} Kaël | -250]", "[{x} Kaël | -250]", x=name),
+        ),
+        required=(WHO, fields.SIGNED_AMOUNT),
+        optional=(SPLIT, NOTE),
+        effect=_credits,
+    )
+    for definition in (credits, TRANSFER, LOAN, REPAY):
+        yield _in_money(definition, rulebook.money.spellings)

@@ -1,104 +1,127 @@
-"""``jet``: one roll for each name."""
+"""``jet``: one roll for each name. ``dé``: free dice, or a check that needs no sheet."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from forumbridge.game.commands.results import Result, RollSkipped
 from forumbridge.game.commands.rolls import rolling
+from forumbridge.game.commands.rolls.orders import check_of
 from forumbridge.game.commands.rolls.rolling import RollOrder
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import refusal
+from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.tags import who
-from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField, choice, flag
-from forumbridge.game.tags.grammar.fields import NOTE, NUMBER, RAW, WHO, number_after, number_in
+from forumbridge.game.tags.authors import Role
+from forumbridge.game.tags.definitions.roll_examples import dice_examples, roll_examples
+from forumbridge.game.tags.definitions.roll_fields import (
+    RANK,
+    SECRET,
+    TARGET,
+    THRESHOLD,
+    roll_fields,
+)
+from forumbridge.game.tags.grammar.field import Named
+from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
-from forumbridge.game.tags.tag import TagDefinition, example
-from forumbridge.game.text.folding import fold
-from forumbridge.game.text.phrases import phrase
-from forumbridge.game.text.vocabulary import SKILLS, spellings
+from forumbridge.game.tags.tag import NARRATORS, OWNERS_TOO, TagDefinition
 from forumbridge.language import Text
-from rules.roll import MAX_BONUS, Difficulty
-from rules.skills import Skill
+from rules.rulebook import HP, Rulebook
+from storage import characters
+from storage.roll_terms import Purpose
+
+_AS_GIVEN = ("skill", "check", "attribute", "difficulty", "bonus", "modifier", "rank", "threshold")
+_OPEN_TO_PLAYERS = {"character_id", "skill", "attribute", "check", "dice", "target_id", "note"}
 
 
-def _bonus(typed: str) -> int:
-    bonus = number_in(typed)
-    if not 0 <= bonus <= MAX_BONUS:
-        text = phrase(
-            "Le bonus RP va de 0 à +{most}. Tout autre modificateur s'écrit avec « mod ».",
-            "The RP bonus goes from 0 to +{most}. Any other modifier is written with “mod”.",
-            most=MAX_BONUS,
-        )
-        raise GameError(text, fix=f"mod {bonus:+}")
-    return bonus
+def _with_fields(reading: Reading, order: RollOrder) -> RollOrder:
+    """``order``, with each field that the tag gives, names apart."""
+    given = reading.given
+    if "attribute" in given and not ("skill" in given or order.skill):
+        given["skill"] = given.pop("attribute")
+    order = replace(order, **{name: given[name] for name in _AS_GIVEN if name in given})
+    if "dice" in given and _are_damage(reading, order):
+        if "damage" in given:
+            raise refusal("Les dégâts sont donnés deux fois.", "The damage is given twice.").about(
+                "dice", fix=""
+            )
+        given["damage"] = given["dice"], False
+    elif "dice" in given:
+        purpose = Purpose.FREE if order.purpose is Purpose.CHECK else order.purpose
+        order = replace(order, purpose=purpose, dice=given["dice"])
+    if "damage" in given:
+        amount, raw = given["damage"]
+        number, dice = (None, amount) if isinstance(amount, str) else (amount, "")
+        order = replace(order, damage=number, damage_dice=dice, raw=raw)
+    return replace(order, raw=True) if given.get("raw") else order
 
 
-def _damage(typed: str) -> tuple[int, bool]:
-    folded = fold(typed)
-    return abs(number_in(typed)), "brut" in folded or "raw" in folded
-
-
-_HARM = r"(?:degats?|damages?)"
-_RAW = r"(?:bruts?|raw)"
-_NO_NUMBER_NEXT = rf"\b(?!(?: {_RAW})? ?[:=]? ?[+-]? ?[0-9])"
-
-SKILL = choice(
-    "skill",
-    Text("compétence", "skill"),
-    {skill: spellings(skill) for skill in Skill},
-    SKILLS[Skill.VIGILANCE],
-)
-DIFFICULTY = choice(
-    "difficulty", Text("difficulté", "difficulty"), {d: spellings(d) for d in Difficulty}
-)
-BONUS = Field(
-    "bonus",
-    Text("bonus RP", "RP bonus"),
-    rf"{number_after('bonus rp', 'rp bonus', 'bonus', 'rp')}|{NUMBER}(?: ?rp{_NO_NUMBER_NEXT})?",
-    _bonus,
-)
-MODIFIER = Field(
-    "modifier", Text("mod", "mod"), number_after("modificateur", "modifier", "mod"), number_in
-)
-RANK = Field("rank", Text("rang", "rank"), number_after("rang", "rank"), number_in)
-TARGET = NameField("target_id", Text("sur", "on"), "sur|contre|on", ("sur", "contre", "on"))
-DAMAGE = Field(
-    "damage",
-    Text("dégâts", "damage"),
-    rf"(?:{_HARM}(?: {_RAW})?|{_RAW}(?: {_HARM})?) ?[:=]? ?{NUMBER}(?: ?(?:pv|hp))?"
-    rf"|{NUMBER} ?{_HARM}{_NO_NUMBER_NEXT}",
-    _damage,
-)
-SECRET = flag("secret", "secret")
-# Named after the fields of ``RollOrder`` that they set.
-_AS_GIVEN: tuple[Field[object], ...] = (DIFFICULTY, BONUS, MODIFIER, RANK)
-CIRCUMSTANCES: tuple[AnyField, ...] = (*_AS_GIVEN, TARGET, DAMAGE, RAW)
+def _are_damage(reading: Reading, order: RollOrder) -> bool:
+    """Dice beside a skill, a check or a target are its damage. Alone, they are the roll."""
+    has_more = order.skill or order.check or "target_id" in reading.fields_given
+    return order.purpose is Purpose.CHECK and bool(has_more)
 
 
 def as_typed(post: RunningPost, reading: Reading, order: RollOrder) -> RollOrder:
-    """``order``, with each circumstance that the tag gives."""
-    given: dict[str, Any] = {f.name: value for f in _AS_GIVEN for value in reading.all(f)}
-    order = replace(order, **given)
-    for damage, raw in reading.all(DAMAGE):
-        order = replace(order, damage=damage, raw=raw)
+    """``order``, with all that the tag gives but who rolls."""
+    order = _with_fields(reading, order)
     if targets := reading.names(TARGET):
-        order = replace(order, target_id=who.only_one(post, targets))
-    return replace(order, raw=True) if reading.get(RAW) else order
+        target_id = who.only_one(post, targets, anyone=True)
+        order = replace(order, target_id=target_id, more_target_ids=())
+    return order
+
+
+def _is_for_players(rulebook: Rulebook, reading: Reading) -> bool:
+    if not reading.fields_given <= _OPEN_TO_PLAYERS:
+        return False
+    if "dice" in reading.fields_given:
+        is_free = reading.fields_given <= {"character_id", "dice", "note"}
+        return is_free and rulebook.anyone_rolls_free_dice
+    order = _with_fields(reading, RollOrder())
+    check = check_of(order, rulebook)
+    return check is not None and check.owner_may_roll and order.attribute is None
 
 
 def _orders(post: RunningPost, names: list[Named], shared: RollOrder) -> list[RollOrder]:
+    if not names:
+        return [_by_nobody_named(post, shared)]
     orders = []
+    needs_no_sheet = shared.rank is not None or shared.threshold is not None
     for named in who.counted_out(post, names):
-        if named.bearers is None and shared.rank is not None:
+        if named.bearers is None and needs_no_sheet:
             orders.append(replace(shared, name=named.spelling))
         else:
-            orders += [replace(shared, character_id=id_) for id_ in who.ids_of(post, named)]
+            orders += [replace(shared, character_id=id_) for id_ in who.everyone(post, [named])]
     return orders
 
 
-def _roll(post: RunningPost, reading: Reading) -> list[Result]:
+def _by_nobody_named(post: RunningPost, order: RollOrder) -> RollOrder:
+    """A player's free dice bear their account's name, and their check is their character's."""
+    if post.author.role is not Role.PLAYER:
+        return order
+    if order.purpose is Purpose.FREE:
+        return replace(order, name=post.author.name[:MAX_NAME_LENGTH])
+    own = characters.owned_by(post.context.db, post.author.account_id)
+    if len(own) != 1:
+        raise refusal(
+            "Nommez celui de vos personnages qui fait ce jet.",
+            "Name which of your characters makes this roll.",
+        )
+    return replace(order, character_id=own[0].id)
+
+
+def make(post: RunningPost, order: RollOrder, place: int) -> Result:
+    """The roll, or in a draft its odds."""
     context = post.context
-    shared = RollOrder(reading.one(SKILL), note=reading.note, secret=bool(reading.get(SECRET)))
+    terms = rolling.checked_terms(context, order)
+    if rolling.is_unconscious(context, order.character_id):
+        return RollSkipped(terms.character, post.rulebook.gauges[HP].name)
+    if post.draft:
+        return rolling.plan(context, order)
+    return rolling.roll(context, terms, post.key, place)
+
+
+def _roll(post: RunningPost, reading: Reading) -> list[Result]:
+    shared = RollOrder(note=reading.note, secret=bool(reading.get(SECRET)))
     orders = _orders(post, reading.names(), as_typed(post, reading, shared))
     who.check_once_each(post, [o.character_id for o in orders if o.character_id is not None])
     batches = [n for n in reading.names() if who.is_batch(n) and n.count is None]
@@ -106,63 +129,46 @@ def _roll(post: RunningPost, reading: Reading) -> list[Result]:
     fallen = set(who.everyone(post, batches)) - set(still_up)
     results: list[Result] = [*wiped_out]
     for order, place in zip(orders, post.take_places(len(orders)), strict=True):
-        # Planned even for the fallen: a wrong tag is wrong whoever is still standing.
-        planned = rolling.plan(context, order)
         if order.character_id in fallen:
-            continue
-        if rolling.is_unconscious(context, order.character_id):
-            results.append(RollSkipped(planned.terms.character))
-        elif post.draft:
-            results.append(planned)
+            # A wrong tag is wrong whoever is still standing.
+            rolling.checked_terms(post.context, order)
         else:
-            results.append(rolling.roll(context, planned.terms, post.key, place))
+            results.append(make(post, order, place))
     return results
 
 
-ROLL = TagDefinition(
-    keyword=Text("jet", "roll"),
-    other_keywords=("check",),
-    title=Text("Jets", "Rolls"),
-    examples=(
-        example(
-            "Un jet, avec sa difficulté et le bonus RP",
-            "A roll, with its difficulty and the RP bonus",
-            "[jet Kaël | Armes de Tir | difficile | +2]",
-            "[roll Kaël | Ranged Weapons | hard | +2]",
-        ),
-        example(
-            "Plusieurs personnages",
-            "Several characters",
-            "[jet Kaël, Mira | Vigilance]",
-            "[roll Kaël, Mira | Vigilance]",
-        ),
-        example(
-            "Des PNJ sans fiche",
-            "NPCs with no sheet",
-            "[jet Garde x4 | Armes de Tir | rang 10]",
-            "[roll Guard x4 | Ranged Weapons | rank 10]",
-        ),
-        example(
-            "Une attaque, qui blesse si elle réussit",
-            "An attack, which wounds on a success",
-            "[jet Kaël | Tir | sur Mira | dégâts 12]",
-            "[roll Kaël | Ranged | on Mira | damage 12]",
-        ),
-        example(
-            "Premiers secours : 2 PV par rang",
-            "First aid: 2 HP a rank",
-            "[jet Mira | Premiers secours | sur Kaël]",
-            "[roll Mira | First Aid | on Kaël]",
-        ),
-        example(
-            "Un autre modificateur, une note, un résultat caché",
-            "Another modifier, a note, a hidden result",
-            '[jet Kaël | Survie | mod -1 | "tempête" | secret]',
-            '[roll Kaël | Survival | mod -1 | "storm" | secret]',
-        ),
-    ),
-    required=(WHO, SKILL),
-    optional=(*CIRCUMSTANCES, SECRET, NOTE),
-    effect=_roll,
-    new_names_with=RANK,
-)
+def _is_about_dice(reading: Reading) -> bool:
+    """``[De retour | Coruscant]`` and ``[de Kaël]`` are prose; with its accent, ``dé`` is not."""
+    names_a_check = "check" in reading.fields_given and not reading.faults
+    has_accent = reading.typed.text.lower().startswith("dé ")
+    near_miss = has_accent and any(fault.is_near_miss for fault in reading.faults)
+    return names_a_check or near_miss
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    fields = roll_fields(rulebook)
+    needs_skill = "rank" in rulebook.first_check.uses()
+    others = (*fields.circumstances, SECRET, NOTE)
+    roll = TagDefinition(
+        keyword=Text("jet", "roll"),
+        other_keywords=("check",),
+        title=Text("Jets", "Rolls"),
+        examples=tuple(roll_examples(rulebook)),
+        required=(WHO, fields.skill) if needs_skill else (WHO,),
+        optional=(*(() if needs_skill else (fields.skill,)), fields.check, fields.dice, *others),
+        effect=_roll,
+        roles=OWNERS_TOO if rulebook.players_roll else NARRATORS,
+        new_names_with=(RANK, THRESHOLD),
+        is_for_players=_is_for_players,
+    )
+    yield roll
+    yield replace(
+        roll,
+        keyword=Text("dé", "dice"),
+        other_keywords=("dés",),
+        title=Text("Dés libres", "Free dice"),
+        examples=tuple(dice_examples(rulebook)),
+        required=(),
+        optional=(WHO, fields.skill, fields.check, fields.free_dice, *others),
+        is_meant=_is_about_dice,
+    )

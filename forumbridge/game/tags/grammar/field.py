@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 from forumbridge.game.names.roster import Bearers
@@ -12,6 +13,8 @@ from forumbridge.language import Text
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
+NOTHING = "(?!)"
+"""A pattern that never matches."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,14 @@ class Field(Generic[T_co]):
     words: tuple[str, ...] = ()  # offered for a near miss
     sample: Text | None = None  # offered when it is missing
     repeats: bool = False
+    # Tried only on a tag that cannot be read without, and never ahead of a character's name.
+    second_pattern: str = ""
+    second_words: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()  # the fields that make a required one optional, by name
+
+    @cached_property
+    def second_regex(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{self.second_pattern or NOTHING}){WORD_END}")
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -44,6 +55,7 @@ class NameField:
     label: Text
     prefix: str = ""
     words: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -56,7 +68,8 @@ AnyField = Field[object] | NameField
 def any_of(spellings: Iterable[str]) -> str:
     """A pattern for these words, singular or plural, longest first."""
     phrases = sorted({fold(spelling) for spelling in spellings}, key=lambda s: (-len(s), s))
-    return "(?:" + "|".join("[ -]?".join(map(_either_number, p.split())) for p in phrases) + ")"
+    patterns = ("[ -]?".join(map(_either_number, phrase.split())) for phrase in phrases)
+    return f"(?:{'|'.join(patterns) or NOTHING})"
 
 
 def _either_number(word: str) -> str:
@@ -65,23 +78,41 @@ def _either_number(word: str) -> str:
 
 def chooser(options: Mapping[T, Iterable[str]]) -> Callable[[str], T]:
     """Finds which option a text names. The longest wins: "très facile" holds "facile"."""
-    patterns = {value: re.compile(any_of(words)) for value, words in options.items()}
+    # Only the options whose letters are in the text are tried, as there may be hundreds.
+    letters = [(_letters(word), word, value) for value, words in options.items() for word in words]
 
     def choose(typed: str) -> T:
-        folded = fold(typed)
-        found = {
-            value: max(map(len, p.findall(folded)), default=0) for value, p in patterns.items()
-        }
-        return max(found, key=found.__getitem__)
+        folded, present = fold(typed), _letters(typed)
+        found = [
+            (len(match), value)
+            for needed, word, value in letters
+            if needed in present
+            for match in re.findall(any_of([word]), folded)
+        ]
+        return max(found, key=itemgetter(0), default=(0, letters[0][2]))[1]
 
     return choose
 
 
+def _letters(text: str) -> str:
+    return re.sub("[ s-]", "", fold(text))
+
+
 def choice(
-    name: str, label: Text, options: Mapping[T, Iterable[str]], sample: Text | None = None
+    name: str,
+    label: Text,
+    options: Mapping[T, Iterable[str]],
+    sample: Text | None = None,
+    second_options: Mapping[T, Iterable[str]] | None = None,
 ) -> Field[T]:
+    """``second_options`` has all the spellings, with those that only a second reading tries."""
+    every = second_options or options
     words = tuple(word for spellings in options.values() for word in spellings)
-    return Field(name, label, any_of(words), chooser(options), words, sample)
+    more = tuple({w: None for each in every.values() for w in each}.keys() - set(words))
+    meaning = chooser(every)
+    return Field(
+        name, label, any_of(words), meaning, words, sample, False, any_of(more), tuple(sorted(more))
+    )
 
 
 def flag(name: str, *words: str) -> Field[bool]:

@@ -1,15 +1,21 @@
 """The fields that several tags share."""
 
 import re
+from typing import TypeVar
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import MAX_AMOUNT
+from forumbridge.game.tags.grammar.dice import DICE, dice_in
 from forumbridge.game.tags.grammar.field import Field, NameField, any_of, choice, flag
 from forumbridge.game.tags.grammar.numbers import whole_number
 from forumbridge.game.text.folding import APOSTROPHES, DOUBLE_QUOTES, fold
 from forumbridge.game.text.phrases import phrase
+from forumbridge.game.text.vocabulary import spellings_of
 from forumbridge.language import Text
+from rules.rulebook import Rulebook
+from rules.sheet import Tally
 
+T = TypeVar("T")
 DAYS = r"(?:jours?|days?|j)"
 # Wide enough to catch "1,5" and refuse it. In "500 100 jours" the space parts two numbers.
 DIGITS = rf"[0-9]+(?:[.,'][0-9]+| [0-9]{{3}}(?![0-9]| ?%| ?{DAYS}\b))*"
@@ -39,13 +45,27 @@ def signed_number_in(typed: str) -> int:
     return number
 
 
+def with_dice(field: Field[T], rulebook: Rulebook) -> Field[T | str]:
+    """An amount that may also be an expression, whose meaning is then its text."""
+
+    def meaning(typed: str) -> T | str:
+        found = re.match(DICE, fold(typed))
+        return dice_in(found[0], rulebook) if found else field.meaning(typed)
+
+    words = spellings_of(Tally.HP, rulebook)
+    pattern = rf"{DICE}{_UNIT}|(?:{DICE}|{NUMBER}) ?{any_of(words)}"
+    return Field(
+        field.name, field.label, field.pattern, meaning, field.words, field.sample, False, pattern
+    )
+
+
 def _amount(sample: str, signed: bool = False) -> Field[int]:
     meaning = signed_number_in if signed else number_in
     label = Text("montant", "amount")
     return Field("amount", label, NUMBER + _UNIT, meaning, sample=Text(sample, sample))
 
 
-WHO = NameField("character_id", Text("personnage", "character"))
+WHO = NameField("character_id", Text("personnage", "character"), unless=("check", "dice"))
 AMOUNT = _amount("10")
 SIGNED_AMOUNT = _amount("+100", signed=True)
 RAW = flag("raw", "brut", "raw")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.names.absence import why_absent
@@ -25,6 +25,11 @@ class Fault:
     text: Text
     span: tuple[int, int] | None = None
     fix: str | None = None  # what to write in that span
+    is_near_miss: bool = False
+
+
+class _NearMiss(GameError):
+    pass
 
 
 class Reading:
@@ -37,6 +42,7 @@ class Reading:
         required: Sequence[AnyField],
         language: Language,
         fields_of_all_tags: Sequence[AnyField] = (),
+        is_trial: bool = False,
     ) -> None:
         self.typed = scanner.typed
         self.fields_of_all_tags = fields_of_all_tags
@@ -47,7 +53,17 @@ class Reading:
         self._pieces: dict[AnyField, list[Piece]] = {}
         pieces = list(scanner.pieces(start))
         present = {piece.field for piece in pieces}
-        self._missing = [field for field in required if field not in present]
+        names = {field.name for field in present if field}
+        self._missing = [
+            field for field in required if field not in present and names.isdisjoint(field.unless)
+        ]
+        self.fields_given = frozenset(names)
+        # Of each name that somebody has, even past a fault.
+        self.bearers = [each.bearers for each in pieces if each.field is WHO and each.bearers]
+        # A first reading that fails is followed by a second, so its faults need no words.
+        if is_trial and (None in present or self._missing):
+            self.faults.append(Fault(Text("", "")))
+            return
         for previous, piece in zip([None, *pieces], pieces, strict=False):
             if len(self.faults) < _MOST_FAULTS:
                 self._take(piece, previous)
@@ -62,6 +78,15 @@ class Reading:
     def one(self, field: Field[T]) -> T:
         """For a required field."""
         return self.all(field)[0]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The values of each field by its name, for the fields that a rulebook makes."""
+        return {
+            field.name: values if field.repeats else values[0]
+            for field, values in self._values.items()
+            if isinstance(field, Field)
+        }
 
     def names(self, field: NameField = WHO) -> list[Named]:
         return cast(list[Named], self._values.get(field, []))
@@ -89,7 +114,8 @@ class Reading:
             self._values.setdefault(field, []).append(self._meaning(field, piece))
             self._pieces.setdefault(field, []).append(piece)
         except GameError as error:
-            self.faults.append(Fault(error.text, (piece.start, piece.end), error.fix))
+            is_near_miss = isinstance(error, _NearMiss)
+            self.faults.append(Fault(error.text, (piece.start, piece.end), error.fix, is_near_miss))
 
     def _meaning(self, field: AnyField, piece: Piece) -> object:
         if isinstance(field, NameField):
@@ -119,7 +145,12 @@ class Reading:
         raise GameError(text, fix="")
 
     def _words(self) -> list[str]:
-        return [word for field in self._scanner.fields for word in field.words]
+        return [word for field in self._scanner.fields for word in self._words_of(field)]
+
+    def _words_of(self, field: AnyField) -> tuple[str, ...]:
+        if self._scanner.second_reading and isinstance(field, Field):
+            return field.words + field.second_words
+        return field.words
 
     def _not_understood(self, typed: str) -> GameError:
         if _STRAY_PUNCTUATION.fullmatch(typed):
@@ -134,7 +165,10 @@ class Reading:
             self._drop_missing(rest, bool(prefix), is_name=True)
             return absent
         names = self._scanner.roster.resembling(rest)
-        guess = nearest(rest, names if prefix else [*names, *self._words()])
+        firm = [word for field in self._scanner.fields for word in field.words]
+        # A rulebook's other words are many and short, so only a close one is offered.
+        guess = None if prefix else nearest(rest, [*names, *self._words()], 0.8)
+        guess = guess or nearest(rest, names if prefix else [*names, *firm])
         if guess is not None and guess != typed:
             self._drop_missing(guess, bool(prefix), guess in names)
             text = phrase(
@@ -143,7 +177,7 @@ class Reading:
                 typed=quoted(rest),
                 guess=guess,
             )
-            return GameError(text, fix=prefix + guess)
+            return _NearMiss(text, fix=prefix + guess)
         if prefix or self._missing:
             return self._unknown_as(WHO if prefix else self._missing.pop(0), rest)
         text = phrase(
@@ -170,7 +204,7 @@ class Reading:
         self._missing = [
             field
             for field in self._missing
-            if prefixed or not (guess in field.words or (is_name and field is WHO))
+            if prefixed or not (guess in self._words_of(field) or (is_name and field is WHO))
         ]
 
     def _unknown_as(self, field: AnyField, typed: str) -> GameError:

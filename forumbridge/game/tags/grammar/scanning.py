@@ -33,6 +33,7 @@ class Piece:
     name_span: tuple[int, int] = (0, 0)
     bearers: Bearers | None = None
     count: int | None = None
+    by_second_pattern: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Scanner:
     fields: Sequence[AnyField]
     roster: Roster
     new_names: bool = False  # whether a name that nobody has is welcome
+    second_reading: bool = False
 
     def understood(self, position: int = 0, most: int = 20) -> list[Piece] | None:
         """None as soon as anything cannot be read, or past ``most`` pieces."""
@@ -78,9 +80,14 @@ class Scanner:
         if FILLER.match(self.typed.folded, start):
             found = [p for p in found if p.end > self._past(FILLER, start) or p.bearers is None]
 
-        def merit(piece: Piece) -> tuple[int, bool, bool]:
+        def merit(piece: Piece) -> tuple[int, bool, bool, int]:
             # "Tir" is the skill, even if it is also somebody's first name.
-            return piece.end, isinstance(piece.field, Field), piece.field not in filled
+            is_firm, is_field = not piece.by_second_pattern, isinstance(piece.field, Field)
+            if self.second_reading and WHO not in filled and piece.bearers:
+                # A new rulebook may have given a skill the very name of a character.
+                is_field = piece.bearers.usage in (Usage.NAME, Usage.ALIAS)
+                return piece.end, True, is_field, 2
+            return piece.end, is_firm, is_field, piece.field not in filled
 
         return max(found, key=merit, default=None)
 
@@ -89,6 +96,10 @@ class Scanner:
             end = self.typed.end_of(QUOTED, start)
             return Piece(field, start, end) if end and end > start else None
         match = field.regex.match(self.typed.folded, start)
+        if self.second_reading and isinstance(field, Field):
+            second = field.second_regex.match(self.typed.folded, start)
+            if second and second.end() > (match.end() if match else start):
+                return Piece(field, start, second.end(), by_second_pattern=True)
         if match is None:
             return None
         if isinstance(field, NameField):

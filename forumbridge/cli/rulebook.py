@@ -1,0 +1,99 @@
+"""``forumbridge rulebook``: print the campaign's, or check and adopt another."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from forumbridge.cli.console import show, tell, wording
+from forumbridge.config import load_config
+from forumbridge.game.errors import refusal
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebooks.previewing import RulebookPreview, preview_rulebook
+from forumbridge.game.text.phrases import as_text, joined, labelled, phrase, quoted
+from forumbridge.home import Home
+from forumbridge.language import Text
+from forumbridge.rulebook import presets
+from forumbridge.rulebook.faults import RulebookError
+from forumbridge.rulebook.reading import MAX_BYTES
+from forumbridge.text_files import decode_text
+from forumbridge.worker.campaign import offline_game
+from storage.database import memory_database
+
+
+@click.command(
+    help=wording(
+        "Affiche les règles du jeu, ou adopte celles d'un fichier ou d'un modèle : ",
+        "Print the game's rulebook, or adopt a file or a preset: ",
+    )
+    + ", ".join(presets.NAMES)
+    + "."
+)
+@click.argument("file", required=False)
+@click.option(
+    "--check",
+    "only_check",
+    is_flag=True,
+    help=wording("Montre ce que cela ferait, sans rien changer.", "Only show what it would do."),
+)
+@click.pass_obj
+def rulebook(home: Home, file: str | None, only_check: bool) -> None:
+    text = None if file is None else _text_of(file)
+    config = load_config(home) if home.config_file.exists() else None
+    # Looking at a rulebook, or refusing one, makes no campaign.
+    has_campaign = home.database_file.exists() or config is not None
+    with closing(home.open_database() if has_campaign else memory_database()) as db:
+        game = offline_game(db, config)
+        if text is None and not only_check:
+            click.echo(game.rulebook.text.encode(), nl=False)
+            return
+        preview = preview_rulebook(game, game.rulebook.text if text is None else text)
+    if preview.rulebook is None:
+        raise RulebookError(preview.faults)
+    for warning in preview.warnings:
+        tell(labelled(Text("Attention", "Warning"), warning.text))
+    if only_check:
+        _show_checks(preview)
+    for affected in preview.affected:
+        show(labelled(affected.character.name, joined(" ; ", affected.changes)))
+    name = as_text(preview.rulebook.name)
+    if only_check:
+        tell(
+            phrase(
+                "« {x} » : aucune faute. Rien n'a changé.",
+                "“{x}”: no fault. Nothing changed.",
+                x=name,
+            )
+        )
+        return
+    with closing(home.open_database()) as db:
+        adopt_rulebook(offline_game(db, config), "rulebook", preview.rulebook.text)
+    tell(phrase("Les règles « {x} » sont en vigueur.", "The rulebook “{x}” is in force.", x=name))
+
+
+def _text_of(file: str) -> str:
+    """A file comes before the preset of the same name."""
+    path = Path(file)
+    if file in presets.NAMES and not path.is_file():
+        return presets.preset_text(file)
+    if not path.exists():
+        raise refusal(
+            "{file} n'est ni un fichier ni un modèle. Les modèles : {names}.",
+            "{file} is neither a file nor a preset. The presets: {names}.",
+            file=quoted(file),
+            names=", ".join(presets.NAMES),
+        )
+    with path.open("rb") as opened:
+        # Enough to refuse one that is too large, even in UTF-16.
+        return decode_text(opened.read(4 * MAX_BYTES))
+
+
+def _show_checks(preview: RulebookPreview) -> None:
+    for each in preview.checks:
+        situation = joined("", [" (", each.situation, ")"]) if each.situation.fr else ""
+        odds = [phrase("{x} {n} %", "{x} {n}%", x=name, n=n) for name, n in each.outcomes]
+        estimated = Text(" (estimation)", " (estimated)") if each.estimated else ""
+        title = joined("", [each.check.name, situation])
+        show(labelled(title, joined("", [joined(" · ", odds), estimated])))
+    if preview.sample:
+        click.echo(f"\n{preview.sample.plain()}\n")

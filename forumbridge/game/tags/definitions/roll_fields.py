@@ -1,0 +1,138 @@
+"""The fields of a roll, and those that a rulebook's skills, checks and difficulties make."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from forumbridge.game.errors import GameError
+from forumbridge.game.tags.grammar.dice import DICE, check_no_loose_sign, dice_in
+from forumbridge.game.tags.grammar.field import NOTHING, AnyField, Field, NameField, choice, flag
+from forumbridge.game.tags.grammar.fields import NUMBER, RAW, number_after, number_in
+from forumbridge.game.text.folding import fold
+from forumbridge.game.text.phrases import as_text, phrase
+from forumbridge.game.text.vocabulary import bonus_label, firm_spellings
+from forumbridge.language import Text
+from rules.rulebook import Rulebook, Thing
+
+_HARM = r"(?:degats?|damages?)"
+_RAW = r"(?:bruts?|raw)"
+_NO_NUMBER_NEXT = rf"\b(?!(?: {_RAW})? ?[:=]? ?[+-]? ?[0-9])"
+_BEFORE_DAMAGE = rf"(?:{_HARM}(?: {_RAW})?|{_RAW}(?: {_HARM})?) ?[:=]? ?"
+
+MODIFIER = Field(
+    "modifier", Text("mod", "mod"), number_after("modificateur", "modifier", "mod"), number_in
+)
+RANK = Field("rank", Text("rang", "rank"), number_after("rang", "rank"), number_in)
+THRESHOLD = Field(
+    "threshold",
+    Text("seuil", "threshold"),
+    NOTHING,
+    number_in,
+    second_pattern=number_after("seuil", "threshold"),
+)
+TARGET = NameField("target_id", Text("sur", "on"), "sur|contre|on", ("sur", "contre", "on"))
+SECRET = flag("secret", "secret")
+
+
+@dataclass(frozen=True)
+class RollFields:
+    """Each is named after the field of ``RollOrder`` that it sets."""
+
+    skill: Field[str]
+    check: Field[str]
+    dice: Field[str]
+    free_dice: Field[str]  # where no bonus can follow them
+    circumstances: tuple[AnyField, ...]
+
+
+def things_field(
+    name: str, label: Text, things: Mapping[str, Thing], sample: str = ""
+) -> Field[str]:
+    """``sample`` is offered when the field is missing, or else the first of them."""
+    offered = things.get(sample) or next(iter(things.values()), None)
+    return choice(
+        name,
+        label,
+        {key: firm_spellings(thing) for key, thing in things.items()},
+        as_text(offered.name) if offered else None,
+        {key: thing.spellings for key, thing in things.items()},
+    )
+
+
+@lru_cache(maxsize=8)
+def roll_fields(rulebook: Rulebook) -> RollFields:
+    skill = things_field("skill", Text("compétence", "skill"), rulebook.skills, "vigilance")
+    checks = {key: check.spellings for key, check in rulebook.checks.items()}
+    dice = Field(
+        "dice", Text("dés", "dice"), NOTHING, partial(_dice, rulebook), second_pattern=DICE
+    )
+    circumstances: list[AnyField] = [_bonus_field(rulebook), MODIFIER, RANK, THRESHOLD, TARGET]
+    if rulebook.difficulties:
+        label = Text("difficulté", "difficulty")
+        circumstances.insert(0, things_field("difficulty", label, rulebook.difficulties))
+    if "attribute" in rulebook.used_by_checks or any(a.check for a in rulebook.attributes.values()):
+        label = Text("attribut", "attribute")
+        circumstances.append(things_field("attribute", label, rulebook.attributes))
+    if rulebook.gauges:
+        circumstances += [_damage_field(rulebook), *([RAW] if rulebook.armour else [])]
+    return RollFields(
+        skill=replace(skill, unless=("check", "attribute", "threshold", "dice")),
+        check=choice("check", Text("jet", "check"), {}, second_options=checks),
+        dice=dice,
+        free_dice=replace(dice, meaning=partial(dice_in, rulebook=rulebook)),
+        circumstances=tuple(circumstances),
+    )
+
+
+def _dice(rulebook: Rulebook, typed: str) -> str:
+    check_no_loose_sign(typed)
+    return dice_in(typed, rulebook)
+
+
+def _bonus_field(rulebook: Rulebook) -> Field[int]:
+    """Even a game with no bonus has it, to say what a bare ``+2`` should be."""
+    label, bonus = bonus_label(rulebook), rulebook.bonus
+
+    def meaning(typed: str) -> int:
+        number = number_in(typed)
+        if bonus and 0 <= number <= bonus.max:
+            return number
+        if bonus:
+            text = phrase(
+                "Le {label} va de 0 à +{most}. Tout autre modificateur s'écrit avec « mod ».",
+                "The {label} goes from 0 to +{most}. Any other modifier is written with “mod”.",
+                label=label,
+                most=bonus.max,
+            )
+        else:
+            text = Text(
+                "Ce jeu n'a pas de bonus. Un modificateur s'écrit avec « mod ».",
+                "This game has no bonus. A modifier is written with “mod”.",
+            )
+        raise GameError(text, fix=f"mod {number:+}")
+
+    names = bonus.spellings if bonus else ()
+    after = "|".join(re.escape(fold(name)) for name in dict.fromkeys(names)) or NOTHING
+    before = number_after(label.fr, label.en, "bonus", *names)
+    return Field("bonus", label, rf"{before}|{NUMBER}(?: ?(?:{after}){_NO_NUMBER_NEXT})?", meaning)
+
+
+def _damage_field(rulebook: Rulebook) -> Field[tuple[int | str, bool]]:
+    """Its meaning is a number or an expression, and whether it is raw."""
+
+    def meaning(typed: str) -> tuple[int | str, bool]:
+        folded = fold(typed)
+        before = re.match(f"(?:{_BEFORE_DAMAGE})?", folded)
+        dice = re.match(DICE, folded[before.end() if before else 0 :])
+        is_raw = bool(before and re.search(_RAW, before[0]))
+        if dice is None:
+            return abs(number_in(typed)), is_raw
+        check_no_loose_sign(typed)
+        return dice_in(dice[0], rulebook), is_raw
+
+    def pattern(amount: str) -> str:
+        return rf"{_BEFORE_DAMAGE}{amount}(?: ?(?:pv|hp))?|{amount} ?{_HARM}{_NO_NUMBER_NEXT}"
+
+    label = Text("dégâts", "damage")
+    return Field("damage", label, pattern(NUMBER), meaning, second_pattern=pattern(DICE))

@@ -1,0 +1,106 @@
+"""All that is known of a roll before its dice, with the rulebook that it is made under."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from rules.dice.expressions import Expression
+from rules.dice.parsing import parse_expression
+from rules.roll import Difficulty
+from rules.rulebook import Ability, Check, Rulebook
+
+_DIFFICULTIES = {difficulty.value: difficulty for difficulty in Difficulty}
+
+
+class Purpose(StrEnum):
+    """What a roll's own dice are for."""
+
+    CHECK = "check"
+    FREE = "free"
+    DAMAGE = "damage"
+    CARE = "care"
+
+
+class Target(NamedTuple):
+    id: int
+    name: str
+    ac: int
+
+
+def difficulty_named(key: str | None) -> str | None:
+    """A key of the default game as the member of its enum, which is equal to it."""
+    return _DIFFICULTIES.get(key, key) if key else None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What it takes from sheets is copied, so that a correction finds it as it was."""
+
+    character_id: int | None  # None for a name with no sheet
+    character: str  # empty for dice that are nobody's
+    skill: str | None  # or the attribute that is rolled
+    rank: int
+    rank_given: bool  # by the GM, rather than read from a sheet
+    difficulty: str | None
+    bonus: int
+    penalty: int
+    modifier: int
+    target_id: int | None
+    target: str
+    target_ac: int
+    damage: int | None
+    raw: bool
+    note: str
+    secret: bool  # stays true once revealed
+    rulebook: Rulebook = field(default=DEFAULT_RULEBOOK, compare=False, repr=False)
+    check_key: str | None = DEFAULT_RULEBOOK.first_check.key
+    purpose: Purpose = Purpose.CHECK
+    dice: str = ""  # of a roll that is no check
+    attribute: str | None = None  # the one that counts beside the skill
+    given_threshold: int | None = None
+    damage_dice: str = ""  # in the place of ``damage``
+    values: tuple[tuple[str, int], ...] = ()  # of the other names that its expressions use
+    more_targets: tuple[Target, ...] = ()
+
+    @property
+    def check(self) -> Check | None:
+        return self.rulebook.checks[self.check_key] if self.check_key else None
+
+    @property
+    def ability(self) -> Ability | None:
+        return self.rulebook.abilities[self.skill] if self.skill else None
+
+    @property
+    def expression(self) -> Expression:
+        return self.check.dice if self.check else parse_expression(self.dice, dice=True)
+
+    @property
+    def weapon(self) -> Expression | None:
+        text = self.damage_dice if self.damage is None else str(self.damage)
+        return parse_expression(text, dice=True) if text else None
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        if self.target_id is None:
+            return ()
+        return (Target(self.target_id, self.target, self.target_ac), *self.more_targets)
+
+    @property
+    def names(self) -> dict[str, int]:
+        """What each name of its expressions is worth."""
+        values, difficulties = dict(self.values), self.rulebook.difficulties
+        return values | {
+            "rank": self.rank,
+            "attribute": values.get(self.attribute or "", 0),
+            "difficulty": difficulties[self.difficulty].value if self.difficulty else 0,
+            "bonus": self.bonus,
+            "wound": self.penalty,
+            "mod": self.modifier,
+        }
+
+    @property
+    def threshold(self) -> int | None:
+        if self.given_threshold is None and self.check and self.check.threshold:
+            return self.check.threshold.value(self.names)
+        return self.given_threshold

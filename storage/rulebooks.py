@@ -1,0 +1,44 @@
+"""The campaign's rulebooks: the last one is in force, and rolls keep the earlier ones."""
+
+from functools import lru_cache
+
+from forumbridge.rulebook.presets import digest_of
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK, read_rulebook
+from rules.rulebook import Rulebook
+from storage.database import Database
+from storage.origins import Origin
+from storage.rows import append, select, stamp
+
+IN_FORCE = "(SELECT digest FROM rulebooks ORDER BY id DESC LIMIT 1)"
+"""SQL, so that a row can come with its rulebook at no further query."""
+
+_MOST_KEPT = 32
+# By digest, which means the same text in any database and after any rollback.
+_read: dict[str, Rulebook] = {}
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def digest(rulebook: Rulebook) -> str:
+    return digest_of(rulebook.text)
+
+
+def with_digest(db: Database, wanted: str) -> Rulebook:
+    if wanted == digest(DEFAULT_RULEBOOK):
+        return DEFAULT_RULEBOOK
+    if (rulebook := _read.get(wanted)) is None:
+        text = select(db, "SELECT text FROM rulebooks WHERE digest = ? LIMIT 1", [wanted])[0][0]
+        if len(_read) >= _MOST_KEPT:
+            _read.clear()
+        rulebook = _read[wanted] = read_rulebook(text)
+    return rulebook
+
+
+def current(db: Database) -> Rulebook:
+    return with_digest(db, select(db, f"SELECT {IN_FORCE}")[0][0])
+
+
+def add(db: Database, origin: Origin, text: str) -> Rulebook:
+    """``text`` has been checked. Returns it as read back."""
+    values = {"digest": digest_of(text), "at": stamp(origin.at), "author": origin.author}
+    append(db, "rulebooks", {**values, "text": text})
+    return current(db)
