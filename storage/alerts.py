@@ -12,6 +12,9 @@ class AlertKind(StrEnum):
     """In order of urgency. The comments name the subject, where there is one."""
 
     SHUT_OUT = "shut_out"
+    BOT_IS_GM = "bot_is_gm"
+    BOARD_REWOUND = "board_rewound"
+    START_TOO_HIGH = "start_too_high"
     BOARD_FAILING = "board_failing"
     SECTION_UNREADABLE = "section_unreadable"  # section
     TOPIC_UNREADABLE = "topic_unreadable"  # topic
@@ -25,7 +28,7 @@ class AlertKind(StrEnum):
     POST_DELETED = "post_deleted"  # post
     POST_REFUSED = "post_refused"  # post
     UNTRUSTED_TAGS = "untrusted_tags"  # post
-    WEBHOOK_FAILED = "webhook_failed"
+    WEBHOOK_FAILED = "webhook_failed"  # a checksum of its address
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Alert:
     # It has gone to the webhook.
     announced: bool = False
     dismissed: bool = False
+    # Shared by the alerts that one click dismissed, so that another can bring them back.
+    dismissed_with: str = ""
 
 
 _ALERTS = Records("alerts", Alert)
@@ -73,6 +78,28 @@ def dismiss(db: Database, kind: AlertKind, subject_id: int) -> None:
     db.execute(sql, [kind, subject_id])
 
 
+def dismiss_all(db: Database, kind: AlertKind, raised_by: float, token: str = "") -> int:
+    """Those raised by that time, in seconds. Returns how many there were."""
+    sql = """UPDATE alerts SET dismissed = 1, dismissed_with = ?
+        WHERE kind = ? AND raised_at <= ? AND NOT dismissed"""
+    return int(db.execute(sql, [token, kind, raised_by]).rowcount)
+
+
+def count_dismissed_with(db: Database, token: str) -> int:
+    sql = "SELECT count(*) FROM alerts WHERE dismissed_with = ? AND dismissed_with != ''"
+    return int(db.execute(sql, [token]).fetchone()[0])
+
+
+def bring_back(db: Database, token: str) -> None:
+    sql = """UPDATE alerts SET dismissed = 0, dismissed_with = ''
+        WHERE dismissed_with = ? AND dismissed_with != ''"""
+    db.execute(sql, [token])
+
+
+def forget_all(db: Database) -> None:
+    db.execute("DELETE FROM alerts")
+
+
 def mark_announced(db: Database, alert: Alert) -> None:
     sql = "UPDATE alerts SET announced = 1 WHERE kind = ? AND subject_id = ?"
     db.execute(sql, [alert.kind, alert.subject_id])
@@ -83,9 +110,21 @@ def of_kind(db: Database, kind: AlertKind) -> list[Alert]:
 
 
 def open_alerts(db: Database, limit: int, offset: int = 0) -> list[Alert]:
-    """The most urgent first, then the latest."""
-    clause = f"WHERE NOT dismissed ORDER BY CASE kind {_URGENCY} END, raised_at DESC"
+    """The most urgent first, then the latest; but replies and posts in their own order."""
+    clause = f"""WHERE NOT dismissed ORDER BY CASE kind {_URGENCY} END,
+        CASE WHEN kind IN ('reply_held', 'post_waiting') THEN subject_id END,
+        raised_at DESC, subject_id DESC"""
     return _ALERTS.select(db, clause + " LIMIT ? OFFSET ?", [limit, offset])
+
+
+def open_in_topic(db: Database, kind: AlertKind, topic_id: int) -> list[Alert]:
+    return _ALERTS.select(db, "WHERE kind = ? AND topic_id = ? AND NOT dismissed", [kind, topic_id])
+
+
+def open_by_kind(db: Database) -> dict[AlertKind, tuple[int, float]]:
+    """How many there are of each kind, and when the latest was raised, in seconds."""
+    sql = "SELECT kind, count(*), max(raised_at) FROM alerts WHERE NOT dismissed GROUP BY kind"
+    return {AlertKind(kind): (count, at) for kind, count, at in db.execute(sql).fetchall()}
 
 
 def count_open(db: Database) -> int:

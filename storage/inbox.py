@@ -46,6 +46,8 @@ class InboxPost:
     page_digest: str = ""
     # What it said before the bot's first start. Those tags never run; any added since do.
     old_text: str = ""
+    # Of the reply that last refused it.
+    refusal_digest: str = ""
 
 
 _INBOX = Records("inbox", InboxPost)
@@ -67,6 +69,10 @@ def next_due(db: Database) -> InboxPost | None:
     return _INBOX.first(db, "WHERE state = 'due' ORDER BY id")
 
 
+def has_read_past(db: Database, post_id: int) -> bool:
+    return _INBOX.first(db, "WHERE id > ? AND NOT pasted", [post_id]) is not None
+
+
 def between(db: Database, topic_id: int, first_id: int, last_id: int) -> list[InboxPost]:
     clause = "WHERE topic_id = ? AND id BETWEEN ? AND ? ORDER BY id"
     return _INBOX.select(db, clause, [topic_id, first_id, last_id])
@@ -86,3 +92,7 @@ def to_reread(db: Database, now: datetime) -> list[InboxPost]:
 
 def changed_since(db: Database, when: datetime) -> list[InboxPost]:
     return _INBOX.select(db, "WHERE changed_at >= ? AND topic_id != 0 AND NOT deleted", [when])
+
+
+def forget_all(db: Database) -> None:
+    db.execute("DELETE FROM inbox")

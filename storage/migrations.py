@@ -44,6 +44,7 @@ def format_2(db: Database) -> None:
     _run_script(db, "2_names.sql")
     recover_former_names(db)
     _run_script(db, "2_merges.sql")
+    _run_script(db, "2_health.sql")
     _add_rulebooks(db)
 
 

@@ -20,6 +20,18 @@ class ReplyState(StrEnum):
     DISMISSED = "dismissed"
 
 
+class Hold(StrEnum):
+    """Why a reply was left to the GM."""
+
+    # A 403 or a captcha, or too many tries.
+    TURNED_AWAY = "turned_away"
+    NO_PERMISSION = "no_permission"
+    # The board has it, and shows it once a moderator approves it.
+    MODERATION = "moderation"
+    # A pasted post, or a locked or deleted topic: it says nothing of how other replies will fare.
+    OTHER = "other"
+
+
 @dataclass(frozen=True)
 class Reply:
     id: int
@@ -34,6 +46,8 @@ class Reply:
     due_at: datetime
     refusals: int = 0
     unknown_fates: int = 0
+    # It stays until the bot sends the reply after all.
+    hold: Hold | None = None
 
 
 _OUTBOX = Records("outbox", Reply)
@@ -55,6 +69,22 @@ def undelivered(db: Database) -> list[Reply]:
     return _OUTBOX.select(db, "WHERE state IN ('pending', 'unsure') ORDER BY id")
 
 
+def held_in(db: Database, topic_id: int) -> list[Reply]:
+    return _OUTBOX.select(db, "WHERE state = 'held' AND topic_id = ? ORDER BY id", [topic_id])
+
+
+def is_overtaken(db: Database, reply: Reply) -> bool:
+    """A later reply already stands in its topic."""
+    clause = "WHERE id > ? AND topic_id = ? AND state = 'confirmed'"
+    return _OUTBOX.first(db, clause, [reply.id, reply.topic_id]) is not None
+
+
+def last_offered(db: Database) -> Reply | None:
+    """The latest reply that the board took from the bot, or refused because it was the bot's."""
+    clause = "WHERE hold != 'other' OR (hold IS NULL AND state = 'confirmed') ORDER BY id DESC"
+    return _OUTBOX.first(db, clause)
+
+
 def next_id(db: Database) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) + 1 FROM outbox").fetchone()[0])
 
@@ -69,12 +99,23 @@ def count_for_author(db: Database, author_id: int, since: datetime) -> int:
     return int(db.execute(sql, [since.timestamp(), author_id]).fetchone()[0])
 
 
-def note_on_board(db: Database, reference: str, post_id: int) -> None:
-    sql = "INSERT OR IGNORE INTO board_references (reference, post_id) VALUES (?, ?)"
-    db.execute(sql, [reference, post_id])
+def note_on_board(db: Database, reference: str, post_id: int, words: str = "") -> None:
+    sql = "INSERT OR IGNORE INTO board_references (reference, post_id, words) VALUES (?, ?, ?)"
+    db.execute(sql, [reference, post_id, words])
+
+
+def words_on_board(db: Database, reference: str) -> str:
+    """Empty unless the board showed that reply while the outbox did not have it."""
+    sql = "SELECT words FROM board_references WHERE reference = ?"
+    return next((str(words) for (words,) in db.execute(sql, [reference]).fetchall()), "")
 
 
 def references_on_board(db: Database, post_id: int) -> list[str]:
     """The references of the bot's replies to that post, in the order in which they stand."""
     sql = "SELECT reference FROM board_references WHERE post_id = ? ORDER BY id"
     return [reference for (reference,) in db.execute(sql, [post_id]).fetchall()]
+
+
+def forget_all(db: Database) -> None:
+    db.execute("DELETE FROM outbox")
+    db.execute("DELETE FROM board_references")

@@ -27,6 +27,23 @@ class Progress:
     paused_until: datetime | None = None
     # The time booked by requests to sections of which the index says nothing.
     searched_until: datetime | None = None
+    # The first thing that went wrong in the last round, in French and in English.
+    trouble: tuple[str, ...] = ()
+    # The webhook was last told that the bot is not answering.
+    outage_announced: bool = False
+    # The webhook asked for no message until then.
+    webhook_due_at: datetime | None = None
+    # Before the first start: since when the GM may have been posting tags for the bot.
+    awaited_since: datetime | None = None
+    # The newest post at a first start that looked back for such tags.
+    looked_back_from: int = 0
+    highest_on_index: int = 0
+    # The index's newest post when it fell far below that, until it moves again.
+    fell_to: int | None = None
+    # The GM has said that the posts up to this id are no sign of a restored board.
+    not_rewound_up_to: int = 0
+    # How many times the board has gone back to ids that it had already given out.
+    era: int = 0
 
 
 _PROGRESS = Records("progress", Progress)
@@ -46,5 +63,7 @@ def update(db: Database, **changes: Any) -> None:
 def start_afresh(db: Database) -> None:
     """Forget every cursor, as before the first start."""
     with transaction(db):
-        for table in ("progress", "sections", "topics", "looked_up_topics"):
+        before = get(db)
+        _PROGRESS.save(db, Progress(era=before.era, outage_announced=before.outage_announced))
+        for table in ("sections", "topics", "looked_up_topics"):
             db.execute(f"DELETE FROM {table}")

@@ -9,8 +9,9 @@ from tests.support.browser import browser
 from tests.support.forum import ForumServer
 from tests.support.speed import share_work
 from tests.support.table import GamingTable
+from tests.support.webhook import webhook
 
-__all__ = ["browser"]
+__all__ = ["browser", "webhook"]
 
 settings.register_profile(
     "seeded",

@@ -10,7 +10,7 @@ from flask_babel import gettext, ngettext
 
 from forumbridge.admin.auth import guard
 from forumbridge.admin.pages import MENU
-from forumbridge.admin.views.home.bot_status import bot_state
+from forumbridge.admin.views.home.bot_status import current_health
 from forumbridge.admin.views.settings import store
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import language
@@ -45,7 +45,7 @@ def banner() -> Banner | None:
     """The most pressing thing that the GM has to do."""
     try:
         with named_failures():
-            is_failing, count = bot_state().is_failing, alerts.count_open(context.database())
+            is_failing, count = current_health().is_failing, alerts.count_open(context.database())
     except EXPECTED:
         is_failing, count = True, 0
     if store.is_setting_up() and request.blueprint != "setup":

@@ -10,7 +10,11 @@ import click
 from forumbridge.cli.board_config import load_board_config
 from forumbridge.cli.console import start_logging, tell, wording
 from forumbridge.home import Home
+from forumbridge.language import Text
 from forumbridge.worker.poller import Poller
+from forumbridge.worker.status.health import Condition
+
+_CHECK = Text("Ou lancez « forumbridge check ».", "Or run 'forumbridge check'.")
 
 
 @click.command(help=wording("Fait un seul passage sur le forum.", "Run one round, then exit."))
@@ -31,7 +35,10 @@ def poll(home: Home, reread: bool) -> None:
     config = load_board_config(home)
     with closing(Poller(home)) as poller:
         problems = poller.poll(config, reread_recent=reread)
-    for problem in dict.fromkeys(problems):
-        tell(problem)
-    if problems:
-        raise SystemExit(1)
+    health = poller.health
+    if health.condition is Condition.WELL:
+        return
+    way_on = _CHECK if health.condition is Condition.SHUT_OUT else health.next_try(poller.clock())
+    for text in filter(None, dict.fromkeys([*problems, health.cause, way_on])):
+        tell(text)
+    raise SystemExit(1)

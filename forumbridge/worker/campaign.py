@@ -1,8 +1,7 @@
 """What every step of a round, and every click of the GM's, works with."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from forumbridge.config import Config
 from forumbridge.forum.board import Board, OfflineBoard
@@ -10,15 +9,10 @@ from forumbridge.game.dice import keyed_dice
 from forumbridge.game.game import Game
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Language
+from forumbridge.worker.clock import Clock, campaign_time, system_clock
 from rules.house import HouseRules
 from storage.database import Database
 from storage.secret import dice_secret
-
-Clock = Callable[[], datetime]
-
-
-def system_clock() -> datetime:
-    return datetime.now(UTC)
 
 
 def offline_game(db: Database, config: Config | None = None, clock: Clock = system_clock) -> Game:
@@ -36,6 +30,10 @@ class Campaign:
     config: Config
     board: OfflineBoard
     clock: Clock = system_clock
+
+    def now(self) -> datetime:
+        """Steady time, for every wait. ``clock`` is for dates."""
+        return campaign_time(self.db, self.clock).steady
 
     def game(self) -> Game:
         return offline_game(self.db, self.config, self.clock)

@@ -1,16 +1,20 @@
 """What a round does besides reading and answering. None of it needs the board."""
 
+from datetime import timedelta
 from pathlib import Path
 
 from forumbridge.failures import explain
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.clock import campaign_time, date_is_in_doubt
 from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts, inbox, loans, progress
 from storage.alerts import AlertKind
 from storage.backup import keep_daily_backup
 from storage.database import transaction
 from storage.errors import CannotWrite
+
+REFUSALS_SHOWN_FOR = timedelta(days=2)
 
 _BOARD_MOVED = Text(
     "L'adresse du forum a changé. Si c'est le même forum, tout va bien. Si c'en est un autre, "
@@ -22,20 +26,32 @@ _BOARD_MOVED = Text(
 
 def note_board_address(campaign: Campaign) -> None:
     """Post ids mean nothing on another board."""
-    db, url = campaign.db, campaign.config.forum.url
-    known = progress.get(db).board_url
-    if known == url:
+    db, url, state = campaign.db, campaign.config.forum.url, progress.get(campaign.db)
+    if state.board_url == url:
         return
     with transaction(db):
-        if inbox.is_empty(db):
-            progress.start_afresh(db)
-        elif known:
+        if state.board_url and not inbox.is_empty(db):
             tell_gm(campaign, AlertKind.BOARD_MOVED, _BOARD_MOVED)
+        elif state.board_url and _site(state.board_url) != _site(url):
+            progress.start_afresh(db)
+            # It may still be the same board, with tags posted since the last round.
+            progress.update(db, awaited_since=state.succeeded_at or state.awaited_since)
         progress.update(db, board_url=url)
+
+
+def _site(url: str) -> str:
+    return url.lower().partition("://")[2].removeprefix("www.")
+
+
+def drop_old_refusals(campaign: Campaign) -> None:
+    raised_by = campaign.now() - REFUSALS_SHOWN_FOR
+    alerts.dismiss_all(campaign.db, AlertKind.POST_REFUSED, raised_by.timestamp())
 
 
 def watch_loans(campaign: Campaign) -> None:
     db = campaign.db
+    if date_is_in_doubt(campaign_time(db, campaign.clock)):
+        return
     with transaction(db):
         overdue = {loan.id: loan for loan in loans.overdue(db, campaign.clock())}
         for alert in alerts.of_kind(db, AlertKind.LOAN_OVERDUE):

@@ -1,6 +1,7 @@
 """One whole round on a home, and what is done when the board fails."""
 
 from contextlib import closing
+from dataclasses import astuple
 from datetime import timedelta
 from threading import Event
 
@@ -14,11 +15,13 @@ from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker import chores
-from forumbridge.worker.campaign import Campaign, Clock, OnlineCampaign, system_clock
+from forumbridge.worker.campaign import Campaign, OnlineCampaign
+from forumbridge.worker.clock import Clock, note_the_time, system_clock
 from forumbridge.worker.collect.survey import survey
 from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out, offline_board
-from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, back_off
-from forumbridge.worker.status.alerting import tell_gm
+from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back_off
+from forumbridge.worker.status.alerting import tell_gm, text_of
+from forumbridge.worker.status.health import PAUSED, Condition, Health, health
 from forumbridge.worker.status.webhook import announce
 from storage import alerts, inbox, outbox, progress, topics
 from storage.alerts import AlertKind
@@ -26,17 +29,18 @@ from storage.database import named_failures, transaction
 
 LOCK_WAIT_SECONDS = 60
 LONGEST_PAUSE = timedelta(hours=6)
+_ENDED_BY_AN_ANSWER = {
+    AlertKind.SHUT_OUT,
+    AlertKind.BOARD_FAILING,
+    AlertKind.BOT_IS_GM,
+    AlertKind.START_TOO_HIGH,
+}
 
 _STOPPED = Text(
     "Le bot n'essaie plus de se connecter, pour ne pas faire bloquer son compte. Une fois la cause "
-    "réglée, cliquez sur « Réessayer » dans la page d'administration ou lancez "
-    "« forumbridge check ».",
+    "réglée, touchez « Réessayer » dans la page d'administration.",
     "The bot has stopped logging in, so as not to get its account locked. Once the cause is "
-    "mended, click 'Try again' on the admin page or run 'forumbridge check'.",
-)
-_PAUSED = Text(
-    "Le forum a demandé de ralentir. Le bot attend, puis reprendra sans rien perdre.",
-    "The board asked the bot to slow down. It is waiting, and will go on with nothing lost.",
+    "mended, tap 'Try again' on the admin page.",
 )
 _LOCKED = Text(
     "Un autre passage est en cours dans ce dossier. Rien n'est perdu ; réessayez plus tard.",
@@ -51,6 +55,8 @@ class Poller:
         self.home = home
         self.clock = clock
         self.stopping = Event()
+        # As the last round left it.
+        self.health = Health(Condition.STARTING)
         self._opened: tuple[str, BoardSettings, Board] | None = None
 
     def poll(self, config: Config, *, reread_recent: bool = False) -> list[Text]:
@@ -63,11 +69,15 @@ class Poller:
         with lock, closing(self.home.open_database()) as db, named_failures():
             campaign = OnlineCampaign(db, config, self._board(config, settings), self.clock)
             round_ = Round(self.stopping)
+            note_the_time(db, self.clock)
             chores.note_board_address(campaign)
             self._visit_board(campaign, round_, settings, reread_recent)
+            _note_trouble(campaign, round_)
             chores.watch_loans(campaign)
+            chores.drop_old_refusals(campaign)
             chores.back_up_daily(campaign, self.home.backups)
             announce(campaign)
+            self.health = health(db, config, self.clock)
         return round_.problems
 
     def close(self) -> None:
@@ -88,13 +98,13 @@ class Poller:
         db = campaign.db
         if is_shut_out(self.home, settings):
             alert = alerts.get(db, AlertKind.SHUT_OUT)
-            reason = Text(alert.fr, alert.en) if alert else _STOPPED
+            reason = text_of(alert) if alert else _STOPPED
             tell_gm(campaign, AlertKind.SHUT_OUT, reason)
             round_.problems.append(reason)
             return
         paused_until = progress.get(db).paused_until
-        if paused_until and paused_until > self.clock():
-            round_.problems.append(_PAUSED)
+        if paused_until and paused_until > campaign.now():
+            round_.problems.append(PAUSED)
             return
         try:
             survey(campaign, round_)
@@ -105,14 +115,18 @@ class Poller:
             self.close()
             round_.problems.append(error.text + _STOPPED)
             tell_gm(campaign, AlertKind.SHUT_OUT, error.text + _STOPPED)
+        except Stopped as error:
+            round_.problems.append(error.text)
+            with transaction(db):
+                _note_board_answered(campaign, but=error.kind)
+                tell_gm(campaign, error.kind, error.text)
         except BoardError as error:
             round_.problems.append(error.text)
             _note_failure(campaign, error)
         else:
             with transaction(db):
-                progress.update(db, succeeded_at=self.clock(), failures=0, paused_until=None)
-                alerts.clear(db, AlertKind.SHUT_OUT)
-                alerts.clear(db, AlertKind.BOARD_FAILING)
+                _note_board_answered(campaign)
+                progress.update(db, succeeded_at=campaign.now())
 
     def _work(self, campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
         # These bring in the whole game, which a poll with nothing to do has no need of.
@@ -128,8 +142,23 @@ class Poller:
 
 def _has_work(campaign: Campaign) -> bool:
     db = campaign.db
-    to_read = topics.unread(db) or inbox.to_reread(db, campaign.clock())
+    to_read = topics.unread(db) or inbox.to_reread(db, campaign.now())
     return bool(to_read or inbox.next_due(db) or outbox.undelivered(db))
+
+
+def _note_board_answered(campaign: Campaign, but: AlertKind | None = None) -> None:
+    progress.update(campaign.db, failures=0, paused_until=None)
+    for kind in _ENDED_BY_AN_ANSWER - {but}:
+        alerts.clear(campaign.db, kind)
+
+
+def _note_trouble(campaign: Campaign, round_: Round) -> None:
+    state = progress.get(campaign.db)
+    trouble = astuple(round_.problems[0]) if round_.problems else ()
+    awaited_since = None
+    if state.first_start_post_id is None:
+        awaited_since = state.awaited_since or campaign.now()
+    progress.update(campaign.db, trouble=trouble, awaited_since=awaited_since)
 
 
 def _note_failure(campaign: Campaign, error: BoardError) -> None:
@@ -141,6 +170,6 @@ def _note_failure(campaign: Campaign, error: BoardError) -> None:
             pause = back_off(campaign.config.forum.poll_seconds, failures)
             if error.retry_after is not None:
                 pause = timedelta(seconds=min(error.retry_after, LONGEST_PAUSE.total_seconds()))
-            progress.update(db, paused_until=campaign.clock() + pause)
+            progress.update(db, paused_until=campaign.now() + pause)
         if failures >= FAILURES_BEFORE_ALERT or not isinstance(error, Busy | Unreachable):
             tell_gm(campaign, AlertKind.BOARD_FAILING, error.text)

@@ -5,14 +5,23 @@ from datetime import timedelta
 from threading import Event
 
 from forumbridge.forum.board import TopicPage, TopicRow
-from forumbridge.forum.errors import Gone, Unreachable, Unreadable
+from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
 from forumbridge.language import Text
+from storage.alerts import AlertKind
 
 # These spoil one section or one topic. Any other failure of the board ends the round.
 LOCAL_FAILURES = (Gone, Unreachable, Unreadable)
 # The board may stumble this many times in a row before the GM is told.
 FAILURES_BEFORE_ALERT = 3
 LONGEST_BACK_OFF = timedelta(minutes=10)
+
+
+class Stopped(BoardError):
+    """Going on would lose or repeat tags. It ends the round, and the GM gets this kind of alert."""
+
+    def __init__(self, kind: AlertKind, text: Text) -> None:
+        super().__init__(text)
+        self.kind = kind
 
 
 @dataclass
@@ -30,6 +39,8 @@ class Round:
     # The present name of each trusted account, asked at most once a round.
     names: dict[int, str | None] = field(default_factory=dict)
     problems: list[Text] = field(default_factory=list)
+    # The index's newest post, if it has shown a higher one before.
+    ids_fell_to: int | None = None
 
 
 def back_off(first_seconds: float, failures: int) -> timedelta:

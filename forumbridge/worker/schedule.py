@@ -10,14 +10,14 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from forumbridge.config import Config, load_config
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.language import Text
+from forumbridge.worker.clock import campaign_time, read_clock
 from forumbridge.worker.poller import Poller
-from forumbridge.worker.round import back_off
-from storage import outbox, progress
-from storage.database import Database, connect
+from forumbridge.worker.status.pace import next_round_at
+from forumbridge.worker.status.webhook import announce_failure
+from storage.database import connect
 
 log = logging.getLogger(__name__)
 
-SCENE_LASTS = timedelta(minutes=30)
 TICK_SECONDS = 0.25
 AFTER_A_FAILURE = timedelta(seconds=30)
 
@@ -34,7 +34,8 @@ class Schedule:
         self.poller = poller
         # Why the last round could not run at all. It is kept here since the disk may be the cause.
         self.failure: Text | None = None
-        self.next_round_at = poller.clock()
+        self._time = read_clock(poller.clock)
+        self.next_round_at = self._time.wall
         self._problems: list[Text] = []
         self._woken = Event()
         self._scheduler = BackgroundScheduler(timezone=UTC)
@@ -65,26 +66,43 @@ class Schedule:
 
     def tick(self) -> None:
         """Run a round if one is due. The configuration is read anew for each."""
-        poller = self.poller
-        if poller.clock() < self.next_round_at and not self._woken.is_set():
+        if self._follow_the_clock() < self.next_round_at and not self._woken.is_set():
             return
         self._woken.clear()
-        if not poller.home.config_file.exists():
+        if not self.poller.home.config_file.exists():
             return
-        began = poller.clock()
-        self.next_round_at = began + AFTER_A_FAILURE
+        self.next_round_at = self._time.wall + AFTER_A_FAILURE
+        config = None
         try:
-            config = load_config(poller.home)
-            self._log_changes(poller.poll(config))
-            with closing(connect(poller.home.database_file)) as db:
-                self.next_round_at = next_round_at(db, config, began, poller.clock())
+            config = load_config(self.poller.home)
+            self._run_round(config)
             self.failure = None
         except EXPECTED as error:
-            self.failure = explain(error)
-            log.error("%s", self.failure.en)
+            log.error("%s", explain(error).en)
+            self._fail(config, explain(error))
         except Exception:
-            self.failure = _BUG
             log.exception("The round failed.")
+            self._fail(config, _BUG)
+
+    def _follow_the_clock(self) -> datetime:
+        """The wall clock's time. If it has jumped, the next round moves with it."""
+        before, self._time = self._time, read_clock(self.poller.clock, self._time)
+        self.next_round_at += self._time.on_the_wall(before.steady) - before.wall
+        return self._time.wall
+
+    def _run_round(self, config: Config) -> None:
+        began = self._time.steady
+        self._log_changes(self.poller.poll(config))
+        wall = self._follow_the_clock()
+        with closing(connect(self.poller.home.database_file)) as db:
+            now = campaign_time(db, self.poller.clock).steady
+            due = next_round_at(db, config, now - (self._time.steady - began), now)
+        self.next_round_at = wall + (due - now)
+
+    def _fail(self, config: Config | None, cause: Text) -> None:
+        if config and self.failure is None:
+            announce_failure(config, cause)
+        self.failure = cause
 
     def _log_changes(self, problems: list[Text]) -> None:
         """A problem that lasts for days is logged once, and so is its end."""
@@ -94,16 +112,3 @@ class Schedule:
         if self._problems and not problems:
             log.info("The board answers as it should again.")
         self._problems = problems
-
-
-def next_round_at(db: Database, config: Config, began: datetime, now: datetime) -> datetime:
-    forum, state = config.forum, progress.get(db)
-    live = state.active_at is not None and now - state.active_at < SCENE_LASTS
-    seconds = forum.poll_seconds if live else max(forum.poll_seconds, forum.quiet_poll_seconds)
-    usual = began + timedelta(seconds=seconds)
-    if state.paused_until and state.paused_until > now:
-        return state.paused_until
-    if state.failures:
-        return max(usual, now + back_off(forum.poll_seconds, state.failures))
-    waiting = [reply.due_at for reply in outbox.undelivered(db) if reply.due_at > now]
-    return min([usual, *waiting])

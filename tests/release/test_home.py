@@ -11,11 +11,16 @@ from io import StringIO
 
 import pytest
 
-from forumbridge.config import load_config
+from forumbridge.config import load_config, update_config
 from forumbridge.game.dice import keyed_dice
+from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.practice.board import PracticeBoard
+from forumbridge.worker.campaign import offline_game
+from forumbridge.worker.gm.restore import restore_backup
 from forumbridge.worker.poller import Poller
+from storage import alerts
+from storage.alerts import AlertKind
 from tests.release.game import SECRET
 from tests.storage.exports import losses
 from tests.support.admin import AdminClient, admin_app
@@ -159,3 +164,18 @@ def test_the_backup_replays_to_the_same_campaign_and_repeats_no_reply(kept, mach
     # The board never had the reply that was held.
     (reply,) = kept.new_replies()
     assert f"réf. {kept.old_export['rolls'][-1]['post_id']}-" in reply.source
+
+
+@pytest.mark.parametrize(
+    ("sheet", "waiting"),
+    [("nom,Vigilance\nMira,11", 22), ("nom,ca\nWampa,1", 26), ("nom,faction\nMira,Empire", None)],
+    ids=["threshold", "amount", "neither"],
+)
+def test_a_replay_that_differs_from_the_releases_reply_waits_for_the_gm(kept, sheet, waiting):
+    restore_backup(kept.home, kept.backup)
+    config = update_config(kept.home, {"language": "en", "forum.max_reply_bytes": 900})
+    with closing(kept.home.open_database()) as db, closing(Poller(kept.home)) as poller:
+        import_sheets(offline_game(db), sheet.encode(), "MJ")
+        poller.poll(config)
+        set_aside = [alert.post_id for alert in alerts.of_kind(db, AlertKind.POST_WAITING)]
+    assert (min(set_aside, default=None), kept.new_replies()) == (waiting, [])

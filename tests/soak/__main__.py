@@ -19,6 +19,7 @@ def main(seed, posts, kills, without_read_back):
     outcome = soak(folder, seed, posts, kills, read_back=not without_read_back)
     audit = outcome.audit
     click.echo(", ".join(f"{name} {count}" for name, count in sorted(outcome.mishaps.items())))
+    click.echo(", ".join(f"{count} {name}" for name, count in sorted(outcome.deeds.items())))
     click.echo(
         f"Seed {seed}: {outcome.posts} posts, {audit.dice} dice (checksum {audit.dice_checksum}), "
         f"{outcome.kills} kills, "

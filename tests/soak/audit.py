@@ -1,5 +1,6 @@
 """Comparing the board and the campaign with an offline replay of the same posts."""
 
+import html
 import re
 import zlib
 from collections import defaultdict
@@ -10,8 +11,9 @@ from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.worker.campaign import offline_game
+from storage import outbox
 from storage.database import open_database
-from tests.support.forum import GM_ID
+from tests.support.forum import BOT_ID, GM_ID
 
 _ANSWER = re.compile(r"réf\. (\d+)-([ren])\w+(?:-\d+)?(?: \((\d+)/(\d+)\))?")
 _DIE = re.compile(r"Dé (\d+)")
@@ -37,14 +39,16 @@ def audit(table, topics, posts, first_backup):
     expected = _replay(posts, first_backup)
     true_dice, stored_dice = _dice_by_post(expected), _dice_by_post(table.export())
     answers, notices = defaultdict(list), []
-    for reply in (reply for topic in topics for reply in table.bot_replies(topic)):
-        post_id, kind, part, parts = _ANSWER.search(reply).groups("1")
+    for reply, answer in _replies(table, topics):
+        post_id, kind, part, parts = answer.groups("1")
         if kind == "n":
-            notices.append(post_id)
+            notices.append(answer[0].split()[1])
         else:
             dice = [int(die) for die in _DIE.findall(reply)]
             answers[int(post_id)].append((int(part), int(parts), dice))
-    lost = doubled = changed = 0
+    owed = (reply for post in posts for reply in outbox.for_post(table.db, post.id))
+    lost = sum("-n" in each.reference and each.reference not in notices for each in owed)
+    doubled = changed = 0
     for post in posts:
         found = answers.pop(post.id, [])
         parts = {part: dice for part, _, dice in sorted(found)}
@@ -58,6 +62,14 @@ def audit(table, topics, posts, first_backup):
     same_sheets = table.export()["characters"] == expected["characters"]
     checksum = zlib.crc32(str([(post.id, stored_dice[post.id]) for post in posts]).encode())
     return Audit(len(expected["rolls"]), f"{checksum:08x}", lost, doubled, changed, same_sheets)
+
+
+def _replies(table, topics):
+    """The bot's, and those that the GM has posted for it."""
+    for post in (post for topic in topics for post in table.board.posts_in(topic)):
+        text = html.unescape(post.source)
+        if post.author_id in (BOT_ID, GM_ID) and (answer := _ANSWER.search(text)):
+            yield text, answer
 
 
 def _replay(posts, first_backup):

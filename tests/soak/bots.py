@@ -1,18 +1,15 @@
 """The bot's processes, and the moments at which they are killed."""
 
+import os
 import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
-from tests.support.table import command_line
+from forumbridge.text_files import write_private
 
-# The real command, except that it never sees a reference on the board.
-WITHOUT_READ_BACK = (
-    "from forumbridge.worker.collect import read_back; "
-    "read_back.references_in = read_back.mentioned_references = lambda text: []; "
-    "from forumbridge.cli import main; main()"
-)
+ROOT = Path(__file__).parents[2]
 LONGEST_LIFE_SECONDS = 6
 
 
@@ -22,13 +19,20 @@ class Bots:
         self._processes = []
         self.log = table.home.path / "soak.log"
         self.kills = 0
+        self._clock_file = table.home.path / "soak-clock"
+        self.set_clock(0)
+
+    def set_clock(self, hours_off):
+        write_private(self._clock_file, str(hours_off))
 
     def _start(self, *arguments):
-        command = command_line(self._table.home, *arguments)
-        if not self._read_back:
-            command = [sys.executable, "-c", WITHOUT_READ_BACK, *command[3:]]
+        command = [sys.executable, "-m", "tests.soak.bot", "--home", self._table.home.path]
+        read_back = "yes" if self._read_back else "no"
+        env = os.environ | {"SOAK_CLOCK": str(self._clock_file), "SOAK_READ_BACK": read_back}
         with self.log.open("ab") as log:
-            process = subprocess.Popen(command, stdout=log, stderr=log)
+            process = subprocess.Popen(
+                [*command, *arguments], stdout=log, stderr=log, env=env, cwd=ROOT
+            )
         self._processes.append(process)
         return process
 

@@ -1,14 +1,20 @@
 """What goes wrong during the soak, on the board and around it."""
 
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
+from forumbridge.game.commands.rolls.rolling import order_of
+from forumbridge.game.page_actions.rolls import correct_roll
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.gm.decisions import retry_reply
 from forumbridge.worker.gm.restore import restore_backup
-from storage import alerts, inbox
+from forumbridge.worker.replies.queueing import queue_notice
+from storage import alerts, inbox, outbox, rolls
 from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.database import transaction
+from storage.outbox import Hold
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
 from tests.support.imitation import imitation
 
@@ -18,7 +24,11 @@ PAGES = ["/$", r"/f\d", r"/t\d", r"/t\d"]
 class Mishaps:
     """Each ``mishap_`` method is one kind. ``mend`` ends those that last, as people would."""
 
-    def __init__(self, table, random, topics, posts):
+    def __init__(self, table, random, topics, posts, set_clock):
+        self._set_clock = set_clock
+        self._posts_by_hand = False
+        # What the mishaps led the GM to do, which depends on timing.
+        self.deeds = Counter()
         self.table, self._fate, self.topics, self.posts = table, random, topics, posts
         self.board, self.faults = table.board, table.faults
         self.counts = Counter()
@@ -42,7 +52,12 @@ class Mishaps:
             self.board.approve_post(post.id)
         allow_login(self.table.home)
         for alert in alerts.of_kind(self.table.db, AlertKind.REPLY_HELD):
-            retry_reply(self.table.campaign, alert.subject_id)
+            reply = outbox.get(self.table.db, alert.subject_id)
+            if self._posts_by_hand and reply.hold is not Hold.MODERATION:
+                self.table.gm_posts(reply.bbcode_by_hand, reply.topic_id)
+                self.deeds["replies posted by hand"] += 1
+            retry_reply(self.table.campaign, reply.id)
+        self._posts_by_hand = False
 
     def _page(self):
         return self.faults.on("GET", self.random.choice(PAGES), self.random.randint(1, 2))
@@ -98,6 +113,32 @@ class Mishaps:
 
     def mishap_moderation(self):
         self.board.moderate_account(BOT_ID)
+
+    def mishap_posting_refused(self):
+        self.faults.on("POST", "/post", times=None).status(403)
+
+    def mishap_replies_posted_by_hand(self):
+        """The bot may not post, so the GM does, and then has the bot send them all the same."""
+        self.faults.on("POST", "/post", times=None).notice("Vous ne pouvez pas répondre ici.")
+        self._posts_by_hand = True
+
+    def mishap_clock_jump(self):
+        hours = self.random.choice([0, -2, 2, -24 * 365, 24 * 365])
+        aim = self.random.choice([self._page, self._reply])()
+        aim.after(lambda: self._set_clock(hours))
+
+    def mishap_roll_corrected(self):
+        """On the admin page, and back again, so that the sheets must come out as if never."""
+        db, campaign = self.table.db, self.table.campaign
+        if not (latest := rolls.last_number(db)):
+            return
+        roll = rolls.get(db, self.random.randint(max(latest - 10, 1), latest))
+        order = order_of(roll.present.terms)
+        with transaction(db):
+            for changed in (replace(order, modifier=self.random.choice([-9, 9])), order):
+                notice = correct_roll(campaign.game(), "MJ", roll.number, changed, "erreur")
+                queue_notice(campaign, notice.topic_id, notice.message, notice.post_id)
+                self.deeds["corrections"] += 1
 
     def mishap_deletion_shifts_pages(self):
         with self.board.lock:

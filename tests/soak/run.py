@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from random import Random
 
-from forumbridge.worker.campaign import system_clock
+from forumbridge.worker.clock import system_clock
 from storage import inbox, outbox, topics
 from storage.backup import back_up
 from storage.database import transaction
@@ -33,6 +33,7 @@ class Outcome:
     mishaps: dict
     tracebacks: int
     audit: Audit
+    deeds: dict
 
 
 def soak(folder, seed, post_count, kill_count, read_back=True):
@@ -43,7 +44,8 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
         sections = [(SECTION_ID, SUBFORUM_ID)[n % 2] for n in range(1, story.TOPICS)]
         scenes, posts = [TOPIC_ID, *map(table.new_topic, sections)], []
         back_up(table.db, folder / "first.db")
-        bots, mishaps = Bots(table, fate, read_back), Mishaps(table, fate, scenes, posts)
+        bots = Bots(table, fate, read_back)
+        mishaps = Mishaps(table, fate, scenes, posts, bots.set_clock)
         try:
             bots.poll()
             for life in range(1, kill_count + 1):
@@ -64,7 +66,9 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
             bots.stop()
             table.close()
     tracebacks = bots.log.read_text("utf-8").count("Traceback")
-    return Outcome(len(posts), bots.kills, dict(mishaps.counts), tracebacks, verdict)
+    return Outcome(
+        len(posts), bots.kills, dict(mishaps.counts), tracebacks, verdict, dict(mishaps.deeds)
+    )
 
 
 def _gm_posts(table, source, topic_id, number):

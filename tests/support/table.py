@@ -12,7 +12,8 @@ from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.text_files import write_private
-from forumbridge.worker.campaign import Campaign, system_clock
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.clock import system_clock
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
 from storage import alerts
@@ -24,11 +25,20 @@ PARTY = Path(__file__).parents[1] / "cases" / "party.csv"
 class FakeClock:
     def __init__(self):
         self.now = system_clock()
+        self._uptime = system_clock.uptime()
 
     def __call__(self):
         return self.now
 
+    def uptime(self):
+        return self._uptime
+
     def advance(self, **duration):
+        self._uptime += timedelta(**duration).total_seconds()
+        self.jump(**duration)
+
+    def jump(self, **duration):
+        """The clock is set, and no time passes."""
         self.now += timedelta(**duration)
 
 

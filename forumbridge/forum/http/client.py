@@ -179,7 +179,7 @@ def _raise_for_status(response: requests.Response) -> None:
     if response.headers.get("cf-mitigated") == "challenge":
         raise ShutOut(CAPTCHA)
     if status == 429:
-        raise Busy(_SLOW_DOWN, _retry_after(response.headers.get("Retry-After", "")))
+        raise Busy(_SLOW_DOWN, retry_after_seconds(response.headers.get("Retry-After", "")))
     if status >= 500 or status == 408:
         raise Unreachable(
             Text(
@@ -189,8 +189,8 @@ def _raise_for_status(response: requests.Response) -> None:
         )
 
 
-def _retry_after(header: str) -> float | None:
-    if re.fullmatch(r"[0-9]{1,12}", header.strip()):
+def retry_after_seconds(header: str) -> float | None:
+    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,9})?", header.strip()):
         seconds = float(header)
     else:
         try:

@@ -3,7 +3,9 @@
 import logging
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
+from forumbridge.forum.sections import digest
 from forumbridge.game.posts.resolving import (
     PostRequest,
     Resolution,
@@ -14,18 +16,24 @@ from forumbridge.game.posts.resolving import (
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Text
 from forumbridge.message import Message, line
-from forumbridge.worker.apply import wording
-from forumbridge.worker.apply.replay import AnsweredOtherwise, earlier_answer
+from forumbridge.worker.apply import pasted, wording
+from forumbridge.worker.apply.replay import (
+    AnsweredOtherwise,
+    forgotten_references,
+    matching_answer,
+    result_subject,
+    unused_refusal,
+)
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.edits import begins_with, same_tags, without
+from forumbridge.worker.collect.edits import begins_with, resembles, same_tags, without
 from forumbridge.worker.collect.rereading import with_next_reread
-from forumbridge.worker.replies.queueing import queue_reply
-from forumbridge.worker.replies.references import ReplyKind, Subject
+from forumbridge.worker.replies.queueing import drop_held_refusals, queue_reply
+from forumbridge.worker.replies.references import ReplyKind, Subject, is_a_result
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm_of_post
-from storage import alerts, inbox, outbox, rulebooks
+from storage import alerts, inbox, outbox, progress, rulebooks
 from storage.alerts import AlertKind
-from storage.database import transaction
+from storage.database import dry_run, transaction
 from storage.errors import StorageError
 from storage.inbox import InboxPost, PostState
 
@@ -56,8 +64,6 @@ def apply_post(campaign: Campaign, post: InboxPost) -> None:
             after = _outcome(campaign, post)
     except StorageError:
         raise
-    except AnsweredOtherwise:
-        after = _set_aside(campaign, post, wording.ANSWERED_OTHERWISE, _tags(campaign, post))
     except Exception as error:
         log.exception("Post %d could not be applied.", post.id)
         after = _set_aside(campaign, post, wording.crashed(error), ())
@@ -76,20 +82,40 @@ def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
     for kind in (AlertKind.POST_WAITING, AlertKind.POST_REFUSED, AlertKind.UNTRUSTED_TAGS):
         alerts.clear(campaign.db, kind, post.id)
     written = _tags(campaign, post)
+    is_refused = partial(_would_be_refused, campaign, post, written)
+    post = pasted.without_misplaced_paste(campaign, post, written, is_refused)
     tags = _permitted_tags(campaign, post, written)
     if same_tags(tags, post.ran_tags):
         left_out = written and not tags
         return replace(post, state=PostState.IGNORED if left_out else PostState.SETTLED)
     if not begins_with(tags, post.ran_tags):
         return _flag_edit(campaign, post, tags)
-    if not post.approved:
-        if answer := earlier_answer(campaign.db, post, tags):
+    try:
+        if answer := matching_answer(campaign.db, post, tags, partial(_resolve, campaign, post)):
             return _replay(campaign, post, tags, answer)
-        if post.refused_tags and _may_be_posted_again(campaign, post, tags):
-            return _set_aside(campaign, post, wording.MAYBE_POSTED_AGAIN, tags)
-        if _asks_too_often(campaign, post):
-            return _set_aside(campaign, post, wording.too_often(_replies_an_hour(campaign)), tags)
-    return _answer(campaign, post, tags, _resolve(campaign, post, tags))
+    except AnsweredOtherwise:
+        if not post.approved:
+            return _set_aside(campaign, post, wording.ANSWERED_OTHERWISE, tags)
+    if not post.approved and (reason := _reason_to_wait(campaign, post, tags)):
+        return _set_aside(campaign, post, reason, tags)
+    resolution = _resolve(campaign, post, tags)
+    if resolution.refused:
+        return _refuse(campaign, post, tags, resolution.message)
+    if any(map(is_a_result, forgotten_references(campaign.db, post.id))):
+        heading = _one_line(campaign, wording.REPLACES_THE_OLD_REPLY)
+        resolution = replace(
+            resolution, message=Message(heading.blocks + resolution.message.blocks)
+        )
+    return _answer(campaign, post, result_subject(post.id, tags, resolution), resolution)
+
+
+def _reason_to_wait(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Text | None:
+    if post.refused_tags and _may_be_posted_again(campaign, post, tags):
+        return wording.MAYBE_POSTED_AGAIN
+    if _asks_too_often(campaign, post):
+        return wording.too_often(_replies_an_hour(campaign))
+    paste = pasted.claim_paste(campaign, post, tags)
+    return wording.maybe_pasted(paste.post_id) if paste else None
 
 
 def _permitted_tags(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> tuple[str, ...]:
@@ -103,6 +129,7 @@ def _permitted_tags(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) 
 
 
 def _resolve(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Resolution:
+    era = progress.get(campaign.db).era
     request = PostRequest(
         post_id=post.id,
         topic_id=post.topic_id,
@@ -110,45 +137,85 @@ def _resolve(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Reso
         tags=tags[len(post.ran_tags) :],
         first_die=post.dice_used,
         pasted=post.pasted,
+        # A board that has gone back gives an id out twice, and two posts never share their dice.
+        key=f"{post.id}/{era}" if era else "",
     )
     return resolve_post(campaign.game(), request)
 
 
+def _would_be_refused(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> bool:
+    with dry_run(campaign.db):
+        resolution = _resolve(campaign, replace(post, ran_tags=()), tags)
+    return resolution.refused
+
+
 def _answer(
-    campaign: Campaign, post: InboxPost, tags: tuple[str, ...], resolution: Resolution
+    campaign: Campaign, post: InboxPost, subject: Subject, resolution: Resolution
 ) -> InboxPost:
-    kind = ReplyKind.REFUSAL if resolution.refused else ReplyKind.RESULT
-    subject = Subject(kind, post.id, tags)
-    queue_reply(campaign, post.topic_id, subject, resolution.message, by_hand=post.pasted)
-    log.info("Post %d is %s.", post.id, "refused" if resolution.refused else "resolved")
-    if resolution.refused:
-        tell_gm_of_post(campaign, AlertKind.POST_REFUSED, wording.REFUSED, post, tags)
-        return replace(post, state=PostState.REFUSED, refused_tags=tags)
+    tags = tuple(subject.tags)
+    _queue(campaign, post, subject, resolution.message)
+    log.info("Post %d is resolved.", post.id)
+    pasted.note_run(campaign, post, tags)
+    _drop_refusals_mended_by(campaign, post, tags)
     dice_used = post.dice_used + resolution.dice_used
     return replace(
         post, state=PostState.SETTLED, ran_tags=tags, refused_tags=(), dice_used=dice_used
     )
 
 
+def _refuse(
+    campaign: Campaign,
+    post: InboxPost,
+    tags: tuple[str, ...],
+    message: Message,
+    subject: Subject | None = None,
+) -> InboxPost:
+    """The topic is told again only if the tags or the reason are new."""
+    reason = digest([message.plain()])
+    if reason != post.refusal_digest or not same_tags(tags, post.refused_tags):
+        _queue(campaign, post, subject or unused_refusal(campaign.db, post.id, tags), message)
+    log.info("Post %d is refused.", post.id)
+    tell_gm_of_post(campaign, AlertKind.POST_REFUSED, wording.REFUSED, post, tags)
+    return replace(post, state=PostState.REFUSED, refused_tags=tags, refusal_digest=reason)
+
+
+def _queue(campaign: Campaign, post: InboxPost, subject: Subject, message: Message) -> None:
+    drop_held_refusals(campaign.db, post.id)
+    queue_reply(campaign, post.topic_id, subject, message, by_hand=post.pasted)
+
+
+def _drop_refusals_mended_by(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> None:
+    """A refused post is often mended by posting it again."""
+    for alert in alerts.open_in_topic(campaign.db, AlertKind.POST_REFUSED, post.topic_id):
+        if alert.subject_id < post.id and resembles(alert.tags, tags):
+            alerts.dismiss(campaign.db, alert.kind, alert.subject_id)
+
+
 def _replay(
     campaign: Campaign, post: InboxPost, tags: tuple[str, ...], answer: Subject
 ) -> InboxPost:
     """After a restore: do just what the reply on the board says was done."""
-    answered = tuple(answer.tags)
-    resolution = _resolve(campaign, post, answered)
-    if resolution.refused != (answer.kind is ReplyKind.REFUSAL):
-        raise AnsweredOtherwise
-    after = _answer(campaign, post, answered, resolution)
-    return replace(after, state=PostState.DUE) if len(answered) < len(tags) else after
+    resolution = _resolve(campaign, post, tuple(answer.tags))
+    if resolution.refused:
+        return _refuse(campaign, post, tags, resolution.message, answer)
+    after = _answer(campaign, post, answer, resolution)
+    return replace(after, state=PostState.DUE) if len(answer.tags) < len(tags) else after
 
 
 def _flag_edit(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
+    if pasted.was_mended_in_the_paste(campaign, post):
+        tell_gm_of_post(campaign, AlertKind.POST_EDITED, wording.NOT_AS_PASTED, post, tags)
+        return replace(post, state=PostState.SETTLED)
     tell_gm_of_post(campaign, AlertKind.POST_EDITED, wording.EDITED, post, tags)
-    notice = Message(((line(wording.edit_notice(post.id).say(campaign.config.language)),),))
+    notice = _one_line(campaign, wording.edit_notice(post.id))
     # The same subject each time, so the topic is told once however often the post changes.
     subject = Subject(ReplyKind.NOTICE, post.id, nonce="edited")
     queue_reply(campaign, post.topic_id, subject, notice, by_hand=post.pasted)
     return replace(post, state=PostState.SETTLED)
+
+
+def _one_line(campaign: Campaign, text: Text) -> Message:
+    return Message(((line(text.say(campaign.config.language)),),))
 
 
 def _set_aside(
@@ -175,5 +242,5 @@ def _replies_an_hour(campaign: Campaign) -> int:
 def _asks_too_often(campaign: Campaign, post: InboxPost) -> bool:
     if post.author_id is None or campaign.role_of(post.author_id) is not Role.PLAYER:
         return False
-    since = campaign.clock() - timedelta(hours=1)
+    since = campaign.now() - timedelta(hours=1)
     return outbox.count_for_author(campaign.db, post.author_id, since) >= _replies_an_hour(campaign)

@@ -21,11 +21,33 @@ MAYBE_POSTED_AGAIN = Text(
     "have not posted it again.",
 )
 ANSWERED_OTHERWISE = Text(
-    "Le bot a déjà répondu à ce message avant la restauration, mais ses balises ou les fiches ont "
-    "changé depuis. Comparez avec la réponse du sujet : le lancer garde les mêmes dés.",
-    "The bot answered this post before the restore, but its tags or the sheets have changed "
-    "since. Compare with the reply in the topic: running it keeps the same dice.",
+    "Le bot a répondu à ce message avant la restauration, et sa réponse serait maintenant "
+    "différente : les balises, les fiches ou les règles ne sont plus les mêmes. Remettez-les comme "
+    "elles étaient, puis lancez le message. Sinon, le lancer publie une nouvelle réponse, avec les "
+    "mêmes dés.",
+    "The bot answered this post before the restore, and its reply would now be different: the "
+    "tags, the sheets or the rules are no longer the same. Put them back as they were, then run "
+    "the post. Otherwise, running it publishes a new reply, with the same dice.",
 )
+REPLACES_THE_OLD_REPLY = Text(
+    "Cette réponse remplace la précédente, après la restauration d'une sauvegarde.",
+    "This reply replaces the earlier one, after a backup was restored.",
+)
+NOT_AS_PASTED = Text(
+    "Sur le forum, ce message n'a pas les balises que vous avez collées. Seules celles-ci ont été "
+    "lancées. Modifiez le message pour qu'il les montre.",
+    "On the board, this post does not have the tags that you pasted. Only those were run. Edit the "
+    "post so that it shows them.",
+)
+
+
+def maybe_pasted(post_id: int) -> Text:
+    return Text(
+        f"Vous avez déjà collé ces balises, avec le lien du message n° {post_id}. Si c'était ce "
+        "message-ci, ignorez-le : le lancer les appliquerait une seconde fois.",
+        f"You have already pasted these tags, with the link of post {post_id}. If this is the post "
+        "that you meant, ignore it: running it would apply them a second time.",
+    )
 
 
 def edit_notice(post_id: int) -> Text:

@@ -17,12 +17,10 @@ def may_search(campaign: Campaign, *, looks_changed: bool) -> bool:
 
 
 def spend(campaign: Campaign, requests: int) -> None:
-    until = campaign.clock() + _booked(campaign) + requests * _PER_REQUEST
+    until = campaign.now() + _booked(campaign) + requests * _PER_REQUEST
     progress.update(campaign.db, searched_until=until)
 
 
 def _booked(campaign: Campaign) -> timedelta:
     until = progress.get(campaign.db).searched_until
-    booked = until - campaign.clock() if until else timedelta()
-    # More than an hour can only mean that the clock was put back.
-    return booked if timedelta() < booked < timedelta(hours=1) else timedelta()
+    return max(until - campaign.now(), timedelta()) if until else timedelta()

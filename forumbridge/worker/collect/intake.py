@@ -8,14 +8,16 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Unreachable, Unreadable
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
+from forumbridge.worker.collect import rewinding
 from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost
-from forumbridge.worker.collect.edits import same_tags
-from forumbridge.worker.collect.read_back import bot_references
+from forumbridge.worker.collect.edits import begins_with, same_tags, without
+from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.replies.queueing import confirm
+from forumbridge.worker.replies.references import is_a_result
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm, tell_gm_of_post
-from storage import alerts, inbox
+from storage import alerts, inbox, outbox, pastes, progress
 from storage.alerts import AlertKind
 from storage.inbox import InboxPost, PostState
 from storage.topics import Topic
@@ -30,6 +32,12 @@ _LATE = Text(
     "ou section nouvellement suivie. Elles ne seront lancées que si vous le demandez.",
     "These tags turned up late: a post approved or edited afterwards, a topic moved in or a "
     "section newly watched. They run only if you ask.",
+)
+_MISSED = Text(
+    "Ces balises datent d'avant que le bot puisse lire le forum, et n'ont pas de réponse. Elles "
+    "ne seront lancées que si vous le demandez.",
+    "These tags date from before the bot could read the board, and have no reply. They run only "
+    "if you ask.",
 )
 _CHANGED = Text(
     "Ce message, laissé de côté, a été modifié. Il ne sera lancé que si vous le demandez.",
@@ -63,7 +71,7 @@ class PagesRead:
     # Unseen posts above this id are left for a later round.
     limit: int
     _checked: dict[int, CheckedPost] = field(default_factory=dict)
-    _references: list[str] = field(default_factory=list)
+    _references: dict[str, str] = field(default_factory=dict)
     _digests: dict[int, str] = field(default_factory=dict)
 
     @cached_property
@@ -72,7 +80,7 @@ class PagesRead:
 
     def examine(self) -> None:
         authors = self._authors
-        self._references = bot_references(self.campaign.db, authors)
+        self._references = new_replies(self.campaign, authors)
         for shown in self._authors.shown_posts:
             if self._is_concerned(shown.id):
                 checked = self._judge(authors, shown)
@@ -80,8 +88,8 @@ class PagesRead:
                     self._checked[shown.id] = checked
 
     def store(self) -> None:
-        for reference in self._references:
-            confirm(self.campaign.db, reference)
+        for reference, words in self._references.items():
+            confirm(self.campaign.db, reference, words)
         watched_from = self.pages[-PAGES_WATCHED_FOR_EDITS:][0].posts[0].id
         for shown in self._authors.shown_posts:
             if checked := self._checked.get(shown.id):
@@ -176,6 +184,13 @@ class PagesRead:
             known = _updated(None, post, self.topic.id, shown.address, PostState.SETTLED, campaign)
             known = replace(known, old_text=post.text)
         tags = self._tags(post.text)
+        if not (checked.doubt or post.fault) and self._has_a_used_id(known, post, tags):
+            raise rewinding.rewound()
+        if known and known.pasted and begins_with(tags, known.ran_tags):
+            pastes.forget(campaign.db, post.id)
+        if not known and tags and self._was_answered_before_the_start(post):
+            known = _updated(None, post, self.topic.id, shown.address, PostState.SETTLED, campaign)
+            known = replace(known, old_text=post.text)
         state, reason = self._next_state(known, post, tags, checked.doubt)
         seen = _updated(known, post, self.topic.id, shown.address, state, campaign)
         seen = replace(seen, page_digest=self._digests[post.id])
@@ -183,6 +198,23 @@ class PagesRead:
         inbox.save(campaign.db, with_next_reread(campaign, seen) if is_watched else seen)
         if reason:
             tell_gm_of_post(campaign, AlertKind.POST_WAITING, reason, seen, tags)
+
+    def _is_late(self, post: Post) -> bool:
+        return post.id <= max(self.topic.cursor, self.topic.floor)
+
+    def _has_a_used_id(self, known: InboxPost | None, post: Post, tags: tuple[str, ...]) -> bool:
+        if known is None:
+            is_late = bool(tags) and self._is_late(post)
+            return is_late and rewinding.may_reuse_an_id(self.campaign, self.round, post)
+        if begins_with(without(tags, self._tags(known.old_text)), known.ran_tags):
+            return False
+        is_news = not same_tags(tags, self._tags(known.text))
+        return is_news and rewinding.replaces(self.campaign, self.round, known, post, self.pages)
+
+    def _was_answered_before_the_start(self, post: Post) -> bool:
+        db = self.campaign.db
+        answers = outbox.references_on_board(db, post.id)
+        return any(map(is_a_result, answers)) and post.id <= progress.get(db).looked_back_from
 
     def _next_state(
         self, known: InboxPost | None, post: Post, tags: tuple[str, ...], doubt: Text | None
@@ -199,8 +231,10 @@ class PagesRead:
             return (PostState.WAITING, _CHANGED) if left_aside else (PostState.DUE, None)
         if not tags:
             return PostState.SETTLED, None
-        late = post.id <= max(self.topic.cursor, self.topic.floor)
-        return (PostState.WAITING, _LATE) if late else (PostState.DUE, None)
+        if not self._is_late(post):
+            return PostState.DUE, None
+        was_missed = post.id <= progress.get(self.campaign.db).looked_back_from
+        return PostState.WAITING, _MISSED if was_missed else _LATE
 
     def _note_presence(self) -> None:
         """Of the known posts that belong on these pages: still there, or deleted."""
@@ -237,7 +271,7 @@ def _updated(
     state: PostState,
     campaign: OnlineCampaign,
 ) -> InboxPost:
-    now = campaign.clock()
+    now = campaign.now()
     base = known or InboxPost(post.id, topic_id, address, "", None, "", state, now)
     return replace(
         base,

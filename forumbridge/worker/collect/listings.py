@@ -41,10 +41,10 @@ class ListingReader:
         self._first_pages: dict[int, Listing] = {}
         self._requests = 0
 
-    def newest_post_id(self) -> int:
+    def newest_post_id(self, believe_index: bool = True) -> int:
         """On the index, or in a watched section of which the index says nothing."""
         newest = self.index.newest_post_id
-        stamped = {row.id for row in self.index.sections if row.stamp is not None}
+        stamped = {row.id for row in self.index.sections if believe_index and row.stamp is not None}
         hidden = [id_ for id_ in self._campaign.config.forum.sections if id_ not in stamped]
         for section_id in hidden:
             try:
@@ -137,7 +137,7 @@ class ListingReader:
             if section.id == section.root_id or not isinstance(error, Gone):
                 tree.failures[section.id] = error
         stamp = section.stamp if len(tree.failures) == failures else None
-        return replace(section, stamp=stamp, walked_at=self._campaign.clock())
+        return replace(section, stamp=stamp, walked_at=self._campaign.now())
 
     def _walk_changed_subsections(self, root_id: int, listing: Listing, tree: _Tree) -> None:
         for row in listing.subsections:

@@ -33,13 +33,13 @@ def this_polls_share(campaign: Campaign, due: list[InboxPost]) -> list[InboxPost
 def _next_reread(campaign: Campaign, post: InboxPost) -> datetime | None:
     if post.deleted or post.pasted:
         return None
-    age = campaign.clock() - post.changed_at
+    age = campaign.now() - post.changed_at
     refused = post.state is PostState.REFUSED
     if refused and age < _REFUSED_AT_EACH_POLL:
         return post.changed_at
     if age <= _MERGED_WITHIN and _may_grow(campaign, post):
         # Due at once, behind those that were read before it.
-        return campaign.clock()
+        return campaign.now()
     if post.state in (PostState.WAITING, PostState.IGNORED) or _is_idle_talk(campaign, post):
         return None
     later = [delay for delay in (_REFUSED if refused else _SETTLED) if delay > age]

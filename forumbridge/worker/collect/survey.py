@@ -5,9 +5,11 @@ from datetime import timedelta
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.listings import ListingReader
-from forumbridge.worker.round import Round
+from forumbridge.worker.collect.rewinding import check_newest_id
+from forumbridge.worker.collect.start import starting_post
+from forumbridge.worker.round import Round, Stopped
 from forumbridge.worker.status.alerting import tell_gm
-from storage import alerts, progress, sections
+from storage import alerts, pastes, progress, sections
 from storage.alerts import AlertKind
 from storage.database import transaction
 from storage.sections import WatchedSection
@@ -16,16 +18,23 @@ from storage.sections import WatchedSection
 SWEEP_EVERY = timedelta(hours=1)
 SWEEPS_AN_HOUR = 8
 
+BOT_IS_GM = Text(
+    "Ce compte est celui d'un MJ, et le bot ne lit jamais ses propres messages. Créez sur le forum "
+    "un compte à part pour le bot, et indiquez-le dans les réglages.",
+    "This is a GM's account, and the bot never reads its own posts. Make the bot an account of its "
+    "own on the board, and give that one in the settings.",
+)
+
 
 def survey(campaign: OnlineCampaign, round_: Round) -> None:
     db, watched = campaign.db, campaign.config.forum.sections
+    began = campaign.now()
     listings = ListingReader(campaign, round_, campaign.board.index())
+    if campaign.board.me().id in campaign.config.forum.gm_ids:
+        raise Stopped(AlertKind.BOT_IS_GM, BOT_IS_GM)
+    check_newest_id(campaign, round_, listings.index.newest_post_id)
+    start = starting_post(campaign, listings)
     before = progress.get(db)
-    start = campaign.config.forum.start_after_post
-    if start is None:
-        start = before.first_start_post_id
-    if start is None:
-        start = listings.newest_post_id()
     round_.start_after_post = start
     # A post that an earlier listing showed was there before this round began, too.
     round_.ceiling = max(listings.index.newest_post_id, before.newest_listed, start)
@@ -49,6 +58,8 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
     round_.ceiling = max(round_.ceiling, listings.newest_off_index)
     newest = max((row.last_post_id for row in round_.rows.values()), default=0)
     progress.update(db, newest_listed=max(newest, round_.ceiling))
+    if listings.index.newest_post_id:
+        pastes.note_newest_post(db, max(newest, round_.ceiling), began)
 
 
 def _set_watched(campaign: OnlineCampaign, horizon: int) -> None:
@@ -64,7 +75,7 @@ def _set_watched(campaign: OnlineCampaign, horizon: int) -> None:
 
 def _due_for_sweep(campaign: OnlineCampaign) -> list[WatchedSection]:
     """A few at a time, so that thirty sections cost the board no more than eight do."""
-    now, last = campaign.clock(), progress.get(campaign.db).swept_at
+    now, last = campaign.now(), progress.get(campaign.db).swept_at
     share = min((now - last) / SWEEP_EVERY, 1) if last else 1
     allowed = max(int(share * SWEEPS_AN_HOUR), 0)
     due = sections.longest_unwalked(campaign.db, now - SWEEP_EVERY, allowed)

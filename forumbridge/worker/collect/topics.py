@@ -33,7 +33,7 @@ class _Stopping(Exception):
 
 
 def read_topics(campaign: OnlineCampaign, round_: Round, *, reread_recent: bool = False) -> None:
-    now = campaign.clock()
+    now = campaign.now()
     read: set[int] = set()
     for topic in topics.unread(campaign.db):
         if not round_.stopping.is_set() and not (topic.retry_at and topic.retry_at > now):
@@ -98,7 +98,7 @@ def _read(campaign: OnlineCampaign, round_: Round, topic: Topic) -> list[TopicPa
     with transaction(campaign.db):
         read.store()
         _save_as_readable(campaign, after)
-        progress.update(campaign.db, active_at=campaign.clock())
+        progress.update(campaign.db, active_at=campaign.now())
     round_.last_pages[topic.id] = pages[-1]
     return pages
 
@@ -154,7 +154,7 @@ def _note_failure(campaign: OnlineCampaign, round_: Round, topic: Topic, error: 
     # The first failures are tried again at the next poll, however soon it comes.
     waits = failures - FAILURES_BEFORE_ALERT
     delay = back_off(campaign.config.forum.poll_seconds, waits) if waits > 0 else timedelta()
-    after = replace(topic, failures=failures, retry_at=campaign.clock() + delay)
+    after = replace(topic, failures=failures, retry_at=campaign.now() + delay)
     with transaction(db):
         if isinstance(error, Gone) and failures >= FAILURES_BEFORE_ALERT:
             after = _given_up(campaign, after)
@@ -166,7 +166,7 @@ def _note_failure(campaign: OnlineCampaign, round_: Round, topic: Topic, error: 
 
 def _given_up(campaign: OnlineCampaign, topic: Topic) -> Topic:
     """A deleted topic. The cursor stays, and any listing that shows it again wakes it."""
-    for post in inbox.to_reread(campaign.db, campaign.clock() + RECENT):
+    for post in inbox.to_reread(campaign.db, campaign.now() + RECENT):
         if post.topic_id == topic.id:
             deleted = replace(post, deleted=True, reread_at=None)
             inbox.save(campaign.db, deleted)

@@ -8,27 +8,36 @@ from datetime import timedelta
 from forumbridge.forum.board import Form, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import BoardError, Busy, Gone
+from forumbridge.forum.http.session import LOCKED
 from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck
-from forumbridge.worker.collect.read_back import bot_references
+from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.replies.queueing import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
 from storage import outbox, topics
-from storage.outbox import Reply, ReplyState
+from storage.outbox import Hold, Reply, ReplyState
 
 log = logging.getLogger(__name__)
 
 MOST_REFUSALS = 12
 MOST_UNKNOWN_FATES = 5
 FIRST_BACK_OFF_SECONDS = 2
+# Against a 403 or a captcha, which may be a passing whim of the host's firewall.
+INSISTS_FOR = timedelta(seconds=45)
 
 _TOO_MANY_TRIES = Text(
     "Le bot a trop souvent essayé d'envoyer cette réponse. Regardez le sujet, puis réessayez ou "
     "publiez-la vous-même.",
     "The bot has tried too often to send this reply. Look at the topic, then retry or post it "
     "yourself.",
+)
+_TURNED_AWAY = Text(
+    "Le forum laisse le bot lire, mais refuse ses réponses (erreur 403 ou captcha). Publiez "
+    "celle-ci vous-même, et vérifiez que ni son compte ni son adresse IP ne sont bannis.",
+    "The board lets the bot read, but refuses its replies (error 403 or a captcha). Post this one "
+    "yourself, and check that neither its account nor its IP address is banned.",
 )
 _NO_ANSWER = Text(
     "Le forum n'a pas dit s'il a enregistré la réponse. Le bot la cherchera avant de la renvoyer.",
@@ -65,7 +74,7 @@ class _Courier:
     def settle(self, reply_id: int) -> bool:
         """Try to deliver it. False if the topic's later replies must wait behind it."""
         while reply := self._undelivered(reply_id):
-            if reply.due_at > self._campaign.clock():
+            if reply.due_at > self._campaign.now():
                 return False
             try:
                 if not self._attempt(reply):
@@ -85,7 +94,7 @@ class _Courier:
         if not self._undelivered(reply.id):
             return True
         if reply.unknown_fates >= MOST_UNKNOWN_FATES:
-            hold(self._campaign, reply, _TOO_MANY_TRIES)
+            hold(self._campaign, reply, _TOO_MANY_TRIES, Hold.TURNED_AWAY)
             return True
         form = self._campaign.board.reply_form(self._topic_id, last_page)
         delivery = self._send(reply, form) if isinstance(form, Form) else form
@@ -106,8 +115,8 @@ class _Courier:
         pages = read_back_to(campaign.board, self._topic_id, self._address, since)
         # This round's listing is older than the bot's last post, so it can vouch for nothing.
         authors = AuthorCheck(campaign, replace(self._round, rows={}), self._topic_id, pages)
-        for reference in bot_references(campaign.db, authors):
-            confirm(campaign.db, reference)
+        for reference, words in new_replies(campaign, authors).items():
+            confirm(campaign.db, reference, words)
         self._address, self._searched_to = pages[-1].address, pages[-1].posts[0].id
         return pages[-1]
 
@@ -121,8 +130,9 @@ class _Courier:
         unsure = replace(
             reply,
             state=ReplyState.UNSURE,
-            due_at=self._campaign.clock() + wait,
+            due_at=self._campaign.now() + wait,
             unknown_fates=reply.unknown_fates + 1,
+            hold=None,
         )
         outbox.save(self._campaign.db, unsure)
 
@@ -131,9 +141,16 @@ class _Courier:
         match delivery.result:
             case SendResult.STORED:
                 confirm(self._campaign.db, reply.reference)
-            case SendResult.REFUSED | SendResult.MODERATED:
-                hold(self._campaign, reply, reason)
+            case SendResult.MODERATED:
+                hold(self._campaign, reply, reason, Hold.MODERATION)
+            case SendResult.REFUSED:
+                why = Hold.OTHER if delivery == LOCKED else Hold.NO_PERMISSION
+                hold(self._campaign, reply, reason, why)
+            case SendResult.NOT_NOW if delivery.turned_away and self._has_insisted(reply):
+                hold(self._campaign, reply, _TURNED_AWAY, Hold.TURNED_AWAY)
             case SendResult.NOT_NOW:
+                if delivery.turned_away and reply.refusals:
+                    self._report(reply, reason)
                 self._postpone(reply, reason, delivery.retry_after)
                 if delivery.busy:
                     raise Busy(reason, delivery.retry_after)
@@ -144,14 +161,19 @@ class _Courier:
                 return False
         return True
 
-    def _postpone(self, reply: Reply, reason: Text, retry_after: float | None) -> None:
+    def _has_insisted(self, reply: Reply) -> bool:
+        return reply.refusals > 0 and self._campaign.now() - reply.queued_at >= INSISTS_FOR
+
+    def _postpone(
+        self, reply: Reply, reason: Text, retry_after: float | None, why: Hold = Hold.TURNED_AWAY
+    ) -> None:
         """The first refusal is tried again at once: it is usually a form gone stale."""
         log.info("Reply %s must wait: %s", reply.reference, reason.en)
         if reply.refusals >= MOST_REFUSALS:
-            hold(self._campaign, reply, reason + _TOO_MANY_TRIES)
+            hold(self._campaign, reply, reason + _TOO_MANY_TRIES, why)
             return
         wait = back_off(FIRST_BACK_OFF_SECONDS, reply.refusals) if reply.refusals else timedelta()
-        due_at = self._campaign.clock() + max(wait, timedelta(seconds=retry_after or 0))
+        due_at = self._campaign.now() + max(wait, timedelta(seconds=retry_after or 0))
         outbox.save(self._campaign.db, replace(reply, due_at=due_at, refusals=reply.refusals + 1))
 
     def _note_failure(self, reply: Reply, error: BoardError) -> None:
@@ -160,7 +182,7 @@ class _Courier:
         if isinstance(error, Gone):
             hold(self._campaign, reply, error.text)
         else:
-            self._postpone(reply, error.text, None)
+            self._postpone(reply, error.text, None, Hold.OTHER)
 
     def _report(self, reply: Reply, reason: Text) -> None:
         which = Text(f"Réponse {reply.reference} :", f"Reply {reply.reference}:")

@@ -8,6 +8,7 @@ from forumbridge.forum.diagnosis.connection import Step, check_connection, check
 from forumbridge.forum.engines import open_board
 from forumbridge.home import Home
 from forumbridge.worker.connection import allow_login, board_settings
+from forumbridge.worker.gm.decisions import expect_posting_to_work
 
 
 def run_checkup(home: Home, config: Config, topic_id: int | None = None) -> list[Step]:
@@ -26,4 +27,7 @@ def run_checkup(home: Home, config: Config, topic_id: int | None = None) -> list
             steps += check_connection(board, forum.sections, forum.trusted_ids)
     if all(step.passed for step in steps):
         allow_login(home)
+        if topic_id is not None:
+            with closing(home.open_database()) as db:
+                expect_posting_to_work(db)
     return steps

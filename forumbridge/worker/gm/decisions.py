@@ -7,11 +7,12 @@ from forumbridge.game.posts.resolving import player_tags, tags_in
 from forumbridge.language import Text
 from forumbridge.worker.apply.posts import apply_post
 from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.gm.fresh_start import carry_on
 from storage import alerts, inbox, outbox
 from storage.alerts import AlertKind
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.inbox import InboxPost, PostState
-from storage.outbox import ReplyState
+from storage.outbox import Hold, Reply, ReplyState
 
 _RUNNABLE = (PostState.WAITING, PostState.REFUSED, PostState.IGNORED)
 
@@ -43,7 +44,7 @@ def _require_permission(campaign: Campaign, post: InboxPost) -> None:
 
 
 def retry_reply(campaign: Campaign, reply_id: int) -> None:
-    """Send a held reply, unless it is found on the board first."""
+    """Send a held reply after those held before it in its topic, unless the board has them."""
     with transaction(campaign.db):
         reply = outbox.get(campaign.db, reply_id)
         if reply is None or reply.state is not ReplyState.HELD:
@@ -57,9 +58,24 @@ def retry_reply(campaign: Campaign, reply_id: int) -> None:
                     "The bot does not know this post's topic. Post the reply yourself.",
                 )
             )
-        again = replace(reply, topic_id=topic_id, state=ReplyState.UNSURE, due_at=campaign.clock())
-        outbox.save(campaign.db, replace(again, refusals=0, unknown_fates=0))
-        alerts.clear(campaign.db, AlertKind.REPLY_HELD, reply_id)
+        earlier = [x for x in held_to_send(campaign.db, reply.topic_id) if x.id < reply.id]
+        for each in (*earlier, reply):
+            again = replace(each, topic_id=topic_id, state=ReplyState.UNSURE, due_at=campaign.now())
+            outbox.save(campaign.db, replace(again, refusals=0, unknown_fates=0))
+            alerts.clear(campaign.db, AlertKind.REPLY_HELD, each.id)
+
+
+def held_to_send(db: Database, topic_id: int) -> list[Reply]:
+    """In order. The board already has those that await a moderator."""
+    held = outbox.held_in(db, topic_id) if topic_id else []
+    return [reply for reply in held if reply.hold is not Hold.MODERATION]
+
+
+def expect_posting_to_work(db: Database) -> None:
+    """What turned the bot's replies away is said to be mended. The next reply will show."""
+    with transaction(db):
+        while (last := outbox.last_offered(db)) and last.hold and last.state is not ReplyState.HELD:
+            outbox.save(db, replace(last, hold=Hold.OTHER))
 
 
 def dismiss(campaign: Campaign, kind: AlertKind, subject_id: int) -> None:
@@ -72,6 +88,8 @@ def dismiss(campaign: Campaign, kind: AlertKind, subject_id: int) -> None:
                 outbox.save(db, replace(reply, state=ReplyState.DISMISSED))
             alerts.clear(db, kind, subject_id)
             return
+        if kind is AlertKind.BOARD_REWOUND:
+            carry_on(campaign)
         post = inbox.get(db, subject_id) if kind is AlertKind.POST_WAITING else None
         if post and post.state is PostState.WAITING:
             inbox.save(db, replace(post, state=PostState.IGNORED))

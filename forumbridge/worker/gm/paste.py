@@ -9,8 +9,9 @@ from forumbridge.language import Text
 from forumbridge.worker.apply.posts import apply_post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.edits import begins_with, without
+from forumbridge.worker.replies.references import ReplyKind, kind_of, opens_an_answer
 from storage import inbox, outbox
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.inbox import InboxPost, PostState
 from storage.outbox import Reply
 
@@ -46,7 +47,7 @@ class BadPaste(ForumbridgeError):
 
 
 def paste_post(campaign: Campaign, link: str, source: str, pasted_by: str) -> list[Reply]:
-    """Run it as the GM's, once for its id, and return every reply to it.
+    """Run it as the GM's, once for its id, and return the replies that stand.
 
     New replies are held for the GM to post by hand. Pasting it again returns the same ones.
     """
@@ -55,7 +56,7 @@ def paste_post(campaign: Campaign, link: str, source: str, pasted_by: str) -> li
         raise BadPaste(_NO_LINK, "link")
     if len(source) > LONGEST_PASTE:
         raise BadPaste(_TOO_LONG, "source")
-    text, gm_id, now = own_words(source), campaign.config.forum.gm_ids[0], campaign.clock()
+    text, gm_id, now = own_words(source), campaign.config.forum.gm_ids[0], campaign.now()
     with transaction(db):
         post = inbox.get(db, where.post_id) or InboxPost(
             where.post_id, where.topic_id or 0, None, pasted_by, gm_id, text, PostState.DUE, now
@@ -71,4 +72,14 @@ def paste_post(campaign: Campaign, link: str, source: str, pasted_by: str) -> li
         apply_post(
             campaign, replace(post, text=text, author_id=author_id, pasted=True, approved=True)
         )
-        return outbox.for_post(db, post.id)
+        return standing_replies(db, post.id)
+
+
+def standing_replies(db: Database, post_id: int) -> list[Reply]:
+    """The replies to a post, less the refusals that a later answer has overtaken."""
+    standing: list[Reply] = []
+    for reply in outbox.for_post(db, post_id):
+        if opens_an_answer(reply.reference):
+            standing = [x for x in standing if kind_of(x.reference) is not ReplyKind.REFUSAL]
+        standing.append(reply)
+    return standing

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from forumbridge.home import Home
-from forumbridge.worker.campaign import system_clock
+from forumbridge.worker.clock import system_clock
 from storage import ledger
 from storage.backup import back_up, checked_copy, move_aside, overwrite
 from storage.database import Database, named_failures

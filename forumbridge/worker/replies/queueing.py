@@ -3,6 +3,7 @@
 import logging
 import secrets
 from dataclasses import replace
+from itertools import takewhile
 
 from forumbridge.forum.markup.render import render, render_for_a_person, split
 from forumbridge.language import Text
@@ -12,13 +13,16 @@ from forumbridge.worker.replies.references import (
     ReplyKind,
     Subject,
     answered_post_id,
+    kind_of,
+    opens_an_answer,
+    part_count,
     reference_line,
 )
 from forumbridge.worker.status.alerting import tell_gm
 from storage import alerts, outbox, topics
 from storage.alerts import AlertKind
 from storage.database import Database, transaction
-from storage.outbox import Reply, ReplyState
+from storage.outbox import Hold, Reply, ReplyState
 from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)
@@ -34,11 +38,13 @@ def queue_reply(
     campaign: Campaign, topic_id: int, subject: Subject, message: Message, *, by_hand: bool = False
 ) -> None:
     """Queue each part, unless it is in the outbox already. ``by_hand`` leaves it to the GM."""
-    db, board, now = campaign.db, campaign.board, campaign.clock()
+    db, board, now = campaign.db, campaign.board, campaign.now()
     max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
     parts = split(message, board.escape, max_bytes - REFERENCE_LINE_BYTES)
     secret = dice_secret(db)
     on_board = outbox.references_on_board(db, subject.post_id)
+    # It may have been cut into fewer parts then, in another language or layout.
+    _, is_whole = parts_on_board(db, subject.reference(secret))
     for number, part in enumerate(parts, start=1):
         reference = subject.reference(secret, number)
         if outbox.by_reference(db, reference):
@@ -52,13 +58,26 @@ def queue_reply(
             post_id=subject.post_id,
             bbcode=render(whole, board.escape),
             bbcode_by_hand=render_for_a_person(whole, board.escape),
-            state=ReplyState.CONFIRMED if reference in on_board else ReplyState.PENDING,
+            state=ReplyState.CONFIRMED if is_whole or reference in on_board else ReplyState.PENDING,
             queued_at=now,
             due_at=now,
         )
         outbox.save(db, reply)
         if by_hand and reply.state is ReplyState.PENDING:
             hold(campaign, reply, _BY_HAND)
+
+
+def parts_on_board(db: Database, reference: str) -> tuple[list[str], bool]:
+    """The words of a forgotten reply's parts, in order, and whether the board has them all."""
+    first = outbox.words_on_board(db, reference)
+    if not first:
+        return [], False
+    on_board = outbox.references_on_board(db, answered_post_id(reference))
+    # Each part has a digest of its own, so the later ones are known by their place.
+    after = takewhile(lambda x: not opens_an_answer(x), on_board[on_board.index(reference) + 1 :])
+    later = [each for each in after if kind_of(each) is kind_of(reference)]
+    parts = [first, *(outbox.words_on_board(db, each) for each in later)]
+    return parts, len(parts) >= part_count(first)
 
 
 def queue_notice(
@@ -73,9 +92,9 @@ def queue_notice(
         queue_reply(campaign, topic_id, subject, message, by_hand=not topic_id)
 
 
-def hold(campaign: Campaign, reply: Reply, reason: Text) -> None:
+def hold(campaign: Campaign, reply: Reply, reason: Text, why: Hold = Hold.OTHER) -> None:
     with transaction(campaign.db):
-        outbox.save(campaign.db, replace(reply, state=ReplyState.HELD))
+        outbox.save(campaign.db, replace(reply, state=ReplyState.HELD, hold=why))
         tell_gm(
             campaign,
             AlertKind.REPLY_HELD,
@@ -86,11 +105,19 @@ def hold(campaign: Campaign, reply: Reply, reason: Text) -> None:
         )
 
 
-def confirm(db: Database, reference: str) -> None:
+def drop_held_refusals(db: Database, post_id: int) -> None:
+    """The post has a newer answer, so the GM is no longer asked to post them."""
+    for reply in outbox.for_post(db, post_id):
+        if reply.state is ReplyState.HELD and kind_of(reply.reference) is ReplyKind.REFUSAL:
+            outbox.save(db, replace(reply, state=ReplyState.DISMISSED))
+            alerts.clear(db, AlertKind.REPLY_HELD, reply.id)
+
+
+def confirm(db: Database, reference: str, words: str = "") -> None:
     """The board has the reply with this reference, whether or not the outbox knows of it."""
     with transaction(db):
-        outbox.note_on_board(db, reference, answered_post_id(reference))
         reply = outbox.by_reference(db, reference)
+        outbox.note_on_board(db, reference, answered_post_id(reference), "" if reply else words)
         if reply and reply.state is not ReplyState.CONFIRMED:
             outbox.save(db, replace(reply, state=ReplyState.CONFIRMED))
             alerts.clear(db, AlertKind.REPLY_HELD, reply.id)

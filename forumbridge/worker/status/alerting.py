@@ -14,6 +14,10 @@ log = logging.getLogger(__name__)
 TAGS_SHOWN = 100
 
 
+def text_of(alert: Alert) -> Text:
+    return Text(alert.fr, alert.en)
+
+
 def tell_gm(
     campaign: Campaign,
     kind: AlertKind,
@@ -23,14 +27,14 @@ def tell_gm(
     topic_id: int | None = None,
     post_id: int | None = None,
 ) -> None:
-    now = campaign.clock()
+    now = campaign.now()
     _raise(campaign, Alert(kind, subject_id, text.fr, text.en, now, topic_id, post_id))
 
 
 def tell_gm_of_post(
     campaign: Campaign, kind: AlertKind, text: Text, post: InboxPost, tags: tuple[str, ...]
 ) -> None:
-    now, shown = campaign.clock(), tags[:TAGS_SHOWN]
+    now, shown = campaign.now(), tags[:TAGS_SHOWN]
     _raise(
         campaign,
         Alert(kind, post.id, text.fr, text.en, now, post.topic_id, post.id, post.ran_tags, shown),

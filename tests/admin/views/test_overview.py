@@ -1,17 +1,18 @@
+import re
 from datetime import timedelta
 
 import pytest
 
 from forumbridge.admin.views.home.alert_cards import TREATMENTS
 from forumbridge.admin.views.home.overview import ALERTS_A_PAGE
-from storage import alerts
+from storage import alerts, progress
 from storage.alerts import Alert, AlertKind
 from tests.support.forum import BOT_ID, BOT_PASSWORD, PLAYER_NAME, TOPIC_ID
 
 TAG = "[jet Kaël | Pilotage]"
 
 
-def raise_alert(table, kind, subject_id=1, text="Cause"):
+def raise_alert(table, kind, subject_id=7, text="Cause"):
     alerts.keep_raised(table.db, Alert(kind, subject_id, text, text, table.clock(), 1, 1))
 
 
@@ -30,7 +31,9 @@ def test_every_kind_of_alert_is_shown_with_its_post_and_working_links(admin, tab
     assert page.soup.select(".alert button")
     for link in page.soup.select(".alert .actions a"):
         assert admin.get(link["href"]).status == 200
-    assert admin.get("/settings").texts(".banner strong") == ["1 thing needs you"]
+    is_down = kind is AlertKind.SECTION_UNREADABLE
+    banner = "The bot is not answering tags" if is_down else "1 thing needs you"
+    assert admin.get("/settings").texts(".banner strong") == [banner]
 
 
 @pytest.mark.parametrize("kind", [kind for kind in AlertKind if TREATMENTS[kind].dismissal])
@@ -136,3 +139,97 @@ def test_an_overdue_loan_leads_to_the_sheet_of_its_debtor(admin, table):
     page = admin.get("/").follow("Open the sheet")
     assert page.path.endswith("/loans")
     assert "Jax" in page.texts("h1")[0]
+
+
+def hold_blows(table, *amounts):
+    for amount in amounts:
+        table.gm_posts(f"[dégâts Mira | {amount}]")
+    table.board.lock_topic(TOPIC_ID)
+    table.poll()
+    table.board.lock_topic(TOPIC_ID, False)
+
+
+def gauges(table):
+    return [re.search(r"(\d+)/40", reply)[1] for reply in table.bot_replies()]
+
+
+@pytest.mark.parametrize("markup", ["{}", "Voici : {} (le bot dort)"])
+def test_a_reply_posted_by_hand_and_then_sent_appears_once(admin, table, markup):
+    hold_blows(table, 1)
+    page = admin.get("/")
+    table.gm_posts(markup.format(page.soup.textarea.get_text()))
+    page.submit("Have the bot send it")
+    table.poll()
+    assert (table.bot_replies(), table.alerts()) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("label", "card", "sent"),
+    [
+        ("Have the bot send it", 2, ["39"]),
+        ("Have the bot send it", 3, ["39", "37"]),
+        ("Send all 3 of this topic, in order", 2, ["39", "37", "34"]),
+    ],
+)
+def test_held_replies_leave_in_order_whatever_is_tapped(admin, table, label, card, sent):
+    hold_blows(table, 1, 2, 3)
+    # The first article is the bot's status.
+    admin.get("/").submit(label, within=f"article:nth-of-type({card})")
+    table.poll()
+    assert (gauges(table), len(table.alerts())) == (sent, 3 - len(sent))
+
+
+def test_a_held_reply_that_a_later_one_has_overtaken_says_so(admin, table):
+    hold_blows(table, 1)
+    assert "A later reply" not in admin.get("/").text
+    table.gm_posts("[dégâts Mira | 2]")
+    table.poll()
+    assert "A later reply is already in the topic" in admin.get("/").text
+
+
+def test_a_reply_that_awaits_moderation_is_sent_again_only_past_a_warning(admin, table):
+    table.board.moderate_account(BOT_ID)
+    table.gm_posts("[dégâts Mira | 1]")
+    table.poll()
+    page = admin.get("/")
+    assert page.texts(".alert button") == ["Seen", "Copy", "Send it again anyway"]
+    assert "appear twice" in page.texts(".alert details")[0]
+    table.board.moderate_account(BOT_ID, False)
+    hold_blows(table, 2)
+    admin.get("/").submit("Have the bot send it")
+    table.poll()
+    assert (gauges(table), len(table.board.pending_posts())) == (["37"], 1)
+
+
+def test_55_refusals_go_with_one_tap_and_come_back_with_another(admin, table):
+    for number in range(55):
+        raise_alert(table, AlertKind.POST_REFUSED, number)
+    page = admin.get("/")
+    table.clock.advance(seconds=1)
+    raise_alert(table, AlertKind.POST_REFUSED, 99)
+    page = page.submit("Dismiss all refused posts (55)")
+    assert "55 alerts dismissed." in page.text
+    assert [alert.subject_id for alert in table.alerts()] == [99]
+    page.submit("Bring back")
+    assert len(table.alerts()) == 56
+
+
+def test_a_refusal_goes_by_itself_once_it_is_posted_again_mended_or_is_old(table):
+    table.gm_posts("[jet Kaël | Pilotge]")
+    other = table.gm_posts("[xp Zorba | 50]")
+    table.poll()
+    table.gm_posts(TAG)
+    table.poll(days=1)
+    assert [alert.post_id for alert in table.alerts()] == [other.id]
+    table.poll(days=1, minutes=1)
+    assert table.alerts() == []
+
+
+def test_the_bot_starts_afresh_at_a_tap(admin, table):
+    post = table.gm_posts(TAG)
+    progress.update(table.db, highest_on_index=4007)
+    table.poll()
+    admin.get("/").submit("Yes, start afresh")
+    table.poll()
+    admin.get("/").submit("Run the post")
+    assert [roll["post_id"] for roll in table.rolls()] == [post.id]

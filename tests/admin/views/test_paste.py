@@ -35,3 +35,10 @@ def test_a_refused_post_can_be_mended_and_pasted_again(admin, table):
     assert "nothing was applied" in paste(admin, table, post, "[jet Kaël | Pilotge]").text
     assert "nothing was applied" not in paste(admin, table, post).text
     assert len(table.rolls()) == 1
+
+
+def test_a_mended_paste_shows_only_its_result(admin, table):
+    post = table.gm_posts(TAG)
+    paste(admin, table, post, "[jet Kaël | Pilotge]")
+    (reply,) = paste(admin, table, post).texts("textarea")
+    assert "Seuil" in reply

@@ -65,3 +65,73 @@ def test_a_bad_paste_names_its_field_and_changes_nothing(table, link, source, fi
     with pytest.raises(BadPaste) as refusal:
         paste_post(table.campaign, table.forum.url + link, source, "MJ")
     assert (refusal.value.field, table.rolls()) == (field, [])
+
+
+def paste_at(table, post_id, source):
+    link = table.campaign.board.post_url(1, post_id)
+    (*_, reply) = paste_post(table.campaign, link, source, "MJ")
+    dismiss(table.campaign, AlertKind.REPLY_HELD, reply.id)
+
+
+def kinds(table):
+    return [(alert.kind, alert.post_id) for alert in table.alerts()]
+
+
+def test_a_mended_paste_leaves_only_its_result_to_post(table):
+    post = table.gm_posts("[jet Kaël | Pilotge]")
+    paste(table, post)
+    (reply,) = paste(table, post, "[jet Kaël | Pilotage]")
+    assert "Seuil" in reply.bbcode
+    assert [alert.subject_id for alert in table.alerts()] == [reply.id]
+
+
+@pytest.mark.parametrize(
+    "posted", ["[jet Kaël | Pilotage | facile]", "[jet personne au hasard | x]"]
+)
+def test_a_tag_mended_only_in_the_paste_is_told_only_to_the_gm(table, posted):
+    post = table.gm_posts(posted)
+    paste_at(table, post.id, "[jet Kaël | Pilotage]")
+    table.poll()
+    assert (kinds(table), table.bot_replies()) == ([(AlertKind.POST_EDITED, post.id)], [])
+    table.board.edit_post(post.id, "[xp Mira | 50] [jet Mira | Survie]")
+    table.poll(reread_recent=True)
+    assert (len(table.rolls()), table.bot_replies()) == (1, [])
+
+
+def test_a_post_that_was_pasted_as_it_is_is_then_like_any_other(table):
+    post = table.gm_posts("[xp Mira | 50]")
+    paste_at(table, post.id, post.source)
+    table.gm_posts(post.source)
+    table.poll()
+    table.board.edit_post(post.id, "[jet Kaël | Pilotage]")
+    table.poll(reread_recent=True)
+    assert (table.sheet("Mira")["xp"], table.rolls()) == (100, [])
+    assert "aucun dé n'est relancé" in table.bot_replies()[1]
+
+
+@pytest.mark.parametrize("above", ["Je tire !", "[jet Kaël | Pilotage]"])
+def test_a_post_pasted_with_the_link_of_the_post_above_waits(table, above):
+    wrong = table.gm_posts(above) if "[" in above else table.player_posts(above)
+    post = table.gm_posts("[xp Mira | 50]")
+    paste_at(table, wrong.id, post.source)
+    table.poll()
+    assert (table.sheet("Mira")["xp"], kinds(table)) == (50, [(AlertKind.POST_WAITING, post.id)])
+    assert len(table.rolls()) == len(table.bot_replies()) == above.count("[")
+    table.gm_posts(post.source)
+    table.poll()
+    assert table.sheet("Mira")["xp"] == 100
+
+
+@pytest.mark.parametrize("polled_between", [True, False])
+def test_a_post_whose_id_a_paste_has_taken_runs_with_dice_of_its_own(table, polled_between):
+    post = table.gm_posts("[jet Kaël | Pilotage]")
+    paste_at(table, post.id + 1, post.source)
+    if polled_between:
+        table.poll()
+    table.board._contents.last_post_id = post.id
+    to_come = table.gm_posts("[jet Mira | Vigilance]")
+    table.poll()
+    assert kinds(table) == [(AlertKind.POST_WAITING, post.id)]
+    dice = table.campaign.game().dice
+    assert [roll["die"] for roll in table.rolls()] == [dice(str(to_come.id), n) for n in (0, 1)]
+    assert len(table.bot_replies()) == 1

@@ -167,3 +167,75 @@ def test_a_backup_is_made_each_day_and_the_oldest_go(table):
     names = sorted(path.name for path in table.home.backups.iterdir())
     assert len(names) == DAILY_BACKUPS_KEPT
     assert names[-1] == f"daily-{table.clock():%Y-%m-%d}.db"
+
+
+ATTACK = "[jet Kaël | Tir | sur Jax | dégâts 1]"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "tags"),
+    [
+        ("nom,Tir\nKaël Dorn,18", ATTACK),
+        ("nom,ca\nMira,4", "[dégâts Mira | brut 9]"),
+        ("nom,pv\nMira,10", "[soins Mira | tout]"),
+    ],
+    ids=["threshold", "damage", "healing"],
+)
+def test_a_replay_with_other_figures_waits_and_runs_in_silence_once_mended(
+    table, backup, sheet, tags
+):
+    table.import_sheets(sheet.encode())
+    post = table.gm_posts(tags)
+    table.poll()
+    before = state(table)
+    restore_backup(table.home, backup)
+    table.poll()
+    assert [(alert.kind, alert.post_id) for alert in table.alerts()] == [("post_waiting", post.id)]
+    assert table.rolls() == []
+    table.import_sheets(sheet.encode())
+    run_post(table.campaign, post.id)
+    table.poll()
+    assert state(table) == before
+
+
+def test_a_replay_that_the_gm_runs_with_other_figures_is_published_once(table, backup):
+    table.import_sheets("nom,Tir\nKaël Dorn,18".encode())
+    post = table.gm_posts(ATTACK)
+    table.poll()
+    (before,) = table.rolls()
+    restore_backup(table.home, backup)
+    table.poll()
+    run_post(table.campaign, post.id)
+    table.poll()
+    assert "remplace la précédente" in table.bot_replies()[1]
+    restore_backup(table.home, backup)
+    table.poll()
+    (roll,) = table.rolls()
+    assert (roll["die"], roll["threshold"]) == (before["die"], 11)
+    assert (len(table.bot_replies()), table.alerts()) == (2, [])
+
+
+def test_language_layout_roll_numbers_and_totals_do_not_count(table, backup):
+    deleted = table.gm_posts(f"{ROLL} [crédits Jax | +10] [pnj Rat | pv 3]")
+    table.gm_posts("[pnj Loup | pv 9] [jet Garde x12 | Tir | rang 9] [crédits Jax | +5]")
+    table.poll()
+    table.board.delete_post(deleted.id)
+    restore_backup(table.home, backup)
+    table.set("language", "en")
+    table.set("forum.max_reply_bytes", 600)
+    table.poll()
+    assert (len(table.rolls()), len(table.bot_replies()), table.alerts()) == (12, 2, [])
+
+
+def test_a_post_refused_twice_is_not_refused_a_third_time(table, backup):
+    post = table.gm_posts("[jet Zia | Pilotage] [jet Zorba | Pilotage]")
+    table.poll()
+    table.import_sheets(b"nom\nZia\n")
+    for _ in range(2):
+        run_post(table.campaign, post.id)
+        table.poll()
+    first, second = table.bot_replies()
+    assert "« Zia »" in first and "« Zia »" not in second and "« Zorba »" in second
+    restore_backup(table.home, backup)
+    table.poll()
+    assert (len(table.bot_replies()), table.alerts(AlertKind.POST_WAITING)) == (2, [])

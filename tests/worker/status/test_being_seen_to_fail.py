@@ -2,8 +2,7 @@
 
 import json
 import logging
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest.mock import Mock
 
 import pytest
 
@@ -17,27 +16,6 @@ from storage.alerts import AlertKind
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
 
 ROLL = "[jet Kaël | Pilotage]"
-
-
-@pytest.fixture
-def webhook(table):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if server.status < 300:
-                server.messages.append(message)
-            self.send_response(server.status)
-            self.end_headers()
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.status, server.messages = 204, []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        table.set("alerts.webhook_url", f"http://127.0.0.1:{server.server_port}/hook/s3cr3t")
-        yield server
-        server.shutdown()
 
 
 def condition(table):
@@ -83,7 +61,7 @@ def test_a_new_password_is_tried_without_being_asked(table):
 def test_a_board_that_stays_down_makes_the_poller_stale(table):
     table.faults.on(times=None).status(503)
     table.poll(minutes=4)
-    assert (condition(table), table.alerts()) == (Condition.WELL, [])
+    assert (condition(table), table.alerts()) == (Condition.RETRYING, [])
     table.poll(minutes=4)
     table.poll(minutes=4)
     assert condition(table) is Condition.STALE
@@ -157,3 +135,27 @@ def test_a_full_disk_is_a_clear_error_and_half_applies_nothing(table, monkeypatc
     table.clock.advance(minutes=1)
     schedule.tick()
     assert (schedule.failure, len(table.rolls()), table.sheet("Mira")["xp"]) == (None, 99, 50)
+
+
+def hold_a_reply(table):
+    table.gm_posts(ROLL)
+    table.board.lock_topic(TOPIC_ID)
+    table.poll()
+
+
+def test_a_webhook_that_trickles_its_answer_is_left_and_not_told_twice(table, webhook, monkeypatch):
+    monkeypatch.setattr("forumbridge.worker.status.webhook.bounds", Mock(REQUEST_SECONDS=0.2))
+    webhook.trickles = True
+    hold_a_reply(table)
+    table.poll()
+    assert webhook.paths == ["/hook/s3cr3t?wait=true"]
+
+
+def test_a_webhook_that_asks_for_a_pause_gets_it(table, webhook):
+    webhook.status, webhook.headers = 429, {"Retry-After": "90.5"}
+    hold_a_reply(table)
+    webhook.status = 204
+    table.poll(seconds=90)
+    assert len(webhook.paths) == 1
+    table.poll(seconds=1)
+    assert len(webhook.messages) == 1

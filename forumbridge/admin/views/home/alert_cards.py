@@ -2,15 +2,21 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 
 from flask_babel import lazy_gettext
 
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
-from storage import loans, outbox
+from forumbridge.worker.clock import campaign_time
+from forumbridge.worker.gm.decisions import held_to_send
+from forumbridge.worker.status.alerting import text_of
+from storage import alerts, loans, outbox
 from storage.alerts import Alert, AlertKind
+from storage.database import Database
+from storage.outbox import Hold, Reply
 
 
 class Remedy(StrEnum):
@@ -18,6 +24,9 @@ class Remedy(StrEnum):
     RUN = "run"
     RESEND = "resend"
     TRY_AGAIN = "try_again"
+    START_AFRESH = "start_afresh"
+    FORGET_START = "forget_start"
+    TEST_WEBHOOK = "test_webhook"
     # Links.
     BOARD = "board"
     SECTIONS = "sections"
@@ -37,6 +46,8 @@ class Treatment:
     remedies: tuple[Remedy, ...] = ()
     # The label of the button that dismisses it; None where only mending the cause will do.
     dismissal: str | None = lazy_gettext("Seen")
+    # Where dismissing only hides it, the label of the button that dismisses all of its kind.
+    dismiss_all: str | None = None
 
 
 _IGNORE = lazy_gettext("Ignore")
@@ -47,11 +58,29 @@ TREATMENTS = {
         (Remedy.TRY_AGAIN, Remedy.BOARD, Remedy.PASTE),
         None,
     ),
+    AlertKind.BOT_IS_GM: Treatment(
+        lazy_gettext("The bot needs its own account"),
+        "bad",
+        (Remedy.BOARD, Remedy.ACCOUNTS, Remedy.TRY_AGAIN),
+        None,
+    ),
+    AlertKind.BOARD_REWOUND: Treatment(
+        lazy_gettext("Was the board restored?"),
+        "bad",
+        (Remedy.START_AFRESH,),
+        lazy_gettext("No, carry on as before"),
+    ),
+    AlertKind.START_TOO_HIGH: Treatment(
+        lazy_gettext("The starting post does not exist"), "bad", (Remedy.FORGET_START,), None
+    ),
     AlertKind.BOARD_FAILING: Treatment(
         lazy_gettext("The board cannot be read"), "bad", (Remedy.TRY_AGAIN, Remedy.CHECKUP), None
     ),
     AlertKind.SECTION_UNREADABLE: Treatment(
-        lazy_gettext("A section cannot be read"), "bad", (Remedy.SECTIONS, Remedy.CHECKUP)
+        lazy_gettext("A section cannot be read"),
+        "bad",
+        (Remedy.TRY_AGAIN, Remedy.SECTIONS, Remedy.CHECKUP),
+        None,
     ),
     AlertKind.TOPIC_UNREADABLE: Treatment(
         lazy_gettext("A topic cannot be read"), "bad", (Remedy.CHECKUP, Remedy.PASTE)
@@ -69,16 +98,48 @@ TREATMENTS = {
     AlertKind.POST_WAITING: Treatment(lazy_gettext("Post waiting"), "warn", (Remedy.RUN,), _IGNORE),
     AlertKind.LOAN_OVERDUE: Treatment(lazy_gettext("Loan overdue"), "warn", (Remedy.SHEET,)),
     AlertKind.IMITATION: Treatment(lazy_gettext("Imitated post"), "warn"),
-    AlertKind.POST_EDITED: Treatment(lazy_gettext("Post edited"), "warn", (Remedy.ROLLS,)),
-    AlertKind.POST_DELETED: Treatment(lazy_gettext("Post deleted"), "warn", (Remedy.ROLLS,)),
-    AlertKind.POST_REFUSED: Treatment(lazy_gettext("Post refused"), "warn", (Remedy.RUN,), _IGNORE),
+    AlertKind.POST_EDITED: Treatment(
+        lazy_gettext("Post edited"),
+        "warn",
+        (Remedy.ROLLS,),
+        dismiss_all=lazy_gettext("Dismiss all edited posts"),
+    ),
+    AlertKind.POST_DELETED: Treatment(
+        lazy_gettext("Post deleted"),
+        "warn",
+        (Remedy.ROLLS,),
+        dismiss_all=lazy_gettext("Dismiss all deleted posts"),
+    ),
+    AlertKind.POST_REFUSED: Treatment(
+        lazy_gettext("Post refused"),
+        "warn",
+        (Remedy.RUN,),
+        _IGNORE,
+        lazy_gettext("Dismiss all refused posts"),
+    ),
     AlertKind.UNTRUSTED_TAGS: Treatment(
-        lazy_gettext("Tags from another account"), "warn", (Remedy.ACCOUNTS, Remedy.RUN), _IGNORE
+        lazy_gettext("Tags from another account"),
+        "warn",
+        (Remedy.ACCOUNTS, Remedy.RUN),
+        _IGNORE,
+        lazy_gettext("Dismiss all tags from other accounts"),
     ),
     AlertKind.WEBHOOK_FAILED: Treatment(
-        lazy_gettext("Discord alert not sent"), "warn", (Remedy.WEBHOOK,)
+        lazy_gettext("Discord alert not sent"), "warn", (Remedy.WEBHOOK, Remedy.TEST_WEBHOOK)
     ),
 }
+
+
+@dataclass(frozen=True)
+class HeldReply:
+    """Where a held reply stands among those of its topic."""
+
+    awaits_moderator: bool
+    held_before: int
+    is_overtaken: bool
+    # On the first of several: how many there are, and the last one's alert, which sends them all.
+    count: int = 1
+    last: Alert | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +150,9 @@ class Card:
     bbcode: str | None
     # Who owes an overdue loan.
     character_id: int | None
+    held: HeldReply | None = None
+    # By the wall clock.
+    raised_at: datetime | None = None
 
     @property
     def treatment(self) -> Treatment:
@@ -96,7 +160,7 @@ class Card:
 
     @property
     def text(self) -> Text:
-        return Text(self.alert.fr, self.alert.en)
+        return text_of(self.alert)
 
     @property
     def version(self) -> str:
@@ -104,7 +168,7 @@ class Card:
 
 
 def cards(campaign: Campaign, shown: Sequence[Alert]) -> list[Card]:
-    db = campaign.db
+    db, time = campaign.db, campaign_time(campaign.db, campaign.clock)
     debtors = {loan.id: loan.character_id for loan in loans.overdue(db, campaign.clock())}
 
     def card(alert: Alert) -> Card:
@@ -115,9 +179,21 @@ def cards(campaign: Campaign, shown: Sequence[Alert]) -> list[Card]:
             campaign.board.post_url(topic_id, post_id) if topic_id and post_id else None,
             reply.bbcode_by_hand if reply else None,
             debtors.get(alert.subject_id) if kind is AlertKind.LOAN_OVERDUE else None,
+            _held(db, reply) if reply else None,
+            time.on_the_wall(alert.raised_at),
         )
 
     return [card(alert) for alert in shown]
+
+
+def _held(db: Database, reply: Reply) -> HeldReply:
+    to_send = held_to_send(db, reply.topic_id)
+    before = sum(other.id < reply.id for other in to_send)
+    held = HeldReply(reply.hold is Hold.MODERATION, before, outbox.is_overtaken(db, reply))
+    if len(to_send) < 2 or to_send[0].id != reply.id:
+        return held
+    last = alerts.get(db, AlertKind.REPLY_HELD, to_send[-1].id)
+    return replace(held, count=len(to_send), last=last)
 
 
 def version_of(alert: Alert) -> str:

@@ -3,8 +3,9 @@
 from flask import Blueprint
 
 from forumbridge.admin.auth.guard import public
-from forumbridge.admin.views.home.bot_status import BotState, Status, bot_state
+from forumbridge.admin.views.home.bot_status import current_health
 from forumbridge.failures import EXPECTED
+from forumbridge.worker.status.health import Condition, Health
 from storage.database import named_failures
 
 blueprint = Blueprint("healthz", __name__)
@@ -15,8 +16,9 @@ blueprint = Blueprint("healthz", __name__)
 def index() -> tuple[dict[str, str | None], int]:
     try:
         with named_failures():
-            state = bot_state()
+            found = current_health()
     except EXPECTED:
-        state = BotState(Status.FAILING)
-    last_success = state.succeeded_at.isoformat(timespec="seconds") if state.succeeded_at else None
-    return {"status": state.status, "last_success": last_success}, 503 if state.is_failing else 200
+        found = Health(Condition.FAILING)
+    times = {"last_success": found.succeeded_at, "next_try": found.until}
+    written = {name: at.isoformat(timespec="seconds") if at else None for name, at in times.items()}
+    return {"status": found.condition, **written}, 503 if found.is_failing else 200

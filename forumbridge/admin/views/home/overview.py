@@ -1,5 +1,6 @@
 """Home: is the bot well, and what needs the GM?"""
 
+import secrets
 from collections.abc import Callable
 
 from flask import Blueprint, render_template, request, url_for
@@ -8,14 +9,18 @@ from werkzeug import Response
 
 from forumbridge.admin.auth.guard import local_path
 from forumbridge.admin.views.home import alert_cards
-from forumbridge.admin.views.home.bot_status import Status, bot_state
+from forumbridge.admin.views.home.bot_status import current_health
 from forumbridge.admin.views.settings import store
 from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import Done, Refusal, finish, press
+from forumbridge.admin.web.forms import Done, Refusal, finish, is_first_click, press
 from forumbridge.admin.web.paging import Paging
+from forumbridge.admin.web.translation import say
 from forumbridge.config.keys import LARGEST_ID
 from forumbridge.worker.connection import allow_login
-from forumbridge.worker.gm import decisions
+from forumbridge.worker.gm import decisions, fresh_start
+from forumbridge.worker.status import webhook
+from forumbridge.worker.status.alerting import text_of
+from forumbridge.worker.status.health import Condition
 from storage import alerts
 from storage.alerts import Alert, AlertKind
 from storage.inbox import PostState
@@ -24,28 +29,44 @@ blueprint = Blueprint("overview", __name__)
 
 ALERTS_A_PAGE = 20
 _ALERT = f"/alerts/<any({', '.join(AlertKind)}):kind>/<int(max={LARGEST_ID}):subject_id>"
+_CROWDED = [kind for kind, treatment in alert_cards.TREATMENTS.items() if treatment.dismiss_all]
 
 
 @blueprint.get("/")
 def index() -> str:
-    db, state = context.database(), bot_state()
-    count = 0 if state.status is Status.NOT_SET_UP else alerts.count_open(db)
+    db, health = context.database(), current_health()
+    count = 0 if health.condition is Condition.NOT_SET_UP else alerts.count_open(db)
     paging = Paging.of(count, ALERTS_A_PAGE)
     shown = alerts.open_alerts(db, paging.size, paging.offset) if count else []
     return render_template(
         "overview/index.html",
-        state=state,
+        health=health,
+        # A card may be saying it already.
+        cause=None if health.cause in [text_of(alert) for alert in shown] else health.cause,
         config=context.config(),
         is_setting_up=store.is_setting_up(),
         count=count,
         paging=paging,
         cards=alert_cards.cards(context.campaign(), shown) if shown else [],
+        crowds=_crowds() if count else [],
+        dismissed=alerts.count_dismissed_with(db, request.args.get("dismissed", "")),
+        version_of=alert_cards.version_of,
     )
+
+
+def _crowds() -> list[tuple[AlertKind, str, int, float]]:
+    """Each kind that can be dismissed at once: its label, its count and its latest time."""
+    return [
+        (kind, label, count, latest)
+        for kind, (count, latest) in alerts.open_by_kind(context.database()).items()
+        if count > 1 and (label := alert_cards.TREATMENTS[kind].dismiss_all)
+    ]
 
 
 @blueprint.post("/try-again")
 def try_again() -> Response:
     allow_login(context.service().home)
+    decisions.expect_posting_to_work(context.database())
     context.service().schedule.wake()
     return finish(Done(gettext("The bot is trying again. Reload this page in a moment."), _back()))
 
@@ -70,9 +91,35 @@ def resend(kind: str, subject_id: int) -> Response:
         decisions.retry_reply(context.campaign(), subject_id)
         return Done(gettext("The bot will send the reply, unless it is already there."), _back())
 
-    response = _settle(AlertKind(kind), subject_id, retry)
-    context.service().schedule.wake()
-    return response
+    return _then_wake(_settle(AlertKind(kind), subject_id, retry))
+
+
+@blueprint.post(f"{_ALERT}/start-afresh")
+def start_afresh(kind: str, subject_id: int) -> Response:
+    def start(_alert: Alert) -> Done:
+        fresh_start.start_afresh(context.campaign())
+        message = gettext("The bot starts afresh. Recent tags with no reply will be listed here.")
+        return Done(message, _back())
+
+    return _then_wake(_settle(AlertKind(kind), subject_id, start))
+
+
+@blueprint.post("/forget-start")
+def forget_start() -> Response:
+    with store.changing():
+        store.save({"forum.start_after_post": None})
+    alerts.clear(context.database(), AlertKind.START_TOO_HIGH)
+    return finish(Done(gettext("The setting has been removed."), _back()))
+
+
+@blueprint.post("/test-webhook")
+def test_webhook() -> Response:
+    campaign = context.campaign()
+    if not campaign.config.webhook_url:
+        return finish(Done(gettext("Save the webhook's address first."), _back(), "warn"))
+    if is_first_click() and (failure := webhook.send_test(campaign)):
+        return finish(Done(say(failure), _back(), "bad"))
+    return finish(Done(gettext("The test message was sent. Look in the channel."), _back()))
 
 
 @blueprint.post(f"{_ALERT}/dismiss")
@@ -81,7 +128,30 @@ def dismiss(kind: str, subject_id: int) -> Response:
         decisions.dismiss(context.campaign(), alert.kind, subject_id)
         return Done(gettext("Noted."), _back())
 
-    return _settle(AlertKind(kind), subject_id, hide)
+    response = _settle(AlertKind(kind), subject_id, hide)
+    return _then_wake(response) if kind == AlertKind.BOARD_REWOUND else response
+
+
+@blueprint.post(f"/alerts/<any({', '.join(_CROWDED)}):kind>/dismiss-all")
+def dismiss_all(kind: str) -> Response:
+    def hide() -> Done:
+        # Not those that have come since the page was shown.
+        token, raised_by = secrets.token_hex(8), request.form.get("raised_by", 0.0, type=float)
+        alerts.dismiss_all(context.database(), AlertKind(kind), raised_by, token)
+        return Done("", url_for(".index", dismissed=token))
+
+    return press(hide, _back())
+
+
+@blueprint.post("/alerts/bring-back")
+def bring_back() -> Response:
+    alerts.bring_back(context.database(), request.form.get("token", ""))
+    return finish(Done("", url_for(".index")))
+
+
+def _then_wake(response: Response) -> Response:
+    context.service().schedule.wake()
+    return response
 
 
 def _settle(kind: AlertKind, subject_id: int, decide: Callable[[Alert], Done]) -> Response:

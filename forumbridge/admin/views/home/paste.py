@@ -11,8 +11,8 @@ from forumbridge.admin.views.shared.gm import gm_name
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.config.keys import LARGEST_ID
-from forumbridge.worker.gm.paste import paste_post
-from storage import alerts, board_names, inbox, outbox
+from forumbridge.worker.gm.paste import paste_post, standing_replies
+from storage import alerts, board_names, inbox
 from storage.alerts import AlertKind
 from storage.inbox import PostState
 
@@ -53,7 +53,7 @@ def replies(post_id: int) -> str:
     held = {alert.subject_id: alert for alert in alerts.of_kind(db, AlertKind.REPLY_HELD)}
     return render_template(
         "paste/replies.html",
-        replies=outbox.for_post(db, post_id),
+        replies=standing_replies(db, post_id),
         held_versions={reply_id: alert_cards.version_of(alert) for reply_id, alert in held.items()},
         is_refused=post.state is PostState.REFUSED,
         post_url=campaign.board.post_url(post.topic_id, post_id) if post.topic_id else None,

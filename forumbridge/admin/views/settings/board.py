@@ -25,6 +25,7 @@ from forumbridge.forum.errors import BoardError, ShutOut
 from forumbridge.forum.http.client import CAPTCHA
 from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.text_files import write_private
+from forumbridge.worker.collect.survey import BOT_IS_GM
 from forumbridge.worker.connection import allow_login
 from storage import board_names, inbox, progress
 
@@ -177,9 +178,11 @@ def _log_in(forum: ForumConfig, password: str) -> tuple[Section, ...]:
     )
     with closing(open_board(forum.engine, trial)) as board:
         try:
-            board.me()
+            me = board.me()
         except ShutOut as error:
             raise Refusal(say(error.text), "password") from error
+        if me.id in forum.gm_ids and forum.url == store.current().forum.url:
+            raise Refusal(say(BOT_IS_GM), "username")
         return board.index().sections
 
 

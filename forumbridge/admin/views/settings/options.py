@@ -1,6 +1,7 @@
 """The settings that need no word with the board. Each page is one form."""
 
 import re
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from flask import render_template
@@ -17,6 +18,7 @@ from forumbridge.admin.views.settings.steps import saved
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import VERBATIM, WholeNumberField, attempt, finish
 from forumbridge.language import Language
+from forumbridge.worker.status.webhook import forget_other_addresses
 
 
 class SecondsField(FloatField):
@@ -179,6 +181,7 @@ def show(subject: str) -> ResponseReturnValue:
     def save() -> Response:
         with store.changing() as config:
             store.save(form.changes_to(config, form.values()))
+        forget_other_addresses(replace(context.campaign(), config=store.current()))
         return finish(saved())
 
     return attempt(form, save) or render_template("settings/options.html", form=form)

@@ -1,0 +1,79 @@
+"""Noticing that the board's post ids have gone backwards, as when it is restored from a backup.
+
+It then gives new posts the ids of lost ones, and the bot would take them for edits or old posts.
+Deleting the newest posts lowers the newest id too, but no id is ever given out again.
+"""
+
+from forumbridge.forum.board import Post, TopicPage
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.round import Round, Stopped
+from forumbridge.worker.status.alerting import tell_gm
+from storage import alerts, inbox, outbox, pastes, progress
+from storage.alerts import AlertKind
+from storage.database import transaction
+from storage.inbox import InboxPost
+
+SUSPICIOUS_FALL = 20
+
+_REWOUND = Text(
+    "Les numéros des messages du forum ont reculé, comme après la restauration d'une de ses "
+    "sauvegardes. Le bot s'est arrêté, pour ne pas confondre nouveaux et anciens messages. Si le "
+    "forum a été restauré, repartez de son état actuel : les fiches et les jets sont gardés, et "
+    "les balises récentes sans réponse vous seront proposées.",
+    "The board's post numbers have gone backwards, as when one of its own backups is restored. The "
+    "bot has stopped, so as not to take new posts for old ones. If the board was restored, start "
+    "afresh from where it is now: sheets and rolls are kept, and recent tags with no reply will "
+    "be offered to you.",
+)
+
+
+def rewound() -> Stopped:
+    return Stopped(AlertKind.BOARD_REWOUND, _REWOUND)
+
+
+def check_newest_id(campaign: Campaign, round_: Round, newest: int) -> None:
+    """``newest`` is the index's, and 0 if it does not tell."""
+    db = campaign.db
+    with transaction(db):
+        state = progress.get(db)
+        fall = state.highest_on_index - newest if newest else 0
+        is_stopped = alerts.get(db, AlertKind.BOARD_REWOUND) is not None
+        if is_stopped and newest and newest != state.fell_to:
+            # If the very next post is above all the earlier ones, those were only deleted.
+            is_stopped = state.fell_to is None or fall > 0
+            progress.update(db, fell_to=None)
+        elif not is_stopped and fall >= SUSPICIOUS_FALL:
+            is_stopped = True
+            progress.update(db, fell_to=newest)
+            tell_gm(campaign, AlertKind.BOARD_REWOUND, _REWOUND)
+        if not is_stopped:
+            alerts.clear(db, AlertKind.BOARD_REWOUND)
+            progress.update(db, highest_on_index=max(newest, state.highest_on_index))
+    if is_stopped:
+        raise rewound()
+    round_.ids_fell_to = newest if fall > 0 else None
+
+
+def may_reuse_an_id(campaign: Campaign, round_: Round, post: Post) -> bool:
+    """Of a post that the bot has never seen, although its id is old."""
+    return round_.ids_fell_to is not None and not _is_vouched_for(campaign, post)
+
+
+def replaces(
+    campaign: Campaign, round_: Round, known: InboxPost, post: Post, pages: list[TopicPage]
+) -> bool:
+    """Of a post whose tags are not those that ran under its id: it is no edit, but another post."""
+    db = campaign.db
+    if pastes.get(db, post.id) or _is_vouched_for(campaign, post):
+        return False
+    if known.deleted or len({known.author_id, post.author_id} - {None}) > 1:
+        return True
+    if round_.ids_fell_to is None or not inbox.has_read_past(db, round_.ids_fell_to):
+        return False
+    shown = "\n".join(other.text for page in pages for other in page.posts)
+    return not any(reply.reference in shown for reply in outbox.for_post(db, post.id))
+
+
+def _is_vouched_for(campaign: Campaign, post: Post) -> bool:
+    return post.id <= progress.get(campaign.db).not_rewound_up_to

@@ -1,0 +1,67 @@
+"""The figures of a reply: its dice, thresholds, outcomes and amounts, whatever words they get.
+
+They are read from the results' data, so a new kind of result is covered as it is. Names, dates,
+ids and roll numbers are left out, and so are running totals, which an amount has already moved.
+Replies on boards carry a digest of this: a change to what it gives for an existing result makes
+their posts wait for the GM after a restore.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import singledispatch
+
+from forumbridge.game.commands.results import Result
+from storage.characters import Character
+from storage.origins import Origin
+from storage.rolls import Roll, Terms
+
+_IS_AN_ID = re.compile(r"(.*_)?(ids?|numbers?)|version|place|undoes|reverses|successors")
+
+
+def figures_of(results: Iterable[Result]) -> str:
+    return json.dumps([list(_figures(result)) for result in results])
+
+
+@singledispatch
+def _figures(value: object) -> Iterator[object]:
+    """Zero and False give nothing, so that a field added with such a default changes no digest."""
+    if is_dataclass(value):
+        yield from _moves(getattr(value, "before", None), getattr(value, "after", None))
+        for field in fields(value):
+            if not _IS_AN_ID.fullmatch(field.name):
+                yield from _figures(getattr(value, field.name))
+    elif isinstance(value, tuple | list | Mapping):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _figures(item)
+    elif isinstance(value, Enum):
+        yield value.value
+    elif isinstance(value, int) and value:
+        yield value
+
+
+@_figures.register
+def _nothing(_: Character | Origin) -> Iterator[object]:
+    return iter(())
+
+
+@_figures.register
+def _of_a_roll(roll: Roll) -> Iterator[object]:
+    """Its earlier versions were the figures of earlier replies."""
+    yield roll.present.outcome
+    yield from _figures.dispatch(object)(replace(roll, versions=(roll.present,)))
+
+
+@_figures.register
+def _of_terms(terms: Terms) -> Iterator[object]:
+    """How the threshold came about does not count."""
+    yield terms.threshold
+
+
+def _moves(before: object, after: object) -> Iterator[int]:
+    if isinstance(before, Character) and isinstance(after, Character):
+        old, new = before.sheet, after.sheet
+        moves = (new[stat] - old[stat] for stat in sorted({*old.values, *new.values}))
+        yield from filter(None, moves)
