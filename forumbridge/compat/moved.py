@@ -245,7 +245,6 @@ NAMES: dict[str, str] = {
     "forumbridge.game.text.vocabulary:SKILLS": "forumbridge.compat.adapters.default_game:SKILLS",
     "forumbridge.game.text.vocabulary:spellings": "forumbridge.compat.adapters.default_game:spellings",
     "forumbridge.game.wording.rolls:working": "forumbridge.game.wording.working:threshold_breakdown",
-    "forumbridge.game.wording.rolls:working": "forumbridge.game.wording.rolls:threshold_breakdown",
     "forumbridge.worker.apply.replay:earlier_answer": "forumbridge.compat.adapters.replaying:earlier_answer",
     "forumbridge.worker.campaign:Campaign.table": "forumbridge.worker.campaign:Campaign.game",
     "forumbridge.worker.campaign:Clock": "forumbridge.worker.clock:Clock",

@@ -1,7 +1,7 @@
 """The figures of a reply: its dice, thresholds, outcomes and amounts, whatever words they get.
 
 They are read from the results' data, so a new kind of result is covered as it is. Names, dates,
-ids and roll numbers are left out, and so are running totals, which an amount has already moved.
+ids and roll numbers are left out, and so are running totals, which lost page changes may shift.
 Replies on boards carry a digest of this: a change to what it gives for an existing result makes
 their posts wait for the GM after a restore.
 """
@@ -9,11 +9,13 @@ their posts wait for the GM after a restore.
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import singledispatch
 
 from forumbridge.game.commands.results import Result
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
 from storage.characters import Character
 from storage.origins import Origin
 from storage.rolls import Roll, Terms
@@ -43,21 +45,15 @@ def _figures(value: object) -> Iterator[object]:
 
 
 @_figures.register
-def _nothing(_: Character | Origin) -> Iterator[object]:
+def _nothing(_: Character | Sheet | Origin | Rulebook | Terms) -> Iterator[object]:
+    """What the figures came from. A roll keeps its threshold beside its dice."""
     return iter(())
 
 
 @_figures.register
 def _of_a_roll(roll: Roll) -> Iterator[object]:
     """Its earlier versions were the figures of earlier replies."""
-    yield roll.present.outcome
-    yield from _figures.dispatch(object)(replace(roll, versions=(roll.present,)))
-
-
-@_figures.register
-def _of_terms(terms: Terms) -> Iterator[object]:
-    """How the threshold came about does not count."""
-    yield terms.threshold
+    return _figures(roll.present)
 
 
 def _moves(before: object, after: object) -> Iterator[int]:

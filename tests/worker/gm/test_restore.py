@@ -178,8 +178,9 @@ ATTACK = "[jet Kaël | Tir | sur Jax | dégâts 1]"
         ("nom,Tir\nKaël Dorn,18", ATTACK),
         ("nom,ca\nMira,4", "[dégâts Mira | brut 9]"),
         ("nom,pv\nMira,10", "[soins Mira | tout]"),
+        ("nom,ca\nMira,4", "[dégâts Mira | brut 2d6+9]"),
     ],
-    ids=["threshold", "damage", "healing"],
+    ids=["threshold", "damage", "healing", "thrown damage"],
 )
 def test_a_replay_with_other_figures_waits_and_runs_in_silence_once_mended(
     table, backup, sheet, tags

@@ -7,8 +7,10 @@ from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.wording.replies import reply
 from forumbridge.language import Language
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from forumbridge.worker.replies.figures import figures_of
 from forumbridge.worker.replies.printed_figures import printed_figures
+from rules.rulebook import Rulebook
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,12 @@ class Sold(Result):
     prices: tuple[int, ...] = (200, 50)
     buyer_id: int = 4
     roll_number: int = 9
+    rulebook: Rulebook | None = None
 
 
 def test_a_new_kind_of_result_counts_by_its_amounts_and_not_by_its_words_or_ids():
     assert figures_of([Sold()]) == figures_of([Sold("comlink", buyer_id=5, roll_number=1)])
+    assert figures_of([Sold()]) == figures_of([Sold(rulebook=DEFAULT_RULEBOOK)])
     assert figures_of([Sold()]) != figures_of([Sold(prices=(200, 51))])
 
 
