@@ -1,5 +1,7 @@
 """The campaign's rulebooks: the last one is in force, and rolls keep the earlier ones."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 from forumbridge.rulebook.presets import digest_of
@@ -42,3 +44,22 @@ def add(db: Database, origin: Origin, text: str) -> Rulebook:
     values = {"digest": digest_of(text), "at": stamp(origin.at), "author": origin.author}
     append(db, "rulebooks", {**values, "text": text})
     return current(db)
+
+
+def find(db: Database, wanted: str) -> Rulebook | None:
+    """For a digest that comes from outside."""
+    is_stored = select(db, "SELECT 1 FROM rulebooks WHERE digest = ? LIMIT 1", [wanted])
+    return with_digest(db, wanted) if is_stored else None
+
+
+@dataclass(frozen=True)
+class Adoption:
+    digest: str
+    at: datetime | None  # None for the one that the campaign began with
+    text: str
+
+
+def history(db: Database, most: int) -> list[Adoption]:
+    """From the one in force backwards."""
+    rows = select(db, "SELECT digest, at, text FROM rulebooks ORDER BY id DESC LIMIT ?", [most])
+    return [Adoption(row[0], row[1] and datetime.fromisoformat(row[1]), row[2]) for row in rows]

@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from flask_babel import lazy_gettext
 
 from forumbridge.admin.auth import login
-from forumbridge.admin.views import builder, party, public, rolls, service, settings, setup, sheets
+from forumbridge.admin.views import (
+    builder,
+    party,
+    public,
+    rolls,
+    rulebook,
+    service,
+    settings,
+    setup,
+    sheets,
+)
 from forumbridge.admin.views.home import healthz, overview, paste
 from forumbridge.admin.views.shared import display
 
@@ -17,6 +27,7 @@ BLUEPRINTS = (
     setup.blueprint,
     settings.blueprint,
     service.blueprint,
+    rulebook.blueprint,
     display.blueprint,
     party.blueprint,
     sheets.blueprint,
@@ -38,5 +49,5 @@ MENU = (
     MenuEntry(lazy_gettext("Party"), ("party", "sheets")),
     MenuEntry(lazy_gettext("Rolls"), ("rolls",)),
     MenuEntry(lazy_gettext("Tags"), ("builder",)),
-    MenuEntry(lazy_gettext("Settings"), ("settings", "setup", "service")),
+    MenuEntry(lazy_gettext("Settings"), ("settings", "rulebook", "setup", "service")),
 )

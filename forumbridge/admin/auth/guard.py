@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
-from flask import Flask, current_app, redirect, request, session, url_for
+from flask import Flask, current_app, g, redirect, request, session, url_for
 from werkzeug import Response
 
 from forumbridge.admin.auth import credentials
@@ -73,6 +73,11 @@ def note_at_computer() -> None:
     session["at_computer_until"] = (now() + AT_COMPUTER_LASTS).timestamp()
 
 
+def allow_pictures() -> None:
+    """Let this one page load pictures from other sites."""
+    g.allows_pictures = True
+
+
 def is_logged_in() -> bool:
     return "login" in session and credentials.is_live_login(service().home, session["login"])
 
@@ -134,6 +139,8 @@ def _require_login() -> Response | None:
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    if "allows_pictures" in g:
+        response.content_security_policy.img_src = "'self' data: https:"
     if not _is_static():
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -6,6 +6,7 @@ from werkzeug import Response
 
 from forumbridge.admin.views.settings import add_board_pages, store
 from forumbridge.admin.views.settings.steps import STEPS
+from forumbridge.admin.views.shared.presets import offered_presets
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, finish
 from storage import characters
@@ -28,7 +29,12 @@ def index() -> Response:
 @blueprint.get("/sheets")
 def sheets() -> str:
     names = [name for _id, name in characters.choices(context.database())]
-    return render_template("settings/sheets.html", names=names[:NAMES_SHOWN], count=len(names))
+    return render_template(
+        "settings/sheets.html",
+        names=names[:NAMES_SHOWN],
+        count=len(names),
+        presets=offered_presets(),
+    )
 
 
 @blueprint.post("/finish")

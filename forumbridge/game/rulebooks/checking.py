@@ -10,7 +10,7 @@ from forumbridge.language import Text
 from forumbridge.rulebook.faults import Fault, RulebookError
 from forumbridge.rulebook.reading import read_with_faults
 from forumbridge.rulebook.table import MAX_FAULTS
-from rules.rulebook import Rulebook
+from rules.rulebook import Rulebook, Thing
 
 _UNTYPABLE = re.compile(rf'[\[\]"{SEPARATORS}]')
 _TAG_WORDS = "sur,on,brut,raw,secret,mod,rang,rank,seuil,threshold,dégâts,damage"
@@ -43,6 +43,13 @@ def spellings_in(rulebook: Rulebook) -> Iterator[tuple[str, str, str]]:
     for path, thing in rulebook.things():
         yield from ((path, "name", n) for n in dict.fromkeys(thing.spellings[:2]) if n)
         yield from ((path, "words", word) for word in thing.words if word)
+
+
+def bearer_of(rulebook: Rulebook, spelling: str, other_than: str = "") -> Thing | None:
+    """What a tag would take this word for, leaving out the thing with that dotted key."""
+    read = _as_read(spelling)
+    others = (thing for path, thing in rulebook.things() if path != other_than)
+    return next((thing for thing in others if read in map(_as_read, thing.spellings)), None)
 
 
 def _as_read(spelling: str) -> str:
