@@ -44,7 +44,7 @@ class MybbLogin(FormLogin):
     def _is_a_members(self, page: Page) -> bool:
         """The cookie outlives a login. But the key of the page's forms is one account's alone.
 
-        MyBB changes it every six hours, and is then asked whose it is.
+        MyBB changes it every six hours, and the member's control panel then tells whose it is.
         """
         key = post_key(page)
         # The page that leads on from a form is alike for all.
@@ -55,13 +55,16 @@ class MybbLogin(FormLogin):
         if digest([key]) == self._client.note(_MEMBERS_KEY):
             return True
         panel = self._client.get("usercp.php")
-        asks_to_log_in = find_form(scan(panel.text), "password") is not None
+        asks_to_log_in = self.log_in_link.search(panel.text) or find_form(
+            scan(panel.text), "password"
+        )
+        is_open = "usercp.php?action=" in panel.text and not asks_to_log_in
         its_key = post_key(panel)
-        if its_key is None or (asks_to_log_in and its_key != key):
+        if its_key is None or (not is_open and its_key != key):
             return super()._is_a_members(page)
-        if not asks_to_log_in:
+        if is_open:
             self._client.keep_note(_MEMBERS_KEY, digest([its_key]))
-        return not asks_to_log_in
+        return is_open
 
 
 def post_key(page: Page) -> str | None:

@@ -105,7 +105,7 @@ class MybbImitation(Imitation):
             <input name="username"><input name="password"></form>"""
 
     def serve_usercp(self):
-        return "Ihr Konto" if self.reader else '<form><input name="password"></form>'
+        return '<a href="usercp.php?action=options">·</a>' if self.reader else self.message("Nein.")
 
     def serve_private(self):
         name = self.data.accounts[self.number("uid")].name

@@ -10,6 +10,7 @@ from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.mybb import last_posts
 from tests.forum.contract.imitation import CATEGORY_ID
+from tests.forum.contract.styles import STYLES, restyle
 from tests.support.forum import SECTION_ID, TOPIC_ID, UNWATCHED_ID
 
 LAST_POST_LINK = r".*action=lastpost"
@@ -162,6 +163,15 @@ def test_a_category_s_rules_are_not_taken_for_a_message_that_it_is_gone(stage):
         lambda html: html.replace("<table>", f"{rules}<table>", 1)
     )
     assert stage.board.listing(CATEGORY_ID).subsections
+
+
+def test_with_no_link_to_log_in_or_out_a_lapsed_login_is_still_renewed(stage):
+    restyle(stage.faults, STYLES["mybb"]["no header"])
+    stage.board.index()
+    stage.data.expire_logins()
+    scripts(stage)
+    stage.board.index(), stage.board.index()
+    assert scripts(stage) == ["index", "usercp", "member", "member", "index", "index"]
 
 
 def test_a_spare_end_tag_in_a_cell_does_not_hide_the_rows_last_post(stage):
