@@ -12,8 +12,12 @@ from forumbridge.cli.console import start_logging, wording
 from forumbridge.cli.serve import ADMIN_PORT
 from forumbridge.config import update_config
 from forumbridge.game.files.sheet_import import import_sheets
+from forumbridge.game.page_actions.builder import cheat_sheet
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
+from forumbridge.rulebook import presets
+from forumbridge.rulebook.reading import preset
 from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
@@ -31,8 +35,14 @@ LOOPBACK = "127.0.0.1"
 @click.option(
     "--language", type=click.Choice(["fr", "en"]), help=wording("Au départ : fr.", "At first: fr.")
 )
+@click.option(
+    "--rulebook",
+    type=click.Choice(presets.NAMES),
+    default=presets.DEFAULT,
+    help=wording("Le jeu à essayer.", "The game to try."),
+)
 @click.pass_obj
-def demo(campaign_home: Home, language: str | None) -> None:
+def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFAULT) -> None:
     # Imported here, so that no other command loads the practice forum or the web stack.
     from forumbridge.admin import create_app
     from forumbridge.admin.auth.credentials import set_password
@@ -44,21 +54,30 @@ def demo(campaign_home: Home, language: str | None) -> None:
     )
     from forumbridge.practice.app import create_app as create_forum
     from forumbridge.practice.board import PracticeBoard
+    from forumbridge.practice.other_games import GAMES
     from forumbridge.practice.sample import load_sample
+    from forumbridge.practice.story import EXAMPLE_TAGS
     from forumbridge.worker.schedule import Schedule
 
     start_logging(logging.WARNING)
     home = practice_home(campaign_home)
+    game = GAMES.get(rulebook)
+    if game:
+        home = Home(home.path.with_name(f"{home.path.name}-{rulebook}"), reads_environment=False)
     home.create()
     admin_listener = listen_near(LOOPBACK, ADMIN_PORT)
     forum_listener = listen_near(LOOPBACK, ADMIN_PORT + 1)
     admin_url, forum_url = address_of(admin_listener), address_of(forum_listener)
     board = PracticeBoard(home.path / "practice-forum.json")
-    sample = load_sample(board, Language(language or Language.FR))
+    examples = tuple(
+        (e.purpose, e.tag) for tag in cheat_sheet(preset(rulebook)) for e in tag.examples
+    )
+    sample = load_sample(board, Language(language or Language.FR), game, examples)
     is_new = not home.config_file.exists()
     write_private(home.password_file, sample.bot_password)
     with closing(home.open_database()) as db:
         if is_new:
+            adopt_rulebook(offline_game(db), "demo", presets.preset_text(rulebook))
             import_sheets(offline_game(db), sample.party_csv, "demo")
         # The port may differ from last time, but the board is the same.
         progress.update(db, board_url=forum_url)
@@ -82,19 +101,20 @@ def demo(campaign_home: Home, language: str | None) -> None:
     schedule = Schedule(Poller(home))
     serve_in_background(create_forum(board, f"{admin_url}/"), forum_listener)
     serve_in_background(create_app(home, schedule), admin_listener)
-    click.echo(_welcome(forum_url, admin_url, password).say(config.language))
+    tag = game.first_tag if game else EXAMPLE_TAGS[0]
+    click.echo(_welcome(forum_url, admin_url, password, tag).say(config.language))
     with announced(home, admin_url) as presence:
         poll_until_stopped(schedule, presence)
 
 
-def _welcome(forum_url: str, admin_url: str, password: str) -> Text:
+def _welcome(forum_url: str, admin_url: str, password: str, tag: Text) -> Text:
     return Text(
         f"Forum d'essai         : {forum_url}/\n"
         f"Page d'administration : {admin_url}/  (mot de passe : {password})\n"
-        "Dans un sujet, publiez en tant que MJ : [jet Kaël | Armes de Tir | difficile | +2]\n"
+        f"Dans un sujet, publiez en tant que MJ : {tag.fr}\n"
         "Ctrl+C pour arrêter.",
         f"Practice forum: {forum_url}/\n"
         f"Admin page:     {admin_url}/  (password: {password})\n"
-        "In a topic, post as the GM: [roll Kaël | Ranged Weapons | hard | +2]\n"
+        f"In a topic, post as the GM: {tag.en}\n"
         "Ctrl+C to stop.",
     )

@@ -1,11 +1,12 @@
 """``forumbridge rulebook``: print the campaign's, or check and adopt another."""
 
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from forumbridge.cli.console import show, tell, wording
+from forumbridge.cli.console import language, show, tell, wording
 from forumbridge.config import load_config
 from forumbridge.game.errors import refusal
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
@@ -43,7 +44,7 @@ def rulebook(home: Home, file: str | None, only_check: bool) -> None:
     # Looking at a rulebook, or refusing one, makes no campaign.
     has_campaign = home.database_file.exists() or config is not None
     with closing(home.open_database() if has_campaign else memory_database()) as db:
-        game = offline_game(db, config)
+        game = replace(offline_game(db, config), language=language())
         if text is None and not only_check:
             click.echo(game.rulebook.text.encode(), nl=False)
             return

@@ -7,7 +7,15 @@ from importlib.resources import files
 from forumbridge.language import Language, Text
 from forumbridge.practice import story
 from forumbridge.practice.board import PracticeBoard
+from forumbridge.practice.other_games import SampleGame
 from forumbridge.practice.story import BOT, GM, NPC, SCENES
+
+_MOST_TAGS = 8  # offered under the reply box
+_IN_PLAY = story.Place(
+    Text("Les scènes", "Scenes"),
+    Text("Le bot lit cette section.", "The bot reads this section."),
+    Text("En jeu", "In play"),
+)
 
 
 @dataclass(frozen=True)
@@ -22,22 +30,40 @@ class Sample:
     party_csv: bytes
 
 
-def load_sample(board: PracticeBoard, language: Language) -> Sample:
-    """Leaves a board that is already filled as it is."""
+def load_sample(
+    board: PracticeBoard,
+    language: Language,
+    game: SampleGame | None = None,
+    examples: tuple[tuple[Text, Text], ...] = (),
+) -> Sample:
+    """Leaves a board that is already filled as it is.
+
+    With no ``game``, it is the default one's campaign. Another comes with ``examples``: its tags,
+    each after what it is for.
+    """
     with board.changing():
         if not board.accounts:
-            _fill(board, language)
+            _fill(board, language, game, examples)
     bot = board.accounts[BOT]
     party = files("forumbridge.practice").joinpath("party.csv").read_bytes()
+    party = game.party_csv.encode() if game else party
     return Sample(bot.name, bot.password or "", (SCENES,), (GM,), (NPC,), party)
 
 
-def _fill(board: PracticeBoard, language: Language) -> None:
+def _fill(
+    board: PracticeBoard,
+    language: Language,
+    game: SampleGame | None,
+    examples: tuple[tuple[Text, Text], ...],
+) -> None:
     def say(text: Text) -> str:
         return text.say(language)
 
-    board.settings.name = say(story.BOARD_NAME)
-    board.settings.example_tags = [say(tag) for tag in story.EXAMPLE_TAGS]
+    tags = (
+        (game.first_tag, *(tag for _, tag in examples[:_MOST_TAGS])) if game else story.EXAMPLE_TAGS
+    )
+    board.settings.name = say(game.board_name if game else story.BOARD_NAME)
+    board.settings.example_tags = [say(tag) for tag in tags]
     for number, member in story.MEMBERS.items():
         board.add_account(
             say(member.name),
@@ -46,14 +72,14 @@ def _fill(board: PracticeBoard, language: Language) -> None:
             rank=say(member.rank),
             signature=say(member.signature) if member.signature else "",
         )
-    for place in story.PLACES:
+    for place in (_IN_PLAY,) if game else story.PLACES:
         board.add_section(
             say(place.name),
             place.parent_id,
             category=say(place.category),
             description=say(place.description),
         )
-    for thread in story.THREADS:
+    for thread in game.threads(examples) if game else story.THREADS:
         (opener, opening), *replies = thread.posts
         topic = board.add_topic(thread.section_id, opener, say(thread.title), say(opening))
         board.pin_topic(topic.id, thread.pinned)

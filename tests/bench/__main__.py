@@ -5,7 +5,7 @@ import platform
 
 import click
 
-from tests.bench import export, load, pages, reading, service, speed
+from tests.bench import export, load, pages, reading, rulebooks, service, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -16,6 +16,8 @@ BENCHMARKS = {
         reading.an_idle_process,
         speed.against_the_minimal_script,
         speed.in_an_old_campaign,
+        rulebooks.under_the_largest_rulebook,
+        rulebooks.odds_of_a_check,
         service.post_to_reply,
         load.quiet_day,
         speed.catching_up,

@@ -9,26 +9,19 @@ from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from rules.house import HouseRules
 from storage import characters, ledger, rolls
-from storage.database import Database, transaction
-from storage.migrations import migrate
+from storage.database import memory_database as memory_database
+from storage.database import transaction
 
 CASES = Path(__file__).parents[1] / "cases"
 PARTY = (CASES / "party.csv").read_bytes()
 NOW = datetime(2030, 5, 4, 12, tzinfo=UTC)
 GM = Author(2, "MJ", Role.GM)
 TOPIC = 7
-
-
-def memory_database():
-    """For property tests, which need hundreds of fresh campaigns."""
-    db = Database(memory=True)
-    migrate(db, Path())
-    db.execute("PRAGMA foreign_keys = ON")
-    return db
 
 
 class Campaign:
@@ -38,6 +31,7 @@ class Campaign:
         self.house_rules = HouseRules()
         self.now = NOW
         self.faces = []
+        self.other_faces = []  # of the dice that are no first d20, each used once
         self.cast = []
         self._post_ids = count(1000)
         if party:
@@ -45,11 +39,17 @@ class Campaign:
 
     @property
     def table(self):
-        return Game(self.db, self.house_rules, self.language, self.now, self._die)
+        return Game(self.db, self.house_rules, self.language, self.now, self._die, self._other_die)
 
     def _die(self, key, place):
         self.cast.append((key, place))
         return self.faces[place] if place < len(self.faces) else 10
+
+    def _other_die(self, key, place, purpose, draw):
+        return self.other_faces.pop(0) if self.other_faces else (draw.sides + 1) // 2
+
+    def adopt(self, rulebook_text):
+        return adopt_rulebook(self.table, "MJ", rulebook_text)
 
     def load(self, csv):
         return import_sheets(self.table, csv.encode() if isinstance(csv, str) else csv, "MJ")

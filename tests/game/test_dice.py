@@ -2,7 +2,9 @@ from collections import Counter
 
 import pytest
 
-from forumbridge.game.dice import keyed_dice
+from forumbridge.game.dice import keyed_dice, keyed_other_dice
+from forumbridge.game.game import Game
+from rules.dice.throwing import Draw
 
 DICE = keyed_dice(bytes(range(32)))
 FACES = range(1, 21)
@@ -55,3 +57,25 @@ def test_a_die_says_nothing_of_that_of_the_next(die):
 
 def test_a_post_and_a_place_are_not_run_together():
     assert [DICE("1", 10 + n) for n in range(10)] != [DICE("11", n) for n in range(10)]
+
+
+OTHERS = keyed_other_dice(bytes(range(32)))
+
+
+def test_the_other_dice_of_a_secret_never_change_either():
+    draws = [Draw(100), Draw(100, 1), Draw(100, 0, 1), Draw(100, 0, 0, 1), Draw(1000)]
+    assert [OTHERS("1287", 3, "", draw) for draw in draws] == [9, 7, 91, 89, 718]
+    assert OTHERS("1287", 3, "effect", Draw(1000)) == 882
+
+
+def test_the_dice_of_one_roll_are_even_and_say_nothing_of_each_other():
+    pairs = [
+        tuple(OTHERS(str(post), 0, "", Draw(20, 0, n)) for n in (1, 2)) for post in range(8000)
+    ]
+    assert is_even(pairs, [(one, other) for one in FACES for other in FACES])
+
+
+def test_the_first_d20_of_any_roll_is_the_one_that_its_place_always_had():
+    face_of = Game(None, None, None, None, DICE, OTHERS).faces("1287", 1)
+    assert face_of(Draw(20)) == 20
+    assert face_of(Draw(20, 0, 1)) == OTHERS("1287", 1, "", Draw(20, 0, 1))

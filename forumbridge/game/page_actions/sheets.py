@@ -9,6 +9,7 @@ from forumbridge.game.commands.sheets import editing, growth
 from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
+from forumbridge.game.names.roster import names_of
 from forumbridge.game.page_actions.notices import Notice, acting_as, notice, unchanged_since
 from forumbridge.game.tags.catalogue import catalogue_of
 from forumbridge.game.tags.name_clashes import NameCheck
@@ -54,7 +55,9 @@ def edit_sheet(
                 "Ce PNJ n'a pas de fiche. Déclarez-le à nouveau dans son sujet.",
                 "This NPC has no sheet. Declare it again in its topic.",
             )
-        return _well_named(context, editing.update(context, character, edit, reason)[0])
+        edited = editing.update(context, character, edit, reason)[0]
+        # Names that stay are not judged again: a new rulebook may have taken one for a skill.
+        return edited if names_of(edited) == names_of(character) else _well_named(context, edited)
 
 
 def training_offers(character: Character) -> list[TrainingOffer]:

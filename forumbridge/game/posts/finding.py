@@ -146,6 +146,8 @@ def fingerprint(tag: str) -> str:
     """Equal for two typings of one tag that differ only in what does not matter."""
     folded = re.sub(r"(?<=[0-9])[ .,'](?=[0-9]{3}(?![0-9]))", "", fold(tag))
     folded = re.sub(r"[;:]|,(?![0-9])|(?<![0-9]),", "|", folded).replace('"', "'")
+    # "2d6 +2" is refused as unclear, and "2d6+2" mends it.
+    folded = re.sub(r"((?<![\w-])[0-9]+d[0-9]+[\w+*!-]*) (?=[-+]\S)", r"\1 ~", folded)
     # A colon after the keyword, and doubled or trailing separators, say nothing.
     folded = re.sub(r"^(\[ ?\w+) ?\|", r"\1 ", folded)
     return key_of(re.sub(r"\|[ |]*(?=[|\]])", "", folded))

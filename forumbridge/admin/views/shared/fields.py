@@ -23,8 +23,14 @@ RECENT_TOPICS = 20
 Choices = Sequence[tuple[int, str]]
 
 
+class _LazyText(LazyString):  # type: ignore[misc]
+    def __html__(self) -> str:
+        """Flask-Babel's would pass for markup, and this may be a stranger's rulebook."""
+        return escape(str(self))
+
+
 def lazily(text: Text) -> Any:
-    return LazyString(say, text)
+    return _LazyText(say, text)
 
 
 def number_field(

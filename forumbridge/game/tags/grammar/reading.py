@@ -57,6 +57,8 @@ class Reading:
         self._missing = [
             field for field in required if field not in present and names.isdisjoint(field.unless)
         ]
+        # The tag may do without a name, and yet an unknown word in it is most likely one.
+        self._may_lack_name = WHO in required and WHO not in (*present, *self._missing)
         self.fields_given = frozenset(names)
         # Of each name that somebody has, even past a fault.
         self.bearers = [each.bearers for each in pieces if each.field is WHO and each.bearers]
@@ -168,7 +170,7 @@ class Reading:
         firm = [word for field in self._scanner.fields for word in field.words]
         # A rulebook's other words are many and short, so only a close one is offered.
         guess = None if prefix else nearest(rest, [*names, *self._words()], 0.8)
-        guess = guess or nearest(rest, names if prefix else [*names, *firm])
+        guess = guess or nearest(rest, names if prefix or self._may_lack_name else [*names, *firm])
         if guess is not None and guess != typed:
             self._drop_missing(guess, bool(prefix), guess in names)
             text = phrase(
@@ -178,8 +180,10 @@ class Reading:
                 guess=guess,
             )
             return _NearMiss(text, fix=prefix + guess)
-        if prefix or self._missing:
-            return self._unknown_as(WHO if prefix else self._missing.pop(0), rest)
+        if prefix or self._may_lack_name or self._missing:
+            return self._unknown_as(
+                WHO if prefix or self._may_lack_name else self._missing.pop(0), rest
+            )
         text = phrase(
             "{typed} n'est pas un champ de cette balise.",
             "{typed} is not a field of this tag.",
