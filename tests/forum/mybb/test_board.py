@@ -171,7 +171,8 @@ def test_with_no_link_to_log_in_or_out_a_lapsed_login_is_still_renewed(stage):
     stage.data.expire_logins()
     scripts(stage)
     stage.board.index(), stage.board.index()
-    assert scripts(stage) == ["index", "usercp", "member", "member", "index", "index"]
+    logging_in = ["member", "usercp", "member"]
+    assert scripts(stage) == ["index", "usercp", *logging_in, "index", "index"]
 
 
 def test_a_spare_end_tag_in_a_cell_does_not_hide_the_rows_last_post(stage):
