@@ -48,16 +48,21 @@ class Catalogue:
         language: Language,
     ) -> Reading:
         """A rulebook's other words, its checks and dice come second, so that they take no name."""
-        for is_second in (False, True):
+
+        def reading(is_second: bool, is_trial: bool = False) -> Reading:
             scanner = Scanner(typed, definition.fields, roster, second_reading=is_second)
             if _welcomes_new_names(definition, scanner, start):
                 scanner = Scanner(typed, definition.fields, roster, True, is_second)
-            reading = Reading(
-                scanner, start, definition.required, language, self.fields, not is_second
-            )
-            if not reading.faults:
-                break
-        return reading
+            return Reading(scanner, start, definition.required, language, self.fields, is_trial)
+
+        first = reading(is_second=False, is_trial=True)
+        if not first.faults:
+            return first
+        second = reading(is_second=True)
+        if len(second.faults) < 2:
+            return second
+        # The words may have cut an unknown name into pieces.
+        return min(second, reading(is_second=False), key=lambda each: len(each.faults))
 
 
 @lru_cache(maxsize=8)

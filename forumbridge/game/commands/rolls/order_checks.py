@@ -115,8 +115,8 @@ def _check_target(order: RollOrder, rulebook: Rulebook) -> None:
         ).about("damage", fix="")
     if order.has_damage and ability and ability.heals:
         raise refusal(
-            "Un jet de {skill} soigne, et ne fait pas de dégâts.",
-            "A roll of {skill} heals, and deals no damage.",
+            "{skill} : ces jets soignent, et ne font pas de dégâts.",
+            "{skill} heals, and deals no damage.",
             skill=ability.name,
         ).about("damage", fix="")
     if order.raw and not order.has_damage and order.purpose is not Purpose.DAMAGE:

@@ -169,7 +169,7 @@ class Reading:
         names = self._scanner.roster.resembling(rest)
         firm = [word for field in self._scanner.fields for word in field.words]
         # A rulebook's other words are many and short, so only a close one is offered.
-        guess = None if prefix else nearest(rest, [*names, *self._words()], 0.8)
+        guess = None if prefix else nearest(rest, [*names, *self._words()], 0.87)
         guess = guess or nearest(rest, names if prefix or self._may_lack_name else [*names, *firm])
         if guess is not None and guess != typed:
             self._drop_missing(guess, bool(prefix), guess in names)
