@@ -22,6 +22,7 @@ class AlertKind(StrEnum):
     BOARD_MOVED = "board_moved"
     REPLY_HELD = "reply_held"  # reply
     POST_WAITING = "post_waiting"  # post
+    SYNC_FAILED = "sync_failed"  # a part of storage.sync.parts
     LOAN_OVERDUE = "loan_overdue"  # loan
     IMITATION = "imitation"  # the post id that was imitated
     POST_EDITED = "post_edited"  # post

@@ -36,7 +36,11 @@ def with_digest(db: Database, wanted: str) -> Rulebook:
 
 
 def current(db: Database) -> Rulebook:
-    return with_digest(db, select(db, f"SELECT {IN_FORCE}")[0][0])
+    return with_digest(db, digest_in_force(db))
+
+
+def digest_in_force(db: Database) -> str:
+    return str(select(db, f"SELECT {IN_FORCE}")[0][0])
 
 
 def add(db: Database, origin: Origin, text: str) -> Rulebook:

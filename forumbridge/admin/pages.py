@@ -15,6 +15,7 @@ from forumbridge.admin.views import (
     settings,
     setup,
     sheets,
+    sync,
 )
 from forumbridge.admin.views.home import healthz, overview, paste
 from forumbridge.admin.views.shared import display
@@ -28,6 +29,7 @@ BLUEPRINTS = (
     settings.blueprint,
     service.blueprint,
     rulebook.blueprint,
+    sync.blueprint,
     display.blueprint,
     party.blueprint,
     sheets.blueprint,
@@ -49,5 +51,5 @@ MENU = (
     MenuEntry(lazy_gettext("Party"), ("party", "sheets")),
     MenuEntry(lazy_gettext("Rolls"), ("rolls",)),
     MenuEntry(lazy_gettext("Tags"), ("builder",)),
-    MenuEntry(lazy_gettext("Settings"), ("settings", "rulebook", "setup", "service")),
+    MenuEntry(lazy_gettext("Settings"), ("settings", "rulebook", "setup", "sync", "service")),
 )

@@ -91,6 +91,10 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
         "forum.poll_seconds": 1,
         "forum.quiet_poll_seconds": 1,
         "forum.request_gap_seconds": 0,
+        "sync.sheets_topic": sample.sheets_topic,
+        "sync.profile": sample.profile_fields,
+        "sync.tidy_refusals": True,
+        "sync.private_word": True,
     }
     changes = {"language": language} if language else {}
     config = update_config(

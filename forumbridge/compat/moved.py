@@ -159,6 +159,9 @@ MODULES: dict[str, str] = {
 # "module:name" or "module:Class.attribute", and what stands for it today. Both sides give the
 # module's path of today, so a row changes when its module moves.
 NAMES: dict[str, str] = {
+    "forumbridge.practice.members:NOT_DELIVERED": "forumbridge.compat.adapters.practice:NOT_DELIVERED",
+    "forumbridge.practice.members:private_message": "forumbridge.practice.messages:private_messages",
+    "forumbridge.practice.members:profile": "forumbridge.practice.profiles:profile",
     "forumbridge.admin.views.home.bot_status:BotState": "forumbridge.compat.adapters.bot_status:BotState",
     "forumbridge.admin.views.home.bot_status:Status": "forumbridge.worker.status.health:Condition",
     "forumbridge.admin.views.home.bot_status:bot_state": "forumbridge.compat.adapters.bot_status:bot_state",

@@ -10,6 +10,7 @@ from forumbridge.forum.engines import ENGINES
 from forumbridge.language import Language, Text
 
 LARGEST_ID = 2**53
+LONGEST_NOTE = 2000
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,27 @@ def _selector(text: str) -> str | None:
     return text
 
 
+def _fields(value: object) -> dict[str, int] | None:
+    """Forumactif's own fields have negative ids."""
+    if not isinstance(value, dict) or not all(type(id_) is int and id_ for id_ in value.values()):
+        return None
+    return dict(value) if len(set(value.values())) == len(value) else None
+
+
+_FIELDS = Kind(
+    _fields,
+    Text(
+        "une table qui donne à chaque valeur le numéro d'un champ différent, comme hp = 7",
+        "a table that gives each value the id of a different field, such as hp = 7",
+    ),
+)
+_NOTE = _text(
+    lambda text: text if len(text) <= LONGEST_NOTE else None,
+    Text(
+        f"un texte d'au plus {LONGEST_NOTE} caractères",
+        f"a text of at most {LONGEST_NOTE} characters",
+    ),
+)
 _FLAG = Kind(
     lambda value: value if isinstance(value, bool) else None,
     Text("true ou false, sans guillemets", "true or false, without quotes"),
@@ -123,5 +145,12 @@ KEYS: dict[str, Kind] = {
     "theme.entities_escape": _FLAG,
     "alerts.webhook_url": _text(lambda text: text and web_address(text), _ADDRESS),
     "admin.public_pages": _FLAG,
+    "sync.sheets_topic": _whole(1),
+    "sync.profile": _FIELDS,
+    "sync.rpg_sheet": _FIELDS,
+    "sync.profile_characters": _ids(0),
+    "sync.tidy_refusals": _FLAG,
+    "sync.private_word": _FLAG,
+    "sync.private_note": _NOTE,
 }
 REQUIRED_KEYS = ("forum.engine", "forum.url", "forum.username", "forum.sections", "forum.gm_ids")

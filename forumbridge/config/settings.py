@@ -37,6 +37,22 @@ class ForumConfig:
 
 
 @dataclass(frozen=True)
+class SyncConfig:
+    """What the bot keeps up to date on the board. All of it is off until the GM turns it on."""
+
+    sheets_topic: int | None = None
+    # From a figure of the sheets to the id of its field.
+    profile: Mapping[str, int] = field(default_factory=dict, hash=False)
+    rpg_sheet: Mapping[str, int] = field(default_factory=dict, hash=False)
+    # For players with several characters, the id of the one to show.
+    profile_characters: tuple[int, ...] = ()
+    tidy_refusals: bool = False
+    private_word: bool = False
+    # Empty for the usual words.
+    private_note: str = ""
+
+
+@dataclass(frozen=True)
 class Config:
     forum: ForumConfig
     language: Language = Language.FR
@@ -45,6 +61,7 @@ class Config:
     # Whoever has this address can post to the channel, so it is kept out of logs.
     webhook_url: str = field(default="", repr=False)
     public_pages: bool = False
+    sync: SyncConfig = field(default_factory=SyncConfig)
 
 
 def parse_config(document: Mapping[str, Any]) -> Config:
@@ -67,6 +84,7 @@ def parse_config(document: Mapping[str, Any]) -> Config:
         language=values.get("language", Language.FR),
         house_rules=HouseRules(**table("house_rules")),
         theme=Theme(**table("theme")),
+        sync=SyncConfig(**table("sync")),
         **table("alerts"),
         **table("admin"),
     )

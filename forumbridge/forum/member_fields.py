@@ -66,7 +66,7 @@ class MemberField:
         if len(typed) != len(self.inputs) or max(map(len, typed)) > (self.max_length or 10**6):
             return None
         names = (name for name, _ in self.inputs)
-        return replace(self, inputs=tuple(zip(names, typed, strict=True)))
+        return replace(self, shown="/".join(typed), inputs=tuple(zip(names, typed, strict=True)))
 
     def _bar(self, value: int, maximum: int | None) -> list[str]:
         """A value with no maximum of its own leaves the bar's as it is."""
@@ -76,9 +76,9 @@ class MemberField:
             return [f"{value}/{maximum or fraction[2]}" if fraction else str(value)]
         shown = _FRACTION.search(self.shown)
         shows_reversed = shown and shown[1] != shown[2] and held == [shown[2], shown[1]]
-        if shows_reversed or "max" in self.inputs[0][0].lower():
-            return [str(maximum or held[0] or value), str(value)]
-        return [str(value), str(maximum or held[1] or value)]
+        ends_first = bool(shows_reversed) or "max" in self.inputs[0][0].lower()
+        end = (held[0 if ends_first else 1] or value) if maximum is None else maximum
+        return [str(end), str(value)] if ends_first else [str(value), str(end)]
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,11 @@ def _may_edit(member: Account | None, account: Account, on_sheet: bool) -> bool:
         return False
     settings = current_visit().board.settings
     allowed = settings.moderators_edit_sheets if on_sheet else settings.moderators_edit_profiles
-    return member.id == account.id or (member.moderator and allowed)
+    return (
+        account.id == member.id
+        or member.id in settings.field_editor_ids
+        or (member.moderator and allowed)
+    )
 
 
 def _sent_values(field: MemberField) -> list[str]:

@@ -37,6 +37,8 @@ class Settings:
     # A member may always edit their own.
     moderators_edit_profiles: bool = True
     moderators_edit_sheets: bool = True
+    # Members who may edit anyone's fields, as if their group had that one right.
+    field_editor_ids: list[int] = field(default_factory=list)
     # A board that misbehaves: any save on the same page also empties the field with this id.
     saving_blanks_field: int | None = None
 

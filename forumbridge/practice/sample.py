@@ -1,7 +1,7 @@
 """Fills the practice board with the sample campaign."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from importlib.resources import files
 
 from forumbridge.language import Language, Text
@@ -28,6 +28,8 @@ class Sample:
     gm_ids: tuple[int, ...]
     npc_ids: tuple[int, ...]
     party_csv: bytes
+    sheets_topic: int | None = None
+    profile_fields: dict[str, int] = field(default_factory=dict)
 
 
 def load_sample(
@@ -47,7 +49,12 @@ def load_sample(
     bot = board.accounts[BOT]
     party = files("forumbridge.practice").joinpath("party.csv").read_bytes()
     party = game.party_csv.encode() if game else party
-    return Sample(bot.name, bot.password or "", (SCENES,), (GM,), (NPC,), party)
+    titles = astuple(story.SHEETS_TITLE)
+    sheets_topic = next((each.id for each in board.topics.values() if each.title in titles), None)
+    fields = {key: id_ for key, id_ in zip(story.PROFILE_FIELDS, board.fields, strict=False) if key}
+    return Sample(
+        bot.name, bot.password or "", (SCENES,), (GM,), (NPC,), party, sheets_topic, fields
+    )
 
 
 def _fill(
@@ -68,10 +75,12 @@ def _fill(
         board.add_account(
             say(member.name),
             secrets.token_urlsafe(16) if number == BOT else None,
-            moderator=number == GM,
+            moderator=number in (GM, BOT),
             rank=say(member.rank),
             signature=say(member.signature) if member.signature else "",
         )
+    for name, type_ in () if game else story.PROFILE_FIELDS.values():
+        board.add_field(say(name), type_)
     for place in (_IN_PLAY,) if game else story.PLACES:
         board.add_section(
             say(place.name),

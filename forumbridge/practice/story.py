@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from forumbridge.language import Text
+from forumbridge.practice.records import FieldType
 
 # Ids, in the order in which the board gives them. party.csv names the players by theirs.
 BOT, GM, NPC, KAEL, MIRA, BRAKKA, ZEPHINE = range(1, 8)
@@ -165,6 +166,21 @@ _AWAY = Text(
     "I am away this weekend. If things go badly, Brakka throws the trolley :)",
 )
 
+_SHEETS = Text(
+    "Le bot tient les fiches à jour ci-dessous, et les PV, l'XP et le niveau dans le profil de "
+    "chaque joueur. Blessez quelqu'un, puis revenez voir.",
+    "The bot keeps the sheets up to date below, and the HP, XP and level in each player's "
+    "profile. Wound someone, then come back and look.",
+)
+SHEETS_TITLE = Text("Les fiches du groupe", "The party's sheets")
+# By the key of the figure that each shows. The last is the players' own.
+PROFILE_FIELDS = {
+    "hp": (Text("PV", "HP"), FieldType.BAR),
+    "xp": (Text("XP", "XP"), FieldType.INTEGER),
+    "level": (Text("Niveau", "Level"), FieldType.INTEGER),
+    "": (Text("Devise", "Motto"), FieldType.TEXT),
+}
+
 THREADS = (
     Thread(
         SCENES,
@@ -179,4 +195,5 @@ THREADS = (
         Text("Hangar 12", "Hangar 12"),
         ((GM, _OPENING), (NPC, _OFFICER), (MIRA, _STALLING), (KAEL, _AIMING), (GM, _YOUR_TURN)),
     ),
+    Thread(CANTINA, SHEETS_TITLE, ((GM, _SHEETS),), pinned=True),
 )

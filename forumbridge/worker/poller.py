@@ -23,9 +23,11 @@ from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back
 from forumbridge.worker.status.alerting import tell_gm, text_of
 from forumbridge.worker.status.health import PAUSED, Condition, Health, health
 from forumbridge.worker.status.webhook import announce
+from forumbridge.worker.sync.due import due_parts
 from storage import alerts, inbox, outbox, progress, topics
 from storage.alerts import AlertKind
 from storage.database import named_failures, transaction
+from storage.sync.parts import doubt_the_board
 
 LOCK_WAIT_SECONDS = 60
 LONGEST_PAUSE = timedelta(hours=6)
@@ -110,6 +112,10 @@ class Poller:
             survey(campaign, round_)
             if reread_recent or _has_work(campaign):
                 self._work(campaign, round_, reread_recent)
+            with transaction(db):
+                _note_board_answered(campaign)
+                progress.update(db, succeeded_at=campaign.now())
+            _keep_in_step(campaign, round_, reread_recent)
         except ShutOut as error:
             note_shut_out(self.home, settings)
             self.close()
@@ -123,10 +129,6 @@ class Poller:
         except BoardError as error:
             round_.problems.append(error.text)
             _note_failure(campaign, error)
-        else:
-            with transaction(db):
-                _note_board_answered(campaign)
-                progress.update(db, succeeded_at=campaign.now())
 
     def _work(self, campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
         # These bring in the whole game, which a poll with nothing to do has no need of.
@@ -138,6 +140,15 @@ class Poller:
         with closing(offline_board(self.home, campaign.config)) as board:
             apply_due_posts(Campaign(campaign.db, campaign.config, board, self.clock), round_)
         deliver(campaign, round_)
+
+
+def _keep_in_step(campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
+    if reread_recent:
+        doubt_the_board(campaign.db)
+    if due := due_parts(campaign):
+        from forumbridge.worker.sync.step import keep_in_step
+
+        keep_in_step(campaign, round_, due)
 
 
 def _has_work(campaign: Campaign) -> bool:

@@ -5,7 +5,7 @@ import platform
 
 import click
 
-from tests.bench import export, load, pages, reading, rulebooks, service, speed
+from tests.bench import export, in_step, load, pages, reading, rulebooks, service, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -19,6 +19,7 @@ BENCHMARKS = {
         rulebooks.under_the_largest_rulebook,
         rulebooks.odds_of_a_check,
         service.post_to_reply,
+        in_step.board_in_step,
         load.quiet_day,
         speed.catching_up,
         pages.admin_pages,

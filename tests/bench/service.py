@@ -29,7 +29,7 @@ WITHOUT_WAITING = (
 
 
 @contextmanager
-def _serving(command):
+def serving(command):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "encoding": "utf-8"}
     with subprocess.Popen([*command, "serve", "--port", "0"], **pipes) as process:
         try:
@@ -38,7 +38,7 @@ def _serving(command):
             process.terminate()
 
 
-def _wait_for(condition):
+def wait_for(condition):
     deadline = time.monotonic() + 300
     while not condition():
         assert time.monotonic() < deadline, "the service has stopped working"
@@ -51,12 +51,12 @@ def post_to_reply():
         table.poll()
         table.set("forum.request_gap_seconds", None)
         table.player_posts("La scène commence.")
-        with _serving(command_line(table.home)):
+        with serving(command_line(table.home)):
             for count in range(1, POSTS_TIMED + 1):
                 time.sleep(random.uniform(0, 15))
                 table.gm_posts(ROLL)
                 began = time.monotonic()
-                _wait_for(lambda: len(table.forum.bot_posts()) == count)  # noqa: B023
+                wait_for(lambda: len(table.forum.bot_posts()) == count)  # noqa: B023
                 waits.append(time.monotonic() - began)
     detail = f"{POSTS_TIMED} posts, the slowest {max(waits):.1f} s"
     yield Figure("From post to reply, default settings: median s", median(waits), 15, detail)
@@ -80,13 +80,13 @@ def memory():
         set_password(table.home, PASSWORD)
         table.set("admin.public_pages", True)
         command = [sys.executable, "-c", WITHOUT_WAITING, *command_line(table.home)[3:]]
-        with _serving(command) as (process, url):
+        with serving(command) as (process, url):
             _log_in(browser, url)
             sizes = []
             for step in range(POLLS // 100):
                 table.forum.requests.clear()
                 table.gm_posts(f"{step} {STORY}{ROLL * 16}")
-                _wait_for(lambda: table.forum.requests.count(("GET", "/")) >= 100)
+                wait_for(lambda: table.forum.requests.count(("GET", "/")) >= 100)
                 assert browser.get(url + TIMED[step % len(TIMED)]).status_code == 200
                 sizes.append(_megabytes(process, "VmRSS"))
             peak = _megabytes(process, "VmHWM")

@@ -51,6 +51,10 @@ def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tm
         roll_as_the_gm(browser, scene.url, ROLL)
         assert eventually(lambda: "Jet n° 1" in browser.get(scene.url).text)
 
+        roll_as_the_gm(browser, scene.url, "[dégâts Kaël | 4]")
+        for shown in (f"{forum}u4", f"{forum}t5-"):
+            assert eventually(lambda: "31/35" in browser.get(shown).text)  # noqa: B023
+
         browser.headers["Accept-Language"] = "fr"
         password = re.search(r"passe : (\w+)", printed)[1]
         submit(browser, browser.get(admin), "main form", password=password)

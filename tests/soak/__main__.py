@@ -27,9 +27,10 @@ def main(seed, posts, kills, without_read_back):
         f"{audit.lost} lost, {audit.doubled} doubled, {audit.changed_dice} changed dice, "
         f"{outcome.tracebacks} tracebacks. The sheets "
         f"{'equal' if audit.same_sheets else 'DIFFER FROM'} the offline replay.\n"
+        f"Out of step on the board: {', '.join(outcome.differences) or 'nothing'}.\n"
         f"The home and its log are in {folder}."
     )
-    raise SystemExit(not audit.passed or outcome.tracebacks > 0)
+    raise SystemExit(not audit.passed or outcome.tracebacks > 0 or bool(outcome.differences))
 
 
 main()

@@ -15,6 +15,7 @@ from storage.alerts import AlertKind
 from storage.backup import back_up
 from storage.database import transaction
 from storage.outbox import Hold
+from tests.soak import in_step
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
 from tests.support.imitation import imitation
 
@@ -151,6 +152,13 @@ class Mishaps:
         with self.board.lock:
             if post_id in self.board.posts:
                 self.board.delete_post(post_id)
+
+    def mishap_sheets_post_deleted(self):
+        in_step.delete_a_sheets_post(self.table, self.random)
+
+    def mishap_profile_write_lost(self):
+        aim = self.faults.on("POST", "/ajax_profile")
+        self.random.choice([aim.hang_up_before, aim.hang_up_after])()
 
     def mishap_gm_renamed(self):
         self.board.rename_account(GM_ID, f"MJ {self.random.randint(1, 99)}")

@@ -9,7 +9,7 @@ from forumbridge.worker.clock import system_clock
 from storage import inbox, outbox, topics
 from storage.backup import back_up
 from storage.database import transaction
-from tests.soak import story
+from tests.soak import in_step, story
 from tests.soak.audit import Audit, audit
 from tests.soak.bots import Bots
 from tests.soak.mishaps import Mishaps
@@ -34,6 +34,8 @@ class Outcome:
     tracebacks: int
     audit: Audit
     deeds: dict
+    # Between the books, and the sheets topic or the profiles.
+    differences: list
 
 
 def soak(folder, seed, post_count, kill_count, read_back=True):
@@ -43,6 +45,7 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
         table = _set_table(forum, folder, Random(f"secret {seed}").randbytes(32))
         sections = [(SECTION_ID, SUBFORUM_ID)[n % 2] for n in range(1, story.TOPICS)]
         scenes, posts = [TOPIC_ID, *map(table.new_topic, sections)], []
+        sheets_topic, owners = in_step.turn_on(table)
         back_up(table.db, folder / "first.db")
         bots = Bots(table, fate, read_back)
         mishaps = Mishaps(table, fate, scenes, posts, bots.set_clock)
@@ -62,12 +65,19 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
                     mishaps.mend()
             _let_it_settle(table, bots, mishaps)
             verdict = audit(table, scenes, posts, folder / "first.db")
+            differences = in_step.differences(table, sheets_topic, owners)
         finally:
             bots.stop()
             table.close()
     tracebacks = bots.log.read_text("utf-8").count("Traceback")
     return Outcome(
-        len(posts), bots.kills, dict(mishaps.counts), tracebacks, verdict, dict(mishaps.deeds)
+        len(posts),
+        bots.kills,
+        dict(mishaps.counts),
+        tracebacks,
+        verdict,
+        dict(mishaps.deeds),
+        differences,
     )
 
 
@@ -98,6 +108,7 @@ def _let_it_settle(table, bots, mishaps):
     deadline, calm = time.monotonic() + LONGEST_CALM_SECONDS, 0
     while calm < 3 and time.monotonic() < deadline:
         mishaps.mend()
+        in_step.skip_the_waits(table)
         bots.poll()
         busy = outbox.undelivered(table.db) or inbox.next_due(table.db) or topics.unread(table.db)
-        calm = 0 if busy else calm + 1
+        calm = 0 if busy or in_step.is_writing(table) else calm + 1

@@ -13,3 +13,4 @@ def test_a_short_soak_loses_doubles_and_changes_nothing(tmp_path):
     assert (outcome.audit.dice, outcome.audit.dice_checksum) == (147, "193c3045")
     assert (outcome.posts, outcome.tracebacks) == (50, 0)
     assert outcome.kills >= 10
+    assert outcome.differences == []

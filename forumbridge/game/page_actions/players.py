@@ -84,6 +84,10 @@ def _reward(rulebook: Rulebook) -> Text | str:
 
 
 def short_post_note(game: Game, character: Character) -> Message:
+    return short_post_words(game, character.name)
+
+
+def short_post_words(game: Game, name: str) -> Message:
     paragraphs = [
         phrase("Bonjour,", "Hello,"),
         phrase(
@@ -94,7 +98,7 @@ def short_post_note(game: Game, character: Character) -> Message:
             "on what the character does, says or thinks would give the others something to build "
             "on{reward}.",
             reward=_reward(game.rulebook),
-            name=character.name,
+            name=name,
         ),
         phrase(
             "Il n'y a bien sûr aucune pénalité. Si le temps ou les idées vous manquent, "

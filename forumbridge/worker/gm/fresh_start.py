@@ -4,6 +4,7 @@ from forumbridge.worker.campaign import Campaign
 from storage import alerts, inbox, outbox, pastes, progress
 from storage.alerts import AlertKind
 from storage.database import transaction
+from storage.sync import parts
 
 
 def start_afresh(campaign: Campaign) -> None:
@@ -15,6 +16,7 @@ def start_afresh(campaign: Campaign) -> None:
             return
         for table in (inbox, outbox, pastes, alerts):
             table.forget_all(db)
+        parts.forget_post_ids(db)
         progress.start_afresh(db)
         progress.update(
             db, board_url=state.board_url, era=state.era + 1, awaited_since=alert.raised_at

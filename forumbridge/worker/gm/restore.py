@@ -12,6 +12,7 @@ from storage.backup import back_up, checked_copy, move_aside, overwrite
 from storage.database import Database, named_failures
 from storage.errors import DamagedDatabase, NewerDatabase
 from storage.scratch import clear_leftovers
+from storage.sync import restoring
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ def restore_backup(home: Home, file: Path) -> Restored:
     """A damaged or newer file is refused before anything is touched."""
     clear_leftovers(home.path, home.backups)
     with checked_copy(file) as backup, home.round_lock():
+        restoring.prepare_backup(backup)
         existed = home.database_file.exists() and home.database_file.stat().st_size > 0
         previous = home.backups / f"before-restore-{system_clock():%Y-%m-%d-%H%M%S-%f}.db"
         lost = _overwrite_if_sound(home, backup, previous) if existed else None
@@ -43,6 +45,7 @@ def _overwrite_if_sound(home: Home, backup: Database, previous: Path) -> int | N
         with closing(home.open_database()) as live, named_failures():
             back_up(live, previous)
             lost = _changes_without_post(live) - _changes_without_post(backup)
+            restoring.carry_over(live, backup)
             overwrite(live, backup)
     except (DamagedDatabase, NewerDatabase, UnicodeDecodeError):
         return None

@@ -6,6 +6,7 @@ from forumbridge.config import Config
 from forumbridge.worker.round import back_off
 from storage import outbox, progress
 from storage.database import Database
+from storage.sync import parts
 
 SCENE_LASTS = timedelta(minutes=30)
 
@@ -20,5 +21,6 @@ def next_round_at(db: Database, config: Config, began: datetime, now: datetime) 
         return state.paused_until
     if state.failures:
         return max(usual, now + back_off(forum.poll_seconds, state.failures))
-    waiting = [reply.due_at for reply in outbox.undelivered(db) if reply.due_at > now]
-    return min([usual, *waiting])
+    waiting = [reply.due_at for reply in outbox.undelivered(db)]
+    waiting += [part.due_at for part in parts.states(db).values() if part.due_at]
+    return min([usual, *(due_at for due_at in waiting if due_at > now)])

@@ -37,6 +37,7 @@ class Remedy(StrEnum):
     PASTE = "paste"
     ROLLS = "rolls"
     SHEET = "sheet"
+    SYNC = "sync"
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,9 @@ TREATMENTS = {
         lazy_gettext("Reply held"), "warn", (Remedy.RESEND,), lazy_gettext("Posted, or not needed")
     ),
     AlertKind.POST_WAITING: Treatment(lazy_gettext("Post waiting"), "warn", (Remedy.RUN,), _IGNORE),
+    AlertKind.SYNC_FAILED: Treatment(
+        lazy_gettext("The board is not up to date"), "warn", (Remedy.SYNC,)
+    ),
     AlertKind.LOAN_OVERDUE: Treatment(lazy_gettext("Loan overdue"), "warn", (Remedy.SHEET,)),
     AlertKind.IMITATION: Treatment(lazy_gettext("Imitated post"), "warn"),
     AlertKind.POST_EDITED: Treatment(

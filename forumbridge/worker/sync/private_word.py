@@ -1,0 +1,91 @@
+"""The GM's private note about a short post. Only a tap queues one, and it goes at most once."""
+
+from dataclasses import replace
+
+from forumbridge.errors import ForumbridgeError
+from forumbridge.forum.abilities import SendsMessages
+from forumbridge.forum.board import Form
+from forumbridge.forum.delivery import SendResult
+from forumbridge.forum.markup.render import render
+from forumbridge.language import Text
+from forumbridge.message import Message, line
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
+from storage import alerts
+from storage.alerts import AlertKind
+from storage.database import transaction
+from storage.sync import parts, private_notes
+from storage.sync.parts import Part
+from storage.sync.private_notes import NoteState, PrivateNote
+
+_STATES = {
+    SendResult.STORED: NoteState.SENT,
+    SendResult.NOT_NOW: NoteState.PENDING,
+    SendResult.REFUSED: NoteState.REFUSED,
+}
+_TURNED_OFF = Text(
+    "Les messages privés du bot sont désactivés. Activez-les dans les réglages.",
+    "The bot's private messages are turned off. Turn them on in the settings.",
+)
+_ONLY_ONCE = Text(
+    "Ce message a déjà eu son mot en privé : le bot n'en envoie pas deux.",
+    "That post has had its private note already: the bot does not send two.",
+)
+_UNSURE = Text(
+    "Le forum n'a pas dit s'il a envoyé le mot, et le bot ne le renverra pas. Regardez la boîte "
+    "d'envoi de son compte.",
+    "The board did not say whether it sent the note, and the bot will not send it again. Look in "
+    "its account's outbox.",
+)
+
+
+def queue_note(campaign: Campaign, note: PrivateNote) -> None:
+    db = campaign.db
+    if not campaign.config.sync.private_word:
+        raise ForumbridgeError(_TURNED_OFF)
+    with transaction(db):
+        earlier = private_notes.get(db, note.post_id)
+        if earlier and earlier.state is not NoteState.REFUSED:
+            raise ForumbridgeError(_ONLY_ONCE)
+        private_notes.save(db, note)
+        parts.forget(db, Part.PRIVATE_NOTES)
+        alerts.clear(db, AlertKind.SYNC_FAILED, Part.PRIVATE_NOTES)
+
+
+def send_notes(attempt: Attempt) -> None:
+    blocked = None
+    for note in private_notes.pending(attempt.campaign.db):
+        attempt.check_time()
+        try:
+            _send(attempt, note)
+        except Blocked as error:
+            blocked = error
+    if blocked:
+        raise blocked
+
+
+def _send(attempt: Attempt, note: PrivateNote) -> None:
+    campaign, board = attempt.campaign, attempt.campaign.board
+    if not isinstance(board, SendsMessages):
+        raise Blocked(NOT_OFFERED)
+    delivery = board.message_form(note.account_id)
+    if isinstance(delivery, Form):
+        words = _words(campaign, note)
+        # Stored before the request: if the process dies now, nobody knows what the board did.
+        private_notes.save(campaign.db, replace(note, state=NoteState.UNSURE))
+        delivery = board.send_message(delivery, *words)
+    state = _STATES.get(delivery.result, NoteState.UNSURE)
+    private_notes.save(campaign.db, replace(note, state=state))
+    if state is NoteState.UNSURE:
+        raise Blocked(_UNSURE)
+    attempt.require_stored(delivery)
+
+
+def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
+    """The subject and the BBCode. MyBB refuses a message that is the same as an earlier one."""
+    language, board = campaign.config.language, campaign.board
+    subject = Text(f"Votre message n° {note.post_id}", f"Your post no. {note.post_id}")
+    text = render(Message((tuple(map(line, note.text.splitlines())),)), board.escape)
+    label = Text("Voir le message", "See the post").say(language)
+    link = f"[url={board.post_url(note.topic_id, note.post_id)}]{label}[/url]"
+    return subject.say(language), f"{text}\n\n{link}"

@@ -1,0 +1,151 @@
+"""Writes each player character's figures into its player's profile, or character sheet."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
+from datetime import timedelta
+
+from forumbridge.forum.abilities import KeepsMemberFields
+from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
+from forumbridge.forum.sections import digest
+from forumbridge.game.published import Figure, figure_names, profile_characters, published_sheet
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
+from forumbridge.worker.sync.field_writes import FieldWriter
+from storage.sync import members
+from storage.sync.members import WrittenMember
+
+RETRIED_AFTER = timedelta(hours=1)
+# Until a trial succeeds, this many refusals are taken to mean that every member would get one.
+MOST_FAILED_TRIALS = 3
+
+_NO_RIGHT = Text(
+    "Le compte du bot doit avoir le droit de modifier ce champ chez les autres membres : les "
+    "réglages disent comment le lui donner.",
+    "The bot's account needs the right to edit that field for other members: the settings say how "
+    "to grant it.",
+)
+_NO_FIELDS = Text(
+    "Le bot ne voit aucun champ chez ce membre. Vérifiez le numéro du joueur sur sa fiche, et les "
+    "droits du bot, que les réglages décrivent.",
+    "The bot sees no field for that member. Check the player's number on the sheet, and the bot's "
+    "rights, which the settings describe.",
+)
+
+
+@dataclass(frozen=True)
+class _Member:
+    account_id: int
+    character: str
+    # By the field's id.
+    figures: dict[int, Figure]
+
+    @property
+    def digest(self) -> str:
+        return digest([repr(sorted(self.figures.items()))])
+
+
+def fields_chosen(campaign: Campaign, place: Place) -> Mapping[str, int]:
+    sync = campaign.config.sync
+    return sync.profile if place is Place.PROFILE else sync.rpg_sheet
+
+
+def update(attempt: Attempt, place: Place) -> None:
+    campaign, db, board = attempt.campaign, attempt.campaign.db, attempt.campaign.board
+    if not isinstance(board, KeepsMemberFields):
+        raise Blocked(NOT_OFFERED)
+    writer, wanted = FieldWriter(attempt, board, place), _members(campaign, place)
+    writer.check_earlier_writes()
+    failed_trials = 0
+    for member in _out_of_step(campaign, place, wanted):
+        attempt.check_time()
+        page = board.member_fields(place, member.account_id)
+        # From here on, the board may show the old values, the new ones, or some of each.
+        members.forget_member(db, place, member.account_id)
+        problem = _write(writer, member, page)
+        kept = (
+            astuple(Text(f"{member.character} :", f"{member.character}:") + problem)
+            if problem
+            else ()
+        )
+        members.save_member(
+            db, WrittenMember(place, member.account_id, member.digest, campaign.now(), kept)
+        )
+        failed_trials += bool(problem) and not writer.is_proven
+        if failed_trials >= MOST_FAILED_TRIALS:
+            break
+    written = members.written(db, place)
+    for member in wanted:
+        if (known := written.get(member.account_id)) and known.problem:
+            raise Blocked(Text(*known.problem))
+
+
+def _members(campaign: Campaign, place: Place) -> list[_Member]:
+    game, chosen = campaign.game(), fields_chosen(campaign, place)
+    if unknown := ", ".join(sorted(chosen.keys() - figure_names(game).keys())):
+        raise Blocked(
+            Text(
+                f"Les fiches de ce jeu n'ont pas de « {unknown} ». Choisissez de nouveau les "
+                "champs dans les réglages.",
+                f"This game's sheets have no “{unknown}”. Choose the fields again in the settings.",
+            )
+        )
+    found = []
+    for account_id, each in profile_characters(
+        game, campaign.config.sync.profile_characters
+    ).items():
+        figures = published_sheet(game, each).figures
+        found.append(_Member(account_id, each.name, {chosen[key]: figures[key] for key in chosen}))
+    return found
+
+
+def _out_of_step(campaign: Campaign, place: Place, wanted: list[_Member]) -> list[_Member]:
+    """Those that have failed come last, the longest untried first."""
+    written, now = members.written(campaign.db, place), campaign.now()
+
+    def is_due(member: _Member) -> bool:
+        known = written.get(member.account_id)
+        if known is None or known.digest != member.digest:
+            return True
+        return bool(known.problem) and now - known.at >= RETRIED_AFTER
+
+    failed_at = {number: each.at.timestamp() for number, each in written.items() if each.problem}
+    return sorted(filter(is_due, wanted), key=lambda member: failed_at.get(member.account_id, 0))
+
+
+def _write(writer: FieldWriter, member: _Member, page: FieldPage) -> Text | None:
+    """Returns the first problem. A field that cannot be written does not hold back the others."""
+    if not page.fields:
+        return _NO_FIELDS
+    problems: list[Text] = []
+    changes: list[MemberField] = []
+    for field_id, figure in member.figures.items():
+        field = page.fields.get(field_id)
+        wanted = field and field.holding(figure.value, figure.maximum, figure.text)
+        if not (field and wanted):
+            problems.append(_why_not(field_id, field, figure))
+        elif not wanted.holds_the_same_as(field):
+            changes.append(wanted)
+    if changes and (refusal := writer.write(page, member.character, changes)):
+        not_taken = Text("Le forum n'a pas gardé la valeur.", "The board did not keep the value.")
+        problems.append(not_taken + (refusal.reason or _NO_RIGHT))
+    return problems[0] if problems else None
+
+
+def _why_not(field_id: int, field: MemberField | None, figure: Figure) -> Text:
+    if field is None:
+        return Text(
+            f"Le champ n° {field_id} manque sur sa page. Affichez-le sur le forum, ou "
+            "choisissez-en un autre dans les réglages.",
+            f"Field {field_id} is not on their page. Show it on the board, or choose another in "
+            "the settings.",
+        )
+    name = field.name or field_id
+    if field.type is FieldType.READ_ONLY:
+        return Text(f"« {name} » est en lecture seule.", f"“{name}” is read-only.") + _NO_RIGHT
+    return Text(
+        f"« {figure.text} » n'entre pas dans le champ « {name} ». Changez le type ou la taille "
+        "du champ sur le forum, ou choisissez-en un autre dans les réglages.",
+        f"“{figure.text}” does not fit the field “{name}”. Change the field's type or size on the "
+        "board, or choose another in the settings.",
+    )

@@ -1,0 +1,62 @@
+"""Shortens a refusal to one grey line, once its post has been mended and answered."""
+
+from forumbridge.forum.delivery import Delivery
+from forumbridge.forum.errors import Gone
+from forumbridge.forum.markup.render import render
+from forumbridge.forum.paging import read_back_to
+from forumbridge.language import Text
+from forumbridge.message import Message, Span, Style
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.replies.references import reference_line, references_in, replies_in
+from forumbridge.worker.sync.attempt import Attempt, Blocked, failure_of
+from forumbridge.worker.sync.due import mended_refusals
+from forumbridge.worker.sync.own_posts import editor_for, own_posts
+from storage import topics
+from storage.outbox import Reply
+from storage.sync import refusals
+
+_MENDED = Text("Refus levé, le message a été corrigé.", "Refusal lifted, the post was mended.")
+
+
+def tidy(attempt: Attempt) -> None:
+    campaign, blocked = attempt.campaign, None
+    for refusal in mended_refusals(campaign):
+        try:
+            _shorten(attempt, refusal)
+        except Gone:
+            pass
+        except Blocked as error:
+            # An edit limit only gets further away, so it is not tried again.
+            blocked = error
+        refusals.note_tidied(campaign.db, refusal.reference)
+    if blocked:
+        raise blocked
+
+
+def _shorten(attempt: Attempt, refusal: Reply) -> None:
+    campaign, topic_id = attempt.campaign, refusal.topic_id
+    board, topic = editor_for(attempt, topic_id), topics.get(campaign.db, topic_id)
+    address = topic.last_address if topic else None
+    pages = read_back_to(campaign.board, topic_id, address, refusal.post_id)
+    found = own_posts(attempt, topic_id, pages, lambda words: refusal.reference in words)
+    post = next((each for each in found if refusal.reference in references_in(each.text)), None)
+    if post is None or list(replies_in(post.text)) != [refusal.reference]:
+        return
+    form = board.edit_form(post.id)
+    if isinstance(form, Delivery):
+        raise failure_of(form)
+    if _holds_only(form.source, refusal):
+        attempt.require_stored(board.send_edit(form, _one_line(campaign, refusal)))
+
+
+def _holds_only(source: str, refusal: Reply) -> bool:
+    """A board that merges posts may have put a result or the sheets in the same one."""
+    has_no_more_lines = len(source.strip().splitlines()) <= len(refusal.bbcode.splitlines())
+    return has_no_more_lines and list(replies_in(source)) == [refusal.reference]
+
+
+def _one_line(campaign: Campaign, refusal: Reply) -> str:
+    language = campaign.config.language
+    (reference,) = reference_line(refusal.reference, 1, 1, language)
+    words = Span(f"{_MENDED.say(language)} {reference.text}", Style.QUIET)
+    return render(Message((((words,),),)), campaign.board.escape)

@@ -1,0 +1,156 @@
+"""Keeps the bot's posts in the sheets topic up to date, and makes those that are missing."""
+
+import html
+from dataclasses import replace
+from datetime import timedelta
+from itertools import islice
+
+from forumbridge.forum.board import Form, TopicPage
+from forumbridge.forum.delivery import Delivery, SendResult
+from forumbridge.forum.errors import Gone
+from forumbridge.forum.paging import pages_backwards
+from forumbridge.forum.sections import digest
+from forumbridge.language import Text
+from forumbridge.worker.sync import sheet_pages
+from forumbridge.worker.sync.attempt import Attempt, Blocked, Later, failure_of
+from forumbridge.worker.sync.own_posts import editor_for, own_posts
+from storage.sync import sheet_posts
+from storage.sync.sheet_posts import SheetPost
+
+# Nothing on the index tells that a post has been deleted.
+CHECKED_EVERY = timedelta(hours=1)
+MOST_TOPIC_PAGES = 20
+MOST_SENDINGS = 3
+
+_NO_TOPIC = Text(
+    "Ce sujet n'existe pas, ou le bot n'a pas le droit de le voir. Choisissez-en un autre dans "
+    "les réglages.",
+    "That topic does not exist, or the bot may not see it. Choose another in the settings.",
+)
+_TOO_LONG = Text(
+    f"Ce sujet a plus de {MOST_TOPIC_PAGES} pages. Ouvrez un sujet réservé aux fiches.",
+    f"That topic has more than {MOST_TOPIC_PAGES} pages. Open a topic for the sheets alone.",
+)
+_NOT_SHOWN = Text(
+    "Le bot a envoyé les fiches, mais le sujet ne les montre pas. Si elles attendent un "
+    "modérateur, approuvez-les et dispensez le bot de la modération ; sinon, réessayez depuis "
+    "les réglages.",
+    "The bot sent the sheets, but the topic does not show them. If they await a moderator, "
+    "approve them and exempt the bot from moderation; otherwise, try again from the settings.",
+)
+_FRAME_CHANGED = Text(
+    "La première ou la dernière ligne du message du bot a été modifiée. Supprimez ce message : "
+    "le bot le refera.",
+    "The first or last line of the bot's post has been changed. Delete that post: the bot will "
+    "make it again.",
+)
+
+
+def update(attempt: Attempt) -> None:
+    campaign = attempt.campaign
+    topic = _SheetsTopic(attempt, campaign.config.sync.sheets_topic or 0)
+    pages = sheet_pages.pages_of(campaign)
+    for number, bbcode in pages.items():
+        topic.show(number, bbcode, is_needed=True)
+    for number in sorted(topic.known().keys() - pages.keys()):
+        topic.show(number, sheet_pages.unused_page(campaign, number), is_needed=False)
+
+
+class _SheetsTopic:
+    def __init__(self, attempt: Attempt, topic_id: int) -> None:
+        self._attempt, self._campaign, self._id = attempt, attempt.campaign, topic_id
+        self._db = attempt.campaign.db
+
+    def known(self) -> dict[int, SheetPost]:
+        return sheet_posts.in_topic(self._db, self._id)
+
+    def show(self, number: int, bbcode: str, is_needed: bool) -> None:
+        post = self.known().get(number)
+        obstacle = None
+        if post and post.post_id:
+            is_fresh = self._campaign.now() - post.at < CHECKED_EVERY
+            if is_fresh and post.digest == digest([bbcode]):
+                return
+            if (obstacle := self._edit(post, bbcode)) is None:
+                return
+        last_page = self._search()
+        found = self.known().get(number)
+        if found and found.post_id:
+            is_the_same = post is not None and post.post_id == found.post_id
+            if obstacle := obstacle if is_the_same else self._edit(found, bbcode):
+                raise obstacle
+        elif is_needed:
+            self._post(number, bbcode, last_page, found)
+        else:
+            sheet_posts.forget(self._db, self._id, number)
+
+    def _edit(self, post: SheetPost, bbcode: str) -> Exception | None:
+        """Returns what kept the post from being opened, which may be that it is gone."""
+        board = editor_for(self._attempt, self._id)
+        form = board.edit_form(post.post_id or 0)
+        if isinstance(form, Delivery):
+            return failure_of(form)
+        source = sheet_pages.with_page(form.source, post.page, bbcode)
+        if source is None:
+            return Blocked(_FRAME_CHANGED)
+        if _as_read(source) != _as_read(form.source):
+            # From here on, the post may say either.
+            sheet_posts.save(self._db, replace(post, digest=""))
+            self._attempt.require_stored(board.send_edit(form, source))
+        sheet_posts.save(self._db, replace(post, digest=digest([bbcode]), at=self._campaign.now()))
+        return None
+
+    def _search(self) -> TopicPage:
+        """Note which post holds each page, and return the topic's last page."""
+        editor_for(self._attempt, self._id)
+        backwards = pages_backwards(self._campaign.board, self._id, None)
+        try:
+            pages = list(islice(backwards, MOST_TOPIC_PAGES))[::-1]
+        except Gone:
+            raise Blocked(_NO_TOPIC) from None
+        if pages[0].previous_address:
+            raise Blocked(_TOO_LONG)
+        holders: dict[int, int] = {}
+        for post in own_posts(self._attempt, self._id, pages, sheet_pages.numbers_in):
+            holders = dict.fromkeys(sheet_pages.numbers_in(post.text), post.id) | holders
+        known, now = self.known(), self._campaign.now()
+        for number, post_id in holders.items():
+            if number not in known or known[number].post_id != post_id:
+                sheet_posts.save(self._db, SheetPost(self._id, number, post_id, "", now))
+        for number in known.keys() - holders.keys():
+            if known[number].post_id:
+                sheet_posts.forget(self._db, self._id, number)
+        return pages[-1]
+
+    def _post(self, number: int, bbcode: str, page: TopicPage, earlier: SheetPost | None) -> None:
+        campaign, sendings = self._campaign, earlier.sendings if earlier else 0
+        if earlier and sendings:
+            self._wait_for_it_to_show(earlier)
+        form = campaign.board.reply_form(self._id, page)
+        if not isinstance(form, Form):
+            raise failure_of(form)
+        # Stored before the request: if the process dies now, nobody knows what the board did.
+        unsure = SheetPost(self._id, number, None, "", campaign.now(), sendings + 1)
+        sheet_posts.save(self._db, unsure)
+        delivery = campaign.board.send(form, bbcode)
+        post = replace(unsure, at=campaign.now())
+        if delivery.result is SendResult.STORED and delivery.post_id:
+            post = replace(post, post_id=delivery.post_id, digest=digest([bbcode]), sendings=0)
+        elif delivery.result in (SendResult.NOT_NOW, SendResult.REFUSED):
+            post = earlier or replace(post, sendings=0)
+        elif delivery.result is SendResult.MODERATED:
+            post = replace(post, sendings=MOST_SENDINGS)
+        sheet_posts.save(self._db, post)
+        self._attempt.require_stored(delivery)
+
+    def _wait_for_it_to_show(self, sent: SheetPost) -> None:
+        until = sent.at + timedelta(seconds=self._campaign.config.forum.resend_after_seconds)
+        if sent.sendings >= MOST_SENDINGS:
+            raise Blocked(_NOT_SHOWN)
+        if self._campaign.now() < until:
+            raise Later(until)
+
+
+def _as_read(source: str) -> list[str]:
+    """An edit form may give entities back as the signs that they stand for."""
+    return html.unescape(source).split()

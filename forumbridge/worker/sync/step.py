@@ -1,0 +1,117 @@
+"""Runs the parts that are due. Whatever befalls one is its own alert, and stops no reply."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
+from forumbridge.forum.member_fields import Place
+from forumbridge.language import Text
+from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.round import Round, back_off
+from forumbridge.worker.status.alerting import tell_gm
+from forumbridge.worker.sync import private_word, profiles, refusals, sheets_topic
+from forumbridge.worker.sync.attempt import Attempt, Blocked, Later, Setback
+from storage import alerts, outbox
+from storage.alerts import AlertKind
+from storage.database import transaction
+from storage.errors import StorageError
+from storage.outbox import ReplyState
+from storage.sync import parts
+from storage.sync.parts import Part, PartState
+
+log = logging.getLogger(__name__)
+
+LONGEST_STEP = timedelta(seconds=15)
+FIRST_BACK_OFF_SECONDS = 5
+SETBACKS_BEFORE_ALERT = 6
+BLOCKED_FOR = timedelta(hours=1)
+# A post or an edit starts the board's flood control, which would hold up a reply due this soon.
+_REPLIES_DUE_WITHIN = timedelta(minutes=1)
+# Far enough ahead for the schedule to see it once this round has ended.
+_AT_ONCE = timedelta(seconds=2)
+
+_WORK: dict[Part, Callable[[Attempt], None]] = {
+    Part.PRIVATE_NOTES: private_word.send_notes,
+    Part.SHEETS_TOPIC: sheets_topic.update,
+    Part.PROFILE: partial(profiles.update, place=Place.PROFILE),
+    Part.RPG_SHEET: partial(profiles.update, place=Place.RPG_SHEET),
+    Part.REFUSALS: refusals.tidy,
+}
+_POSTING = (Part.PRIVATE_NOTES, Part.SHEETS_TOPIC, Part.REFUSALS)
+_HEADINGS = {
+    Part.PRIVATE_NOTES: Text("Message privé :", "Private message:"),
+    Part.SHEETS_TOPIC: Text("Sujet des fiches :", "Sheets topic:"),
+    Part.PROFILE: Text("Profils :", "Profiles:"),
+    Part.RPG_SHEET: Text("Feuilles de personnage :", "Character sheets:"),
+    Part.REFUSALS: Text("Refus à raccourcir :", "Refusal to shorten:"),
+}
+_TURNED_AWAY = Text(
+    "Le forum a refusé cette page au bot. Vérifiez les permissions de son compte.",
+    "The board denied the bot that page. Check its account's permissions.",
+)
+_BUG = Text(
+    "Une erreur interne s'est produite. Signalez-la, avec le journal.",
+    "There was an internal error. Please report it, with the log.",
+)
+
+
+def keep_in_step(campaign: OnlineCampaign, round_: Round, due: dict[Part, str]) -> None:
+    """Raises only ``Busy``, since a board that asks for a pause asks it of the whole bot."""
+    ends_at, states = campaign.now() + LONGEST_STEP, parts.states(campaign.db)
+    for part, stamp in due.items():
+        if part in _POSTING and _replies_come_first(campaign):
+            continue
+        failures = states[part].failures if part in states else 0
+        attempt = Attempt(campaign, round_, ends_at)
+        error = _try(part, attempt)
+        with transaction(campaign.db):
+            state = PartState(part, stamp, failures=0 if attempt.has_advanced else failures)
+            parts.save(campaign.db, _after(campaign, state, error))
+        if isinstance(error, Busy):
+            raise error
+        if isinstance(error, ShutOut):
+            # If it was the login that failed, the next round finds out. More tries could lock it.
+            return
+
+
+def _try(part: Part, attempt: Attempt) -> Exception | None:
+    try:
+        _WORK[part](attempt)
+    except (Later, Setback, BoardError) as error:
+        return error
+    except StorageError:
+        raise
+    except Exception:
+        log.exception("%s could not be kept in step.", part.name)
+        return Blocked(_BUG)
+    return None
+
+
+def _after(campaign: OnlineCampaign, state: PartState, error: Exception | None) -> PartState:
+    now = campaign.now()
+    if error is None:
+        alerts.clear(campaign.db, AlertKind.SYNC_FAILED, state.part)
+        is_watched = state.part is Part.SHEETS_TOPIC
+        due_at = now + sheets_topic.CHECKED_EVERY if is_watched else None
+        return replace(state, due_at=due_at, failures=0, in_step_at=now)
+    if isinstance(error, Later):
+        return replace(state, due_at=error.until or now + _AT_ONCE)
+    assert isinstance(error, Setback | BoardError)
+    failures = state.failures + 1
+    may_pass = isinstance(error, Setback | Busy | Unreachable) and not isinstance(error, Blocked)
+    reason = _TURNED_AWAY if isinstance(error, ShutOut) else error.text
+    if failures >= SETBACKS_BEFORE_ALERT or not may_pass:
+        tell_gm(campaign, AlertKind.SYNC_FAILED, _HEADINGS[state.part] + reason, state.part)
+    wait = back_off(FIRST_BACK_OFF_SECONDS, failures) if may_pass else BLOCKED_FOR
+    return replace(state, due_at=now + wait, failures=failures)
+
+
+def _replies_come_first(campaign: OnlineCampaign) -> bool:
+    soon = campaign.now() + _REPLIES_DUE_WITHIN
+    return any(
+        reply.state is ReplyState.PENDING and reply.due_at < soon
+        for reply in outbox.undelivered(campaign.db)
+    )
