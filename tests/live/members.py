@@ -75,6 +75,14 @@ class PhpbbMember(Member):
         address = f"posting.php?mode=reply&t={topic_id}"
         return self.write(address, "#postform", r"#p(\d+)", message=text, post="1", attach_sig="1")
 
+    def edit(self, post_id, text):
+        address = f"posting.php?mode=edit&p={post_id}"
+        self.write(address, "#postform", r"#p(\d+)", message=text, post="1")
+
+    def inbox(self):
+        page = BeautifulSoup(self.get("ucp.php?i=pm&folder=inbox").content, "html5lib")
+        return [link.text.strip() for link in page.select("a.topictitle")]
+
     def sign(self, text):
         page = self.get("ucp.php?i=ucp_profile&mode=signature")
         self.submit(page, "#postform", signature=text, submit="1")
@@ -101,6 +109,13 @@ class MybbMember(Member):
     def reply(self, topic_id, text):
         typed = {"message": text, "postoptions[signature]": "1"}
         return self.write(f"newreply.php?tid={topic_id}", "form[name=input]", r"#pid(\d+)", **typed)
+
+    def edit(self, post_id, text):
+        self.write(f"editpost.php?pid={post_id}", "form[name=input]", r"#pid(\d+)", message=text)
+
+    def inbox(self):
+        page = BeautifulSoup(self.get("private.php?fid=0").content, "html5lib")
+        return [link.text.strip() for link in page.select("td a.new_pm, td a.old_pm")]
 
     def sign(self, text):
         page = self.get("usercp.php?action=editsig")

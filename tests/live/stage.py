@@ -57,6 +57,12 @@ class LiveStage(Stage):
     def lock(self, topic_id):
         self._admin.lock(topic_id)
 
+    def edit(self, account, post_id, text):
+        self._members[account.id].edit(post_id, text)
+
+    def inbox_of(self, account):
+        return self._members[account.id].inbox()
+
     def with_flood_control(self):
         """It is on throughout."""
 

@@ -2,3 +2,4 @@
 
 from tests.forum.contract.test_reading import *  # noqa: F403
 from tests.forum.contract.test_replying import *  # noqa: F403
+from tests.forum.contract.test_writing import *  # noqa: F403

@@ -14,7 +14,7 @@ from forumbridge.forum.selfhosted.login import FormLogin, board_says
 
 def judge(page: Page, sent: Form, login: FormLogin) -> Delivery:
     root = scan(page.text)
-    onward = page.location or _refresh_target(root)
+    onward = page.location or refresh_target(root)
     if post_id := ids.post_id(onward):
         # For a merged reply, this is the id of the post that it was added to.
         return Delivery(SendResult.STORED, post_id=post_id)
@@ -29,6 +29,6 @@ def judge(page: Page, sent: Form, login: FormLogin) -> Delivery:
     return NOT_UNDERSTOOD
 
 
-def _refresh_target(root: Node) -> str:
+def refresh_target(root: Node) -> str:
     refresh = root.find("meta", **{"http-equiv": "refresh"})
     return refresh.get("content").partition("=")[2] if refresh else ""

@@ -30,6 +30,7 @@ from forumbridge.forum.mybb.last_posts import LastPosts
 from forumbridge.forum.mybb.listings import Sighting, Thread
 from forumbridge.forum.mybb.login import MybbLogin
 from forumbridge.forum.mybb.topics import POSTS, pages, posts_before, read_quote
+from forumbridge.forum.mybb.writing import MybbWriting
 from forumbridge.forum.posts.pieces import cut_page
 from forumbridge.forum.selfhosted.board import (
     NO_ACCOUNT_NAME,
@@ -51,7 +52,7 @@ _ACTIVE = re.compile(r"[\[\]<>&(/@\U00010000-\U0010ffff]|(?<=www)\.|(?<=ftp)\.",
 _Rows = dict[SectionRow, Sighting | None]
 
 
-class MybbBoard(SelfHostedBoard):
+class MybbBoard(SelfHostedBoard, MybbWriting):
     # HTML is off by default, but any section may allow it, and its pages do not tell.
     traits = Traits(merges_posts=True, raw_html=True, max_post_bytes=65_535)
     posts = POSTS

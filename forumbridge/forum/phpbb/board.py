@@ -28,6 +28,7 @@ from forumbridge.forum.phpbb.login import PhpbbLogin
 from forumbridge.forum.phpbb.pagination import has_page_bar, page_starts
 from forumbridge.forum.phpbb.profiles import read_profile
 from forumbridge.forum.phpbb.topics import POSTS, position, read_quote
+from forumbridge.forum.phpbb.writing import PLAIN_TEXT, PhpbbWriting
 from forumbridge.forum.posts.pieces import cut_page
 from forumbridge.forum.selfhosted.board import (
     NO_QUOTE,
@@ -42,10 +43,9 @@ from forumbridge.language import Text
 
 # Our own mark on an address: the page that holds the post at this offset, for want of a link to it.
 _WHOLE_PAGE = "#page"
-_PLAIN_TEXT: dict[str, str | None] = {"disable_smilies": "1", "disable_magic_url": "1"}
 
 
-class PhpbbBoard(SelfHostedBoard):
+class PhpbbBoard(SelfHostedBoard, PhpbbWriting):
     traits = Traits(merges_posts=False, raw_html=False, max_post_bytes=60_000)
     posts = POSTS
     reply_button = "post"
@@ -82,7 +82,7 @@ class PhpbbBoard(SelfHostedBoard):
         return self._profile(f"un={quote(name, safe='')}")
 
     def send(self, form: Form, bbcode: str) -> Delivery:
-        return self._session.submit(fill(form, {"message": bbcode, **_PLAIN_TEXT}), self._judge)
+        return self._session.submit(fill(form, {"message": bbcode, **PLAIN_TEXT}), self._judge)
 
     def escape(self, text: str) -> str:
         """phpBB shows entities as typed. It escapes HTML itself, and ``send`` turns off smilies."""

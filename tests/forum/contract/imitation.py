@@ -71,6 +71,15 @@ class Imitation:
         last = self.reader.last_posted_at
         return last is not None and self.data.clock() - last < self.data.settings.flood_seconds
 
+    def editable(self, post_id):
+        post = self.data.posts.get(post_id)
+        is_own = post and self.reader and post.author_id == self.reader.id
+        return post if is_own and not self.data.topics[post.topic_id].locked else None
+
+    def deliver(self, recipient):
+        form = self.request.form
+        self.data.add_message(self.reader.id, recipient.id, form["subject"], form["message"])
+
     def children(self, parent_id):
         parent_id = None if parent_id == CATEGORY_ID else parent_id
         return [each for each in self.data.sections.values() if each.parent_id == parent_id]

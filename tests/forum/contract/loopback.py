@@ -65,6 +65,9 @@ class LoopbackStage(Stage):
     def lock(self, topic_id):
         self.data.lock_topic(topic_id)
 
+    def inbox_of(self, account):
+        return [each.subject for each in self.data.messages if each.recipient_id == account.id]
+
     def with_flood_control(self):
         self.data.settings.flood_seconds = FLOOD_SECONDS
 

@@ -2,7 +2,8 @@
 
 A stage has ``engine``, ``url``, ``password``, ``section_id`` and the accounts ``bot``, ``gm`` and
 ``player``. Its people act through ``open_topic``, ``post``, ``fill``, ``sign``, ``lock`` and
-``moderated_topic``; ``with_flood_control`` and ``wait`` deal with time.
+``moderated_topic``, and read ``inbox_of``;
+``with_flood_control`` and ``wait`` deal with time.
 """
 
 import json

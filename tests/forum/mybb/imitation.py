@@ -1,6 +1,7 @@
 """Just enough of MyBB's addresses, structure and habits."""
 
 import json
+import re
 import time
 from html import escape
 
@@ -107,9 +108,29 @@ class MybbImitation(Imitation):
     def serve_usercp(self):
         return '<a href="usercp.php?action=options">·</a>' if self.reader else self.message("Nein.")
 
+    def editor(self, action, text="", more=""):
+        shown = re.sub(r"&amp;(#\d+;)", r"&\1", escape(text, quote=False))
+        return f"""<form action="{escape(self.request.full_path)}">{KEY}{more}<input name="subject">
+            <textarea name="message">{shown}</textarea>
+            <input type="hidden" name="action" value="{action}"></form>"""
+
     def serve_private(self):
-        name = self.data.accounts[self.number("uid")].name
-        return f'<form><textarea name="to">{name}, </textarea></form>'
+        if not self.request.form:
+            account = self.data.accounts.get(self.number("uid"))
+            name = account.name if account else ""
+            return self.editor("do_send", more=f'<textarea name="to">{name}, </textarea>')
+        if self.floods():
+            return f'<div class="error">Nicht so schnell.</div>{self.editor("do_send")}'
+        self.deliver(self.data.account_named(self.request.form["to"]))
+        return self.lead_to("private.php")
+
+    def serve_editpost(self):
+        if not (post := self.editable(self.number("pid"))):
+            return self.message("Nicht erlaubt.")
+        if not self.request.form:
+            return self.editor("do_editpost", post.source)
+        self.data.edit_post(post.id, self.request.form["message"])
+        return self.lead_to(f"showthread.php?tid={post.topic_id}&pid={post.id}#pid{post.id}")
 
     def serve_xmlhttp(self):
         start = self.request.args["query"].casefold()

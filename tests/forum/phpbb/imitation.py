@@ -52,7 +52,34 @@ class PhpbbImitation(Imitation):
         links = (f'<a class="button" href="./{script}&amp;start={n}">·</a>' for n in others)
         return f'<div class="pagination">{"".join(links).replace("&amp;start=0", "")}</div>'
 
+    def editor(self, hidden, text="", error=""):
+        return f"""<form id="postform" action="{escape(self.request.full_path)}">
+            {error}{self.token()}
+            <input type="hidden" name="{hidden}" value="to"><input name="subject">
+            <textarea name="message">{escape(text)}</textarea>
+            <input type="submit" name="post"></form>"""
+
+    def compose(self):
+        recipient = self.data.accounts.get(self.number("u"))
+        hidden = f"address_list[u][{recipient.id}]" if recipient else "nobody"
+        if "post" not in self.request.form:
+            return self.editor(hidden)
+        if self.floods():
+            return self.editor(hidden, error='<p class="error">Nicht so schnell.</p>')
+        self.deliver(recipient)
+        return self.message("Gesendet.", head='<meta http-equiv="refresh" content="3; url=x">')
+
+    def edit(self):
+        if not (post := self.editable(self.number("p"))):
+            return self.message("Nicht erlaubt.")
+        if "post" not in self.request.form:
+            return self.editor("edit_post_message_checksum", post.source)
+        self.data.edit_post(post.id, self.request.form["message"])
+        return redirect(f"viewtopic.php?p={post.id}#p{post.id}")
+
     def serve_ucp(self):
+        if self.request.args.get("mode") == "compose":
+            return self.compose()
         error = ""
         if self.request.method == "POST":
             if self.token_is_good() and (account := self.checked_login()):
@@ -139,6 +166,8 @@ class PhpbbImitation(Imitation):
             <input type="submit" name="preview"><input type="submit" name="post"></form>"""
 
     def serve_posting(self):
+        if self.request.args.get("mode") == "edit":
+            return self.edit()
         quoted, form = self.data.posts.get(self.number("p")), self.request.form
         topic = self.data.topics[quoted.topic_id if quoted else self.number("t")]
         if not self.reader:
