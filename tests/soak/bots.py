@@ -39,6 +39,7 @@ class Bots:
     def live_and_die(self):
         """``serve`` runs, at times beside ``poll``, until a SIGKILL at a random point."""
         random, struck = self._random, threading.Event()
+        starts = self._starts()
         service = self._start("serve", "--port", "0")
         if random.random() < 0.15:
             self._start("poll")
@@ -56,10 +57,16 @@ class Bots:
 
         aim = self._table.faults.on(method, page, spared[0] + 1)
         fault = random.choice([aim.before, aim.after])(strike)
+        # On a busy machine, starting could take the whole life, and the soak would test nothing.
+        while self._starts() == starts and service.poll() is None and not struck.wait(0.05):
+            pass
         struck.wait(LONGEST_LIFE_SECONDS)
         time.sleep(delay)
         fault.times = 0
         self.stop()
+
+    def _starts(self):
+        return self.log.read_bytes().count(b"Started at") if self.log.exists() else 0
 
     def stop(self):
         for process in self._processes:

@@ -52,13 +52,14 @@ class Mishaps:
         for post in self.board.pending_posts():
             self.board.approve_post(post.id)
         allow_login(self.table.home)
+        by_hand = self._posts_by_hand
         for alert in alerts.of_kind(self.table.db, AlertKind.REPLY_HELD):
             reply = outbox.get(self.table.db, alert.subject_id)
-            if self._posts_by_hand and reply.hold is not Hold.MODERATION:
+            if by_hand and reply.hold is not Hold.MODERATION:
                 self.table.gm_posts(reply.bbcode_by_hand, reply.topic_id)
                 self.deeds["replies posted by hand"] += 1
+                self._posts_by_hand = False
             retry_reply(self.table.campaign, reply.id)
-        self._posts_by_hand = False
 
     def _page(self):
         return self.faults.on("GET", self.random.choice(PAGES), self.random.randint(1, 2))
