@@ -1,5 +1,6 @@
 """A rulebook in a GM's words, thing by thing, and how two of them differ."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import singledispatch
@@ -9,7 +10,8 @@ from flask_babel import gettext, ngettext
 from forumbridge.admin.views.rulebook.formulas import condition_in_words, in_words
 from forumbridge.admin.views.rulebook.kinds import GAME
 from forumbridge.admin.web import context
-from forumbridge.admin.web.translation import say
+from forumbridge.admin.web.translation import language, say
+from forumbridge.game.tags.definitions.roll_examples import check_tag, sample_ability
 from forumbridge.game.text.phrases import as_text
 from forumbridge.game.text.vocabulary import OUTCOMES
 from forumbridge.rulebook.faces import face_counts
@@ -29,6 +31,8 @@ from rules.rulebook import (
     Thing,
 )
 
+_SHARE = re.compile(r"([0-9]+) *\* *value *<= *max")
+
 
 @dataclass(frozen=True)
 class Line:
@@ -43,6 +47,7 @@ class Entry:
     facts: tuple[str, ...]
     rows: tuple[Line, ...]  # a check's outcomes, or a gauge's states
     source: object  # equal as long as the thing is the same
+    tag: str = ""  # how to roll a die with named faces
 
     @property
     def section(self) -> str:
@@ -88,12 +93,13 @@ def entries(rulebook: Rulebook) -> Mapping[str, Entry]:
             (*_purpose(path), *_facts(thing, rulebook), *_words(thing)),
             tuple(_rows(thing, rulebook, ties)),
             thing,
+            _tag(thing, rulebook),
         )
         for path, thing in rulebook.things()
     ]
     if levels := rulebook.levels:
-        facts = tuple(_levels(levels, rulebook))
-        found.append(Entry("levels", gettext("Levels"), facts, (), levels))
+        rows = tuple(map(Line, _levels(levels, rulebook)))
+        found.append(Entry("levels", gettext("Levels"), (), rows, levels))
     source = (rulebook.name, rulebook.initiative, rulebook.anyone_rolls_free_dice)
     found.append(Entry(GAME, gettext("In general"), tuple(_game(rulebook)), (), source))
     return {entry.path: entry for entry in found}
@@ -121,6 +127,12 @@ def _purpose(path: str) -> list[str]:
         "bonus": gettext("The bonus that you give to a roll"),
     }
     return [purposes[path]] if path in purposes else []
+
+
+def _tag(thing: Thing, rulebook: Rulebook) -> str:
+    if isinstance(thing, Check) and face_counts(thing):
+        return check_tag(rulebook, thing, sample_ability(rulebook)).say(language())
+    return ""
 
 
 def _words(thing: Thing) -> list[str]:
@@ -195,6 +207,8 @@ def _rows(thing: Thing, rulebook: Rulebook, ties: bool) -> Iterator[Line]:
         for state in thing.states:
             wound = f" ({say(as_text(state.wound))})" if state.wound else ""
             when = gettext("If %(condition)s", condition=in_words(state.when.text, rulebook))
+            if share := _SHARE.fullmatch(state.when.text):
+                when = gettext("At 1/%(share)s or less", share=share[1])
             yield from map(Line, _fact(when, say(state.name) + wound, rulebook))
     if isinstance(thing, Check):
         counts = face_counts(thing)
@@ -203,7 +217,7 @@ def _rows(thing: Thing, rulebook: Rulebook, ties: bool) -> Iterator[Line]:
             if counts:
                 when = ngettext("%(num)d face", "%(num)d faces", counts[place])
             elif row.when:
-                condition = condition_in_words(row.when.text, rulebook, ties)
+                condition = condition_in_words(row.when.text, thing, rulebook, ties)
                 when = gettext("If %(condition)s", condition=condition)
             outcome = " · ".join(_outcome(row, rulebook))
             yield from (Line(text, row.picture) for text in _fact(when, outcome, rulebook))

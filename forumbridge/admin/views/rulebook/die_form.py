@@ -78,11 +78,6 @@ class DieForm(PartForm):
         if "add_face" in request.form and self.has_room:
             self.faces[self.added] = self._face(self.added)
 
-    @property
-    def is_rearranged(self) -> bool:
-        """A face was added or removed, and the GM has not finished typing."""
-        return "add_face" in request.form or "remove_face" in request.form
-
     def _face(self, number: int) -> BaseForm:
         face = BaseForm(_face_fields(self.rulebook), f"face{number}", self.meta)
         was = self._row(number)

@@ -109,7 +109,7 @@ class TickField(BooleanField):
 
     def __init__(self, label: str, ticked: object = True, **options: Any) -> None:
         super().__init__(label, **options)
-        self._ticked = ticked
+        self._ticked, self.type = ticked, "BooleanField"  # which is how the page draws it
 
     def process_data(self, value: Any) -> None:
         self.data = value == self._ticked

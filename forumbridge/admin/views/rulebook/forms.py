@@ -35,6 +35,11 @@ class RulebookForm(PreviewedForm):
     def is_stale(self) -> bool:
         return self.opened.data != rulebooks.digest(context.rulebook())
 
+    @property
+    def is_unfinished(self) -> bool:
+        """It was sent only to be drawn again."""
+        return any(name in request.form for name in ("add_face", "remove_face", "keep_typing"))
+
     def show_faults(self, faults: tuple[Fault, ...]) -> None:
         for fault in faults:
             self.refuse(say(fault.cause))

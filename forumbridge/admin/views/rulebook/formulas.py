@@ -9,8 +9,9 @@ from forumbridge.admin.web.translation import language, say
 from forumbridge.game.text.folding import fold, nearest
 from forumbridge.language import Text
 from forumbridge.rulebook.faults import expression_fault
+from rules.dice.expressions import DiceTerm
 from rules.dice.parsing import NAME, BadExpression, parse_expression
-from rules.rulebook import Label, Rulebook
+from rules.rulebook import Check, Label, Rulebook
 
 _BUILT_IN = {
     "rank": Text("rang", "rank"),
@@ -34,34 +35,33 @@ _WORD = re.compile(rf"(?<!\w){NAME}|\*|-|(?<= )[<>]=")
 _TIE = re.compile(r"< *(\w+) *\+ *tie_succeeds$")
 
 
-def _names(rulebook: Rulebook) -> dict[str, Text | Label]:
-    names: dict[str, Text | Label] = {**_BUILT_IN}
-    names |= {key: each.name for key, each in rulebook.abilities.items()}
-    return names | ({"ac": rulebook.armour.name} if rulebook.armour else {})
+def _name_of(key: str, rulebook: Rulebook) -> Text | Label | None:
+    thing = rulebook.armour if key == "ac" else rulebook.abilities.get(key)
+    return thing.name if thing else _BUILT_IN.get(key)
 
 
 def in_words(formula: str, rulebook: Rulebook) -> str:
     def word(match: re.Match[str]) -> str:
-        if ability := rulebook.abilities.get(match[0]):
-            return ability.name.say(language())
-        name = rulebook.armour.name if match[0] == "ac" and rulebook.armour else None
-        found = name or _BUILT_IN.get(match[0])
-        return found.say(language()) if found else _SIGNS.get(match[0], match[0])
+        name = _name_of(match[0], rulebook)
+        return name.say(language()) if name else _SIGNS.get(match[0], match[0])
 
     return _WORD.sub(word, formula)
 
 
-def condition_in_words(condition: str, rulebook: Rulebook, tie_succeeds: bool) -> str:
-    """With the house rule on ties worked in."""
+def condition_in_words(condition: str, check: Check, rulebook: Rulebook, tie_succeeds: bool) -> str:
+    """With the house rule on ties worked in, and no total where one die is all there is."""
+    if isinstance(die := check.dice.tree, DiceTerm) and die == DiceTerm(0, 1, die.sides):
+        condition = re.sub(r"\btotal\b", "die", condition)
     return in_words(_TIE.sub(r"<= \1" if tie_succeeds else r"< \1", condition), rulebook)
 
 
 def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: bool) -> str:
     """Raises ``ValueError``, in the GM's words. ``extra`` are names beside the sheet's."""
-    known = {*rulebook.abilities, "level", "ac", *extra}
+    known = ["level", "ac", *extra, *rulebook.abilities]
     text = fold(typed.replace("×", "*").replace("÷", "/").replace("≤", "<=").replace("≥", ">="))
+    text = re.sub(r"(?<=[0-9])x\b", " x", text)
     keys = {"x": "*"} | {key.lower(): key for key in known}
-    names = {key: name for key, name in _names(rulebook).items() if key in known}
+    names = {key: name for key in known if (name := _name_of(key, rulebook))}
     keys |= {fold(word): key for key, each in rulebook.abilities.items() for word in each.words}
     keys |= {fold(half): key for key, name in names.items() for half in (name.en, name.fr)}
     used = sorted((word for word in keys if word in text), key=len, reverse=True)
@@ -73,9 +73,9 @@ def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: boo
     except BadExpression as error:
         in_their_words = BadExpression(error.problem, in_words(error.rest, rulebook))
         raise ValueError(say(expression_fault(in_their_words))) from error
-    for name in (name for name in expression.names if name not in known):
-        message = gettext("“%(word)s” is not a value that can be used here.", word=name)
-        if guess := nearest(name, (each.say(language()) for each in names.values())):
+    if unknown := [word for word in expression.names if word not in known]:
+        message = gettext("“%(word)s” is not a value that can be used here.", word=unknown[0])
+        if guess := nearest(unknown[0], (each.say(language()) for each in names.values())):
             message += " " + gettext("Did you mean %(guess)s?", guess=guess)
         raise ValueError(message)
     return expression.text

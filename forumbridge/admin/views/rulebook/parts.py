@@ -56,8 +56,7 @@ def _edit(form: PartForm, title: str, entry: Entry | None = None) -> ResponseRet
     is_die = isinstance(form, DieForm)
     proposal = Proposal(form, form.new_text, shows_pictures=is_die)
     template = "rulebook/die.html" if is_die else "rulebook/part.html"
-    show = proposal.page if isinstance(form, DieForm) and form.is_rearranged else proposal.respond
-    return show(template, title=title, entry=entry)
+    return proposal.respond(template, title=title, entry=entry)
 
 
 def _gone() -> ResponseReturnValue:

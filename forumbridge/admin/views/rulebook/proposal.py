@@ -34,16 +34,13 @@ class Proposal:
         if "confirm" in request.form:
             if response := submit(self.form, self._save):
                 return response
-        elif self.form.is_submitted():
+        elif self.form.is_submitted() and not self.form.is_unfinished:
             attempt(self.form, self._look)
         elif self.opens_on_preview:
             try:
                 self._look()
             except Refusal as refusal:
                 self.form.refuse(str(refusal))
-        return self.page(template, **values)
-
-    def page(self, template: str, **values: object) -> str:
         new = self.shown.rulebook if self.shown else None
         if new and self.shows_pictures:
             guard.allow_pictures()
@@ -53,7 +50,7 @@ class Proposal:
             shown=self.shown,
             changes=differences(context.rulebook(), new) if new else None,
             shows_pictures=self.shows_pictures,
-            back=self.back or url_for("rulebook.index"),
+            back=self.back,
             **values,
         )
 

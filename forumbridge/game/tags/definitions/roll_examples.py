@@ -107,10 +107,18 @@ def _other_checks(rulebook: Rulebook, shown: Check, ability: Ability | None) -> 
     for check in list(rulebook.checks.values())[:_MOST_CHECKS]:
         uses_rank = "rank" in check.uses()
         if check is not shown and _needs_someone(rulebook, check) and (ability or not uses_rank):
-            skill = ability.name if ability and uses_rank else None
-            wounds = any(row.damage for row in check.outcomes)
-            target = Text("sur Mira", "on Mira") if wounds and not uses_rank else None
-            yield Example(as_text(check.name), roll_tag("Kaël", check.name, check, skill, target))
+            yield Example(as_text(check.name), check_tag(rulebook, check, ability))
+
+
+def check_tag(rulebook: Rulebook, check: Check, ability: Ability | None = None) -> Text:
+    """A tag that rolls this check by its name."""
+    if not _needs_someone(rulebook, check):
+        return phrase("[dé {x}]", "[dice {x}]", x=check.name)
+    uses_rank = "rank" in check.uses()
+    skill = ability.name if ability and uses_rank else None
+    wounds = any(row.damage for row in check.outcomes)
+    target = Text("sur Mira", "on Mira") if wounds and not uses_rank else None
+    return roll_tag("Kaël", check.name, check, skill, target)
 
 
 def dice_examples(rulebook: Rulebook) -> Iterator[Example]:
@@ -119,4 +127,4 @@ def dice_examples(rulebook: Rulebook) -> Iterator[Example]:
     )
     for check in list(rulebook.checks.values())[:_MOST_CHECKS]:
         if not _needs_someone(rulebook, check):
-            yield example("{x}", "{x}", "[dé {x}]", "[dice {x}]", x=check.name)
+            yield Example(as_text(check.name), check_tag(rulebook, check))

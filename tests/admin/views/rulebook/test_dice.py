@@ -3,6 +3,7 @@ import pytest
 from forumbridge.rulebook.faces import face_counts
 from forumbridge.rulebook.presets import preset_text
 from tests.admin.views.rulebook.steps import adopt, book, faces, save, versions
+from tests.support.desk import play
 
 NEW = "/rulebook/add/checks"
 PICTURE = "https://pictures.invalid/hit.png"
@@ -22,6 +23,8 @@ def test_a_die_is_made_from_its_faces_after_its_odds_are_shown(table, admin):
     page = page.submit("Save")
     assert not pictures_allowed(page)
     assert "1 face: Touché · takes 1d6 + Strength HP · “En plein cœur”" in page.text
+    assert page.texts(".thing code") == ["[roll Kaël | Duel | on Mira]"]
+    play(table, page.texts(".thing code")[0])
     duel = book(table).checks["duel"]
     assert (face_counts(duel), duel.owner_may_roll) == ([3, 1], True)
     assert (duel.outcomes[1].picture, duel.outcomes[1].damage.text) == (PICTURE, "1d6 + for")

@@ -24,15 +24,16 @@ def test_the_page_is_reached_from_settings_and_tags_and_reads_like_the_book(admi
         assert admin.get(start).soup.select('main a[href="/rulebook"]')
     page = french.get("/rulebook")
     assert "Seuil : rang + difficulté + bonus + blessures + modificateur" in page.text
-    assert "Si total < seuil : Réussite" in page.text
+    assert "Si dé < seuil : Réussite" in page.text
     assert "Maximum : 30 + 5 × Force" in page.text
+    assert "À 1/4 ou moins : gravement blessé (−4)" in page.text
     assert not TOML_KEYS.search(page.text)
     assert not {"Objets", "PNJ"} & set(page.texts("h2"))
 
 
 def test_the_page_follows_the_house_rule_on_ties(table, admin):
     table.set("house_rules.tie_succeeds", True)
-    assert "If total ≤ threshold: Success" in admin.get("/rulebook").text
+    assert "If die ≤ threshold: Success" in admin.get("/rulebook").text
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -72,7 +73,7 @@ def test_a_name_typed_in_another_language_than_the_replies_is_the_one_that_they_
 
 def test_a_gauge_is_typed_with_names_and_says_who_gets_what(table, admin):
     page = admin.get("/rulebook/add/gauges")
-    page = page.submit("Preview", name="Mana", max="4 + 2 x Sagesse × Level + STR")
+    page = page.submit("Preview", name="Mana", max="4 + 2x Sagesse × Level + STR")
     assert any(line.startswith("Kaël Dorn · Mana") for line in page.texts(".affected p"))
     page.submit("Save")
     assert book(table).gauges["mana"].max.text == "4 + 2 * sag * level + for"
