@@ -30,7 +30,9 @@ def with_links_settled(
     past_the_news = False
     for link in listing.links:
         before = topic = known.get(link.id)
-        if _is_worth_opening(link, before, section_id, old_in_a_row, past_the_news):
+        # Among known topics, one never seen is news, however many unmarked pinned ones are above.
+        is_newcomer = before is None and bool(known)
+        if is_newcomer or _is_worth_opening(link, before, section_id, old_in_a_row, past_the_news):
             topic, opened = _look_up(board, link), opened + 1
         topic = replace(
             topic or LookedUp(link.id, "", None), stamp=link.stamp, replies=link.replies

@@ -137,3 +137,19 @@ def test_a_global_announcement_is_heard_in_its_own_section_only(table, section_i
     table.player_posts("Ailleurs.")
     table.poll()
     assert len(table.bot_replies(topic.id)) == replies
+
+
+def test_a_new_topic_is_heard_below_many_pinned_ones_that_the_theme_does_not_mark(new_table):
+    table = new_table
+    table.board.settings.listing_links_last_post = False
+    table.faults.on("GET", r"/f\d", times=None).rewrite_body(
+        lambda page: re.sub(r"<strong>[^<]*:\s*</strong>|sticky", "", page)
+    )
+    for _ in range(6):
+        table.board.pin_topic(table.new_topic())
+    table.poll()
+    table.player_posts("Bonjour.")
+    table.poll()
+    topic_id = table.new_topic(source=ROLL)
+    table.poll()
+    assert len(table.bot_replies(topic_id)) == 1
