@@ -209,6 +209,11 @@ class Rulebook:
     def abilities(self) -> Mapping[str, Ability]:
         return {**self.attributes, **self.skills}
 
+    @cached_property
+    def items_by_spelling(self) -> Mapping[str, Item]:
+        """In lower case."""
+        return {word.casefold(): item for item in self.items.values() for word in item.spellings}
+
     @property
     def hp(self) -> Gauge | None:
         return self.gauges.get(HP)

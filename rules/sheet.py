@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rules import health
+from rules.items import is_item, item_of
 from rules.released import RELEASED
 from rules.rulebook import HP, Rulebook, State
 from rules.skills import Attribute, Skill
@@ -64,7 +65,23 @@ class Sheet:
 
     def names(self, wanted: Iterable[str]) -> dict[str, int]:
         """What these names of an expression are worth."""
-        return {name: self.level if name == "level" else self[name] for name in wanted}
+        return {name: self._worth(name) for name in wanted}
+
+    def _worth(self, name: str) -> int:
+        if name == "level":
+            return self.level
+        return self.ac if name == Tally.AC else self[name]
+
+    @property
+    def items(self) -> dict[Stat, int]:
+        """The count of each kind of item held."""
+        return {stat: count for stat, count in self.values.items() if count and is_item(stat)}
+
+    @property
+    def ac(self) -> int:
+        """The sheet's own armour, and the best among the items held."""
+        worn = (item_of(stat, self.rulebook).armour for stat in self.items)
+        return self[Tally.AC] + max(worn, default=0)
 
     def maximum(self, gauge: str) -> int:
         """A gauge that the game does not have stays where it is."""

@@ -33,6 +33,10 @@ class CommandKind(StrEnum):
     WRITE_OFF = "write_off"
     UNDO = "undo"
     RULEBOOK = "rulebook"
+    ITEM = "item"
+    BUY = "buy"
+    SELL = "sell"
+    USE = "use"
 
 
 AMENDMENTS = (CommandKind.CORRECT, CommandKind.VOID, CommandKind.UNDO)

@@ -4,7 +4,7 @@ from forumbridge.game.errors import refusal
 from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
-from rules.sheet import Stat, Tally
+from rules.sheet import Sheet, Stat, Tally
 
 MAX_DICE = 100  # rolls in a post, however many dice each throws
 MAX_PLAYER_ROLLS = 10
@@ -15,6 +15,7 @@ MAX_TAG_LENGTH = 500
 MAX_PLAYER_TAG_WORDS = 40
 MAX_NAME_LENGTH = 60
 MAX_ALIASES = 10
+MAX_ITEM_KINDS = 200
 MAX_AMOUNT = 1_000_000_000
 MAX_RATE_PERCENT = 1_000
 MAX_DAYS = 3_650
@@ -44,6 +45,16 @@ def check_range(value: int, low: int, high: int, label: Text, field: str) -> Non
 
 def check_amount(amount: int, low: int = 1) -> None:
     check_range(amount, low, MAX_AMOUNT, Text("Montant", "Amount"), "amount")
+
+
+def check_item_kinds(name: str, before: Sheet, after: Sheet) -> None:
+    if len(after.items) > max(MAX_ITEM_KINDS, len(before.items)):
+        raise refusal(
+            "Une fiche compte {most} sortes d'objets au plus. Retirez-en d'abord à {name}.",
+            "A sheet holds {most} kinds of item at most. Take some from {name} first.",
+            most=MAX_ITEM_KINDS,
+            name=name,
+        ).about("items")
 
 
 def check_length(text: str, longest: int, field: str) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.field_kinds import kind_of
 from forumbridge.game.errors import refusal
-from forumbridge.game.limits import MAX_TAG_LENGTH, check_length
+from forumbridge.game.limits import MAX_TAG_LENGTH, check_item_kinds, check_length
 from forumbridge.game.names.bearing import rename
 from forumbridge.game.text.folding import key_of, tidy
 from rules.gauges import Level, Move, Step, followed, gauges_of, level_of, resizing
@@ -110,6 +110,7 @@ class LedgerWriter:
                 if c.field in character.sheet.rulebook.gauges
             }
         after = replace(with_changes(character, changes), version=character.version + 1)
+        check_item_kinds(after.name, character.sheet, after.sheet)
         if not character.version:
             self.context.newcomers.add(character.id)
         if any(kind_of(change.field).affects_names for change in changes):

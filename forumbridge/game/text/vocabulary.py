@@ -4,6 +4,7 @@ from forumbridge.game.text.phrases import as_text, capitalised
 from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.health import Condition
+from rules.items import is_item, item_of
 from rules.roll import Outcome
 from rules.rulebook import Rulebook, Thing
 from rules.sheet import Tally
@@ -56,6 +57,8 @@ _FIRM_WORDS = frozenset(
 
 
 def _thing(field: Field, rulebook: Rulebook) -> Thing | None:
+    if is_item(field):
+        return item_of(field, rulebook)
     tallies: dict[Field, Thing | None] = {Tally.AC: rulebook.armour, Tally.CREDITS: rulebook.money}
     return tallies.get(field) or rulebook.abilities.get(field) or rulebook.gauges.get(field)
 

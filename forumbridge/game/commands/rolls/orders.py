@@ -9,7 +9,7 @@ from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.text.folding import tidy
 from forumbridge.game.text.vocabulary import label_of
 from rules.rulebook import Check, Rulebook
-from rules.sheet import Tally, stat_named
+from rules.sheet import stat_named
 from storage.characters import Character
 from storage.roll_terms import Purpose, Target, Terms, difficulty_named
 
@@ -74,7 +74,7 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
     ability = rulebook.abilities.get(order.skill or "")
     roller = None if order.character_id is None else context.character(order.character_id)
     ids = [id_ for id_ in (order.target_id, *order.more_target_ids) if id_ is not None]
-    targets = [Target(c.id, c.name, c.sheet[Tally.AC]) for c in map(context.character, ids)]
+    targets = [Target(c.id, c.name, c.sheet.ac) for c in map(context.character, ids)]
     first, *others = targets or [_NO_ONE]
     difficulty = order.difficulty or rulebook.default_difficulty
     terms = Terms(

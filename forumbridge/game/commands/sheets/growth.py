@@ -43,7 +43,7 @@ def points_from_xp(sheet: Sheet, xp: int) -> list[Change]:
             "One command moves {most} levels at most.",
             most=MAX_LEVELS_AT_ONCE,
         ).about("amount")
-    points = levels.points(old, new, sheet.values) if levels else (0, 0)
+    points = levels.points(old, new, {**sheet.values, Tally.AC: sheet.ac}) if levels else (0, 0)
     pools = zip((Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS), points, strict=True)
     return [change_by(pool, held(sheet[pool] + n) - sheet[pool]) for pool, n in pools if n]
 

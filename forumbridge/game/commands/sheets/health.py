@@ -64,9 +64,7 @@ def wound_raw(
     check_amount(amount, low=0)
     context.require(Tally.HP)
     writer = LedgerWriter(context, CommandKind.DAMAGE, reason)
-    dealt = [
-        blows.add(context.db, key, id_, context.in_play(id_).sheet[Tally.AC], amount) for id_ in ids
-    ]
+    dealt = [blows.add(context.db, key, id_, context.in_play(id_).sheet.ac, amount) for id_ in ids]
     due = effects.effects_due(context.db, key)
     return _strike(writer, [(due[cause], cause) for cause in map(effects.cause_of, dealt)], batched)
 

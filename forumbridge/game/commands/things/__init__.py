@@ -1,0 +1,1 @@
+"""What characters hold, and how it changes hands."""
