@@ -28,11 +28,18 @@ def face_counts(check: Check) -> list[int] | None:
     return [length for _, length in sorted(runs)]
 
 
-def die_of(counts: Sequence[int]) -> tuple[str, list[str | None]]:
+def starts_at_the_top(check: Check) -> bool:
+    """Of such a die: whether its first outcome is on its highest faces."""
+    first = check.outcomes[0].when
+    return first is not None and not first.holds({"die": 1, "total": 1})
+
+
+def die_of(counts: Sequence[int], from_the_top: bool = False) -> tuple[str, list[str | None]]:
     """The dice of such a check, and the condition of each outcome."""
     *ends, sides = accumulate(counts)
+    sign = ">=" if from_the_top else "<="
     conditions = [
-        f"die = {end}" if length == 1 else f"die <= {end}"
+        f"die {'=' if length == 1 else sign} {sides + 1 - end if from_the_top else end}"
         for end, length in zip(ends, counts, strict=False)
     ]
     return f"1d{sides}", [*conditions, None]

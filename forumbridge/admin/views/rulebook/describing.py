@@ -228,7 +228,7 @@ def _outcome(row: Row, rulebook: Rulebook) -> Iterator[str]:
     yield from [f"{names[0]} ({names[1].lower()})"] if len(names) > 1 else names
     if row.damage and (gauge := rulebook.gauges.get(row.gauge)):
         amount = in_words(row.damage.text, rulebook)
-        yield gettext("takes %(amount)s %(gauge)s", amount=amount, gauge=say(gauge.name))
+        yield gettext("damage %(amount)s (%(gauge)s)", amount=amount, gauge=say(gauge.name))
     if row.text:
         yield gettext("“%(text)s”", text=say(row.text))
 

@@ -24,7 +24,7 @@ from forumbridge.admin.web.forms import VERBATIM, Refusal
 from forumbridge.admin.web.translation import say
 from forumbridge.game.text.vocabulary import OUTCOMES
 from forumbridge.rulebook.editing import Path, Values
-from forumbridge.rulebook.faces import die_of, face_counts
+from forumbridge.rulebook.faces import die_of, face_counts, starts_at_the_top
 from forumbridge.rulebook.sections import MAX_ROWS
 from rules.dice.expressions import MAX_SIDES
 from rules.rulebook import HP, Rulebook
@@ -67,6 +67,7 @@ class DieForm(PartForm):
         super().__init__(section, dotted, rulebook)
         check = rulebook.checks[self.path[1]] if dotted else None
         self._counts = (face_counts(check) if check else None) or []
+        self._from_the_top = check is not None and starts_at_the_top(check)
         self._rows: list[Values] = self.before.get("outcomes", [])
         numbers = list(range(len(self._rows) or _FACES_AT_FIRST))
         if self.is_submitted():
@@ -111,7 +112,7 @@ class DieForm(PartForm):
             message = gettext("A die has %(most)d faces at most, in all.", most=MAX_SIDES)
             widest["count"].errors = [message]
             raise Refusal(gettext("Nothing was saved. See the message below."))
-        dice, conditions = die_of(counts)
+        dice, conditions = die_of(counts, self._from_the_top)
         if counts == self._counts and list(faces) == list(range(len(counts))):
             dice, conditions = self.before["dice"], [row.get("when") for row in self._rows]
         yield ("dice",), dice

@@ -3,6 +3,7 @@ import pytest
 from forumbridge.rulebook.faces import face_counts
 from forumbridge.rulebook.presets import preset_text
 from tests.admin.views.rulebook.steps import adopt, book, faces, save, versions
+from tests.admin.views.rulebook.test_whole import STRANGERS
 from tests.support.desk import play
 
 NEW = "/rulebook/add/checks"
@@ -22,7 +23,7 @@ def test_a_die_is_made_from_its_faces_after_its_odds_are_shown(table, admin):
     assert pictures_allowed(page)
     page = page.submit("Save")
     assert not pictures_allowed(page)
-    assert "1 face: Touché · takes 1d6 + Strength HP · “En plein cœur”" in page.text
+    assert "1 face: Touché · damage 1d6 + Strength (HP) · “En plein cœur”" in page.text
     assert page.texts(".thing code") == ["[roll Kaël | Duel | on Mira]"]
     play(table, page.texts(".thing code")[0])
     duel = book(table).checks["duel"]
@@ -47,6 +48,19 @@ def test_the_faces_that_stay_keep_both_their_languages(table, admin):
     assert face_counts(action) == [1, 2, 4]
     kept = [(row.name, row.text, row.result) for row in (before[0], *before[2:])]
     assert [(row.name, row.text, row.result) for row in action.outcomes] == kept
+
+
+def test_a_die_whose_best_face_is_its_highest_stays_so(table, admin):
+    adopt(table, STRANGERS.replace("die = 1", "die = 2"))
+    save(admin.get("/rulebook/change/checks.duel"), **{"face0-count": 2, "face1-count": 4})
+    duel = book(table).checks["duel"]
+    assert (duel.dice.text, duel.outcomes[0].when.text) == ("1d6", "die >= 5")
+
+
+def test_a_dies_preview_loads_no_picture_of_another_die(table, admin):
+    adopt(table, STRANGERS)
+    page = admin.get(NEW).submit("Preview", name="Sort", **faces(MISS, HIT | {"picture": PICTURE}))
+    assert {picture["src"] for picture in page.soup.select("main img")} == {PICTURE}
 
 
 def test_damage_takes_the_gauge_that_is_chosen(table, admin):
