@@ -21,6 +21,7 @@ class CommandKind(StrEnum):
     DAMAGE = "damage"
     HEAL = "heal"
     ROLL = "roll"
+    FIGHT = "fight"  # it has steps in ``fight_steps``, and no entry
     CORRECT = "correct"
     VOID = "void"
     XP = "xp"

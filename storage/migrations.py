@@ -45,6 +45,7 @@ def format_2(db: Database) -> None:
     recover_former_names(db)
     _run_script(db, "2_merges.sql")
     _run_script(db, "2_health.sql")
+    _run_script(db, "2_fights.sql")
     _run_script(db, "2_sync.sql")
     _add_rulebooks(db)
 

@@ -13,7 +13,7 @@ from forumbridge.game.commands.writer import LedgerWriter, reversal, with_change
 from forumbridge.game.errors import refusal
 from rules.gauges import gauges_of
 from rules.sheet import Tally
-from storage import gauge_steps, ledger
+from storage import fight_steps, gauge_steps, ledger
 from storage.characters import Character, Detail
 from storage.database import Database
 from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, UndoChain
@@ -38,7 +38,8 @@ def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
             "This line follows a change of rulebook: edit the rulebook instead, or the sheet.",
         ).about("command_id")
     entries = ledger.entries_of(db, chain.first.id)
-    is_spent = len(ledger.overruled(db, entries)) == len(entries)
+    is_fight = chain.first.kind is CommandKind.FIGHT
+    is_spent = not is_fight and len(ledger.overruled(db, entries)) == len(entries)
     if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
         raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
 
@@ -92,6 +93,7 @@ def _changes(
 
 def _retell(db: Database, command: Command, restores: bool) -> None:
     """Takes the command's steps out of the story, or puts them back."""
+    fight_steps.set_undone(db, command.id, not restores)
     if command.kind not in AMENDMENTS:
         # A blow goes with its later corrections.
         for entry in ledger.entries_of(db, command.id):

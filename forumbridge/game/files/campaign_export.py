@@ -9,9 +9,10 @@ from datetime import datetime
 from enum import Enum
 from typing import BinaryIO
 
+from forumbridge.game.fight import Fighter, fight_in
 from forumbridge.game.wording.rolls import outcome_name
 from rules.sheet import Tally
-from storage import characters, ledger, loans, rolls, rulebooks
+from storage import characters, fight_steps, ledger, loans, rolls, rulebooks
 from storage.characters import Character
 from storage.database import Database, snapshot
 from storage.ledger import Command, Entry
@@ -102,6 +103,27 @@ def _loan(loan: Loan) -> dict[str, object]:
     return terms | _keys(loan, "made_at due_at post_id topic_id")
 
 
+def _fighter(fighter: Fighter) -> dict[str, object]:
+    return {
+        "character_id": fighter.character.id,
+        "character": fighter.character.name,
+        **_keys(fighter, "initiative roll_number"),
+        "states": [_keys(state, "name rounds_left modifier") for state in fighter.states],
+    }
+
+
+def _fight(db: Database, topic_id: int) -> dict[str, object]:
+    fight = fight_in(db, topic_id)
+    step_keys = "command_id action character_id roll_number state rounds modifier undone"
+    return {
+        "topic_id": topic_id,
+        "round": fight.round,
+        "order": [_fighter(fighter) for fighter in fight.order],
+        "others": [_fighter(fighter) for fighter in fight.others],
+        "steps": [_keys(step, step_keys) for step in fight_steps.in_topic(db, topic_id)],
+    }
+
+
 def _parts(db: Database) -> dict[str, object]:
     """Each list is an iterator, so that a long history is never in memory at once."""
     # Rolls and commands are numbered from 1, without gaps.
@@ -117,6 +139,7 @@ def _parts(db: Database) -> dict[str, object]:
         "topic_npcs": (
             {**_character(npc), "topic_id": npc.topic_id} for npc in characters.all_topic_npcs(db)
         ),
+        "fights": (_fight(db, topic_id) for topic_id in fight_steps.topic_ids(db)),
     }
 
 

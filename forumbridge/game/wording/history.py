@@ -23,6 +23,7 @@ COMMANDS = {
     CommandKind.DAMAGE: Text("Dégâts", "Damage"),
     CommandKind.HEAL: Text("Soins", "Care"),
     CommandKind.ROLL: Text("Effet", "Effect"),
+    CommandKind.FIGHT: Text("Combat", "Fight"),
     CommandKind.CORRECT: Text("Correction", "Correction"),
     CommandKind.VOID: Text("Annulation", "Voided"),
     CommandKind.XP: Text("Expérience", "Experience"),
