@@ -78,6 +78,11 @@ def _not_toml(text: str, detail: str) -> Text:
         )
     elif re.search(r"[=\[,]\s*[“”«‘’]", lines[number - 1]):
         hint = Text('Il faut des guillemets droits : ".', 'Quotes must be straight ones: ".')
+    elif re.search(r"[^\S \t]", lines[number - 1]):
+        hint = Text(
+            "Elle contient une espace insécable : retapez ses espaces.",
+            "It holds a no-break space: type its spaces again.",
+        )
     else:
         hint = Text(
             "Vérifiez ses guillemets, ses virgules et ses crochets, et ceux de la ligne d'avant.",

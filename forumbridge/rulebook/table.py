@@ -31,6 +31,8 @@ _KINDS: dict[type, Text] = {
     list: Text("Il faut une liste entre crochets.", "This must be a list in brackets."),
     dict: Text("Il faut une section, avec ses clés.", "This must be a section, with its keys."),
 }
+# What a phone or a word processor makes of the signs.
+_AS_TYPED = str.maketrans({"–": "-", "−": "-", "×": "*", "≤": "<=", "≥": ">="})
 _EMOJI_JOINER = "\u200d"
 
 
@@ -191,7 +193,7 @@ class Table:
     ) -> Parsed | None:
         text = self.get(key, str, required)
         try:
-            parsed = None if text is None else parse(text)
+            parsed = None if text is None else parse(text.translate(_AS_TYPED))
         except BadExpression as error:
             self.fault(key, expression_fault(error))
             return None

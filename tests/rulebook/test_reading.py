@@ -83,6 +83,7 @@ def test_every_section_is_read():
         ("epee = 2", "epe = 2", "npcs.brigand.stats.epe", "mean epee"),
         ('["epee_longue"]', '["hache"]', "npcs.brigand.items", "unknown"),
         ('name = "Duel"', "name = “Duel”", "", "straight"),
+        ("format = 1", "format\u00a0= 1", "", "no-break space"),
         ("[checks.duel]", "[checks.meteo]", "", "twice"),
     ],
 )
@@ -90,6 +91,11 @@ def test_a_fault_is_named_by_its_key_with_its_cause(old, new, key, cause):
     assert old in MARCHES
     found = faults(MARCHES.replace(old, new, 1))
     assert list(found) == [key] and cause in found[key]
+
+
+def test_signs_are_read_as_a_phone_types_them():
+    book = check_rulebook(MARCHES.replace("10 * (level - 1)", "10 × (level – 1)"))
+    assert book.levels.xp_for(3) == 20
 
 
 def test_all_faults_are_told_at_once():

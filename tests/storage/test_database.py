@@ -1,21 +1,29 @@
 """The campaign's file among several threads, processes and versions."""
 
+import gzip
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from sqlite_utils.migrations import Migrations
 
+from forumbridge.game.commands.rolls.rolling import RollOrder, cast
 from forumbridge.game.files.campaign_export import campaign_json
-from storage import migrations, outbox, progress
+from forumbridge.game.page_actions import rolls as page_rolls
+from forumbridge.worker.campaign import offline_game
+from rules.house import HouseRules
+from storage import migrations, outbox, progress, roll_log, rolls
 from storage.backup import checked_copy
 from storage.database import Database, connect, dry_run, open_database, transaction
 from storage.errors import NewerDatabase
+from storage.roll_terms import Purpose
 from tests.storage.exports import losses
 
 FORMATS = Path(__file__).parent / "formats"
@@ -60,6 +68,30 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
         assert losses(expected, campaign_json(db)) == []
         assert len(outbox.undelivered(db)) == 1
     with checked_copy(FORMATS / "1.db") as db:
+        assert losses(expected, campaign_json(db)) == []
+
+
+def test_format_1_gains_the_faces_thresholds_and_rulebook_of_its_rolls(tmp_path):
+    played = FORMATS.parents[1] / "release" / "1.0.0" / "campaign.db.gz"
+    (tmp_path / "campaign.db").write_bytes(gzip.decompress(played.read_bytes()))
+    with closing(open_database(tmp_path / "campaign.db")) as db:
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+        assert (tmp_path / "before-format_2.db").exists()
+        game = replace(offline_game(db), house_rules=HouseRules(tie_succeeds=True))
+        old = rolls.all_rolls(db)
+        for roll, version in [(each, version) for each in old for version in each.versions]:
+            again = cast(game, roll.key, roll.place, version, roll.versions)
+            assert again == version and version.judged.threshold == version.terms.threshold
+        assert sum(roll_log.face_counts(db).values()) == sum(not r.present.hidden for r in old) > 5
+        with transaction(db):
+            assert page_rolls.roll(game, "MJ", RollOrder(purpose=Purpose.FREE, dice="1d1000+9"))
+        with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+            db.execute("UPDATE rolls SET die = 1")
+
+
+def test_a_database_of_format_2_opens_whole(tmp_path):
+    expected = json.loads((FORMATS / "2.json").read_text("utf-8"))
+    with closing(open_database(Path(shutil.copy(FORMATS / "2.db", tmp_path)))) as db:
         assert losses(expected, campaign_json(db)) == []
 
 
