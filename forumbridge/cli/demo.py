@@ -91,6 +91,7 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
         "forum.poll_seconds": 1,
         "forum.quiet_poll_seconds": 1,
         "forum.request_gap_seconds": 0,
+        "replies.style": "compact",
         "sync.sheets_topic": sample.sheets_topic,
         "sync.profile": sample.profile_fields,
         "sync.tidy_refusals": True,

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from forumbridge.forum.engines import ENGINES
 from forumbridge.language import Language, Text
+from forumbridge.message import ReplyStyle
 
 LARGEST_ID = 2**53
 LONGEST_NOTE = 2000
@@ -79,6 +80,14 @@ def web_address(text: str) -> str | None:
     return text if sound and "@" not in parts.netloc and len(text.split()) == 1 else None
 
 
+def _frame(text: str) -> str | None:
+    if not text:
+        return text
+    from forumbridge.forum.markup.frames import is_a_frame
+
+    return text if is_a_frame(text) else None
+
+
 def _selector(text: str) -> str | None:
     if not text:
         return text
@@ -113,6 +122,15 @@ _NOTE = _text(
         f"a text of at most {LONGEST_NOTE} characters",
     ),
 )
+_FRAME = _text(
+    _frame,
+    Text(
+        "un BBCode d'au plus 2 000 caractères, qui contient une fois {reply} et referme ses "
+        "citations et ses blocs de code",
+        "BBCode of at most 2,000 characters, which holds {reply} once and closes its quotes and "
+        "code blocks",
+    ),
+)
 _FLAG = Kind(
     lambda value: value if isinstance(value, bool) else None,
     Text("true ou false, sans guillemets", "true or false, without quotes"),
@@ -139,6 +157,8 @@ KEYS: dict[str, Kind] = {
     "forum.allow_plain_http": _FLAG,
     "house_rules.tie_succeeds": _FLAG,
     "house_rules.first_aid_revives": _FLAG,
+    "replies.style": _choice(*ReplyStyle),
+    "replies.frame": _FRAME,
     "theme.author": _SELECTOR,
     "theme.body": _SELECTOR,
     "theme.signature": _SELECTOR,

@@ -10,6 +10,7 @@ from forumbridge.errors import ConfigError
 from forumbridge.forum.board import Theme
 from forumbridge.home import PASSWORD_VARIABLE
 from forumbridge.language import Language, Text
+from forumbridge.message import ReplyStyle
 from rules.house import HouseRules
 
 _TABLES = {key.partition(".")[0] for key in KEYS if "." in key}
@@ -53,6 +54,13 @@ class SyncConfig:
 
 
 @dataclass(frozen=True)
+class RepliesConfig:
+    style: ReplyStyle = ReplyStyle.DETAILED
+    # The GM's own BBCode, with ``{reply}`` in it. Empty for none.
+    frame: str = ""
+
+
+@dataclass(frozen=True)
 class Config:
     forum: ForumConfig
     language: Language = Language.FR
@@ -62,6 +70,7 @@ class Config:
     webhook_url: str = field(default="", repr=False)
     public_pages: bool = False
     sync: SyncConfig = field(default_factory=SyncConfig)
+    replies: RepliesConfig = field(default_factory=RepliesConfig)
 
 
 def parse_config(document: Mapping[str, Any]) -> Config:
@@ -85,6 +94,7 @@ def parse_config(document: Mapping[str, Any]) -> Config:
         house_rules=HouseRules(**table("house_rules")),
         theme=Theme(**table("theme")),
         sync=SyncConfig(**table("sync")),
+        replies=RepliesConfig(**table("replies")),
         **table("alerts"),
         **table("admin"),
     )

@@ -42,6 +42,8 @@ class Traits:
     # A post may hold raw HTML, and so imitate the posts after it.
     raw_html: bool
     max_post_bytes: int
+    # BBCode that sets a reply's working apart: a spoiler, or else small type.
+    folded: str = "{text}"
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from forumbridge.game.dice import Dice, OtherDice, keyed_other_dice
 from forumbridge.language import Language
+from forumbridge.message import ReplyStyle
 from rules.dice.throwing import Draw, FaceOf
 from rules.house import HouseRules
 from rules.roll import FACES
@@ -22,6 +23,7 @@ class Game:
     now: datetime
     dice: Dice  # the first d20 of each roll
     other_dice: OtherDice | None = None  # by default, keyed by the campaign's secret
+    style: ReplyStyle = ReplyStyle.DETAILED
 
     @property
     def rulebook(self) -> Rulebook:

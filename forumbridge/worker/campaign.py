@@ -9,6 +9,7 @@ from forumbridge.game.dice import keyed_dice
 from forumbridge.game.game import Game
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Language
+from forumbridge.message import ReplyStyle
 from forumbridge.worker.clock import Clock, campaign_time, system_clock
 from rules.house import HouseRules
 from storage.database import Database
@@ -19,7 +20,8 @@ def offline_game(db: Database, config: Config | None = None, clock: Clock = syst
     """The game alone. Sheets can be kept before any board is configured."""
     house_rules = config.house_rules if config else HouseRules()
     language = config.language if config else Language.FR
-    return Game(db, house_rules, language, clock(), keyed_dice(dice_secret(db)))
+    style = config.replies.style if config else ReplyStyle.DETAILED
+    return Game(db, house_rules, language, clock(), keyed_dice(dice_secret(db)), style=style)
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,12 @@ _INDEX_ADDRESS = "index"
 
 
 class ForumactifBoard:
-    traits = Traits(merges_posts=False, raw_html=True, max_post_bytes=60_000)
+    traits = Traits(
+        merges_posts=False,
+        raw_html=True,
+        max_post_bytes=60_000,
+        folded="[spoiler={title}]{text}[/spoiler]",
+    )
     last_post_remedy = NO_LAST_POST
 
     def __init__(self, settings: BoardSettings) -> None:

@@ -20,13 +20,19 @@ _INERT_BRACKETS = str.maketrans("[]", "⟦⟧")
 _ASCII_ENTITY = re.compile(r"&#(3[3-9]|[4-9]\d|1[01]\d|12[0-6]);")
 
 
-def render(message: Message, escape: Escape) -> str:
-    return "\n\n".join(_block(block, escape) for block in message.blocks)
+def render(message: Message, escape: Escape, folded: str = "{text}") -> str:
+    """``folded`` is the board's markup for the working, with its ``{title}`` and ``{text}``."""
+    shown, working = (
+        [_block(x, escape) for x in each] for each in (message.blocks, message.working)
+    )
+    if working:
+        shown.append(folded.format(title=message.working_title, text="\n\n".join(working)))
+    return "\n\n".join(shown)
 
 
-def render_for_a_person(message: Message, escape: Escape) -> str:
+def render_for_a_person(message: Message, escape: Escape, folded: str = "{text}") -> str:
     """For the GM to post. The bot obeys the GM, so an example in it must not read as a tag."""
-    bbcode = render(message, lambda text: escape(text.translate(_INERT_BRACKETS)))
+    bbcode = render(message, lambda text: escape(text.translate(_INERT_BRACKETS)), folded)
     # A board's visual editor would post a pasted entity as typed.
     return _ASCII_ENTITY.sub(lambda entity: full_width(chr(int(entity[1]))), bbcode)
 
@@ -38,17 +44,17 @@ def full_width(sign: str) -> str:
 
 def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:
     """Parts of at most ``max_bytes`` once rendered, cut between blocks where that is enough."""
-    parts: list[list[Block]] = [[]]
+    parts: list[tuple[list[Block], list[Block]]] = [([], [])]
     room = max_bytes
-    for block in message.blocks:
-        for piece in _fitting(block, escape, max_bytes):
+    for kind, blocks in enumerate((message.blocks, message.working)):
+        for piece in (x for block in blocks for x in _fitting(block, escape, max_bytes)):
             size = _size(piece, escape)
-            if size > room and parts[-1]:
-                parts.append([])
+            if size > room and any(parts[-1]):
+                parts.append(([], []))
                 room = max_bytes
-            parts[-1].append(piece)
+            parts[-1][kind].append(piece)
             room -= size
-    return [Message(tuple(blocks)) for blocks in parts]
+    return [replace(message, blocks=tuple(shown), working=tuple(rest)) for shown, rest in parts]
 
 
 def _block(block: Block, escape: Escape) -> str:

@@ -54,7 +54,9 @@ _Rows = dict[SectionRow, Sighting | None]
 
 class MybbBoard(SelfHostedBoard, MybbWriting):
     # HTML is off by default, but any section may allow it, and its pages do not tell.
-    traits = Traits(merges_posts=True, raw_html=True, max_post_bytes=65_535)
+    traits = Traits(
+        merges_posts=True, raw_html=True, max_post_bytes=65_535, folded="[size=small]{text}[/size]"
+    )
     posts = POSTS
     reply_button = "submit"
     last_post_remedy = Text(

@@ -46,7 +46,9 @@ _WHOLE_PAGE = "#page"
 
 
 class PhpbbBoard(SelfHostedBoard, PhpbbWriting):
-    traits = Traits(merges_posts=False, raw_html=False, max_post_bytes=60_000)
+    traits = Traits(
+        merges_posts=False, raw_html=False, max_post_bytes=60_000, folded="[size=85]{text}[/size]"
+    )
     posts = POSTS
     reply_button = "post"
     last_post_remedy = Text(

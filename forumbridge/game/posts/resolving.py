@@ -114,7 +114,7 @@ def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
     try:
         with transaction(post.context.db):
             results = _run_all(post, tags)
-            message = reply(results, post.context.game.language)
+            message = reply(results, post.context.game.language, post.context.game.style)
     except _Refused as refused:
         return Resolution(True, refused.message, 0)
     return Resolution(False, message, post.next_place - first_die, tuple(results))

@@ -45,7 +45,7 @@ def check_previews(game: Game, rulebook: Rulebook) -> Iterator[CheckPreview]:
             tuple(odds_by_outcome(check, found)),
             percent(found.success) if check.can_succeed else None,
             found.estimated,
-            _sample(game, terms),
+            reply([_sample(game, terms)], game.language),
         )
 
 
@@ -95,13 +95,19 @@ def _situation(terms: Terms) -> Text:
     return joined(", ", parts)
 
 
-def _sample(game: Game, terms: Terms) -> Message:
+def sample_results(game: Game) -> list[Rolled]:
+    """Two rolls of the campaign's first check."""
+    terms = _terms(game.rulebook, game.rulebook.first_check)
+    return [_sample(game, terms), _sample(game, replace(terms, character="Mira"), 2, die=20)]
+
+
+def _sample(game: Game, terms: Terms, number: int = 1, die: int = 7) -> Rolled:
     """With dice that fall the same each time."""
     staged = replace(
         game,
-        dice=lambda key, place: 7,
+        dice=lambda key, place: die,
         other_dice=lambda key, place, purpose, draw: (3 + 4 * draw.number) % draw.sides + 1,
     )
     origin = Origin(game.now, "", Source.PAGE)
     version = cast(staged, "", 0, Version(origin, Event.ROLLED, "", terms, None, False, False), ())
-    return reply([Rolled((), Roll(1, "", 0, version.judged.die, (version,)))], game.language)
+    return Rolled((), Roll(number, "", 0, version.judged.die, (version,)))

@@ -58,11 +58,15 @@ def what_is_rolled(terms: Terms) -> Text:
     return joined(" · ", names if ability.check == check.key else [check.name, *names])
 
 
+def targets_of(terms: Terms) -> Text:
+    names = joined(", ", [target.name for target in terms.targets])
+    return phrase("sur {name}", "on {name}", name=names)
+
+
 def _attempt(terms: Terms) -> Text:
     parts: list[Value] = [*filter(None, [terms.character]), what_is_rolled(terms)]
     if terms.targets:
-        names = joined(", ", [target.name for target in terms.targets])
-        parts.append(phrase("sur {name}", "on {name}", name=names))
+        parts.append(targets_of(terms))
     return joined(" · ", parts)
 
 
@@ -78,8 +82,15 @@ def outcome_name(version: Version) -> Text | None:
     return row_name(version.row)
 
 
+def row_lines(version: Version) -> Lines:
+    """The outcome's own text and picture."""
+    row = version.row
+    text: Lines = [[row.text]] if row and row.text else []
+    return [*text, [Styled(row.picture, Style.PICTURE)]] if row and row.picture else text
+
+
 def _result_lines(version: Version) -> Lines:
-    terms, row, name = version.terms, version.row, outcome_name(version)
+    terms, name = version.terms, outcome_name(version)
     lines: Lines = [] if terms.threshold is None else [[threshold_breakdown(terms)]]
     thrown = throw_breakdown(version)
     if name is None:
@@ -88,10 +99,7 @@ def _result_lines(version: Version) -> Lines:
         good = version.outcome.succeeded if version.outcome else None
         shown = strong(name) if good is None else verdict(name, good)
         lines.append([labelled(thrown, ""), shown])
-    if row and row.text:
-        lines.append([row.text])
-    if row and row.picture:
-        lines.append([Styled(row.picture, Style.PICTURE)])
+    lines += row_lines(version)
     if told := amount_breakdown(version):
         lines.append([told])
     return lines
@@ -110,7 +118,7 @@ def amount_breakdown(version: Version) -> Text | None:
     return joined("", [text, " (", Text(thrown.fr.lower(), thrown.en.lower()), ")"])
 
 
-def _shown(roll: Roll, title: Text) -> Lines:
+def roll_lines(roll: Roll, title: Text) -> Lines:
     version = roll.present
     if version.hidden:
         return [[strong(title), " · ", _SECRET]]
@@ -138,7 +146,7 @@ def _guard(terms: Terms) -> Text:
 @lines_of.register
 def _rolled(result: Rolled) -> Lines:
     roll = result.roll
-    lines = _shown(roll, roll_title(roll.number)) + effect_lines(result.effects)
+    lines = roll_lines(roll, roll_title(roll.number)) + effect_lines(result.effects)
     terms = roll.present.terms
     # A roll from the page has no post, so no blow can follow it.
     guards = terms.ability and terms.ability.armour and roll.origin.source is not Source.PAGE
@@ -166,11 +174,11 @@ def _amended(result: RollAmended) -> Lines:
     roll, version = result.roll, result.roll.present
     title = joined(" ", [roll_title(roll.number), event_word(version)])
     if version.hidden:
-        return _shown(roll, title)
+        return roll_lines(roll, title)
     if version.void and version.event is not Event.REVEALED:
         lines: Lines = [[strong(title), " · ", _attempt(version.terms)]]
     else:
-        lines = _shown(roll, title)
+        lines = roll_lines(roll, title)
     if version.event is Event.CORRECTED:
         lines.append([quiet(_before(roll.versions[-2], version))])
     elif version.event is Event.REVEALED and version.void:

@@ -104,7 +104,8 @@ def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
     if any(map(is_a_result, forgotten_references(campaign.db, post.id))):
         heading = _one_line(campaign, wording.REPLACES_THE_OLD_REPLY)
         resolution = replace(
-            resolution, message=Message(heading.blocks + resolution.message.blocks)
+            resolution,
+            message=replace(resolution.message, blocks=heading.blocks + resolution.message.blocks),
         )
     return _answer(campaign, post, result_subject(post.id, tags, resolution), resolution)
 

@@ -5,6 +5,7 @@ import secrets
 from dataclasses import replace
 from itertools import takewhile
 
+from forumbridge.forum.markup.frames import PLACE, fitted
 from forumbridge.forum.markup.render import render, render_for_a_person, split
 from forumbridge.language import Text
 from forumbridge.message import Message
@@ -28,6 +29,7 @@ from storage.secret import dice_secret
 log = logging.getLogger(__name__)
 
 REFERENCE_LINE_BYTES = 150
+_FOLD_BYTES = 60
 _BY_HAND = Text(
     "Copiez cette réponse et publiez-la vous-même dans le sujet.",
     "Copy this reply and post it in the topic yourself.",
@@ -40,7 +42,9 @@ def queue_reply(
     """Queue each part, unless it is in the outbox already. ``by_hand`` leaves it to the GM."""
     db, board, now = campaign.db, campaign.board, campaign.now()
     max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
-    parts = split(message, board.escape, max_bytes - REFERENCE_LINE_BYTES)
+    room = max_bytes - REFERENCE_LINE_BYTES - _FOLD_BYTES * bool(message.working)
+    frame, room = fitted(campaign.config.replies.frame, room)
+    parts = split(message, board.escape, room)
     secret = dice_secret(db)
     on_board = outbox.references_on_board(db, subject.post_id)
     # It may have been cut into fewer parts then, in another language or layout.
@@ -50,14 +54,20 @@ def queue_reply(
         if outbox.by_reference(db, reference):
             continue
         last_line = reference_line(reference, number, len(parts), campaign.config.language)
-        whole = Message((*part.blocks, (last_line,)))
+        # The reference stays outside the frame, which may be a quote.
+        bbcode, by_hand_bbcode = (
+            frame.replace(PLACE, write(part, board.escape, board.traits.folded))
+            + "\n\n"
+            + write(Message(((last_line,),)), board.escape, "")
+            for write in (render, render_for_a_person)
+        )
         reply = Reply(
             id=outbox.next_id(db),
             reference=reference,
             topic_id=topic_id,
             post_id=subject.post_id,
-            bbcode=render(whole, board.escape),
-            bbcode_by_hand=render_for_a_person(whole, board.escape),
+            bbcode=bbcode,
+            bbcode_by_hand=by_hand_bbcode,
             state=ReplyState.CONFIRMED if is_whole or reference in on_board else ReplyState.PENDING,
             queued_at=now,
             due_at=now,

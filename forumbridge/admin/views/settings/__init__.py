@@ -9,6 +9,7 @@ from forumbridge.admin.views.settings import (
     checkup,
     options,
     password,
+    replies,
     sections,
 )
 from forumbridge.admin.web import context
@@ -49,5 +50,6 @@ add_board_pages(blueprint)
 blueprint.add_url_rule(
     f"/<any({', '.join(options.FORMS)}):subject>", "options", options.show, methods=["GET", "POST"]
 )
+blueprint.add_url_rule("/replies", "replies", replies.show, methods=["GET", "POST"])
 blueprint.add_url_rule("/password", "password", password.show, methods=["GET", "POST"])
 blueprint.add_url_rule("/backup", "backup", backup.download)

@@ -16,6 +16,7 @@ from forumbridge.config.keys import REQUIRED_KEYS
 from forumbridge.config.settings import checked_value
 from forumbridge.errors import ConfigError
 from forumbridge.home import Home
+from forumbridge.message import ReplyStyle
 from forumbridge.text_files import write_private
 
 _UNSET: dict[str, Any] = {"engine": "", "url": "", "username": "", "sections": (), "gm_ids": ()}
@@ -66,7 +67,7 @@ def save(changes: Mapping[str, object]) -> None:
     draft = {key: value for key, value in {**_draft(), **changes}.items() if value != ()}
     write_private(draft_file(home), json.dumps(draft))
     if all(key in draft for key in REQUIRED_KEYS):
-        update_config(home, draft)
+        update_config(home, draft | {"replies.style": ReplyStyle.COMPACT.value})
 
 
 def _draft() -> dict[str, Any]:
