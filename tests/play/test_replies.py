@@ -32,7 +32,7 @@ def test_a_roll_is_one_line_with_its_effect_and_the_working_is_apart(table):
     assert " ".join(Message(message.blocks[:1]).plain().replace("\n", "/").split()) == (
         "Kaël Dorn · Armes de Tir : Réussite (7) · Mira perd 12 PV : 28/40 n° 1/"
         "Kaël Dorn · Armes de Tir sur Mira : Échec (15) « vite » n° 2/"
-        "Kaël Dorn · Pilotage : ★ Réussite critique ★ (1) n° 3"
+        "Kaël Dorn · Pilotage : ★ Réussite critique (1) n° 3"
     )
     working = Message(message.working).plain()
     assert ("Seuil 11 (rang 11)" in working, "brut 12" in working) == (True, True)

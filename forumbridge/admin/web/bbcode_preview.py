@@ -20,8 +20,13 @@ class FramePreview:
 def framed_preview(frame: str) -> FramePreview:
     """Its words, never its markup: the page must not run whatever was pasted there."""
     before, _, after = frame.partition(PLACE)
-    opened = before.lower()
-    is_boxed = any(tag in opened for tag in ("[quote", "[table", "<div", "<table", "<blockquote"))
+    is_boxed = any(_is_open(name, before) for name in ("quote", "blockquote", "table", "div"))
+    is_centred = _is_open("center", before)
     # The reply lies inside the frame's quote, whose words would be left out.
     before, after = (own_words(_QUOTE.sub("", side)) for side in (before, after))
-    return FramePreview(before, after, is_boxed, "center" in opened)
+    return FramePreview(before, after, is_boxed, is_centred)
+
+
+def _is_open(name: str, markup: str) -> bool:
+    tags = re.findall(rf"[\[<](/?){name}\b", markup, re.I)
+    return tags.count("") > tags.count("/")

@@ -53,6 +53,6 @@ def _outcome(version: Version) -> list[Part]:
         return [strong(total)]
     shown: Value = name
     if version.outcome and (sign := _CRITICAL.get(version.outcome)):
-        shown = joined(" ", [sign, name, sign])
+        shown = joined("\N{NO-BREAK SPACE}", [sign, name])
     styled = verdict(shown, version.outcome.succeeded) if version.outcome else strong(shown)
     return [styled, joined("", [" (", total, ")"])]
