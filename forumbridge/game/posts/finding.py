@@ -5,9 +5,9 @@ import re
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import SEPARATORS
+from forumbridge.game.posts.prose import LONGEST_READ, Bracket
 from forumbridge.game.tags.catalogue import Catalogue, catalogue_of, inside
 from forumbridge.game.tags.grammar.brackets import bracket_at, openings
-from forumbridge.game.tags.grammar.dice import A_DIE
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.grammar.typed import TagText
@@ -19,7 +19,7 @@ from storage import rulebooks
 _HEAD = 60
 # Any player can write brackets, so the search for mistyped tags is bounded.
 _MOST_MISTYPED_TRIED = 300
-_LONGEST_MISTYPED = 50  # words, numbers and signs
+_MOST_DOUBTED = 2 * MAX_TAGS
 _FIRST_WORD = re.compile(rf"[^\W\d_]+(?=[ {SEPARATORS}])")
 # Words that open an aside, however much the rest looks like a tag.
 _ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "pv", "hp", "note"})
@@ -36,16 +36,17 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
             continue
         head = fold(text[start + 1 : start + _HEAD].partition("[")[0])
         found = catalogue.keyword_in(head)
-        if found and found[0].is_meant:
-            doubted += 1
-            is_meant = _is_meant(bracket_at(text, start), roster if doubted <= MAX_TAGS else None)
-            found = found if is_meant else None
         if found:
+            doubted += 1
             tag = bracket_at(text, start)
-            if found[0].new_names_with is WHO:
-                newcomers.update(_words(tag)[1:])
-            if tag.lower() == "[roll]" and "[/roll]" in text[start : start + _HEAD].lower():
+            known = roster if doubted <= _MOST_DOUBTED else None
+            typed = inside(tag[:MAX_TAG_LENGTH])
+            found = catalogue.keyword_in(typed.folded) or found
+            if not Bracket(typed, found[1], catalogue, known, newcomers).is_tag(found[0]):
                 continue
+            if found[0].new_names_with is WHO:
+                names = _words(tag.partition("|")[0])[1:] or _words(tag)[1:]
+                newcomers.update(names, (name.removesuffix("s") for name in names))
         elif roster and tried < _MOST_MISTYPED_TRIED and _FIRST_WORD.match(head.replace("'", "")):
             tried += 1
             tag = bracket_at(text, start)
@@ -62,19 +63,6 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
 
 def _catalogue(roster: Roster | None) -> Catalogue:
     return catalogue_of(rulebooks.current(roster.db) if roster else DEFAULT_RULEBOOK)
-
-
-def _is_meant(tag: str, roster: Roster | None) -> bool:
-    """Whether a bracket is a tag, when prose uses its keyword too. With a die, it always is."""
-    typed, catalogue = inside(tag[:MAX_TAG_LENGTH]), _catalogue(roster)
-    found = catalogue.keyword_in(typed.folded)
-    if A_DIE.search(typed.folded):
-        return True
-    if not (roster and found and found[0].is_meant):
-        return False
-    if len(ATOM.findall(typed.folded)) > _LONGEST_MISTYPED:
-        return False
-    return found[0].is_meant(catalogue.read(found[0], typed, found[1], roster, Language.FR))
 
 
 def _shown(tag: str) -> str:
@@ -95,7 +83,7 @@ def _is_mistyped_tag(tag: str, roster: Roster) -> bool:
     if not tag.endswith("]") or len(tag) > MAX_TAG_LENGTH:
         return False
     typed = inside(tag)
-    if len(ATOM.findall(typed.folded)) > _LONGEST_MISTYPED:
+    if len(ATOM.findall(typed.folded)) > LONGEST_READ:
         return False
     if "skill" in _fields_of(typed, 0, roster):
         return True

@@ -35,7 +35,7 @@ class TagDefinition:
     other_keywords: tuple[str, ...] = ()
     # The field, or the fields, that allow a name that nobody has.
     new_names_with: AnyField | tuple[AnyField, ...] | None = None
-    # For a keyword that prose uses too: whether the bracket is a tag at all.
+    # Whether a bracket with its keyword is a tag at all, in place of the rule of posts/prose.py.
     is_meant: Callable[[Reading], bool] | None = None
     # Whether a player may post this very tag, where ``roles`` alone does not settle it.
     is_for_players: Callable[[Rulebook, Reading], bool] | None = None

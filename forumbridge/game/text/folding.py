@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 DOUBLE_QUOTES = '"«»“”„‟″‹›＂'
@@ -68,3 +68,22 @@ def nearest(typed: str, candidates: Iterable[str], cutoff: float = 0.6) -> str |
     by_fold = {fold(candidate): candidate for candidate in candidates}
     found = get_close_matches(fold(typed), by_fold, n=1, cutoff=cutoff)
     return by_fold[found[0]] if found else None
+
+
+def near_miss(typed: str, candidates: Iterable[str]) -> str | None:
+    """The one that ``typed`` is a slip or an abbreviation of, and no mere lookalike."""
+    word, by_fold = fold(typed), {fold(candidate): candidate for candidate in candidates}
+    for other in get_close_matches(word, by_fold, n=5, cutoff=0.5):
+        is_close = SequenceMatcher(None, other, word).ratio() >= 0.75
+        if is_close or _one_slip_apart(word, other) or (len(word) > 3 and other.startswith(word)):
+            return by_fold[other]
+    return None
+
+
+def _one_slip_apart(one: str, other: str) -> bool:
+    """A wrong letter, or two that are swapped: in a short word, that is a large share."""
+    if len(one) != len(other) or len(one) < 3:
+        return False
+    wrong = [at for at in range(len(one)) if one[at] != other[at]]
+    is_swap = len(wrong) == 2 and wrong[1] == wrong[0] + 1 and sorted(one) == sorted(other)
+    return is_swap or (len(wrong) == 1 and wrong[0] > 0)

@@ -51,7 +51,7 @@ class Reading:
         self._language = language
         self._values: dict[AnyField, list[object]] = {}
         self._pieces: dict[AnyField, list[Piece]] = {}
-        pieces = list(scanner.pieces(start))
+        self.pieces = pieces = list(scanner.pieces(start))
         present = {piece.field for piece in pieces}
         names = {field.name for field in present if field}
         self._missing = [

@@ -1,0 +1,145 @@
+"""Whether a bracket that opens with a keyword is a tag, or part of the story.
+
+A keyword of version 1.0.0 makes a tag unless the bracket is plainly prose. Any other keyword, in
+whichever definition, makes one only if the bracket is plainly a tag: stories had it first.
+"""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cached_property
+
+from forumbridge.game.limits import MAX_TAG_LENGTH
+from forumbridge.game.names.roster import Roster
+from forumbridge.game.names.spelling import SEPARATORS
+from forumbridge.game.tags.authors import Role
+from forumbridge.game.tags.catalogue import Catalogue
+from forumbridge.game.tags.grammar.dice import A_DIE
+from forumbridge.game.tags.grammar.field import any_of
+from forumbridge.game.tags.grammar.fields import AMOUNT, WHO
+from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.grammar.scanning import FILLER, Scanner
+from forumbridge.game.tags.grammar.typed import TagText
+from forumbridge.game.tags.tag import TagDefinition
+from forumbridge.game.text.folding import ATOM, fold, near_miss
+from forumbridge.language import Language
+
+_RELEASED = (
+    *("jet", "roll", "check", "dégâts", "damage", "soins", "heal", "pnj", "npc", "xp"),
+    *("progression", "train", "fiche", "sheet", "crédits", "transfert", "transfer", "prêt"),
+    *("loan", "remboursement", "repay", "corriger", "correct", "annuler", "void"),
+)
+_RELEASED_KEYWORD = re.compile(rf" ?{any_of(_RELEASED)}")
+LONGEST_READ = 50  # words, numbers and signs
+
+_GAP = re.compile(rf"[ {SEPARATORS}]*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_WORD_AND_NUMBER = re.compile(
+    rf"(?:(?:{FILLER.pattern}) ?)?[^\W\d_]+[ {SEPARATORS}]+(?:x ?)?{AMOUNT.pattern} ?"
+)
+# Not a colon, which is how a story labels things, as in "[PV Kaël : 35]".
+_FIRST_FIELD = re.compile(r"([^|;,:]+?) ?([|;,])")
+
+
+def is_for_own_character(definition: TagDefinition, rest: str) -> bool:
+    """A keyword alone, such as ``[fiche]``: a tag from a player, and a heading from the GM."""
+    is_open = Role.PLAYER in definition.roles and definition.is_for_players is None
+    return is_open and definition.required == (WHO,) and bool(_GAP.fullmatch(rest))
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """``start`` is where its first word ends."""
+
+    typed: TagText
+    start: int
+    catalogue: Catalogue
+    roster: Roster | None  # None where only its shape may be judged
+    newcomers: Set[str] = frozenset()  # words of the names that earlier tags of the post bring in
+
+    def is_tag(self, definition: TagDefinition) -> bool:
+        if is_for_own_character(definition, self._rest):
+            return True
+        if self._has_a_released_keyword(definition):
+            return not self._is_plainly_prose(definition)
+        if definition.is_meant and A_DIE.search(self._rest):
+            return True
+        if self.roster is None or self._is_long:
+            return not definition.is_meant and self._has_the_shape_of_a_tag
+        if definition.is_meant:
+            return definition.is_meant(self._read(definition, self.roster))
+        return (
+            self._has_the_shape_of_a_tag
+            or self.opens_with_a_name
+            or not self._read(definition, self.roster).faults
+        )
+
+    def _has_a_released_keyword(self, definition: TagDefinition) -> bool:
+        """The name that a rulebook gives to its money counts as ``crédits``."""
+        word = self.typed.folded[: self.start]
+        is_renamed = any(_RELEASED_KEYWORD.fullmatch(fold(each)) for each in definition.keywords)
+        is_main = word.strip() in (fold(definition.keyword.fr), fold(definition.keyword.en))
+        return bool(_RELEASED_KEYWORD.fullmatch(word)) or (is_renamed and is_main)
+
+    @cached_property
+    def _rest_at(self) -> int:
+        gap = _GAP.match(self.typed.folded, self.start)
+        return gap.end() if gap else self.start
+
+    @property
+    def _rest(self) -> str:
+        return self.typed.folded[self._rest_at :]
+
+    @property
+    def _is_long(self) -> bool:
+        return len(ATOM.findall(self.typed.folded)) > LONGEST_READ
+
+    @property
+    def _initial(self) -> str:
+        """The first letter after the keyword, as typed."""
+        return self.typed.between(self._rest_at, len(self.typed.folded))[:1]
+
+    def _read(self, definition: TagDefinition, roster: Roster) -> Reading:
+        return self.catalogue.read(definition, self.typed, self.start, roster, Language.FR)
+
+    @property
+    def _has_the_shape_of_a_tag(self) -> bool:
+        """``[objet Zorba | corde]`` has, whoever Zorba is. ``[Tour Nord | Coruscant]`` has not."""
+        field = _FIRST_FIELD.match(self._rest)
+        is_barred = field is not None and field[2] == "|"
+        return is_barred and self.typed.text[:1].islower() and self._initial.isupper()
+
+    @property
+    def opens_with_a_name(self) -> bool:
+        """Known or nearly known, and then a separator."""
+        word = _LETTERS.match(self._rest)
+        if word and word[0].removesuffix("s") in self.newcomers and ":" not in self._rest:
+            return True
+        field = _FIRST_FIELD.match(self._rest)
+        if field is None or self.roster is None or FILLER.match(field[1]):
+            return False
+        scanner = Scanner(TagText(field[1]), (WHO,), self.roster)
+        return bool(scanner.understood()) or self._is_nearly_a_name(field[1], self.roster)
+
+    def _is_nearly_a_name(self, words: str, roster: Roster) -> bool:
+        return near_miss(words, [*roster.resembling(words), *self.newcomers]) is not None
+
+    def _is_plainly_prose(self, definition: TagDefinition) -> bool:
+        rest, roster = self._rest, self.roster
+        if not rest:
+            return True
+        if roster is None or "|" in rest or not self._initial.islower():
+            return False
+        is_cut = len(self.typed.text) >= MAX_TAG_LENGTH - 1
+        if is_cut or _WORD_AND_NUMBER.fullmatch(rest) or A_DIE.search(rest):
+            return False
+        reading = self._read(definition, roster)
+        first = next(iter(reading.pieces), None)
+        if not reading.faults or (first and first.field not in (None, WHO)):
+            return False
+        skills = [field for field in self.catalogue.fields if field.name == "skill"]
+        pieces = [*reading.pieces, *Scanner(self.typed, (WHO, *skills), roster).pieces(self.start)]
+        if any(piece.bearers or piece.field in skills for piece in pieces):
+            return False
+        words = _LETTERS.findall(rest)[:LONGEST_READ]
+        return not any(self._is_nearly_a_name(word, roster) for word in words if len(word) > 2)
