@@ -35,10 +35,10 @@ def test_the_sheets_are_edited_and_a_reply_in_the_same_post_is_kept(stage, bot, 
     bot.answers(topic_id, stage.post(stage.gm, topic_id, '[jet Kaël | Pilotage | "a <b> & (c)"]'))
     reply = bot.replies(topic_id)
     turn_on(bot, sheets_topic=topic_id)
-    polls_until(bot, topic_id, "Kaël 30/30")
+    polls_until(bot, topic_id, "Kaël 35/35")
     bot.answers(topic_id, stage.post(stage.gm, topic_id, "[dégâts Kaël | 4]"))
-    shown = polls_until(bot, topic_id, "Kaël 26/30")
-    assert shown.startswith(reply) and "Kaël 30/30" not in shown
+    shown = polls_until(bot, topic_id, "Kaël 31/35")
+    assert shown.startswith(reply) and "Kaël 35/35" not in shown
     assert (shown.count("Fiches du groupe"), len(REFERENCE.findall(shown))) == (1, 2)
 
 
