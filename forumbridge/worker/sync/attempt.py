@@ -14,6 +14,10 @@ NOT_OFFERED = Text(
     "Ce type de forum ne le permet pas. Retirez ce réglage.",
     "This kind of board does not offer it. Remove that setting.",
 )
+TURNED_AWAY = Text(
+    "Le forum a refusé cette page au bot. Vérifiez les permissions de son compte.",
+    "The board denied the bot that page. Check its account's permissions.",
+)
 _FLOOD_REMEDY = Text(
     "Raccourcissez ce délai dans l'administration du forum, ou faites du bot un modérateur : il "
     "en sera dispensé.",
@@ -49,6 +53,8 @@ class Attempt:
     round: Round
     # New tags wait while the bot writes, so the rest is left to the next round.
     ends_at: datetime
+    # How many tries before this one have failed in a row.
+    failures: int = 0
     # Something was written, so a setback is a new one.
     has_advanced: bool = False
 
@@ -66,6 +72,8 @@ def failure_of(delivery: Delivery) -> Exception:
     reason = delivery.reason or _NO_ANSWER
     if delivery.busy:
         return Busy(reason, delivery.retry_after)
+    if delivery.turned_away:
+        return Blocked(TURNED_AWAY)
     if delivery.result in (SendResult.REFUSED, SendResult.MODERATED):
         return Blocked(reason)
     if delivery.result is SendResult.UNKNOWN:

@@ -8,7 +8,7 @@ from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.markup.render import render
 from forumbridge.language import Text
-from forumbridge.message import Message, line
+from forumbridge.message import Message, Span, Style, line
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
 from storage import alerts
@@ -17,6 +17,9 @@ from storage.database import transaction
 from storage.sync import parts, private_notes
 from storage.sync.parts import Part
 from storage.sync.private_notes import NoteState, PrivateNote
+
+# Some ten minutes, which outlasts any flood control. It is a full inbox, and would hold up others.
+MOST_POSTPONEMENTS = 7
 
 _STATES = {
     SendResult.STORED: NoteState.SENT,
@@ -30,6 +33,10 @@ _TURNED_OFF = Text(
 _ONLY_ONCE = Text(
     "Ce message a déjà eu son mot en privé : le bot n'en envoie pas deux.",
     "That post has had its private note already: the bot does not send two.",
+)
+_FROM_THE_GM = Text(
+    "Ce mot vient de votre MJ. Répondez-lui directement : le bot ne lit pas ses messages.",
+    "This note is from your GM. Please answer them directly: the bot does not read its messages.",
 )
 _UNSURE = Text(
     "Le forum n'a pas dit s'il a envoyé le mot, et le bot ne le renverra pas. Regardez la boîte "
@@ -74,6 +81,9 @@ def _send(attempt: Attempt, note: PrivateNote) -> None:
         # Stored before the request: if the process dies now, nobody knows what the board did.
         private_notes.save(campaign.db, replace(note, state=NoteState.UNSURE))
         delivery = board.send_message(delivery, *words)
+    is_hopeless = attempt.failures >= MOST_POSTPONEMENTS and not attempt.has_advanced
+    if delivery.result is SendResult.NOT_NOW and is_hopeless and not delivery.busy:
+        delivery, attempt.has_advanced = replace(delivery, result=SendResult.REFUSED), True
     state = _STATES.get(delivery.result, NoteState.UNSURE)
     private_notes.save(campaign.db, replace(note, state=state))
     if state is NoteState.UNSURE:
@@ -85,7 +95,8 @@ def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
     """The subject and the BBCode. MyBB refuses a message that is the same as an earlier one."""
     language, board = campaign.config.language, campaign.board
     subject = Text(f"Votre message n° {note.post_id}", f"Your post no. {note.post_id}")
-    text = render(Message((tuple(map(line, note.text.splitlines())),)), board.escape)
+    sender = line(Span(_FROM_THE_GM.say(language), Style.QUIET))
+    text = render(Message((tuple(map(line, note.text.splitlines())), (sender,))), board.escape)
     label = Text("Voir le message", "See the post").say(language)
     link = f"[url={board.post_url(note.topic_id, note.post_id)}]{label}[/url]"
     return subject.say(language), f"{text}\n\n{link}"

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 from datetime import timedelta
 
 from forumbridge.forum.abilities import KeepsMemberFields
+from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
 from forumbridge.forum.sections import digest
 from forumbridge.game.published import Figure, figure_names, profile_characters, published_sheet
@@ -59,10 +60,14 @@ def update(attempt: Attempt, place: Place) -> None:
     failed_trials = 0
     for member in _out_of_step(campaign, place, wanted):
         attempt.check_time()
-        page = board.member_fields(place, member.account_id)
         # From here on, the board may show the old values, the new ones, or some of each.
         members.forget_member(db, place, member.account_id)
-        problem = _write(writer, member, page)
+        try:
+            page = board.member_fields(place, member.account_id)
+        except Unreadable as error:
+            problem: Text | None = error.text
+        else:
+            problem = _write(writer, member, page)
         kept = (
             astuple(Text(f"{member.character} :", f"{member.character}:") + problem)
             if problem

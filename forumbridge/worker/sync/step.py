@@ -13,7 +13,7 @@ from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.round import Round, back_off
 from forumbridge.worker.status.alerting import tell_gm
 from forumbridge.worker.sync import private_word, profiles, refusals, sheets_topic
-from forumbridge.worker.sync.attempt import Attempt, Blocked, Later, Setback
+from forumbridge.worker.sync.attempt import TURNED_AWAY, Attempt, Blocked, Later, Setback
 from storage import alerts, outbox
 from storage.alerts import AlertKind
 from storage.database import transaction
@@ -48,10 +48,6 @@ _HEADINGS = {
     Part.RPG_SHEET: Text("Feuilles de personnage :", "Character sheets:"),
     Part.REFUSALS: Text("Refus à raccourcir :", "Refusal to shorten:"),
 }
-_TURNED_AWAY = Text(
-    "Le forum a refusé cette page au bot. Vérifiez les permissions de son compte.",
-    "The board denied the bot that page. Check its account's permissions.",
-)
 _BUG = Text(
     "Une erreur interne s'est produite. Signalez-la, avec le journal.",
     "There was an internal error. Please report it, with the log.",
@@ -65,7 +61,7 @@ def keep_in_step(campaign: OnlineCampaign, round_: Round, due: dict[Part, str]) 
         if part in _POSTING and _replies_come_first(campaign):
             continue
         failures = states[part].failures if part in states else 0
-        attempt = Attempt(campaign, round_, ends_at)
+        attempt = Attempt(campaign, round_, ends_at, failures)
         error = _try(part, attempt)
         with transaction(campaign.db):
             state = PartState(part, stamp, failures=0 if attempt.has_advanced else failures)
@@ -102,7 +98,7 @@ def _after(campaign: OnlineCampaign, state: PartState, error: Exception | None) 
     assert isinstance(error, Setback | BoardError)
     failures = state.failures + 1
     may_pass = isinstance(error, Setback | Busy | Unreachable) and not isinstance(error, Blocked)
-    reason = _TURNED_AWAY if isinstance(error, ShutOut) else error.text
+    reason = TURNED_AWAY if isinstance(error, ShutOut) else error.text
     if failures >= SETBACKS_BEFORE_ALERT or not may_pass:
         tell_gm(campaign, AlertKind.SYNC_FAILED, _HEADINGS[state.part] + reason, state.part)
     wait = back_off(FIRST_BACK_OFF_SECONDS, failures) if may_pass else BLOCKED_FOR

@@ -128,3 +128,8 @@ def test_a_bad_note_sends_nothing(table, admin, typed):
     assert "Nothing was sent" in admin.get("/a-scene").submit("Send a private word", **typed).text
     table.poll()
     assert table.board.messages == []
+
+
+def test_the_note_to_copy_is_the_reworded_one(table, admin):
+    table.set("sync.private_note", "Étoffe {name} !")
+    assert admin.get("/sheets/2/texts").texts("#short-post") == ["Étoffe Mira !"]

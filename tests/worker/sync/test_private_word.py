@@ -68,3 +68,16 @@ def test_a_backup_in_which_it_was_waiting_does_not_send_it_again(table, note, tm
     restore_backup(table.home, tmp_path / "backup.db")
     table.poll()
     assert len(table.board.messages) == 1 and state(table, note) is NoteState.SENT
+
+
+def test_a_note_that_is_put_off_for_ever_ends_as_refused(table, note):
+    table.faults.on("POST", "/privmsg", times=None).notice("Attendez 10 secondes.")
+    for _ in range(8):
+        table.poll(minutes=10)
+    assert state(table, note) is NoteState.REFUSED and len(table.alerts()) == 1
+
+
+def test_a_403_is_told_as_a_missing_right(table, note):
+    table.faults.on("POST", "/privmsg").status(403)
+    assert table.poll() == []
+    assert "permissions" in table.alerts(AlertKind.SYNC_FAILED)[0].en

@@ -198,3 +198,9 @@ def test_another_games_gauges_are_shown_as_soon_as_its_rulebook_is_adopted(table
     assert board.field_value(KAEL, ids.HP) == "12/12" and table.alerts() == []
     (post,) = table.bot_replies(topic)
     assert "[b]Mira[/b] 12/12 Mana" in post and "PV" not in post and "XP" not in post
+
+
+def test_a_profile_that_cannot_be_read_does_not_hold_back_the_others(table, board):
+    table.faults.on("GET", "/u4", times=None).replace_body("<html>?</html>")
+    table.poll()
+    assert "Kaël" in failure(table) and board.field_value(MIRA, ids.XP) == "80"

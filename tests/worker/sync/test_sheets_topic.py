@@ -230,3 +230,11 @@ def test_a_429_on_every_edit_never_makes_the_bot_look_down(table, topic):
         assert not table.poller.health.is_failing
     assert len(table.bot_replies()) == 7
     assert [alert.kind for alert in table.alerts()] == [AlertKind.SYNC_FAILED]
+
+
+def test_a_board_in_windows_1252_is_not_edited_again_for_its_entities(table, topic):
+    table.board.settings.charset = "windows-1252"
+    table.poll()
+    table.poll(hours=2)
+    (post,) = table.forum.bot_posts(topic)
+    assert not post.edited and "█" in table.bot_replies(topic)[0]

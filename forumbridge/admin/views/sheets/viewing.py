@@ -10,10 +10,12 @@ from flask_babel import gettext
 from forumbridge.admin.views.shared.award_form import AwardForm
 from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
 from forumbridge.admin.views.sheets.lookups import character_or_404, sheet_or_404
+from forumbridge.admin.views.sync.private_word import note_for
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, press, submit
 from forumbridge.forum.markup.render import render_for_a_person
-from forumbridge.game.page_actions import players, sheets
+from forumbridge.game.page_actions import sheets
+from forumbridge.message import Message, line
 from storage import loans
 
 
@@ -57,6 +59,8 @@ def texts(character_id: int) -> str:
         "sheets/texts.html",
         character=character,
         profile=render_for_a_person(sheets.sheet_message(game, character), escape),
-        note=render_for_a_person(players.short_post_note(game, character), escape),
+        note=render_for_a_person(
+            Message((tuple(map(line, note_for(character.name).splitlines())),)), escape
+        ),
         message_url=board.private_message_url(owner_id) if board and owner_id else None,
     )

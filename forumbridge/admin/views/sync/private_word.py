@@ -29,14 +29,19 @@ def usual_note(name: str) -> str:
     return short_post_words(context.game(), name).plain()
 
 
+def note_for(name: str) -> str:
+    """In the GM's own words, if the settings hold any."""
+    config = context.config()
+    return (config.sync.private_note.replace(NAME, name) if config else "") or usual_note(name)
+
+
 def offer(post_id: int, name: str) -> Offer | None:
     """None while the private word is turned off."""
-    sync = context.campaign().config.sync
-    if not sync.private_word:
+    if not context.campaign().config.sync.private_word:
         return None
     if note := private_notes.get(context.database(), post_id):
         return Offer(note.text, note.state)
-    return Offer(sync.private_note.replace(NAME, name) or usual_note(name), None)
+    return Offer(note_for(name), None)
 
 
 def send() -> Response:
