@@ -77,9 +77,14 @@ def _read(post: RunningPost, typed: TagText, rulebook: Rulebook) -> tuple[TagDef
         raise _wrong_keyword(post, typed)
     definition, start = found
     _check_role(post, definition)
-    return definition, catalogue.read(
-        definition, typed, start, post.roster, post.context.game.language
-    )
+    language = post.context.game.language
+    reading = catalogue.read(definition, typed, start, post.roster, language)
+    for other in catalogue.definitions:
+        if other.takes_over and other is not definition and other.keyword == definition.keyword:
+            second = catalogue.read(other, typed, start, post.roster, language)
+            if other.takes_over(post, second, reading):
+                return other, second
+    return definition, reading
 
 
 def _run(post: RunningPost, tag: str) -> Sequence[Result]:
@@ -138,7 +143,7 @@ def _wrong_keyword(post: RunningPost, typed: TagText) -> _Faulty:
         )
     if guess is None:
         keywords = joined(
-            ", ", [definition.keyword for definition in catalogue_of(post.rulebook).definitions]
+            ", ", dict.fromkeys(each.keyword for each in catalogue_of(post.rulebook).definitions)
         )
         return _Faulty([cause + phrase("Au choix : {all}.", "Choose from: {all}.", all=keywords)])
     hint = phrase("Vouliez-vous dire {guess} ?", "Did you mean {guess}?", guess=guess)

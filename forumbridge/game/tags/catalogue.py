@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
-from forumbridge.game.tags.definitions import amend, growth, health, money, npc, roll
+from forumbridge.game.tags.definitions import amend, growth, health, items, money, npc, roll, values
 from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.grammar.scanning import Scanner
@@ -15,7 +15,7 @@ from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
 
-_FAMILIES = (roll, health, npc, growth, money, amend)
+_FAMILIES = (roll, health, npc, growth, money, amend, items, values)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,8 @@ class TagDefinition:
     is_for_players: Callable[[Rulebook, Reading], bool] | None = None
     # For a tag about an earlier roll: the rulebook that its fields belong to.
     rulebook_of: Callable[[RunningPost, Reading], Rulebook | None] | None = None
+    # For the second tag of a keyword: whether its reading is meant, rather than the first tag's.
+    takes_over: Callable[[RunningPost, Reading, Reading], bool] | None = None
 
     @property
     def keywords(self) -> tuple[str, ...]:

@@ -7,6 +7,8 @@ from forumbridge.game.text.vocabulary import label_of
 from forumbridge.game.wording.health import state
 from forumbridge.game.wording.lines import Lines, lines_of, remark, strong, verdict
 from forumbridge.game.wording.money import balance, debt
+from forumbridge.game.wording.things import INVENTORY, inventory
+from forumbridge.game.wording.values import armour_of
 from forumbridge.language import Text
 from rules.sheet import Sheet, Stat, Tally
 
@@ -82,9 +84,11 @@ def _trained(result: Trained) -> Lines:
 
 
 def _values(sheet: Sheet, stats: list[Stat]) -> Text:
-    return joined(
-        " · ", [joined(" ", [label_of(stat, sheet.rulebook), sheet[stat]]) for stat in stats]
-    )
+    def value(stat: Stat) -> Text:
+        label = label_of(stat, sheet.rulebook)
+        return armour_of(sheet) if stat == Tally.AC else joined(" ", [label, sheet[stat]])
+
+    return joined(" · ", map(value, stats))
 
 
 @lines_of.register
@@ -101,6 +105,7 @@ def _sheet_shown(result: SheetShown) -> Lines:
         (state(character).fr, labelled(Text("État", "State"), state(character))),
         (figures, _values(sheet, figures)),
         (skills, _values(sheet, skills)),
+        (sheet.items, labelled(INVENTORY, inventory(sheet))),
         (has_a_sheet and rulebook.levels, _progress(sheet)),
         (has_a_sheet and rulebook.money, balance(character)),
         (unspent, labelled(Text("À dépenser", "To spend"), joined(", ", unspent))),

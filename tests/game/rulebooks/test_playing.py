@@ -176,7 +176,8 @@ def test_the_sheets_of_any_game_go_out_and_come_back(marches):
 def test_what_a_game_leaves_out_is_absent(marches):
     marches.adopt(preset_text("faces"))
     keywords = [section.keywords[0] for section in cheat_sheet(marches.table.rulebook)]
-    assert keywords == ["jet", "dé", "dégâts", "soins", "pnj", "fiche", "corriger", "annuler"]
+    assert {"jet", "dé", "dégâts", "soins", "pnj", "fiche", "objet", "pv"} <= set(keywords)
+    assert {"xp", "progression", "crédits", "prêt", "achat", "vente", "ca"}.isdisjoint(keywords)
     assert sheets_csv(marches.db).partition("\n")[0].endswith("archivé,pv")
     assert marches.play("[fiche Ana]") == "Ana\nÉtat : 20/20 PV"
     assert "n'est pas un mot-clé" in marches.refusal("[xp Ana 50]")

@@ -30,6 +30,7 @@ class Field(Generic[T_co]):
     second_pattern: str = ""
     second_words: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()  # the fields that make a required one optional, by name
+    is_free_text: bool = False  # see ``Scanner._free_text``
 
     @cached_property
     def second_regex(self) -> re.Pattern[str]:
@@ -113,6 +114,11 @@ def choice(
     return Field(
         name, label, any_of(words), meaning, words, sample, False, any_of(more), tuple(sorted(more))
     )
+
+
+def free_text(name: str, label: Text, sample: Text | None = None) -> Field[str]:
+    """Any words after the names, such as a grade. Its meaning is the text as typed."""
+    return Field(name, label, NOTHING, str.strip, sample=sample, is_free_text=True)
 
 
 def flag(name: str, *words: str) -> Field[bool]:

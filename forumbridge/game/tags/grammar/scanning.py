@@ -19,6 +19,7 @@ FILLER = re.compile(
     r"|d'|&|[.!]$"
 )
 _GAP = re.compile(rf"[ {SEPARATORS}]*")
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _WORD = re.compile(rf" ?([^ {SEPARATORS}]+)")
 _OWN_NUMBER = re.compile(rf" [0-9]+{WORD_END}")
 _MORE_NUMBERS = re.compile(rf"(?:(?:,| et| and) ?[0-9]+{WORD_END})*")
@@ -56,8 +57,10 @@ class Scanner:
     def pieces(self, position: int = 0, measure_unknown: bool = True) -> Iterator[Piece]:
         folded = self.typed.folded
         filled: set[AnyField | None] = set()
+        earlier: list[Piece] = []
         while (position := self._past(_GAP, position)) < len(folded):
             piece = self._longest(position, filled)
+            piece = self._free_text(position, piece, earlier) or piece
             if piece is None and (filler := FILLER.match(folded, position)):
                 position = filler.end()
                 continue
@@ -68,12 +71,48 @@ class Scanner:
                 piece = Piece(None, position, end)
             piece = self._with_count(piece) if piece.field is WHO else piece
             filled.add(piece.field)
+            earlier.append(piece)
             position = piece.end
             yield piece
 
     def _past(self, pattern: re.Pattern[str], position: int) -> int:
         match = pattern.match(self.typed.folded, position)
         return match.end() if match else position
+
+    def _free_text(self, start: int, read: Piece | None, earlier: list[Piece]) -> Piece | None:
+        """Once in a tag, after the names, and where no other field is read."""
+        field = next((f for f in self.fields if isinstance(f, Field) and f.is_free_text), None)
+        if not (field and earlier and self.second_reading) or field in (p.field for p in earlier):
+            return None
+        folded, first = self.typed.folded, earlier[0]
+        before = folded[earlier[-1].end : start].strip()
+        if not before.endswith("|"):
+            goes_on_listing = read and read.field is WHO and before in (",", "et", "and", "&")
+            if goes_on_listing or (read is None and FILLER.match(folded, start)):
+                return None
+        # "[Vente de Kaël aux Hutts]" is a story's title, and "[objet Kaël corde]" a tag.
+        is_terse = self.typed.text[:1].islower() and len(folded[: first.start].split()) == 1
+        if not (is_terse or _SEPARATOR.search(folded, first.end, start)):
+            return None
+        end = self._end_of_free_text(start, field)
+        if read and read.field is not WHO and (read.field is not field or read.end >= end):
+            return None
+        return Piece(field, start, end)
+
+    def _end_of_free_text(self, start: int, field: AnyField) -> int:
+        """A name is part of it, and so is the number in "corde 10 m"."""
+        folded = self.typed.folded
+        end = position = max(start + 1, self._past(_WORD, start))
+        while word := _WORD.match(folded, position):
+            following = self._longest(word.start(1), set())
+            if following and following.field not in (WHO, field):
+                after = _WORD.match(folded, following.end)
+                is_last = after is None or self._longest(after.start(1), set())
+                if is_last or isinstance(following.field, NameField):
+                    break
+            position = word.end()
+            end = end if FILLER.fullmatch(word[1]) else position
+        return end
 
     def _longest(self, start: int, filled: set[AnyField | None]) -> Piece | None:
         found = [piece for field in self.fields if (piece := self._read(field, start))]
