@@ -187,6 +187,7 @@ NAMES: dict[str, str] = {
     "forumbridge.forum.phpbb.topics:LAYOUT": "forumbridge.compat.adapters.selfhosted:PHPBB_LAYOUT",
     "forumbridge.forum.posts.faults:read_posts": "forumbridge.compat.adapters.forumactif:read_posts",
     "forumbridge.forum.posts.learning:Teachable": "forumbridge.forum.posts.sample:Teachable",
+    "forumbridge.forum.forumactif:read_saved_posts": "forumbridge.forum.forumactif.topic:read_saved_posts",
     "forumbridge.forum.posts.pieces:cut": "forumbridge.forum.forumactif.topic:cut",
     "forumbridge.forum.posts.pieces:head_of": "forumbridge.compat.adapters.forumactif:head_of",
     "forumbridge.forum.selfhosted.board:SelfHostedBoard.layout": "forumbridge.forum.selfhosted.board:SelfHostedBoard.posts",

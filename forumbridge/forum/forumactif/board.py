@@ -1,7 +1,8 @@
 """A Forumactif board: which pages to ask for, and in what order."""
 
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 from urllib.parse import quote_plus
 
 from forumbridge.forum.abilities import MAY_NOT_EDIT, MAY_NOT_WRITE, EditForm
@@ -33,15 +34,16 @@ from forumbridge.forum.forumactif.member_fields import (
 )
 from forumbridge.forum.forumactif.profiles import addressee, listed_member, read_profile, title_of
 from forumbridge.forum.forumactif.themes import POST_FORMAT
-from forumbridge.forum.forumactif.topic_pages import TopicPages
 from forumbridge.forum.http.client import Client
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND, Session
 from forumbridge.forum.markup.forms import fill
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.member_fields import FieldPage, MemberField, Place
-from forumbridge.forum.posts.reader import PostReader
 from forumbridge.forum.posts.sample import Sample
+
+if TYPE_CHECKING:
+    from forumbridge.forum.forumactif.topic_pages import TopicPages
 
 # A note kept with the login.
 _INDEX_ADDRESS = "index"
@@ -66,15 +68,23 @@ class ForumactifBoard:
         self._with_posts: set[int] = set()
         self._links_last_posts = False
         self._index_root: Node | None = None
-        reader = PostReader(POST_FORMAT, settings.theme, self._client)
-        self._topics = TopicPages(self._session, reader, partial(self._open, Kind.TOPIC))
+
+    @cached_property
+    def _topics(self) -> "TopicPages":
+        # A poll with nothing new reads no post, and so does not import their reader.
+        from forumbridge.forum.forumactif.topic_pages import TopicPages
+        from forumbridge.forum.posts.reader import PostReader
+
+        reader = PostReader(POST_FORMAT, self._theme, self._client)
+        return TopicPages(self._session, reader, partial(self._open, Kind.TOPIC))
 
     def me(self) -> Account:
         return self._session.me()
 
     def index(self) -> Index:
         """A board whose home is a portal or a page of its own keeps its index at /forum."""
-        self._topics.forget_openings()
+        if "_topics" in vars(self):
+            self._topics.forget_openings()
         known = self._client.note(_INDEX_ADDRESS) or ""
         other = "" if known else "forum"
         try:

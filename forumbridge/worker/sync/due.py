@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from forumbridge.forum.sections import digest
 from forumbridge.worker.campaign import Campaign
-from storage import alerts, ledger, rulebooks
+from storage import alerts
 from storage.alerts import AlertKind
 from storage.database import transaction
 from storage.outbox import Reply
@@ -45,6 +45,8 @@ def _stamps(campaign: Campaign) -> dict[Part, str]:
     db, config, sync = campaign.db, campaign.config, campaign.config.sync
 
     def books(*settings: object) -> str:
+        from storage import ledger, rulebooks
+
         campaign_now = (ledger.last_command_id(db), rulebooks.digest_in_force(db))
         return digest(map(repr, (*campaign_now, config.language, *settings)))
 
