@@ -61,12 +61,14 @@ class OldPaths:
 class _ModuleWithOldNames(ModuleType):
     """Old names can also be set and deleted, so that patching one patches the real thing."""
 
-    __slots__ = ("_old_paths",)
+    __slots__ = ("_old_paths", "_unpatched")
     _old_paths: OldPaths
+    _unpatched: dict[str, object]
 
     def __init__(self, name: str, old_paths: OldPaths) -> None:
         super().__init__(name)
         object.__setattr__(self, "_old_paths", old_paths)
+        object.__setattr__(self, "_unpatched", {})
 
     def __getattr__(self, name: str) -> object:
         if name == "__all__":
@@ -80,13 +82,19 @@ class _ModuleWithOldNames(ModuleType):
     def __setattr__(self, name: str, value: object) -> None:
         is_own = name in vars(self) or isinstance(value, ModuleType)
         if not is_own and (found := self._old_paths.successor(self, name)):
+            if hasattr(*found):
+                self._unpatched.setdefault(name, getattr(*found))
             setattr(*found, value)
         else:
             super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> None:
         if name not in vars(self) and (found := self._old_paths.successor(self, name)):
-            delattr(*found)
+            # Patching tools see no entry here beforehand, and so undo a patch by deleting it.
+            if name in self._unpatched:
+                setattr(*found, self._unpatched.pop(name))
+            else:
+                delattr(*found)
         else:
             super().__delattr__(name)
 

@@ -126,3 +126,12 @@ def test_new_paths_load_nothing_else():
     from shop.collect import walker
 
     assert loaded() == {"shop", "shop.collect", dice.__name__, walker.__name__}
+
+
+def test_undoing_a_patch_made_by_an_old_name_brings_the_real_thing_back():
+    package = import_module("shop.collect")
+    real = package.collect
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(package, "collect", len)
+        assert package.collect is len
+    assert package.collect is real
