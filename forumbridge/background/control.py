@@ -68,9 +68,12 @@ def _ensure(home: Home, arguments: Sequence[str]) -> str:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (address := presence.running_at(home)):
             if time.monotonic() > deadline:
+                if child:
+                    # Or each try would leave one more that nobody can find.
+                    child.terminate()
                 raise ForumbridgeError(_NOT_STARTED + _TOO_SLOW if child else _NOT_STOPPED)
             if child and child.poll() is not None:
-                raise ForumbridgeError(_NOT_STARTED + _last_words(errors))
+                raise ForumbridgeError(_NOT_STARTED + _last_words(errors, child.returncode))
             # One that is stopping is waited for, then replaced.
             if not child and not presence.is_alive(home):
                 child = _spawn(arguments, errors)
@@ -96,11 +99,14 @@ def _spawn(arguments: Sequence[str], errors: Path) -> subprocess.Popen[bytes]:
         )
 
 
-def _last_words(errors: Path) -> Text:
+def _last_words(errors: Path, status: int) -> Text:
     """Our own message, or the last line of a traceback."""
     lines = decode_text(errors.read_bytes()).strip().splitlines()
     if not lines:
-        return Text("Il s'est arrêté sans message.", "It ended without a message.")
+        return Text(
+            f"Il s'est arrêté sans message (code {status}).",
+            f"It ended without a message (status {status}).",
+        )
     return Text(f"{lines[-1]} ({errors})", f"{lines[-1]} ({errors})")
 
 

@@ -106,6 +106,13 @@ def test_a_reply_from_the_page_is_said_to_wait_for_the_next_poll(table):
     assert (len(table.bot_replies()), notice in gm.get("/").text) == (2, False)
 
 
+def test_a_scheduler_that_never_ran_is_noticed_even_by_a_new_process(new_table):
+    new_table.clock.advance(minutes=11)
+    gm = AdminClient(worker(new_table))
+    assert gm.http.get("/healthz").json["status"] == "stale"
+    assert "only when your host's scheduler runs it" in with_the_code(gm, new_table).text
+
+
 @pytest.mark.parametrize(("peer", "client"), [("10.0.0.1", "192.0.2.7"), ("1.2.3.4", "1.2.3.4")])
 def test_only_the_hosts_own_proxy_may_name_the_client(table, peer, client):
     seen = {"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": "192.0.2.7"}

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 
 from flask import Flask, current_app, g
@@ -69,6 +69,14 @@ def service() -> Service:
 
 def now() -> datetime:
     return service().schedule.poller.clock()
+
+
+def running_for() -> timedelta:
+    """How long the bot has had for its first round. A WSGI host renews its processes at will."""
+    since, file = service().started_at, service().home.config_file
+    if service().hosting is Hosting.WSGI and file.exists():
+        since = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    return now() - since
 
 
 def database() -> Database:

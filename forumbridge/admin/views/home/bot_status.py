@@ -11,5 +11,5 @@ def current_health() -> Health:
         context.config(),
         schedule.poller.clock,
         failure=schedule.failure,
-        running_for=context.now() - context.service().started_at,
+        running_for=context.running_for(),
     )
