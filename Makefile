@@ -6,7 +6,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Where this is set, every process that a test starts would compile the product again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint soak bench requirements
+.PHONY: demo test lint soak bench requirements windows windows-test
 
 demo: $(VENV)/.product
 	$(BIN)/forumbridge demo
@@ -25,6 +25,12 @@ soak: $(VENV)/.development
 
 bench: $(VENV)/.development
 	$(BIN)/python -m tests.bench
+
+windows:
+	$(PYTHON) deploy/windows/build.py
+
+windows-test: windows $(VENV)/.development
+	$(BIN)/python -m pytest tests/windows/under_wine.py
 
 # Pins today's versions of what pyproject.toml asks for.
 requirements:

@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
     while not (found := condition()) and time.monotonic() < deadline:
         time.sleep(0.1)
     return found

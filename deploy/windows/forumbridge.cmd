@@ -1,0 +1,1 @@
+@"%~dp0forumbridge-runtime\python.exe" -m forumbridge %*
