@@ -47,13 +47,12 @@ def check_amount(amount: int, low: int = 1) -> None:
     check_range(amount, low, MAX_AMOUNT, Text("Montant", "Amount"), "amount")
 
 
-def check_item_kinds(name: str, before: Sheet, after: Sheet) -> None:
+def check_item_kinds(before: Sheet, after: Sheet) -> None:
     if len(after.items) > max(MAX_ITEM_KINDS, len(before.items)):
         raise refusal(
-            "Une fiche compte {most} sortes d'objets au plus. Retirez-en d'abord à {name}.",
-            "A sheet holds {most} kinds of item at most. Take some from {name} first.",
+            "Une fiche compte {most} sortes d'objets au plus. Retirez-en d'abord.",
+            "A sheet holds {most} kinds of item at most. Take some away first.",
             most=MAX_ITEM_KINDS,
-            name=name,
         ).about("items")
 
 

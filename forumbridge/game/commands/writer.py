@@ -110,7 +110,7 @@ class LedgerWriter:
                 if c.field in character.sheet.rulebook.gauges
             }
         after = replace(with_changes(character, changes), version=character.version + 1)
-        check_item_kinds(after.name, character.sheet, after.sheet)
+        check_item_kinds(character.sheet, after.sheet)
         if not character.version:
             self.context.newcomers.add(character.id)
         if any(kind_of(change.field).affects_names for change in changes):

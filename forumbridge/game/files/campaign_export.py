@@ -4,14 +4,16 @@ Every key is written out here, so that renaming a field in the code cannot chang
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from enum import Enum
 from typing import BinaryIO
 
+from forumbridge.game.commands.things.inventory import holdings
 from forumbridge.game.fight import Fighter, fight_in
 from forumbridge.game.wording.rolls import outcome_name
-from rules.sheet import Tally
+from rules.sheet import Sheet, Tally
 from storage import characters, fight_steps, ledger, loans, rolls, rulebooks
 from storage.characters import Character
 from storage.database import Database, snapshot
@@ -39,6 +41,13 @@ def _origin(origin: Origin) -> dict[str, object]:
     return _keys(origin, "at author source post_id topic_id")
 
 
+def _items(sheet: Sheet) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for item, count in holdings(sheet):
+        counts[item.name.fr] += count
+    return dict(counts)
+
+
 def _character(character: Character) -> dict[str, object]:
     sheet = character.sheet
     tallies = ("xp", "credits", "hp", "ac", "skill_points", "attribute_points")
@@ -49,6 +58,7 @@ def _character(character: Character) -> dict[str, object]:
         "attributes": {key: sheet[key] for key in sheet.rulebook.attributes},
         "skills": {skill.name.fr: sheet[key] for key, skill in sheet.rulebook.skills.items()},
         "gauges": {key: sheet[key] for key in sheet.rulebook.gauges if key != Tally.HP},
+        "items": _items(sheet),
     }
 
 

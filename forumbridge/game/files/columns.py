@@ -24,20 +24,26 @@ class Computed(StrEnum):
         return sheet.level if self is Computed.LEVEL else sheet.max_hp
 
 
-Column = Detail | Stat
+class Held(StrEnum):
+    """A whole inventory in one cell."""
+
+    ITEMS = "items"
+
+
+Column = Detail | Held | Stat
 AnyColumn = Column | Computed
 
 _LONGEST_HEADING = 100
 
 
 def columns_of(rulebook: Rulebook) -> list[Column]:
-    """Those that a file can set."""
+    """Those that every export has. A file can set them, and the items too."""
     return [*Detail, *stats_of(rulebook)]
 
 
 def all_columns_of(rulebook: Rulebook) -> list[AnyColumn]:
     computed = {Computed.LEVEL: rulebook.levels, Computed.MAX_HP: rulebook.hp}
-    return [*columns_of(rulebook), *(column for column, part in computed.items() if part)]
+    return [*columns_of(rulebook), Held.ITEMS, *(c for c, part in computed.items() if part)]
 
 
 def headings_of(rulebook: Rulebook) -> list[str]:
@@ -45,6 +51,8 @@ def headings_of(rulebook: Rulebook) -> list[str]:
 
 
 def _spellings(column: AnyColumn, rulebook: Rulebook) -> tuple[str, ...]:
+    if column is Held.ITEMS:
+        return ("objets", "items", "inventaire", "inventory", "équipement", "equipment")
     if column is Computed.LEVEL:
         return ("niveau", "niv", "level")
     if column is Computed.MAX_HP:
@@ -61,7 +69,9 @@ def _key(heading: str) -> str:
 @lru_cache(maxsize=8)
 def _by_heading(rulebook: Rulebook) -> dict[str, AnyColumn]:
     """A rulebook's keys are headings too, where no name is written so."""
-    names = {_key(w): c for c in all_columns_of(rulebook) for w in _spellings(c, rulebook)}
+    # A skill called Équipement keeps its heading.
+    columns = sorted(all_columns_of(rulebook), key=lambda column: column is not Held.ITEMS)
+    names = {_key(w): c for c in columns for w in _spellings(c, rulebook)}
     return {_key(stat): stat for stat in stats_of(rulebook)} | names
 
 
@@ -76,6 +86,8 @@ def column_of(heading: str, rulebook: Rulebook = DEFAULT_RULEBOOK) -> Column | N
 
 
 def label_of(column: AnyColumn, rulebook: Rulebook) -> Text:
+    if column is Held.ITEMS:
+        return Text("Objets", "Items")
     if column is Computed.LEVEL:
         return Text("Niveau", "Level")
     if column is Computed.MAX_HP:

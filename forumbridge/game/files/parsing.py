@@ -6,7 +6,7 @@ from typing import Any
 
 from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.files.columns import AnyColumn, Computed
+from forumbridge.game.files.columns import AnyColumn, Computed, Held
 from forumbridge.game.files.headings import ColumnChoices, FileColumn, file_columns
 from forumbridge.game.files.row_labels import looks_like_a_heading, looks_like_a_total
 from forumbridge.game.files.spreadsheet import NO_NAME_COLUMN, Layout, Row, shown
@@ -195,7 +195,7 @@ class SheetFile:
         for column, source in self._read.items():
             if (cell := source.cell_of(row)) and not isinstance(column, Computed):
                 try:
-                    values = details if isinstance(column, Detail) else stats
+                    values = details if isinstance(column, Detail | Held) else stats
                     values[column] = value_of(column, cell, self.rulebook)
                 except GameError as error:
                     self._note(row.number, source, error.text)

@@ -3,7 +3,8 @@
 import csv
 import io
 
-from forumbridge.game.files.columns import Column, columns_of, heading_of
+from forumbridge.game.commands.things.listing import listed
+from forumbridge.game.files.columns import Column, Held, columns_of, heading_of
 from forumbridge.game.files.formats.cells import guarded
 from forumbridge.game.text.vocabulary import KINDS
 from forumbridge.language import Language, Text
@@ -16,6 +17,8 @@ _TAB = Text("Fiches", "Sheets")
 
 
 def _cell(character: Character, column: Column, language: Language) -> str | int:
+    if column is Held.ITEMS:
+        return listed(character.sheet, language)
     if not isinstance(column, Detail):
         return character.sheet[column]
     if column is Detail.KIND:
@@ -27,13 +30,20 @@ def _cell(character: Character, column: Column, language: Language) -> str | int
     return getattr(character, column) or ""
 
 
+def _columns(db: Database) -> list[Column]:
+    """A campaign that has no items has no column for them."""
+    rulebook = rulebooks.current(db)
+    has_items = rulebook.items or any(each.sheet.items for each in characters.all_sheets(db))
+    return [*columns_of(rulebook), *([Held.ITEMS] if has_items else [])]
+
+
 def _headings(db: Database, language: Language) -> list[str]:
     rulebook = rulebooks.current(db)
-    return [heading_of(column, language, rulebook) for column in columns_of(rulebook)]
+    return [heading_of(column, language, rulebook) for column in _columns(db)]
 
 
 def _rows(db: Database, language: Language) -> list[list[str | int]]:
-    sheets, columns = characters.all_sheets(db), columns_of(rulebooks.current(db))
+    sheets, columns = characters.all_sheets(db), _columns(db)
     return [[_cell(sheet, column, language) for column in columns] for sheet in sheets]
 
 

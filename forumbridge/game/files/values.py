@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from forumbridge.game.commands.sheets.editing import split_aliases
 from forumbridge.game.errors import refusal
-from forumbridge.game.files.columns import AnyColumn, Column, any_column_of
+from forumbridge.game.files.columns import AnyColumn, Column, Held, any_column_of
 from forumbridge.game.files.spreadsheet import shown
 from forumbridge.game.limits import MAX_BALANCE
 from forumbridge.game.tags.grammar.numbers import whole_number
@@ -40,7 +40,7 @@ def value_of(column: Column, cell: str, rulebook: Rulebook) -> object:
         return int(link[1])
     if column is Detail.OWNER:
         return shown(cell) if any(map(str.isalpha, cell)) else number_in(column, cell, rulebook)
-    return cell if isinstance(column, Detail) else number_in(column, cell, rulebook)
+    return cell if isinstance(column, Detail | Held) else number_in(column, cell, rulebook)
 
 
 def number_in(column: AnyColumn, cell: str, rulebook: Rulebook) -> int:

@@ -5,6 +5,7 @@ from flask.blueprints import BlueprintSetupState
 
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import say
+from forumbridge.game.commands.things.inventory import holdings
 from forumbridge.game.text import vocabulary
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import as_text
@@ -53,6 +54,7 @@ def _install(state: BlueprintSetupState) -> None:
         rulebook=context.rulebook,
         stats_of=stats_of,
         skills_by_name=lambda: sorted(context.rulebook().skills, key=lambda k: fold(_label(k))),
+        holdings=holdings,
         money_name=money_name,
         state_name=state_name,
         gauge_tone=_gauge_tone,

@@ -10,7 +10,9 @@ from wtforms import HiddenField, StringField, TextAreaField
 
 from forumbridge.admin.views.shared.fields import lazily, number_field, reason_field, word_field
 from forumbridge.admin.web.forms import AdminForm
+from forumbridge.admin.web.translation import language
 from forumbridge.game.commands.sheets.editing import NO_OWNER, SheetEdit, split_aliases
+from forumbridge.game.commands.things.listing import ITEMS, listed
 from forumbridge.game.text.vocabulary import KINDS, label_of
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
@@ -26,11 +28,16 @@ Values = dict[str, Any]
 def values_of(character: Character) -> Values:
     values = {detail.value: getattr(character, detail) for detail in _DETAILS}
     stats = {field_of(s): character.sheet[s] for s in stats_of(character.sheet.rulebook)}
-    return values | stats | {"aliases": ", ".join(character.aliases)}
+    items = listed(character.sheet, language(), "\n")
+    return values | stats | {"aliases": ", ".join(character.aliases), ITEMS: items}
 
 
 def _label(detail: Detail) -> Any:
     return lazily(label_of(detail, DEFAULT_RULEBOOK))
+
+
+def _with_plain_newlines(text: str | None) -> str | None:
+    return text and text.replace("\r\n", "\n")
 
 
 class BaseSheetForm(AdminForm):
@@ -58,8 +65,14 @@ class BaseSheetForm(AdminForm):
     note = TextAreaField(
         _label(Detail.NOTE),
         description=lazy_gettext("For your eyes only."),
-        filters=[lambda text: text and text.replace("\r\n", "\n")],
+        filters=[_with_plain_newlines],
         render_kw={"rows": 3},
+    )
+    items = TextAreaField(
+        lazy_gettext("Inventory"),
+        description=lazy_gettext("One item a line, such as “grenade x2”."),
+        filters=[_with_plain_newlines],
+        render_kw={"rows": 4},
     )
     reason = reason_field()
 
@@ -96,7 +109,7 @@ class BaseSheetForm(AdminForm):
             if (name := field_of(stat)) in typed
             and not (stat in self.rulebook.gauges and typed[name] is None)
         }
-        return SheetEdit(**details, stats=stats)
+        return SheetEdit(**details, stats=stats, items=typed.get(ITEMS))
 
     def catch_up_with(self, character: Character) -> None:
         """Keeps what the GM has changed, and takes all else from the sheet as it now is."""
@@ -115,6 +128,8 @@ class BaseSheetForm(AdminForm):
 
     def _changed_from(self, before: Values) -> Values:
         names = [*(detail.value for detail in _DETAILS), *map(field_of, stats_of(self.rulebook))]
+        # A form that lacks the field leaves the items alone.
+        names += [ITEMS] if self.items.raw_data else []
         return {name: self[name].data for name in names if self[name].data != before.get(name)}
 
 

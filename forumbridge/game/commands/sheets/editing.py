@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from forumbridge.game.commands.context import CommandContext
+from forumbridge.game.commands.things.listing import counts_in
 from forumbridge.game.commands.writer import LedgerWriter, changes_to_reach
 from forumbridge.game.errors import GameError, SeveralErrors, refusal
 from forumbridge.game.limits import MAX_ALIASES, MAX_BALANCE, check_length, check_range, stat_range
@@ -36,6 +37,7 @@ class SheetEdit:
     note: str | None = None
     archived: bool | None = None
     stats: Mapping[Stat, int] = field(default_factory=dict)
+    items: str | None = None  # the whole inventory, as in "blaster, grenade x2"
 
 
 def split_aliases(text: str) -> tuple[str, ...]:
@@ -79,6 +81,10 @@ def _stat_checks(edit: SheetEdit, sheet: Sheet) -> Iterator[Callable[[], None]]:
             yield partial(check_range, value, low, high, label_of(stat, rulebook), stat)
 
 
+def _all_stats(edit: SheetEdit, sheet: Sheet) -> dict[Stat, int]:
+    return {**edit.stats, **({} if edit.items is None else counts_in(edit.items, sheet))}
+
+
 def _edited(sheet: Sheet, stats: Mapping[Stat, int]) -> Sheet:
     return replace(sheet, values={**sheet.values, **stats})
 
@@ -91,7 +97,7 @@ def faults_in(
     ``sheet`` is the one being edited: by default, one of the default game with this much Force.
     """
     sheet = sheet or Sheet({Attribute.STRENGTH: strength_now}, None, DEFAULT_RULEBOOK)
-    checks: list[Callable[[], None]] = [
+    checks: list[Callable[[], object]] = [
         partial(_check_aliases, edit.aliases or ()),
         partial(
             check_range,
@@ -106,6 +112,7 @@ def faults_in(
         checks.insert(0, partial(check_spelling, tidy(edit.name), Detail.NAME))
     checks += [partial(check_length, getattr(edit, d) or "", n, d) for d, n in _LONGEST.items()]
     checks += _stat_checks(edit, sheet)
+    checks.append(partial(_all_stats, edit, sheet))
     faults = []
     for check in checks:
         try:
@@ -135,7 +142,7 @@ def create(context: CommandContext, edit: SheetEdit) -> Character:
     empty = Sheet(rulebook=context.rulebook)
     refuse(faults_in(edit if edit.name is not None else SheetEdit(name=""), sheet=empty))
     blank = characters.add_blank(context.db)
-    stats = with_full_gauges(empty, edit.stats)
+    stats = with_full_gauges(empty, _all_stats(edit, empty))
     changes = changes_to_reach(blank, {Detail.ARCHIVED: False, **_details(edit)}, stats)
     return LedgerWriter(context, CommandKind.CREATE).write(
         blank, changes, first_steps(empty, stats)
@@ -146,8 +153,9 @@ def update(
     context: CommandContext, character: Character, edit: SheetEdit, reason: str = ""
 ) -> tuple[Character, list[Change]]:
     refuse(faults_in(edit, sheet=character.sheet))
-    unset = followed(character.sheet, _edited(character.sheet, edit.stats))
-    stats = {**unset, **edit.stats}
+    given = _all_stats(edit, character.sheet)
+    unset = followed(character.sheet, _edited(character.sheet, given))
+    stats = {**unset, **given}
     # A file that repeats a gauge's value does not set it.
     steps = {gauge: Step(Move.SET, stats[gauge]) for gauge in unset if stats[gauge] != unset[gauge]}
     changes = changes_to_reach(character, _details(edit), stats)

@@ -1,6 +1,7 @@
 """What a character holds, and giving or taking it."""
 
 import re
+from functools import lru_cache
 
 from forumbridge.game.commands.writer import LedgerWriter, with_gauges_following
 from forumbridge.game.errors import refusal
@@ -17,6 +18,7 @@ from storage.ledger import Change
 _PLURAL = re.compile(r"(?<=[a-z]{2})[sx]\b")
 
 
+@lru_cache(maxsize=4096)
 def likeness(name: str) -> str:
     """Equal for all the ways to type one item's name, in the singular or the plural."""
     return _PLURAL.sub("", key_of(name.replace("-", " ")))
