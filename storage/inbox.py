@@ -48,6 +48,10 @@ class InboxPost:
     old_text: str = ""
     # Of the reply that last refused it.
     refusal_digest: str = ""
+    # What it said when its tags last ran. A bracket of that text which did not run never does.
+    ran_text: str = ""
+    # Version 1.0.0 ran it, and took a struck-out tag or a link's label for a tag.
+    ran_before_upgrade: bool = False
 
 
 _INBOX = Records("inbox", InboxPost)

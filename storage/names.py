@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from storage.database import Database
@@ -21,7 +21,9 @@ class Usage(StrEnum):
     TOPIC_NPC = "topic_npc"
     BATCH = "batch"
     FIRST_NAME = "first_name"
-    FORMER = "former"  # given up, or archived: it finds nobody, but keeps a first name in doubt
+    # Given up, archived, or a word of a name that a tag has used. It finds nobody, but keeps a
+    # first name in doubt.
+    FORMER = "former"
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,14 @@ def replace_all(
 ) -> None:
     db.execute("DELETE FROM names WHERE character_id = ?", [character_id])
     for name in names:
-        db.execute(
-            "INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?, ?)",
-            [_scope(topic_id), name.key, name.usage, character_id, name.spelling],
-        )
+        add(db, topic_id, replace(name, character_id=character_id))
+
+
+def add(db: Database, topic_id: int | None, name: Name) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?, ?)",
+        [_scope(topic_id), name.key, name.usage, name.character_id, name.spelling],
+    )
 
 
 def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[object]) -> list[Name]:
@@ -66,9 +72,21 @@ def everywhere(db: Database, key: str) -> list[Name]:
     return [from_row(Name, row) for row in rows]
 
 
-def former_bearers(db: Database, key: str) -> list[int]:
-    sql = "SELECT character_id FROM names WHERE scope = ? AND key = ? AND usage = 'former'"
-    return [row[0] for row in select(db, sql, [_CAMPAIGN, key])]
+def former_bearers(db: Database, key: str, topic_id: int | None = None) -> list[int]:
+    sql = "SELECT character_id FROM names WHERE scope IN (?, ?) AND key = ? AND usage = 'former'"
+    return [row[0] for row in select(db, sql, [_CAMPAIGN, _scope(topic_id), key])]
+
+
+def with_any_word(db: Database, topic_id: int | None, words: Iterable[str]) -> list[Name]:
+    """The sheets' names that hold one of these, former ones too, and all those of the topic."""
+    rows = select(
+        db,
+        "SELECT * FROM names WHERE scope IN (?1, ?2) AND (scope != ?1 OR ("
+        "(usage = 'former' OR (usage = 'name' AND instr(key, ' '))) AND EXISTS ("
+        "SELECT 1 FROM json_each(?3) WHERE instr(' ' || names.key || ' ', value))))",
+        [_CAMPAIGN, _scope(topic_id), json.dumps([f" {word} " for word in words])],
+    )
+    return [from_row(Name, row) for row in rows]
 
 
 def of_character(db: Database, character_id: int) -> list[Name]:

@@ -5,7 +5,7 @@ import re
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.names.bearing import topic_of
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.names.spelling import COUNT
+from forumbridge.game.names.spelling import COUNT, EVERYONE
 from forumbridge.game.text.folding import fold, key_of
 from forumbridge.game.text.phrases import quoted
 from storage import characters, names
@@ -24,6 +24,14 @@ def why_absent(roster: Roster, typed: str) -> GameError | None:
     """None for a name never heard of, and for a player, who may not learn of other topics."""
     if roster.for_player:
         return None
+    if key_of(typed) in EVERYONE:
+        return refusal(
+            "{typed} désigne les PJ qu'une balise a déjà nommés dans ce sujet, et il n'y en a pas "
+            "encore. Nommez-les cette fois-ci.",
+            "{typed} means the PCs that a tag has already named in this topic, and there is none "
+            "yet. Name them this time.",
+            typed=quoted(typed),
+        )
     uncounted = re.sub(f" {COUNT.pattern}$", "", fold(typed))
     known = names.everywhere(roster.db, key_of(uncounted))
     for name in known:

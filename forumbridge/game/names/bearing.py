@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from forumbridge.game.errors import GameError, SeveralErrors, refusal
 from forumbridge.game.names.roster import names_of
+from forumbridge.game.names.spelling import words_of
 from forumbridge.game.text.phrases import Value, joined, phrase, quoted
 from storage import characters, names, topics
 from storage.characters import Character, Detail
@@ -50,14 +51,17 @@ def _takeover(
         return None
     others = [n for n in names.everywhere(db, name.key) if n.character_id != character.id]
     if character.topic_id is not None:
-        sheets = [n for n in others if n.usage in (*_OWN, Usage.FIRST_NAME)]
+        sheets = [n for n in others if n.usage in (*_OWN, Usage.FIRST_NAME) or _is_used_word(db, n)]
         return _borne(db, name, sheets) if sheets else None
-    if npc := next((n for n in others if n.usage in _OF_NPCS), None):
+    if npc := next((n for n in others if _is_of_an_npc(db, n)), None):
         return _borne_by_npc(db, name, npc)
     # One of those who share a first name may take it as an alias, which settles the matter.
     if any(n.key == name.key and n.usage is Usage.FIRST_NAME for n in names_of(character)):
         return None
-    rivals = [n for n in others if n.character_id not in newcomers and _is_first_name(db, n)]
+    if name.usage is Usage.ALIAS and name.key in words_of(character.name) and _is_shared(db, name):
+        return None
+    older = [n for n in others if n.character_id not in newcomers]
+    rivals = [n for n in older if _is_first_name(db, n) or _is_used_word(db, n)]
     return _borne(db, name, rivals) if rivals else None
 
 
@@ -67,6 +71,26 @@ def _is_first_name(db: Database, name: Name) -> bool:
         return name.usage is Usage.FIRST_NAME
     (bearer,) = characters.several(db, [name.character_id])
     return any(each.key == name.key for each in names_of(replace(bearer, archived=False)))
+
+
+def _is_of_an_npc(db: Database, name: Name) -> bool:
+    if name.usage is not Usage.FORMER:
+        return name.usage in _OF_NPCS
+    return characters.several(db, [name.character_id])[0].topic_id is not None
+
+
+def _is_used_word(db: Database, name: Name) -> bool:
+    """A word of a sheet's name, by which a tag has meant it."""
+    if name.usage is not Usage.FORMER:
+        return False
+    (bearer,) = characters.several(db, [name.character_id])
+    return bearer.topic_id is None and name.key in words_of(bearer.name)
+
+
+def _is_shared(db: Database, name: Name) -> bool:
+    """The character already had this word, so tags that used it were asked which is meant."""
+    old = names.of_character(db, name.character_id)
+    return any(each.usage is Usage.NAME and name.key in words_of(each.spelling) for each in old)
 
 
 def _goes_back(db: Database, name: Name) -> bool:

@@ -40,6 +40,10 @@ class Bearers:
 
     usage: Usage
     ids: tuple[int, ...]
+    # Where it was typed loosely: by a word of the name, or as "tous"; and the name in full.
+    is_word: bool = False
+    is_everyone: bool = False
+    spelling: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Roster:
     db: Database
     topic_id: int | None = None
     for_player: bool = field(default=False, kw_only=True)
+    # The player's account, whose character a tag with no name then means.
+    player_id: int | None = field(default=None, kw_only=True)
 
     def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
         found: dict[str, list[Name]] = {}
@@ -67,8 +73,8 @@ class Roster:
         usage = min((name.usage for name in same), key=_PRECEDENCE.index)
         ids = [name.character_id for name in same if name.usage is usage]
         if usage is Usage.FIRST_NAME:
-            ids += names.former_bearers(self.db, same[0].key)
-        return Bearers(usage, tuple(sorted(ids)))
+            ids += names.former_bearers(self.db, same[0].key, self.topic_id)
+        return Bearers(usage, tuple(sorted(set(ids))))
 
     def opening_none(self, atoms: Sequence[str]) -> set[str]:
         return names.opening_none(self.db, self.topic_id, atoms)

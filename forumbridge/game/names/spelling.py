@@ -4,13 +4,19 @@ import re
 
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_NAME_LENGTH, check_length
-from forumbridge.game.text.folding import WORD_END, fold
+from forumbridge.game.text.folding import WORD_END, fold, key_of
 from forumbridge.game.text.phrases import quoted
 
 SEPARATORS = "|;,:"
 COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
 # After a keyword, this is the board's own dice, as in [roll ="d20"], and no tag.
 BBCODE_VALUE = r"=(?:(?![^\W\d_])|d[0-9])"
+EVERYONE = frozenset({"tous", "toutes", "tout le monde", "everyone", "everybody"})
+# What may stand before a name and say nothing: an article, or the sign of a mention.
+ARTICLE = re.compile(rf"(?:les?|la|une?|the){WORD_END} ?|l' ?|@ ?")
+SMALL_WORDS = frozenset(
+    ("le", "la", "les", "l", "un", "une", "de", "du", "des", "d", "au", "aux", "a", "et", "en")
+) | {"the", "an", "of", "and"}
 _FORBIDDEN = re.compile(rf'[\[\]"{SEPARATORS}]')
 
 
@@ -36,3 +42,16 @@ def check_spelling(name: str, field: str) -> None:
             "none of | ; , : and does not end in “x2”.",
             name=quoted(name),
         ).about(field)
+
+
+def words_of(name: str) -> set[str]:
+    """The keys of each word of a name, and of each run of words. A number stays with them."""
+    words = re.sub(r"\b([ld])'", r"\1' ", fold(name)).split()
+    number = [words.pop()] if words and words[-1].isdigit() else []
+    ends = [
+        at
+        for at, word in enumerate(words)
+        if word.rstrip("'") not in SMALL_WORDS and len(word) > 1 and word[0].isalpha()
+    ]
+    runs = (words[first : last + 1] for first in ends for last in ends if first <= last)
+    return {key_of(" ".join(run + number)) for run in runs}

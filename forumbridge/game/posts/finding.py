@@ -5,13 +5,14 @@ import re
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import SEPARATORS
-from forumbridge.game.posts.prose import LONGEST_READ, Bracket
+from forumbridge.game.posts.prose import LONGEST_READ, Bracket, is_released
 from forumbridge.game.tags.catalogue import Catalogue, catalogue_of, inside
 from forumbridge.game.tags.grammar.brackets import bracket_at, openings
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.grammar.typed import TagText
-from forumbridge.game.text.folding import ATOM, fold, key_of, nearest, tidy
+from forumbridge.game.tags.tag import TagDefinition
+from forumbridge.game.text.folding import ATOM, fold, key_of, near_miss, nearest, tidy
 from forumbridge.language import Language
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from storage import rulebooks
@@ -92,9 +93,17 @@ def _is_mistyped_tag(tag: str, roster: Roster) -> bool:
         return False
     fields = _fields_of(typed, word.end(), roster)
     # "[Capitaine Kaël]" is part of the story; "[fich Kaël]" is not.
-    return bool(fields - {WHO.name, NOTE.name}) or bool(
-        fields and _near_keyword(word[0], 0.7, roster)
-    )
+    if fields - {WHO.name, NOTE.name} or (
+        fields and _is_like_a_released_keyword(word[0], 0.7, roster)
+    ):
+        return True
+    catalogue, meant = _catalogue(roster), _near_keyword(word[0], roster)
+    if meant is None or WHO not in meant.required:
+        return False
+    if Bracket(typed, word.end(), catalogue, roster).opens_with_a_name:
+        return "|" in typed.folded
+    reading = catalogue.read(meant, typed, word.end(), roster, Language.FR)
+    return not reading.faults and bool(reading.bearers) and "amount" in reading.fields_given
 
 
 def _words(tag: str) -> list[str]:
@@ -106,14 +115,27 @@ def _is_mistyped_tag_on(tag: str, newcomers: set[str], roster: Roster) -> bool:
     words = _words(tag) if newcomers else []
     if len(words) < 2 or words[0] in _ASIDES or words[1] not in newcomers:
         return False
-    return _near_keyword(words[0], 0.6, roster) is not None
+    is_barred = "|" in tag and _near_keyword(words[0], roster) is not None
+    return is_barred or _is_like_a_released_keyword(words[0], 0.6, roster)
 
 
-def _near_keyword(word: str, cutoff: float, roster: Roster) -> str | None:
+def _keywords(roster: Roster) -> dict[str, TagDefinition]:
     # A keyword that prose uses too has no near misses.
     definitions = [each for each in _catalogue(roster).definitions if not each.is_meant]
-    keywords = [keyword for definition in definitions for keyword in definition.keywords]
-    return nearest(word, keywords, cutoff)
+    return {keyword: each for each in definitions for keyword in each.keywords}
+
+
+def _near_keyword(word: str, roster: Roster) -> TagDefinition | None:
+    keywords = _keywords(roster)
+    return keywords.get(near_miss(word, keywords) or "")
+
+
+def _is_like_a_released_keyword(word: str, cutoff: float, roster: Roster) -> bool:
+    """Later ones are not sought so widely, or "[Pour Kaël]" would be a mistyped ``tour``."""
+    released = [
+        keyword for keyword, each in _keywords(roster).items() if is_released(keyword, each)
+    ]
+    return nearest(word, released, cutoff) is not None
 
 
 def guess_keyword(
@@ -124,7 +146,8 @@ def guess_keyword(
     roll = _catalogue(roster).definitions[0].keyword.say(language)
     if word is None or "skill" in _fields_of(typed, 0, roster):
         return "", roll, " " + typed.text
-    guess = _near_keyword(word[0], 0.5, roster)
+    meant = _near_keyword(word[0], roster)
+    guess = meant.keyword.say(language) if meant else None
     if guess is None and "skill" in _fields_of(typed, word.end(), roster):
         guess = roll
     return typed.between(0, word.end()), guess, typed.between(word.end(), len(typed.folded))

@@ -41,6 +41,13 @@ _WORD_AND_NUMBER = re.compile(
 _FIRST_FIELD = re.compile(r"([^|;,:]+?) ?([|;,])")
 
 
+def is_released(keyword: str, definition: TagDefinition) -> bool:
+    """The name that a rulebook gives to its money counts as ``crédits``."""
+    is_main = fold(keyword) in (fold(definition.keyword.fr), fold(definition.keyword.en))
+    words = definition.keywords if is_main else (keyword,)
+    return any(_RELEASED_KEYWORD.fullmatch(fold(word)) for word in words)
+
+
 def is_for_own_character(definition: TagDefinition, rest: str) -> bool:
     """A keyword alone, such as ``[fiche]``: a tag from a player, and a heading from the GM."""
     is_open = Role.PLAYER in definition.roles and definition.is_for_players is None
@@ -60,7 +67,7 @@ class Bracket:
     def is_tag(self, definition: TagDefinition) -> bool:
         if is_for_own_character(definition, self._rest):
             return True
-        if self._has_a_released_keyword(definition):
+        if is_released(self.typed.folded[: self.start], definition):
             return not self._is_plainly_prose(definition)
         if definition.is_meant and A_DIE.search(self._rest):
             return True
@@ -68,18 +75,12 @@ class Bracket:
             return not definition.is_meant and self._has_the_shape_of_a_tag
         if definition.is_meant:
             return definition.is_meant(self._read(definition, self.roster))
+        same_keyword = (d for d in self.catalogue.definitions if d.keyword == definition.keyword)
         return (
             self._has_the_shape_of_a_tag
             or self.opens_with_a_name
-            or not self._read(definition, self.roster).faults
+            or any(not self._read(each, self.roster).faults for each in same_keyword)
         )
-
-    def _has_a_released_keyword(self, definition: TagDefinition) -> bool:
-        """The name that a rulebook gives to its money counts as ``crédits``."""
-        word = self.typed.folded[: self.start]
-        is_renamed = any(_RELEASED_KEYWORD.fullmatch(fold(each)) for each in definition.keywords)
-        is_main = word.strip() in (fold(definition.keyword.fr), fold(definition.keyword.en))
-        return bool(_RELEASED_KEYWORD.fullmatch(word)) or (is_renamed and is_main)
 
     @cached_property
     def _rest_at(self) -> int:
@@ -118,7 +119,7 @@ class Bracket:
         field = _FIRST_FIELD.match(self._rest)
         if field is None or self.roster is None or FILLER.match(field[1]):
             return False
-        scanner = Scanner(TagText(field[1]), (WHO,), self.roster)
+        scanner = Scanner(TagText(field[1]), (WHO,), self.roster, loose=True)
         return bool(scanner.understood()) or self._is_nearly_a_name(field[1], self.roster)
 
     def _is_nearly_a_name(self, words: str, roster: Roster) -> bool:
@@ -138,7 +139,8 @@ class Bracket:
         if not reading.faults or (first and first.field not in (None, WHO)):
             return False
         skills = [field for field in self.catalogue.fields if field.name == "skill"]
-        pieces = [*reading.pieces, *Scanner(self.typed, (WHO, *skills), roster).pieces(self.start)]
+        scanner = Scanner(self.typed, (WHO, *skills), roster, loose=True)
+        pieces = [*reading.pieces, *scanner.pieces(self.start)]
         if any(piece.bearers or piece.field in skills for piece in pieces):
             return False
         words = _LETTERS.findall(rest)[:LONGEST_READ]

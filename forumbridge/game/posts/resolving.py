@@ -58,7 +58,9 @@ def player_tags(
 ) -> tuple[str, ...]:
     """Those that get an answer: tags open to players, naming only this account's characters."""
     return tuple(
-        tag for tag in tags if _is_own(Roster(db, topic_id, for_player=True), account_id, tag)
+        tag
+        for tag in tags
+        if _is_own(Roster(db, topic_id, for_player=True, player_id=account_id), account_id, tag)
     )
 
 

@@ -6,17 +6,21 @@ from dataclasses import dataclass, replace
 from forumbridge.game.commands.results import Result
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import MAX_TAG_LENGTH
+from forumbridge.game.names.loose import keep_word
 from forumbridge.game.posts.finding import guess_keyword
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.catalogue import catalogue_of, inside
 from forumbridge.game.tags.grammar.reading import Fault, Reading
+from forumbridge.game.tags.grammar.suggestions import choose_from
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition
-from forumbridge.game.text.phrases import joined, phrase, quoted
+from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
+from storage import mentions
 from storage.database import dry_run, transaction
+from storage.origins import Source
 
 _MOST_MENDINGS = 3
 
@@ -105,9 +109,21 @@ def _run(post: RunningPost, tag: str) -> Sequence[Result]:
     if reading.faults:
         raise _mended(typed, reading.faults)
     try:
+        _remember_names(post, reading)
         return definition.effect(post, reading)
     except GameError as error:
         raise _mended(typed, [reading.fault_of(error)]) from error
+
+
+def _remember_names(post: RunningPost, reading: Reading) -> None:
+    db = post.context.db
+    for piece in reading.pieces:
+        if piece.bearers and piece.bearers.is_word:
+            keep_word(db, reading.typed.between(*piece.name_span), piece.bearers)
+    # Posts pasted with no link are in no one topic.
+    if post.topic_id or post.context.origin.source is Source.PAGE:
+        named = [*reading.bearers, *(piece.bearers for piece in reading.pieces if piece.bearers)]
+        mentions.add(db, post.topic_id, (id_ for bearers in named for id_ in bearers.ids))
 
 
 def _check_shape(tag: str) -> None:
@@ -142,10 +158,8 @@ def _wrong_keyword(post: RunningPost, typed: TagText) -> _Faulty:
             "{word} n'est pas un mot-clé.", "{word} is not a keyword.", word=quoted(word)
         )
     if guess is None:
-        keywords = joined(
-            ", ", dict.fromkeys(each.keyword for each in catalogue_of(post.rulebook).definitions)
-        )
-        return _Faulty([cause + phrase("Au choix : {all}.", "Choose from: {all}.", all=keywords)])
+        keywords = (definition.keyword for definition in catalogue_of(post.rulebook).definitions)
+        return _Faulty([cause + choose_from(keywords)])
     hint = phrase("Vouliez-vous dire {guess} ?", "Did you mean {guess}?", guess=guess)
     return _Faulty([cause + hint], f"[{guess}{rest}]")
 

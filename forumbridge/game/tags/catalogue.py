@@ -1,7 +1,7 @@
 """Every tag of a game, and which one a bracket holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from forumbridge.game.names.roster import Roster
@@ -9,6 +9,7 @@ from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
 from forumbridge.game.tags.definitions import amend, growth, health, items, money, npc, roll, values
 from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
 from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.grammar.reasons import reason_at
 from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.tag import TagDefinition
@@ -47,22 +48,36 @@ class Catalogue:
         roster: Roster,
         language: Language,
     ) -> Reading:
-        """A rulebook's other words, its checks and dice come second, so that they take no name."""
+        """Each reading is tried only if the last has failed, so a tag that runs keeps its own.
 
-        def reading(is_second: bool, is_trial: bool = False) -> Reading:
-            scanner = Scanner(typed, definition.fields, roster, second_reading=is_second)
-            if _welcomes_new_names(definition, scanner, start):
-                scanner = Scanner(typed, definition.fields, roster, True, is_second)
+        A rulebook's other words, its checks and dice come second, so that they take no name.
+        Loose names come third, and last a reason with no quotes.
+        """
+
+        def scanning(is_second: bool, is_loose: bool = False) -> Scanner:
+            scanner = Scanner(typed, definition.fields, roster, False, is_second, is_loose)
+            is_welcome = _welcomes_new_names(definition, scanner, start)
+            return replace(scanner, new_names=True) if is_welcome else scanner
+
+        def reading(scanner: Scanner, is_trial: bool = False) -> Reading:
             return Reading(scanner, start, definition.required, language, self.fields, is_trial)
 
-        first = reading(is_second=False, is_trial=True)
+        first = reading(scanning(is_second=False), is_trial=True)
         if not first.faults:
             return first
-        second = reading(is_second=True)
-        if len(second.faults) < 2:
-            return second
-        # The words may have cut an unknown name into pieces.
-        return min(second, reading(is_second=False), key=lambda each: len(each.faults))
+        readings = [reading(scanning(is_second=True))]
+        if not readings[0].faults:
+            return readings[0]
+        if len(readings[0].faults) > 1:
+            # The words may have cut an unknown name into pieces.
+            readings.append(reading(scanning(is_second=False)))
+        loose = scanning(is_second=True, is_loose=True)
+        readings.append(reading(loose))
+        if readings[-1].faults and (at := reason_at(loose, start)) is not None:
+            with_reason = reading(replace(loose, reason_at=at))
+            # What is missing may be what would pass for the reason.
+            readings += [] if with_reason.lacks_a_field else [with_reason]
+        return min(readings, key=lambda each: len(each.faults))
 
 
 @lru_cache(maxsize=8)

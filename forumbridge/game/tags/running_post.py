@@ -25,7 +25,9 @@ class RunningPost:
 
     @property
     def roster(self) -> Roster:
-        return Roster(self.context.db, self.topic_id, for_player=self.author.role is Role.PLAYER)
+        is_player = self.author.role is Role.PLAYER
+        player_id = self.author.account_id if is_player else None
+        return Roster(self.context.db, self.topic_id, for_player=is_player, player_id=player_id)
 
     @cached_property
     def rulebook(self) -> Rulebook:

@@ -169,8 +169,8 @@ def test_an_npc_account_is_told_what_only_the_gm_may_do(campaign, tag):
 
 def test_a_player_is_answered_only_about_a_character_of_their_own(campaign):
     campaign.load("nom,joueur\nKaël Dorn,8\nMira,9")
-    own = ("[fiche Kaël]", "[progression Kaël | Pilotge]")
-    others = ("[fiche Mira]", "[fiche Kaël, Mira]", "[fiche]", "[jet Kaël | Tir]", "[fich Kaël]")
+    own = ("[fiche Kaël]", "[progression Kaël | Pilotge]", "[fiche]")
+    others = ("[fiche Mira]", "[fiche Kaël, Mira]", "[jet Kaël | Tir]", "[fich Kaël]")
     assert player_tags(campaign.db, 8, others + own) == own
     player = Author(8, "Léa", Role.PLAYER)
     assert "de 8 à 9" in campaign.play("[progression Kaël | Pilotage]", author=player)

@@ -89,6 +89,7 @@ def _void(post: RunningPost, reading: Reading) -> list[Result]:
 
 VOID = TagDefinition(
     keyword=Text("annuler", "void"),
+    other_keywords=("annulation",),
     title=Text("Annuler un jet", "Voiding a roll"),
     examples=(
         example(
@@ -117,6 +118,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     fields = roll_fields(rulebook)
     yield TagDefinition(
         keyword=Text("corriger", "correct"),
+        other_keywords=("correction",),
         title=Text("Corriger un jet", "Correcting a roll"),
         examples=(
             example(

@@ -96,6 +96,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         abilities = {**rulebook.skills, **rulebook.attributes}
         yield TagDefinition(
             keyword=Text("progression", "train"),
+            other_keywords=("progresser",),
             title=Text("Dépenser des points", "Spending points"),
             examples=tuple(_training_examples(rulebook)),
             required=(WHO, things_field("ability", label, abilities, "vigilance")),

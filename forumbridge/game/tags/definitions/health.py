@@ -95,6 +95,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     )
     yield TagDefinition(
         keyword=Text("soins", "heal"),
+        other_keywords=("soigner",),
         title=Text("Soins", "Care"),
         examples=(
             example(

@@ -8,7 +8,7 @@ from forumbridge.game.limits import MAX_AMOUNT
 from forumbridge.game.tags.grammar.dice import DICE, dice_in
 from forumbridge.game.tags.grammar.field import Field, NameField, any_of, choice, flag
 from forumbridge.game.tags.grammar.numbers import whole_number
-from forumbridge.game.text.folding import APOSTROPHES, DOUBLE_QUOTES, fold
+from forumbridge.game.text.folding import APOSTROPHES, DOUBLE_QUOTES, WORD_END, fold
 from forumbridge.game.text.phrases import phrase
 from forumbridge.game.text.vocabulary import spellings_of
 from forumbridge.language import Text
@@ -20,11 +20,15 @@ DAYS = r"(?:jours?|days?|j)"
 # Wide enough to catch "1,5" and refuse it. In "500 100 jours" the space parts two numbers.
 DIGITS = rf"[0-9]+(?:[.,'][0-9]+| [0-9]{{3}}(?![0-9]| ?%| ?{DAYS}\b))*"
 NUMBER = rf"(?:[+-] ?)?{DIGITS}"
+THOUSANDS = r"(?:[+-] ?)?[0-9]+(?:[.,][0-9]{1,2})? ?k"
 _NUMBER = re.compile(NUMBER)
 _UNIT = r"(?: ?(?:pv|hp|xp|credits?|cr|points?))?"
 
 
 def number_in(typed: str) -> int:
+    if thousands := re.match(THOUSANDS + WORD_END, fold(typed)):
+        whole, _, part = thousands[0].rstrip("k ").replace(",", ".").partition(".")
+        return whole_number(whole + part.ljust(3, "0"), MAX_AMOUNT)
     found = _NUMBER.search(fold(typed))
     return whole_number(found[0] if found else typed, MAX_AMOUNT)
 
@@ -62,7 +66,14 @@ def with_dice(field: Field[T], rulebook: Rulebook) -> Field[T | str]:
 def _amount(sample: str, signed: bool = False) -> Field[int]:
     meaning = signed_number_in if signed else number_in
     label = Text("montant", "amount")
-    return Field("amount", label, NUMBER + _UNIT, meaning, sample=Text(sample, sample))
+    return Field(
+        "amount",
+        label,
+        NUMBER + _UNIT,
+        meaning,
+        sample=Text(sample, sample),
+        second_pattern=THOUSANDS + _UNIT,
+    )
 
 
 WHO = NameField("character_id", Text("personnage", "character"), unless=("check", "dice"))

@@ -7,12 +7,23 @@ from typing import Any, TypeVar, cast
 
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.names.absence import why_absent
+from forumbridge.game.names.roster import Bearers
+from forumbridge.game.names.spelling import ARTICLE, SEPARATORS
 from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Piece, Scanner
-from forumbridge.game.text.folding import nearest
+from forumbridge.game.tags.grammar.suggestions import (
+    choose_from,
+    in_language,
+    may_be_a_note,
+    options_of,
+)
+from forumbridge.game.text.folding import fold, near_miss, nearest
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Language, Text
+from rules.rulebook import Rulebook
+from storage import characters, rulebooks
+from storage.names import Usage
 
 T = TypeVar("T")
 # Enough to mend a tag, and a bound on the search for near misses.
@@ -26,6 +37,11 @@ class Fault:
     span: tuple[int, int] | None = None
     fix: str | None = None  # what to write in that span
     is_near_miss: bool = False
+
+
+def _without_article(typed: str) -> str:
+    article = ARTICLE.match(fold(typed))
+    return fold(typed)[article.end() :] if article else typed
 
 
 class _NearMiss(GameError):
@@ -62,6 +78,8 @@ class Reading:
         self.fields_given = frozenset(names)
         # Of each name that somebody has, even past a fault.
         self.bearers = [each.bearers for each in pieces if each.field is WHO and each.bearers]
+        if WHO in self._missing and None not in present:
+            self._take_own_character()
         # A first reading that fails is followed by a second, so its faults need no words.
         if is_trial and (None in present or self._missing):
             self.faults.append(Fault(Text("", "")))
@@ -70,6 +88,25 @@ class Reading:
             if len(self.faults) < _MOST_FAULTS:
                 self._take(piece, previous)
         self.faults += [self._lack(field) for field in self._missing]
+
+    def _take_own_character(self) -> None:
+        roster = self._scanner.roster
+        own = characters.owned_by(roster.db, roster.player_id) if roster.player_id else []
+        if not own:
+            return
+        self._missing.remove(WHO)
+        self.bearers = [Bearers(Usage.NAME, tuple(each.id for each in own))]
+        if len(own) == 1:
+            self._values[WHO] = [Named(own[0].name, self.bearers[0])]
+            return
+        text = Text("Nommez l'un de vos personnages.", "Name one of your characters.")
+        end = len(self.typed.folded)
+        hint = choose_from(each.name for each in own)
+        self.faults.append(Fault(text + hint, (end, end), f" | {own[0].name}"))
+
+    @property
+    def lacks_a_field(self) -> bool:
+        return bool(self._missing)
 
     def all(self, field: Field[T]) -> list[T]:
         return cast(list[T], self._values.get(field, []))
@@ -111,18 +148,39 @@ class Reading:
         field = piece.field
         try:
             if field is None or self._is_stray_name(piece, previous):
-                raise self._not_understood(self._text(piece))
+                raise self._not_understood(piece)
             self._check_single(field, piece, previous)
-            self._values.setdefault(field, []).append(self._meaning(field, piece))
+            self._check_apart(piece, previous)
+            values = self._meanings(field, piece)
+            self._values.setdefault(field, []).extend(values)
             self._pieces.setdefault(field, []).append(piece)
         except GameError as error:
             is_near_miss = isinstance(error, _NearMiss)
             self.faults.append(Fault(error.text, (piece.start, piece.end), error.fix, is_near_miss))
 
-    def _meaning(self, field: AnyField, piece: Piece) -> object:
-        if isinstance(field, NameField):
-            return Named(self.typed.between(*piece.name_span), piece.bearers, piece.count)
-        return field.meaning(self._text(piece))
+    def _meanings(self, field: AnyField, piece: Piece) -> Sequence[object]:
+        if piece.start == self._scanner.reason_at:
+            return [self._text(piece).strip()]
+        if not isinstance(field, NameField):
+            return [field.meaning(self._text(piece))]
+        spelling, bearers = self.typed.between(*piece.name_span), piece.bearers
+        if bearers is None or not bearers.is_everyone:
+            return [Named((bearers and bearers.spelling) or spelling, bearers, piece.count)]
+        # With nobody, it is refused when it runs: an earlier tag of the post may yet name someone.
+        each: list[Bearers | None] = [Bearers(Usage.NAME, (id_,)) for id_ in bearers.ids]
+        return [Named(spelling, one, piece.count) for one in each or [None]]
+
+    def _check_apart(self, piece: Piece, previous: Piece | None) -> None:
+        """ "Mira Dorn" is a slip, and not Mira and Kaël Dorn."""
+        if not (piece.field is WHO and piece.bearers and previous and previous.bearers):
+            return
+        is_joined = not self.typed.folded[previous.end : piece.start].strip()
+        if is_joined and (piece.bearers.is_word or previous.bearers.is_word):
+            raise refusal(
+                "{typed} n'est pas un nom. S'il y en a deux, séparez-les par une virgule.",
+                "{typed} is not a name. If these are two, put a comma between them.",
+                typed=quoted(self.typed.between(previous.start, piece.end)),
+            )
 
     def _is_stray_name(self, piece: Piece, previous: Piece | None) -> bool:
         """Where new names are welcome, a mistyped field must not pass for one more."""
@@ -154,7 +212,12 @@ class Reading:
             return field.words + field.second_words
         return field.words
 
-    def _not_understood(self, typed: str) -> GameError:
+    @property
+    def _rulebook(self) -> Rulebook:
+        return rulebooks.current(self._scanner.roster.db)
+
+    def _not_understood(self, piece: Piece) -> GameError:
+        typed = self._text(piece)
         if _STRAY_PUNCTUATION.fullmatch(typed):
             text = phrase(
                 "{typed} ne sépare pas les champs. Utilisez une barre | ou une virgule.",
@@ -170,9 +233,11 @@ class Reading:
         firm = [word for field in self._scanner.fields for word in field.words]
         # A rulebook's other words are many and short, so only a close one is offered.
         guess = None if prefix else nearest(rest, [*names, *self._words()], 0.87)
-        guess = guess or nearest(rest, names if prefix or self._may_lack_name else [*names, *firm])
+        among = names if prefix or self._may_lack_name else [*names, *firm]
+        guess = guess or near_miss(rest, among) or near_miss(_without_article(rest), among)
         if guess is not None and guess != typed:
             self._drop_missing(guess, bool(prefix), guess in names)
+            guess = guess if guess in names else in_language(guess, self._rulebook, self._language)
             text = phrase(
                 "{typed} n'est pas reconnu. Vouliez-vous dire {guess} ?",
                 "{typed} is not known. Did you mean {guess}?",
@@ -189,10 +254,21 @@ class Reading:
             "{typed} is not a field of this tag.",
             typed=quoted(typed),
         )
-        if NOTE not in self._scanner.fields or NOTE in self._pieces:
-            return GameError(text, fix="")
         hint = Text("Une note s'écrit entre guillemets.", "A note goes in quotes.")
-        return GameError(text + hint, fix='"' + typed.strip('"«»“” ') + '"')
+        takes_a_note = NOTE in self._scanner.fields and NOTE not in self._pieces
+        if (
+            takes_a_note
+            and self._fills_a_field(piece)
+            and may_be_a_note(typed, self._scanner.fields)
+        ):
+            return GameError(text + hint, fix='"' + typed.strip('"«»“” ') + '"')
+        text += choose_from(field.label for field in self._scanner.fields)
+        return GameError(text + hint if takes_a_note else text)
+
+    def _fills_a_field(self, piece: Piece) -> bool:
+        folded = self.typed.folded
+        before, after = folded[: piece.start].rstrip()[-1:], folded[piece.end :].lstrip()[:1]
+        return before in SEPARATORS and after in SEPARATORS
 
     def _split_prefix(self, typed: str) -> tuple[str, str]:
         """``sur Miro`` is a near miss of a name, after a word that is right."""
@@ -226,7 +302,8 @@ class Reading:
             typed=quoted(typed),
             label=field.label,
         )
-        return GameError(text, fix=field.sample.say(self._language) if field.sample else None)
+        options = options_of(field, self._rulebook)
+        return GameError(text + choose_from(options) if options else text)
 
     def _lack(self, field: AnyField) -> Fault:
         text = phrase(

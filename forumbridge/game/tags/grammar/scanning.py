@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from forumbridge.game.limits import MAX_NAME_LENGTH
+from forumbridge.game.names.loose import LooseNames
 from forumbridge.game.names.roster import Bearers, Roster
-from forumbridge.game.names.spelling import COUNT, SEPARATORS
+from forumbridge.game.names.spelling import ARTICLE, COUNT, SEPARATORS
 from forumbridge.game.tags.grammar.field import AnyField, Field, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, QUOTED, WHO
 from forumbridge.game.tags.grammar.typed import TagText
@@ -23,6 +24,8 @@ _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _WORD = re.compile(rf" ?([^ {SEPARATORS}]+)")
 _OWN_NUMBER = re.compile(rf" [0-9]+{WORD_END}")
 _MORE_NUMBERS = re.compile(rf"(?:(?:,| et| and) ?[0-9]+{WORD_END})*")
+# How Forumactif writes a mention.
+_QUOTED_MENTION = re.compile(r'@ ?" ?([^"]*?) ?"')
 _NAME_ROOM = re.compile(rf"[^{SEPARATORS}]{{0,{2 * MAX_NAME_LENGTH}}}")
 
 
@@ -44,6 +47,8 @@ class Scanner:
     roster: Roster
     new_names: bool = False  # whether a name that nobody has is welcome
     second_reading: bool = False
+    loose: bool = False  # whether articles, plurals, one word of a name and "tous" are read
+    reason_at: int | None = None  # where a reason with no quotes starts
 
     def understood(self, position: int = 0, most: int = 20) -> list[Piece] | None:
         """None as soon as anything cannot be read, or past ``most`` pieces."""
@@ -59,9 +64,12 @@ class Scanner:
         filled: set[AnyField | None] = set()
         earlier: list[Piece] = []
         while (position := self._past(_GAP, position)) < len(folded):
+            if position == self.reason_at:
+                yield Piece(NOTE, position, len(folded))
+                return
             piece = self._longest(position, filled)
             piece = self._free_text(position, piece, earlier) or piece
-            if piece is None and (filler := FILLER.match(folded, position)):
+            if piece is None and (filler := self._filler(position)):
                 position = filler.end()
                 continue
             if self.new_names and (piece is None or piece.field is WHO):
@@ -74,6 +82,10 @@ class Scanner:
             earlier.append(piece)
             position = piece.end
             yield piece
+
+    def _filler(self, position: int) -> re.Match[str] | None:
+        article = ARTICLE.match(self.typed.folded, position) if self.loose else None
+        return FILLER.match(self.typed.folded, position) or article
 
     def _past(self, pattern: re.Pattern[str], position: int) -> int:
         match = pattern.match(self.typed.folded, position)
@@ -122,6 +134,10 @@ class Scanner:
         def merit(piece: Piece) -> tuple[int, bool, bool, int]:
             # "Tir" is the skill, even if it is also somebody's first name.
             is_firm, is_field = not piece.by_second_pattern, isinstance(piece.field, Field)
+            if piece.bearers and piece.bearers.is_everyone and WHO not in filled:
+                return piece.end, True, True, 2
+            if piece.bearers and piece.bearers.is_word and WHO in filled:
+                is_firm = piece.field is not WHO
             if self.second_reading and WHO not in filled and piece.bearers:
                 # A new rulebook may have given a skill the very name of a character.
                 is_field = piece.bearers.usage in (Usage.NAME, Usage.ALIAS)
@@ -142,7 +158,7 @@ class Scanner:
         if match is None:
             return None
         if isinstance(field, NameField):
-            return self._known_name(field, start, match.end())
+            return self._name(field, start, match.end())
         return Piece(field, start, match.end())
 
     @cached_property
@@ -150,10 +166,28 @@ class Scanner:
         """One look-up for the whole tag, so that words which name nobody cost no more."""
         return self.roster.opening_none(ATOM.findall(self.typed.folded))
 
+    @cached_property
+    def _loose_names(self) -> LooseNames:
+        return LooseNames(self.roster, ATOM.findall(self.typed.folded))
+
+    def _name(self, field: NameField, start: int, name_start: int) -> Piece | None:
+        piece = self._known_name(field, start, name_start)
+        if piece or not self.loose:
+            return piece
+        if quoted := _QUOTED_MENTION.match(self.typed.folded, name_start):
+            piece = self._known_name(field, start, quoted.start(1))
+            is_whole = piece is not None and piece.end == quoted.end(1)
+            return replace(piece, end=quoted.end()) if piece and is_whole else None
+        for _ in range(2):  # as in "le @Wampa"
+            if article := ARTICLE.match(self.typed.folded, name_start):
+                name_start = article.end()
+                piece = piece or self._known_name(field, start, name_start)
+        return piece
+
     def _known_name(self, field: NameField, start: int, name_start: int) -> Piece | None:
         folded = self.typed.folded
         first = ATOM.search(folded, name_start)
-        if first is None or first[0] in self._opening_no_name:
+        if first is None or (first[0] in self._opening_no_name and not self.loose):
             return None
         ends: dict[str, int] = {}
         atoms: list[str] = []
@@ -161,7 +195,10 @@ class Scanner:
             atoms.append(atom[0])
             if not (atom[0][-1].isalnum() and folded[atom.end() : atom.end() + 1].isalnum()):
                 ends[" ".join(atoms)] = atom.end()
-        found = self.roster.among(list(ends))
+        found = {} if first[0] in self._opening_no_name else self.roster.among(list(ends))
+        for key in ends if self.loose else ():
+            if key not in found and (loosely := self._loose_names.find(key)):
+                found[key] = loosely
         if not found:
             return None
         key = max(found, key=len)
