@@ -41,6 +41,7 @@ class CommandKind(StrEnum):
 
 
 AMENDMENTS = (CommandKind.CORRECT, CommandKind.VOID, CommandKind.UNDO)
+_SPENT = "spent:"
 
 
 class LoanField(StrEnum):
@@ -202,9 +203,28 @@ def is_undone(db: Database, command_id: int) -> bool:
     return chain is not None and chain.is_undone(command_id)
 
 
+def spending_cause(roll_number: int) -> str:
+    """Of the entries by which a roll spends an item, or gives it back."""
+    return f"{_SPENT}{roll_number}"
+
+
+def is_spending(entry: Entry) -> bool:
+    return (entry.change.cause or "").startswith(_SPENT)
+
+
+def applied_by(db: Database, cause: str) -> int:
+    return sum(entry.change.applied for entry in _entries(db, "cause = ?", [cause]))
+
+
+def _is_given_back(db: Database, spent: Entry) -> bool:
+    clause, change = "cause = ? AND character_id = ? AND field = ?", spent.change
+    same = _entries(db, clause, [change.cause, spent.character_id, change.field])
+    return same[0].id == spent.id and not sum(entry.change.applied for entry in same)
+
+
 def overruled(db: Database, entries: Sequence[Entry]) -> set[int]:
     """The ids of those whose roll has since been voided, or corrected to miss their sheet."""
-    ids = [entry.id for entry in entries if entry.change.cause]
+    ids = [entry.id for entry in entries if entry.change.cause and not is_spending(entry)]
     # The plus keeps SQLite from going through all of the character's steps.
     rows = select(
         db,
@@ -215,7 +235,8 @@ def overruled(db: Database, entries: Sequence[Entry]) -> set[int]:
         )""",
         ids,
     )
-    return {row["id"] for row in rows}
+    given_back = {e.id for e in entries if is_spending(e) and _is_given_back(db, e)}
+    return {row["id"] for row in rows} | given_back
 
 
 def all_commands(db: Database) -> list[Command]:

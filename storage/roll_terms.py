@@ -8,7 +8,7 @@ from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.dice.expressions import Expression
 from rules.dice.parsing import parse_expression
 from rules.roll import Difficulty
-from rules.rulebook import Ability, Check, Rulebook
+from rules.rulebook import Ability, Check, Item, Rulebook
 
 _DIFFICULTIES = {difficulty.value: difficulty for difficulty in Difficulty}
 
@@ -20,12 +20,18 @@ class Purpose(StrEnum):
     FREE = "free"
     DAMAGE = "damage"
     CARE = "care"
+    INITIATIVE = "initiative"
 
 
 class Target(NamedTuple):
     id: int
     name: str
     ac: int
+
+
+class Opposer(NamedTuple):
+    id: int
+    place: int  # of their roll, under the same key. There is none there if they were down.
 
 
 def difficulty_named(key: str | None) -> str | None:
@@ -62,6 +68,14 @@ class Terms:
     damage_dice: str = ""  # in the place of ``damage``
     values: tuple[tuple[str, int], ...] = ()  # of the other names that its expressions use
     more_targets: tuple[Target, ...] = ()
+    item_key: str | None = None
+    states: tuple[tuple[str, int], ...] = ()  # the roller's named states, each with its ``mod``
+    opposers: tuple[Opposer, ...] = ()
+    defends: bool = False  # then it only opposes another roll, and has no effect of its own
+
+    @property
+    def item(self) -> Item | None:
+        return self.rulebook.items[self.item_key] if self.item_key else None
 
     @property
     def check(self) -> Check | None:
@@ -96,7 +110,7 @@ class Terms:
             "difficulty": difficulties[self.difficulty].value if self.difficulty else 0,
             "bonus": self.bonus,
             "wound": self.penalty,
-            "mod": self.modifier,
+            "mod": self.modifier + sum(modifier for _, modifier in self.states),
         }
 
     @property

@@ -16,7 +16,7 @@ from storage import rulebooks
 from storage.database import Database
 from storage.origins import Origin
 from storage.records import from_row
-from storage.roll_terms import Purpose, Target, difficulty_named
+from storage.roll_terms import Opposer, Purpose, Target, difficulty_named
 from storage.roll_terms import Terms as Terms
 from storage.rows import Row, append, select
 
@@ -152,6 +152,8 @@ def _terms(db: Database, row: Row) -> Terms:
         "purpose": Purpose(terms.get("purpose", Purpose.CHECK)),
         "values": tuple(map(tuple, terms.get("values", ()))),
         "more_targets": tuple(Target(*each) for each in terms.get("more_targets", ())),
+        "states": tuple(map(tuple, terms.get("states", ()))),
+        "opposers": tuple(Opposer(*each) for each in terms.get("opposers", ())),
     }
     return Terms(**terms)
 

@@ -10,6 +10,9 @@ MAX_DICE = 100  # rolls in a post, however many dice each throws
 MAX_PLAYER_ROLLS = 10
 MAX_TAGS = 100
 MAX_NPCS = 100
+MAX_FIGHTERS = 100
+MAX_STATES = 10  # named ones, on one character in one topic
+MAX_ROUNDS = 1_000  # that such a state lasts
 MAX_TAG_LENGTH = 500
 # Words, numbers and signs. Anyone can post, so the work of reading a player's tag is bounded.
 MAX_PLAYER_TAG_WORDS = 40

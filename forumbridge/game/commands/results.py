@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from forumbridge.game.fight import Fight, NamedState
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.checks import CheckOdds
 from rules.rulebook import DEFAULT_HP_NAME, Label, Rulebook
@@ -63,8 +64,35 @@ class WithEffects(Result):
 
 
 @dataclass(frozen=True)
+class ItemSpent:
+    holder: Character
+    item: Label
+    given_back: bool = False
+
+
+@dataclass(frozen=True)
+class Contest:
+    """When both sides fail, it is neither won nor lost."""
+
+    attacker: str
+    defender: str
+    won: bool
+    lost: bool
+    tied: bool
+
+
+@dataclass(frozen=True)
 class Rolled(WithEffects):
     roll: Roll
+    items: tuple[ItemSpent, ...] = ()
+    beaten: bool = False  # an opposed roll that prevails over nobody
+
+
+@dataclass(frozen=True)
+class Contested(WithEffects):
+    """It follows the rolls of both sides, and has the effects of the first."""
+
+    contests: tuple[Contest, ...]
 
 
 @dataclass(frozen=True)
@@ -72,6 +100,8 @@ class RollAmended(WithEffects):
     """Corrected, voided or revealed: its latest version says which."""
 
     roll: Roll
+    items: tuple[ItemSpent, ...] = ()
+    contests: tuple[Contest, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,6 +136,36 @@ class NpcsDeclared(Result):
     names: tuple[str, ...]
     replaced: bool
     successors: tuple[tuple[int, Character | None], ...] = ()  # by the id of each one replaced
+
+
+@dataclass(frozen=True)
+class OrderLeft(Result):
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RoundBegun(Result):
+    round: int
+    ended_states: tuple[tuple[str, str], ...]  # whose, and which
+
+
+@dataclass(frozen=True)
+class StateChanged(Result):
+    names: tuple[str, ...]
+    state: NamedState
+    ended: bool = False
+
+
+@dataclass(frozen=True)
+class FightEnded(Result):
+    round: int
+    had_states: bool
+
+
+@dataclass(frozen=True)
+class FightShown(Result):
+    fight: Fight
+    bystanders: tuple[Character, ...] = ()  # outside it, and wounded or healed by this post
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,12 @@ def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
 def _reach(db: Database, chain: UndoChain) -> dict[int, list[Entry]]:
     """Everyone concerned, each with the entries to reverse."""
     by_character: dict[int, list[Entry]] = defaultdict(list)
-    for entry in ledger.entries_of(db, chain.last.id):
-        by_character[entry.character_id].append(entry)
+    entries = ledger.entries_of(db, chain.last.id)
+    overruled, is_amendment = ledger.overruled(db, entries), chain.first.kind in AMENDMENTS
+    for entry in entries:
+        # An item that a roll spends follows the roll's amendments by itself.
+        if not (ledger.is_spending(entry) and (is_amendment or entry.id in overruled)):
+            by_character[entry.character_id].append(entry)
     for step in gauge_steps.tied_to(db, chain.first.id):
         by_character.setdefault(step.character_id, [])
     return by_character
@@ -97,7 +101,7 @@ def _retell(db: Database, command: Command, restores: bool) -> None:
     if command.kind not in AMENDMENTS:
         # A blow goes with its later corrections.
         for entry in ledger.entries_of(db, command.id):
-            if entry.change.cause:
+            if entry.change.cause and not ledger.is_spending(entry):
                 gauge_steps.tie(db, gauge_steps.moment_of(db, entry.change.cause), command.id)
     if command.kind not in _CREATIONS:
         gauge_steps.set_undone(db, command.id, not restores)

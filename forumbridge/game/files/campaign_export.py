@@ -81,6 +81,10 @@ def _version(version: Version) -> dict[str, object]:
         "damage_dice": terms.damage_dice or None,
         "effect_faces": [die.face for die in version.effect_dice],
         "amount": version.amount,
+        "item": terms.item.name.fr if terms.item else None,
+        "states": [{"name": state, "modifier": modifier} for state, modifier in terms.states],
+        "opposed_by": [opposer.id for opposer in terms.opposers],
+        "defends": terms.defends,
     }
 
 

@@ -1,8 +1,9 @@
 """One post is one unit: all of its tags run and get one reply, or none does."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from forumbridge.game.commands import fighting
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import Result
 from forumbridge.game.game import Game
@@ -41,6 +42,11 @@ class Resolution:
     message: Message
     dice_used: int  # places taken from ``first_die`` on, skipped rolls included
     results: tuple[Result, ...] = ()
+
+    @property
+    def is_prose(self) -> bool:
+        """Its brackets are tags only during a fight, and the topic has none."""
+        return not (self.refused or self.results or self.message.blocks)
 
 
 class _Refused(Exception):
@@ -107,7 +113,8 @@ def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     with dry_run(game.db):
         gm, last_roll = Author(None, "", Role.GM), rolls.last_number(game.db)
-        return _resolve(RunningPost(context, gm, topic_id, "draft", last_roll, draft=True), tags)
+        draft = _resolve(RunningPost(context, gm, topic_id, "draft", last_roll, draft=True), tags)
+    return replace(draft, message=refusals.no_tags(game.language)) if draft.is_prose else draft
 
 
 def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
@@ -138,4 +145,7 @@ def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:
             results += outcome
     if wrong:
         raise _Refused(refusals.wrong_tags(wrong, language))
-    return results
+    db = post.context.db
+    before = post.last_earlier_command, post.last_earlier_roll
+    changed = before != (ledger.last_command_id(db), rolls.last_number(db))
+    return fighting.closed(post.context, post.topic_id, results, changed)

@@ -45,6 +45,7 @@ def run(post: RunningPost, tag: str) -> Sequence[Result] | WrongTag:
         with transaction(post.context.db):
             return _run(post, tag)
     except _Faulty as faulty:
+        post.unspent = untouched.unspent
         example = _mended_example(untouched, faulty.mended)
         if example and not isinstance(faulty.__cause__, GameError):
             # Only mistyped: the tags after it may count on its NPCs or its credits.
@@ -110,7 +111,9 @@ def _run(post: RunningPost, tag: str) -> Sequence[Result]:
         raise _mended(typed, reading.faults)
     try:
         _remember_names(post, reading)
-        return definition.effect(post, reading)
+        results = definition.effect(post, reading)
+        post.check_unspent()
+        return results
     except GameError as error:
         raise _mended(typed, [reading.fault_of(error)]) from error
 

@@ -6,7 +6,17 @@ from functools import cached_property, lru_cache
 
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
-from forumbridge.game.tags.definitions import amend, growth, health, items, money, npc, roll, values
+from forumbridge.game.tags.definitions import (
+    amend,
+    fight,
+    growth,
+    health,
+    items,
+    money,
+    npc,
+    roll,
+    values,
+)
 from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.grammar.reasons import reason_at
@@ -16,7 +26,7 @@ from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
 
-_FAMILIES = (roll, health, npc, growth, money, amend, items, values)
+_FAMILIES = (roll, health, npc, fight, growth, money, amend, items, values)
 
 
 @dataclass(frozen=True)
@@ -60,7 +70,11 @@ class Catalogue:
             return replace(scanner, new_names=True) if is_welcome else scanner
 
         def reading(scanner: Scanner, is_trial: bool = False) -> Reading:
-            return Reading(scanner, start, definition.required, language, self.fields, is_trial)
+            is_bare = definition.may_be_bare and not typed.folded[start:].strip()
+            required = () if is_bare else definition.required
+            return Reading(
+                scanner, start, required, language, self.fields, is_trial, definition.regroup
+            )
 
         first = reading(scanning(is_second=False), is_trial=True)
         if not first.faults:

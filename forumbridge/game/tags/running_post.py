@@ -1,14 +1,16 @@
 """What the tags of one post share while they run."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from forumbridge.game.commands.context import CommandContext
+from forumbridge.game.commands.things.inventory import check_holds
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_DICE, MAX_PLAYER_ROLLS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.tags.authors import Author, Role
-from rules.rulebook import Rulebook
+from rules.rulebook import Item, Rulebook
 
 
 @dataclass
@@ -22,6 +24,9 @@ class RunningPost:
     npcs_declared: int = 0
     draft: bool = False  # then no die is cast
     last_earlier_command: int | None = None
+    unspent: tuple[
+        tuple[int, Item], ...
+    ] = ()  # by holder, what the rolls not made would have spent
 
     @property
     def roster(self) -> Roster:
@@ -32,6 +37,12 @@ class RunningPost:
     @cached_property
     def rulebook(self) -> Rulebook:
         return self.context.rulebook
+
+    def check_unspent(self) -> None:
+        """A post is judged as if every roll were made, or who fell would decide its refusal."""
+        for (character_id, item), count in Counter(self.unspent).items():
+            holder = self.context.character(character_id)
+            check_holds(holder, item, promised=count - 1)
 
     def take_places(self, count: int) -> range:
         """A roll keeps its place even if it is skipped, so no die depends on another."""

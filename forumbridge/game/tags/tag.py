@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from forumbridge.game.commands.results import Result
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.grammar.field import AnyField
-from forumbridge.game.tags.grammar.reading import Reading
+from forumbridge.game.tags.grammar.reading import Reading, Regroup
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.text.phrases import Value, phrase
 from forumbridge.language import Text
@@ -43,6 +43,9 @@ class TagDefinition:
     rulebook_of: Callable[[RunningPost, Reading], Rulebook | None] | None = None
     # For the second tag of a keyword: whether its reading is meant, rather than the first tag's.
     takes_over: Callable[[RunningPost, Reading, Reading], bool] | None = None
+    # Gives a piece to another field, where its meaning depends on what it follows.
+    regroup: Regroup | None = None
+    may_be_bare: bool = False  # then its keyword alone lacks no field
 
     @property
     def keywords(self) -> tuple[str, ...]:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import singledispatch
 
-from forumbridge.game.commands.results import Result, Rolled
+from forumbridge.game.commands.results import Contested, Result, Rolled
 from forumbridge.game.text.phrases import Value, joined, labelled, phrase, quoted
 from forumbridge.game.wording import rolls
+from forumbridge.game.wording.contests import contest_lines
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, strong, verdict
 from rules.roll import Outcome
@@ -45,6 +46,15 @@ def _rolled(result: Rolled) -> tuple[Lines, Lines]:
     working = rolls.roll_lines(roll, rolls.roll_title(roll.number)) + effect_lines(result.effects)
     others = [parts for parts in full if parts not in working]
     return [first, *told_apart, *others], [parts for parts in working if parts not in told_apart]
+
+
+@summary_of.register
+def _contested(result: Contested) -> tuple[Lines, Lines]:
+    effects = effect_lines(replace(change, armour=None) for change in result.effects)
+    pieces = contest_lines(result.contests) + effects
+    if len(result.contests) == len(effects) == 1:
+        pieces = [[*pieces[0], " ", *pieces[1]]]
+    return pieces, lines_of(result)
 
 
 def _outcome(version: Version) -> list[Part]:

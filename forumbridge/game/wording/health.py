@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from forumbridge.game.commands.results import (
     Armour,
     BatchDefeated,
+    FightShown,
     HealthChanged,
     NpcsDeclared,
     Result,
@@ -145,6 +146,8 @@ def closing_state(changes: Iterable[Result]) -> Lines:
     """Where everyone whose gauges moved now stands; for a replaced NPC, its namesake."""
     latest: dict[int, Character] = {}
     for result in changes:
+        if isinstance(result, FightShown):
+            return []  # it has told of them all
         for change in result.health_changes:
             if change.moved and not _is_gone(change.after):
                 latest[change.after.id] = change.after

@@ -6,7 +6,7 @@ from itertools import groupby
 from forumbridge.game.commands.results import Result
 
 # Imported for the wording that each of them registers.
-from forumbridge.game.wording import growth, health, history, money, rolls, things, values  # noqa: F401
+from forumbridge.game.wording import fights, growth, health, history, money, rolls, things, values  # noqa: F401
 from forumbridge.game.wording.compact import summary_of
 from forumbridge.game.wording.lines import Lines, lines_of, message_of
 from forumbridge.language import Language, Text
@@ -18,7 +18,7 @@ _WORKING = Text("Détail des jets", "The working")
 def reply(
     results: Sequence[Result], language: Language, style: ReplyStyle = ReplyStyle.DETAILED
 ) -> Message:
-    closing = health.closing_state(results)
+    closing = fights.unmet_guards(results) + health.closing_state(results)
     if style is ReplyStyle.DETAILED:
         return message_of([*map(lines_of, results), closing], language)
     summaries = [summary_of(result) for result in results]

@@ -12,6 +12,7 @@ from forumbridge.game.text.phrases import (
     signed,
 )
 from forumbridge.game.text.vocabulary import OUTCOMES, name_of
+from forumbridge.game.wording.contests import contest_lines, spending_lines
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, Styled, lines_of, quiet, remark, strong, verdict
 from forumbridge.game.wording.working import faces, threshold_breakdown, throw_breakdown
@@ -32,7 +33,11 @@ EVENTS = {
     Event.REVEALED: Text("révélé", "revealed"),
     Event.RESTORED: Text("rétabli", "restored"),
 }
-_PURPOSES = {Purpose.DAMAGE: Text("Dégâts", "Damage"), Purpose.CARE: Text("Soins", "Care")}
+_PURPOSES = {
+    Purpose.DAMAGE: Text("Dégâts", "Damage"),
+    Purpose.CARE: Text("Soins", "Care"),
+    Purpose.INITIATIVE: Text("Initiative", "Initiative"),
+}
 _SECRET = Text("secret", "secret")
 
 
@@ -52,7 +57,7 @@ def what_is_rolled(terms: Terms) -> Text:
         return joined(" ", [*filter(None, [_PURPOSES.get(terms.purpose)]), terms.dice])
     if ability is None:
         return as_text(check.name)
-    names = [ability.name]
+    names = [terms.item.name, ability.name] if terms.item else [ability.name]
     if terms.attribute and terms.attribute != ability.attribute:
         names.append(rulebook.attributes[terms.attribute].name)
     return joined(" · ", names if ability.check == check.key else [check.name, *names])
@@ -147,12 +152,15 @@ def _guard(terms: Terms) -> Text:
 def _rolled(result: Rolled) -> Lines:
     roll = result.roll
     lines = roll_lines(roll, roll_title(roll.number)) + effect_lines(result.effects)
-    terms = roll.present.terms
+    lines += spending_lines(result.items)
+    return [*lines, [_guard(roll.present.terms)]] if raises_armour(result) else lines
+
+
+def raises_armour(result: Rolled) -> bool:
+    roll, terms = result.roll, result.roll.present.terms
     # A roll from the page has no post, so no blow can follow it.
     guards = terms.ability and terms.ability.armour and roll.origin.source is not Source.PAGE
-    if guards and terms.character_id and takes_effect(roll.present):
-        lines.append([_guard(terms)])
-    return lines
+    return bool(guards and terms.character_id) and takes_effect(roll.present) and not result.beaten
 
 
 def _before(old: Version, new: Version) -> Text:
@@ -185,6 +193,7 @@ def _amended(result: RollAmended) -> Lines:
         lines.append([Text("Ce jet a été annulé.", "This roll was voided.")])
     if version.reason:
         lines.append([labelled(Text("Motif", "Reason"), version.reason)])
+    lines += spending_lines(result.items) + contest_lines(result.contests)
     return lines + effect_lines(result.effects)
 
 

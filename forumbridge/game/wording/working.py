@@ -34,7 +34,11 @@ def _parts(expression: Expression, terms: Terms) -> list[Text]:
         value = names.get(name, 0)
         pull = expression.value(names, rolled) - expression.value(names | {name: 0}, rolled)
         leads = name == expression.names[0] and (name == "rank" or not expression.dice)
-        if value or (leads and name == "rank"):
+        if name == "mod" and terms.states:
+            shares = (("mod", terms.modifier), *terms.states)
+            way = -1 if pull * value < 0 else 1
+            parts += [joined(" ", [label, signed(way * n)]) for label, n in shares if n]
+        elif value or (leads and name == "rank"):
             figure = value if leads else signed(-value if pull * value < 0 else value)
             parts.append(joined(" ", [_label(name, terms), figure]))
     return parts

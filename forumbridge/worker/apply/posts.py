@@ -98,9 +98,15 @@ def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
             return _set_aside(campaign, post, wording.ANSWERED_OTHERWISE, tags)
     if not post.approved and (reason := _reason_to_wait(campaign, post, tags)):
         return _set_aside(campaign, post, reason, tags)
+    return _run(campaign, post, tags)
+
+
+def _run(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
     resolution = _resolve(campaign, post, tags)
     if resolution.refused:
         return _refuse(campaign, post, tags, resolution.message)
+    if resolution.is_prose:
+        return replace(post, state=PostState.SETTLED, refused_tags=())
     if any(map(is_a_result, forgotten_references(campaign.db, post.id))):
         heading = _one_line(campaign, wording.REPLACES_THE_OLD_REPLY)
         resolution = replace(

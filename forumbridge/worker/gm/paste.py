@@ -72,7 +72,9 @@ def paste_post(campaign: Campaign, link: str, source: str, pasted_by: str) -> li
         apply_post(
             campaign, replace(post, text=text, author_id=author_id, pasted=True, approved=True)
         )
-        return standing_replies(db, post.id)
+        if not (replies := standing_replies(db, post.id)) and not post.ran_tags:
+            raise BadPaste(_NO_TAG, "source")
+        return replies
 
 
 def standing_replies(db: Database, post_id: int) -> list[Reply]:

@@ -14,6 +14,7 @@ from enum import Enum
 from functools import singledispatch
 
 from forumbridge.game.commands.results import Result
+from forumbridge.game.fight import Fight
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 from storage.characters import Character
@@ -45,7 +46,7 @@ def _figures(value: object) -> Iterator[object]:
 
 
 @_figures.register
-def _nothing(_: Character | Sheet | Origin | Rulebook | Terms) -> Iterator[object]:
+def _nothing(_: Character | Fight | Sheet | Origin | Rulebook | Terms) -> Iterator[object]:
     """What the figures came from. A roll keeps its threshold beside its dice."""
     return iter(())
 

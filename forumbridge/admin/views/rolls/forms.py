@@ -122,6 +122,7 @@ class OrderForm(AdminForm):
         rulebook, used, corrected = self.rulebook, self.rulebook.used_by_checks, self._corrected
         if corrected and corrected.purpose is not Purpose.CHECK:
             own = {Purpose.FREE: ("character_id", "name"), Purpose.CARE: ("target_id",)}
+            own[Purpose.INITIATIVE] = ("character_id",)
             return field in ("dice", "note", *own.get(corrected.purpose, ("target_id", "raw")))
         checks = rulebook.checks.values()
         wounds = rulebook.gauges and any(r.takes_weapon for c in checks for r in c.outcomes)

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import RollAmended
-from forumbridge.game.commands.rolls import effects
+from forumbridge.game.commands.rolls import effects, weapons
+from forumbridge.game.commands.rolls.contests import contests_of
 from forumbridge.game.commands.rolls.orders import terms_of
 from forumbridge.game.commands.rolls.rolling import RollOrder, cast
+from forumbridge.game.commands.things.inventory import check_holds
 from forumbridge.game.commands.writer import LedgerWriter, clean_reason
 from forumbridge.game.errors import GameError, refusal
 from rules.sheet import Tally
@@ -45,7 +47,9 @@ def _revise(writer: LedgerWriter, roll: Roll, version: Version) -> RollAmended:
     old = effects.effects_due(db, roll.key)
     roll = rolls.add_version(db, roll, version)
     new = effects.effects_due(db, roll.key)
-    return RollAmended(tuple(effects.apply_amendment(writer, roll, old, new)), roll)
+    moved = tuple(effects.apply_amendment(writer, roll, old, new))
+    contests = contests_of(roll, rolls.with_key(db, roll.key))
+    return RollAmended(moved, roll, weapons.settle(writer, roll), contests)
 
 
 def _amend(context: CommandContext, roll: Roll, version: Version, kind: CommandKind) -> RollAmended:
@@ -57,24 +61,25 @@ def _amend(context: CommandContext, roll: Roll, version: Version, kind: CommandK
 
 def _as_then(new: Terms, old: Terms) -> Terms:
     """What the correction leaves alone keeps its value of the day of the roll."""
+    new = replace(new, opposers=old.opposers, defends=old.defends)
     if new.character_id is not None and new.character_id == old.character_id:
         then = dict(old.values)
         values = tuple((name, then.get(name, value)) for name, value in new.values)
         new = replace(new, character=old.character, values=values)
-        if _reads_wound(new) and _reads_wound(old):
+        if _reads(new, "wound") and _reads(old, "wound"):
             new = replace(new, penalty=old.penalty)
+        if _reads(new, "mod") and _reads(old, "mod"):
+            new = replace(new, states=old.states)
         if new.skill == old.skill and not (new.rank_given or old.rank_given):
             new = replace(new, rank=old.rank)
-    if new.target_id == old.target_id:
-        new = replace(new, target=old.target, target_ac=old.target_ac)
     targets = {target.id: target for target in old.targets}
+    if first := targets.get(new.target_id or 0):
+        new = replace(new, target=first.name, target_ac=first.ac)
     return replace(new, more_targets=tuple(targets.get(t.id, t) for t in new.more_targets))
 
 
-def _reads_wound(terms: Terms) -> bool:
-    return terms.check is not None and "wound" in terms.check.uses(
-        terms.given_threshold is not None
-    )
+def _reads(terms: Terms, name: str) -> bool:
+    return terms.check is not None and name in terms.check.uses(terms.given_threshold is not None)
 
 
 def _check_conscious(context: CommandContext, character_id: int, as_of: int | None) -> None:
@@ -93,6 +98,17 @@ def _check_conscious(context: CommandContext, character_id: int, as_of: int | No
         ).about("character_id")
 
 
+def _check_new_terms(context: CommandContext, new: Terms, old: Terms) -> None:
+    if new.defends and new.targets:
+        raise refusal(
+            "Ce jet ne fait que s'opposer à un autre : il n'a pas de cible.",
+            "This roll only opposes another: it takes no target.",
+        ).about("target_id", fix="")
+    is_same_use = (new.character_id, new.item_key) == (old.character_id, old.item_key)
+    if new.item and new.character_id is not None and not is_same_use:
+        check_holds(context.character(new.character_id), new.item)
+
+
 def correct(
     context: CommandContext, number: int, order: RollOrder, reason: str, as_of: int | None = None
 ) -> RollAmended:
@@ -104,7 +120,9 @@ def correct(
     old = roll.present.terms
     if order.character_id is not None and order.character_id != old.character_id:
         _check_conscious(context, order.character_id, as_of)
-    terms = _as_then(terms_of(context, replace(order, secret=old.secret), old.rulebook), old)
+    order = replace(order, secret=old.secret, topic_id=roll.origin.topic_id)
+    terms = _as_then(terms_of(context, order, old.rulebook), old)
+    _check_new_terms(context, terms, old)
     # To refuse this for a secret roll would let its terms be guessed.
     if terms == old and not roll.present.hidden:
         raise refusal("Cette correction ne change rien au jet.", "This correction changes nothing.")
@@ -151,4 +169,5 @@ def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
             n=str(number),
         ).about("number")
     version = replace(_next_version(context, roll, Event.REVEALED, reason), hidden=False)
-    return RollAmended((), rolls.add_version(context.db, roll, version))
+    roll = rolls.add_version(context.db, roll, version)
+    return RollAmended((), roll, contests=contests_of(roll, rolls.with_key(context.db, roll.key)))

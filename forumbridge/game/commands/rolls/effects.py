@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from forumbridge.game.commands.replaying import replayed_shift
 from forumbridge.game.commands.results import Armour, HealthChanged
+from forumbridge.game.commands.rolls.contests import prevails
 from forumbridge.game.commands.writer import LedgerWriter
 from rules import health
 from rules.gauges import Move, Step
@@ -52,7 +53,7 @@ def takes_effect(version: Version) -> bool:
 
 
 def _counts(version: Version) -> bool:
-    return not version.void and not version.terms.secret
+    return not version.void and not version.terms.secret and not version.terms.defends
 
 
 def effects_due(db: Database, key: str) -> dict[str, Effect]:
@@ -60,7 +61,8 @@ def effects_due(db: Database, key: str) -> dict[str, Effect]:
 
     The post is gone through in order, since a skill's armour holds until the next raw blow.
     """
-    events: list[Roll | Blow] = [*rolls.with_key(db, key), *blows.with_key(db, key)]
+    made = rolls.with_key(db, key)
+    events: list[Roll | Blow] = [*made, *blows.with_key(db, key)]
     events.sort(key=lambda e: (e.number, 0) if isinstance(e, Roll) else (e.after_roll, e.id))
     guards: _Guards = {}
     due = {}
@@ -71,8 +73,14 @@ def effects_due(db: Database, key: str) -> dict[str, Effect]:
         version, terms = event.present, event.present.terms
         if _counts(version) and version.amount is not None:
             for cause, target in zip(causes_of(event), terms.targets, strict=False):
-                due[cause] = _on_target(version, version.amount, target, guards)
-        if takes_effect(version) and terms.ability and terms.ability.armour:
+                if prevails(event, made, target.id):
+                    due[cause] = _on_target(version, version.amount, target, guards)
+        if (
+            takes_effect(version)
+            and terms.ability
+            and terms.ability.armour
+            and prevails(event, made)
+        ):
             guards[terms.character_id] = terms
     return due
 

@@ -18,6 +18,7 @@ def check_values(order: RollOrder, rulebook: Rulebook) -> None:
         ("skill", rulebook.abilities),
         ("attribute", rulebook.attributes),
         ("check", rulebook.checks),
+        ("item", rulebook.items),
         ("difficulty", rulebook.difficulties),
     ):
         if (key := getattr(order, field)) is not None and key not in known:
@@ -70,9 +71,10 @@ def _check_all_is_used(order: RollOrder, check: Check | None, rulebook: Rulebook
     takes_skill = check and ability and ("rank" in check.uses() or ability.check == check.key)
     rows = check.outcomes if check else ()
     takes_weapon = any(row.takes_weapon and row.gauge in rulebook.gauges for row in rows)
-    takes_target = order.purpose is not Purpose.FREE
+    takes_target = order.purpose not in (Purpose.FREE, Purpose.INITIATIVE)
     for field, is_given, is_used, label in (
         ("skill", ability, takes_skill, Text("compétence", "skill")),
+        ("item", order.item, check, Text("objet", "item")),
         ("attribute", order.attribute, "attribute" in used, Text("attribut", "attribute")),
         ("rank", order.rank is not None, "rank" in used, Text("rang", "rank")),
         ("difficulty", order.difficulty, "difficulty" in used, Text("difficulté", "difficulty")),

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from forumbridge.game.commands.context import CommandContext
-from forumbridge.game.commands.rolls import order_checks
+from forumbridge.game.commands.rolls import order_checks, weapons
 from forumbridge.game.commands.rolls.roll_order import RollOrder
 from forumbridge.game.errors import GameError, refusal
+from forumbridge.game.fight import states_in
 from forumbridge.game.text.folding import tidy
 from forumbridge.game.text.vocabulary import label_of
 from rules.rulebook import Check, Rulebook
@@ -22,7 +23,7 @@ def order_of(terms: Terms) -> RollOrder:
     It leaves unsaid what follows from the skill, so that another skill brings its own.
     """
     usual = terms.rulebook.check_for(terms.skill).key, terms.ability and terms.ability.attribute
-    return RollOrder(
+    order = RollOrder(
         terms.skill,
         terms.character_id,
         terms.character if terms.character_id is None else "",
@@ -42,7 +43,9 @@ def order_of(terms: Terms) -> RollOrder:
         dice=terms.dice,
         damage_dice=terms.damage_dice,
         more_target_ids=tuple(target.id for target in terms.more_targets),
+        item=terms.item_key,
     )
+    return weapons.unarmed(order, terms.rulebook)
 
 
 def check_of(order: RollOrder, rulebook: Rulebook) -> Check | None:
@@ -67,6 +70,7 @@ def without_unused(order: RollOrder, rulebook: Rulebook) -> RollOrder:
 def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | None = None) -> Terms:
     """From the sheets as they are now. A correction gives the rulebook of its roll."""
     rulebook = rulebook or context.rulebook
+    order = weapons.armed(order, rulebook)
     order_checks.check_values(order, rulebook)
     check = check_of(order, rulebook)
     order_checks.check_fit(order, check, rulebook)
@@ -102,8 +106,18 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
         given_threshold=order.threshold,
         damage_dice=order.damage_dice,
         more_targets=tuple(others),
+        item_key=order.item,
+        states=_states(context, order) if "mod" in used else (),
     )
     return replace(terms, values=_values(context, terms, roller, used))
+
+
+def _states(context: CommandContext, order: RollOrder) -> tuple[tuple[str, int], ...]:
+    topic_id = context.origin.topic_id if order.topic_id is None else order.topic_id
+    if topic_id is None or order.character_id is None:
+        return ()
+    states = states_in(context.db, topic_id, order.character_id)
+    return tuple((state.name, state.modifier) for state in states if state.modifier)
 
 
 def _rank(order: RollOrder, roller: Character | None) -> int:

@@ -31,6 +31,8 @@ class RollOrder:
     dice: str = ""  # for any purpose but a check
     damage_dice: str = ""  # in the place of ``damage``
     more_target_ids: tuple[int, ...] = ()
+    item: str | None = None
+    topic_id: int | None = None  # whose named states count; by default, where it is made
 
     @property
     def has_damage(self) -> bool:

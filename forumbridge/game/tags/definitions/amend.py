@@ -1,5 +1,6 @@
 """``corriger`` and ``annuler``: second thoughts on an earlier roll."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,8 +10,9 @@ from forumbridge.game.commands.rolls.orders import order_of, without_unused
 from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.tags import who
-from forumbridge.game.tags.definitions.roll import as_typed
-from forumbridge.game.tags.definitions.roll_fields import RANK, THRESHOLD, roll_fields
+from forumbridge.game.tags.definitions import roll_sides
+from forumbridge.game.tags.definitions.roll import aimed, as_typed, given_in
+from forumbridge.game.tags.definitions.roll_fields import RANK, TARGET, THRESHOLD, roll_fields
 from forumbridge.game.tags.grammar.field import Field
 from forumbridge.game.tags.grammar.fields import NOTE, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
@@ -28,6 +30,7 @@ ROLL_NUMBER = Field(
     r"(?:(?:le )?jet |roll )?(?:n ?[°o]\.? ?|# ?)?[0-9]+(?: [0-9]{3}(?![0-9]))*",
     number_in,
 )
+_LIST_OF_TARGETS = re.compile(rf"\b(?:{TARGET.prefix})\b[^|]*(?:,|&| et | and )")
 
 
 def _earlier_roll(post: RunningPost, reading: Reading) -> Roll:
@@ -54,10 +57,16 @@ def _rulebook_of_roll(post: RunningPost, reading: Reading) -> Rulebook | None:
 
 def _corrected(post: RunningPost, reading: Reading, terms: Terms) -> RollOrder:
     """What the roll had and can no longer use is dropped. What the tag gives never is."""
-    order, given = _with_roller(post, reading, order_of(terms)), reading.given
+    order, given = order_of(terms), given_in(reading, terms.rulebook)
+    # After the target of an area, a name is one more target, and not who rolls.
+    lists_targets = bool(terms.more_targets and _LIST_OF_TARGETS.search(reading.typed.folded))
+    if not lists_targets:
+        order = _with_roller(post, reading, order)
     if order.skill in terms.rulebook.attributes and "attribute" in given:
         order = replace(order, skill=None)
-    kept = without_unused(as_typed(post, reading, order), terms.rulebook)
+    order = as_typed(post, reading, order, terms.rulebook)
+    order = aimed(order, roll_sides.targets(post, reading, names_too=lists_targets))
+    kept = without_unused(order, terms.rulebook)
     typed = {
         name: given[name] for name in ("rank", "difficulty", "bonus", "modifier") if name in given
     }

@@ -1,29 +1,36 @@
-"""``pnj``: NPCs with their figures, for one topic."""
+"""``pnj`` and ``renforts``: NPCs with their figures, for one topic."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from forumbridge.game.commands.results import Result
 from forumbridge.game.commands.sheets import npcs
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_NPCS
+from forumbridge.game.names.counts import singular
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definitions.roll_examples import sample_ability, short_name
 from forumbridge.game.tags.definitions.roll_fields import roll_fields
-from forumbridge.game.tags.grammar.field import Field, any_of, chooser
+from forumbridge.game.tags.grammar.field import Field, Named, any_of, chooser
 from forumbridge.game.tags.grammar.fields import DIGITS, WHO, number_after, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.name_clashes import check_npc_name
 from forumbridge.game.tags.running_post import RunningPost
-from forumbridge.game.tags.tag import TagDefinition, example
-from forumbridge.game.text.folding import fold
-from forumbridge.game.text.phrases import joined
+from forumbridge.game.tags.tag import Example, TagDefinition, example
+from forumbridge.game.text.folding import fold, key_of
+from forumbridge.game.text.phrases import joined, quoted
 from forumbridge.game.text.vocabulary import name_of, spellings_of
 from forumbridge.language import Text
-from rules.rulebook import Rulebook
+from rules.rulebook import NpcTemplate, Rulebook
 from rules.sheet import Stat, Tally, stat_named
+from storage import characters
+from storage.names import Usage
 
 _NO_NUMBER_NEXT = r"\b(?! ?[:=]? ?[0-9])"
+_COUNT_FIRST = re.compile(r"([0-9]{1,9}) (?:[x×] )?(\D.*)")
+_MOST_LISTED = 20
 
 
 def _figure(stat: Stat, rulebook: Rulebook, *usual: str) -> Field[int]:
@@ -69,29 +76,123 @@ def _stats(reading: Reading, rulebook: Rulebook) -> dict[Stat, int]:
     return stats
 
 
-def _declare(post: RunningPost, reading: Reading) -> list[Result]:
-    results: list[Result] = []
-    for named in reading.names():
+def _template(name: str, rulebook: Rulebook) -> NpcTemplate | None:
+    found = {key_of(word): each for each in rulebook.npcs.values() for word in each.spellings}
+    return found.get(key_of(name)) or found.get(key_of(singular(name)))
+
+
+def _counted(post: RunningPost, reading: Reading) -> Iterator[Named]:
+    """With ``3 Gardes`` read as ``Garde x3``."""
+    names = list(reading.names())
+    while names:
+        named = names.pop(0)
+        if named.spelling.isdecimal() and names:
+            named = replace(names[0], spelling=f"{named.spelling} {names.pop(0).spelling}")
+        if named.count is None and (found := _COUNT_FIRST.fullmatch(named.spelling)):
+            count, name = int(found[1]), found[2]
+            if count > 1 and not _is_so_called(post, name):
+                name = singular(name)
+            named = Named(name, post.roster.find(name), count)
         who.check_count(named)
-        if post.npcs_declared + (named.count or 1) > MAX_NPCS:
+        post.npcs_declared += named.count or 1
+        if post.npcs_declared > MAX_NPCS:
             raise refusal(
                 "Un message déclare {most} PNJ au plus.",
                 "A post declares {most} NPCs at most.",
                 most=MAX_NPCS,
             )
-        members = npcs.numbered(named.spelling, named.count)
-        check_npc_name(post.context.db, reading.fields_of_all_tags, named.spelling, members)
-        results.append(
-            npcs.declare(
-                post.context,
-                post.topic_id,
-                named.spelling,
-                named.count,
-                _stats(reading, post.rulebook),
-            )
+        yield named
+
+
+def _is_so_called(post: RunningPost, name: str) -> bool:
+    """Whether the rulebook has this very name, whose last s is then no plural."""
+    template = _template(name, post.rulebook)
+    return template is not None and key_of(name) in map(key_of, template.spellings)
+
+
+def _figures(post: RunningPost, reading: Reading, name: str) -> dict[Stat, int]:
+    """The rulebook's for this name, under those of the tag."""
+    rulebook, template = post.rulebook, _template(name, post.rulebook)
+    stats = (npcs.figures_of(template) if template else {}) | _stats(reading, rulebook)
+    if rulebook.hp and template is None and Tally.HP not in stats:
+        known = [each.name for each in rulebook.npcs.values()]
+        raise refusal(
+            "{name} n'est pas un PNJ des règles : donnez ses {hp}, ou choisissez parmi {known}."
+            if known
+            else "{name} n'est pas en scène dans ce sujet : donnez ses {hp}.",
+            "{name} is no NPC of the rulebook: give its {hp}, or choose from {known}."
+            if known
+            else "{name} is not on the scene in this topic: give its {hp}.",
+            name=quoted(name),
+            hp=rulebook.hp.name,
+            known=joined(", ", known[:_MOST_LISTED]),
         )
-        post.npcs_declared += named.count or 1
+    return stats
+
+
+def _declare(post: RunningPost, reading: Reading) -> list[Result]:
+    results: list[Result] = []
+    for named in _counted(post, reading):
+        name, count = named.spelling, named.count
+        check_npc_name(
+            post.context.db, reading.fields_of_all_tags, name, npcs.numbered(name, count)
+        )
+        stats = _figures(post, reading, name)
+        results.append(npcs.declare(post.context, post.topic_id, name, count, stats))
     return results
+
+
+def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
+    context, results = post.context, list[Result]()
+    for named in _counted(post, reading):
+        found = characters.several(context.db, named.bearers.ids if named.bearers else ())
+        model = next((each for each in reversed(found) if each.topic_id is not None), None)
+        batch = (model.batch or model.name) if model else named.spelling
+        present = npcs.namesakes(context, post.topic_id, [batch])
+        members = npcs.next_names(batch, present, named.count or 1)
+        check_npc_name(context.db, reading.fields_of_all_tags, batch, members)
+        for taken in npcs.namesakes(context, post.topic_id, members):
+            raise refusal(
+                "{name} est déjà en scène, hors de ce groupe. Déclarez ces renforts avec « pnj », "
+                "sous un autre nom.",
+                "{name} is on the scene already, outside this batch. Declare these with “npc”, "
+                "under another name.",
+                name=taken.name,
+            )
+        if model:
+            stats = npcs.figures_declared(context, model) | _stats(reading, post.rulebook)
+        else:
+            stats = _figures(post, reading, batch)
+        results.append(npcs.reinforce(context, post.topic_id, batch, present, members, stats))
+    return results
+
+
+def _calls_for_npcs(rulebook: Rulebook, reading: Reading) -> bool:
+    """Any words would read as a new name, so ``[Renforts en approche]`` needs telling apart."""
+    names = reading.names()
+    if reading.fields_given - {WHO.name} or any(named.count for named in names):
+        return bool(names)
+    is_keyword_plain = reading.typed.text[:1].islower()
+    for named in names:
+        counted = _COUNT_FIRST.fullmatch(named.spelling)
+        name = counted[2] if counted else named.spelling
+        is_npc = named.bearers and named.bearers.usage in (Usage.BATCH, Usage.TOPIC_NPC)
+        if is_npc or _template(name, rulebook):
+            return not reading.faults or is_keyword_plain
+        if name[:1].isupper() and (counted or is_keyword_plain):
+            return True
+    return False
+
+
+def _from_the_rulebook(rulebook: Rulebook) -> Iterator[Example]:
+    for template in list(rulebook.npcs.values())[:1]:
+        yield example(
+            "Ses valeurs viennent des règles, et restent hors du message",
+            "Its figures come from the rulebook, and stay out of the post",
+            "[pnj {name} x3]",
+            "[npc {name} x3]",
+            name=template.name,
+        )
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
@@ -100,6 +201,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     figures = [*(joined(" ", [f.label, 20]) for f in hp), *(joined(" ", [f.label, 2]) for f in ac)]
     if ability := sample_ability(rulebook, "ranged_weapons"):
         figures.append(joined(" ", [short_name(ability), ability.max // 2 + 1]))
+    optional = (*ac, _rank_field(rulebook))
     yield TagDefinition(
         keyword=Text("pnj", "npc"),
         title=Text("PNJ d'un sujet", "NPCs of a topic"),
@@ -111,9 +213,28 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
                 "[npc {x}]",
                 x=joined(" | ", ["Trooper x5", *figures]),
             ),
+            *_from_the_rulebook(rulebook),
         ),
-        required=(WHO, *hp),
-        optional=(*ac, _rank_field(rulebook)),
+        required=(WHO,) if rulebook.npcs else (WHO, *hp),
+        optional=(*hp, *optional) if rulebook.npcs else optional,
         effect=_declare,
+        new_names_with=WHO,
+    )
+    yield TagDefinition(
+        keyword=Text("renforts", "reinforce"),
+        other_keywords=("reinforcements",),
+        title=Text("Renforts", "Reinforcements"),
+        examples=(
+            example(
+                "Deux de plus, comme ceux qui sont en scène",
+                "Two more, like those who are on the scene",
+                "[renforts Trooper x2]",
+                "[reinforce Trooper x2]",
+            ),
+        ),
+        required=(WHO,),
+        optional=(*hp, *optional),
+        effect=_reinforce,
+        is_meant=partial(_calls_for_npcs, rulebook),
         new_names_with=WHO,
     )

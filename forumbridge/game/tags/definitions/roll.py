@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from forumbridge.game.commands.results import Result, RollSkipped
-from forumbridge.game.commands.rolls import rolling
+from forumbridge.game.commands.rolls import rolling, weapons
 from forumbridge.game.commands.rolls.orders import check_of
 from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.tags import who
 from forumbridge.game.tags.authors import Role
+from forumbridge.game.tags.definitions import roll_sides
 from forumbridge.game.tags.definitions.roll_examples import dice_examples, roll_examples
 from forumbridge.game.tags.definitions.roll_fields import (
     RANK,
     SECRET,
-    TARGET,
     THRESHOLD,
     roll_fields,
 )
@@ -24,18 +26,55 @@ from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import NARRATORS, OWNERS_TOO, TagDefinition
+from forumbridge.game.text.phrases import signed
 from forumbridge.language import Text
 from rules.rulebook import HP, Rulebook
 from storage import characters
 from storage.roll_terms import Purpose
 
-_AS_GIVEN = ("skill", "check", "attribute", "difficulty", "bonus", "modifier", "rank", "threshold")
-_OPEN_TO_PLAYERS = {"character_id", "skill", "attribute", "check", "dice", "target_id", "note"}
+_AS_GIVEN = (
+    "skill",
+    "check",
+    "attribute",
+    "difficulty",
+    "bonus",
+    "modifier",
+    "rank",
+    "threshold",
+    "item",
+)
+_OPEN_TO_PLAYERS = {
+    "character_id",
+    "skill",
+    "attribute",
+    "check",
+    "dice",
+    "item",
+    "target_id",
+    "note",
+}
 
 
-def _with_fields(reading: Reading, order: RollOrder) -> RollOrder:
-    """``order``, with each field that the tag gives, names apart."""
+def given_in(reading: Reading, rulebook: Rulebook) -> dict[str, Any]:
+    """The tag's fields, with a bare minus in its ``mod`` and with its item's skill."""
     given = reading.given
+    if malus := given.get("malus"):
+        level = rulebook.difficulties.get(given.get("difficulty", ""))
+        if level and level.value == malus:
+            raise refusal(
+                "« {name} » vaut déjà {n}. Retirez ce nombre, ou ajoutez-le par « mod {n} ».",
+                "“{name}” is worth {n} already. Take this number out, or add it as “mod {n}”.",
+                name=level.name,
+                n=signed(malus),
+            ).about("malus", fix="")
+        given["modifier"] = given.get("modifier", 0) + malus
+    item = rulebook.items.get(given.get("item", ""))
+    return {"skill": item.skill, **given} if item and item.skill else given
+
+
+def _with_fields(reading: Reading, order: RollOrder, rulebook: Rulebook) -> RollOrder:
+    """``order``, with each field that the tag gives, names apart."""
+    given = given_in(reading, rulebook)
     if "attribute" in given and not ("skill" in given or order.skill):
         given["skill"] = given.pop("attribute")
     order = replace(order, **{name: given[name] for name in _AS_GIVEN if name in given})
@@ -61,13 +100,16 @@ def _are_damage(reading: Reading, order: RollOrder) -> bool:
     return order.purpose is Purpose.CHECK and bool(has_more)
 
 
-def as_typed(post: RunningPost, reading: Reading, order: RollOrder) -> RollOrder:
+def as_typed(
+    post: RunningPost, reading: Reading, order: RollOrder, rulebook: Rulebook | None = None
+) -> RollOrder:
     """``order``, with all that the tag gives but who rolls."""
-    order = _with_fields(reading, order)
-    if targets := reading.names(TARGET):
-        target_id = who.only_one(post, targets, anyone=True)
-        order = replace(order, target_id=target_id, more_target_ids=())
-    return order
+    order = _with_fields(reading, order, rulebook or post.rulebook)
+    return aimed(order, roll_sides.targets(post, reading))
+
+
+def aimed(order: RollOrder, ids: list[int]) -> RollOrder:
+    return replace(order, target_id=ids[0], more_target_ids=tuple(ids[1:])) if ids else order
 
 
 def _is_for_players(rulebook: Rulebook, reading: Reading) -> bool:
@@ -76,7 +118,7 @@ def _is_for_players(rulebook: Rulebook, reading: Reading) -> bool:
     if "dice" in reading.fields_given:
         is_free = reading.fields_given <= {"character_id", "dice", "note"}
         return is_free and rulebook.anyone_rolls_free_dice
-    order = _with_fields(reading, RollOrder())
+    order = _with_fields(reading, RollOrder(), rulebook)
     check = check_of(order, rulebook)
     return check is not None and check.owner_may_roll and order.attribute is None
 
@@ -121,20 +163,34 @@ def make(post: RunningPost, order: RollOrder, place: int) -> Result:
 
 
 def _roll(post: RunningPost, reading: Reading) -> list[Result]:
-    shared = RollOrder(note=reading.note, secret=bool(reading.get(SECRET)))
+    shared = RollOrder(note=reading.note, secret=bool(reading.get(SECRET)), topic_id=post.topic_id)
     orders = _orders(post, reading.names(), as_typed(post, reading, shared))
     who.check_once_each(post, [o.character_id for o in orders if o.character_id is not None])
     batches = [n for n in reading.names() if who.is_batch(n) and n.count is None]
     still_up, wiped_out = who.without_fallen(post, batches)
     fallen = set(who.everyone(post, batches)) - set(still_up)
     results: list[Result] = [*wiped_out]
-    for order, place in zip(orders, post.take_places(len(orders)), strict=True):
-        if order.character_id in fallen:
-            # A wrong tag is wrong whoever is still standing.
-            rolling.checked_terms(post.context, order)
-        else:
-            results.append(make(post, order, place))
+    for order in orders:
+        made = _attempt(post, order, roll_sides.defences(post, reading, order))
+        results += [] if order.character_id in fallen else made
     return results
+
+
+def _attempt(post: RunningPost, order: RollOrder, defences: list[RollOrder]) -> list[Result]:
+    """A wrong tag is wrong whoever is still standing, so every side is checked first."""
+    context = post.context
+    place, *places = post.take_places(1 + len(defences))
+    terms, *others = (rolling.checked_terms(context, each) for each in (order, *defences))
+    if post.draft or rolling.is_unconscious(context, order.character_id):
+        if item := weapons.consumed_by(terms):
+            post.unspent += ((order.character_id or 0, item),)
+        sides = (order, *defences) if post.draft else (order,)
+        return [make(post, each, place) for each in sides]
+    if defences:
+        return rolling.oppose(
+            context, terms, post.key, place, dict(zip(places, others, strict=True))
+        )
+    return [rolling.roll(context, terms, post.key, place)]
 
 
 def _is_about_dice(reading: Reading) -> bool:
@@ -148,7 +204,7 @@ def _is_about_dice(reading: Reading) -> bool:
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     fields = roll_fields(rulebook)
     needs_skill = "rank" in rulebook.first_check.uses()
-    others = (*fields.circumstances, SECRET, NOTE)
+    others = (*fields.circumstances, fields.opposing, SECRET, NOTE)
     roll = TagDefinition(
         keyword=Text("jet", "roll"),
         other_keywords=("check",),
@@ -160,6 +216,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         roles=OWNERS_TOO if rulebook.players_roll else NARRATORS,
         new_names_with=(RANK, THRESHOLD),
         is_for_players=_is_for_players,
+        regroup=partial(roll_sides.regrouped, rulebook),
     )
     yield roll
     yield replace(

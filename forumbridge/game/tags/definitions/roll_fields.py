@@ -7,10 +7,19 @@ from functools import lru_cache, partial
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.tags.grammar.dice import DICE, check_no_loose_sign, dice_in
-from forumbridge.game.tags.grammar.field import NOTHING, AnyField, Field, NameField, choice, flag
-from forumbridge.game.tags.grammar.fields import NUMBER, RAW, number_after, number_in
+from forumbridge.game.tags.grammar.field import (
+    NOTHING,
+    AnyField,
+    Field,
+    NameField,
+    any_of,
+    choice,
+    chooser,
+    flag,
+)
+from forumbridge.game.tags.grammar.fields import DIGITS, NUMBER, RAW, number_after, number_in
 from forumbridge.game.text.folding import fold
-from forumbridge.game.text.phrases import as_text, phrase
+from forumbridge.game.text.phrases import as_text, phrase, signed
 from forumbridge.game.text.vocabulary import bonus_label, firm_spellings
 from forumbridge.language import Text
 from rules.rulebook import Rulebook, Thing
@@ -19,6 +28,7 @@ _HARM = r"(?:degats?|damages?)"
 _RAW = r"(?:bruts?|raw)"
 _NO_NUMBER_NEXT = rf"\b(?!(?: {_RAW})? ?[:=]? ?[+-]? ?[0-9])"
 _BEFORE_DAMAGE = rf"(?:{_HARM}(?: {_RAW})?|{_RAW}(?: {_HARM})?) ?[:=]? ?"
+_STATED = rf" ?\( ?{NUMBER} ?\)"
 
 MODIFIER = Field(
     "modifier", Text("mod", "mod"), number_after("modificateur", "modifier", "mod"), number_in
@@ -31,7 +41,11 @@ THRESHOLD = Field(
     number_in,
     second_pattern=number_after("seuil", "threshold"),
 )
-TARGET = NameField("target_id", Text("sur", "on"), "sur|contre|on", ("sur", "contre", "on"))
+MALUS = Field("malus", MODIFIER.label, NOTHING, number_in, second_pattern=rf"- ?{DIGITS}")
+AGAINST = r"contre|against|versus|vs\b\.?"
+TARGET = NameField(
+    "target_id", Text("sur", "on"), f"sur|on|{AGAINST}", ("sur", "contre", "on", "against")
+)
 SECRET = flag("secret", "secret")
 
 
@@ -44,6 +58,8 @@ class RollFields:
     dice: Field[str]
     free_dice: Field[str]  # where no bonus can follow them
     circumstances: tuple[AnyField, ...]
+    item: Field[str]
+    opposing: Field[str]  # the skill of the other side
 
 
 def things_field(
@@ -67,21 +83,66 @@ def roll_fields(rulebook: Rulebook) -> RollFields:
     dice = Field(
         "dice", Text("dés", "dice"), NOTHING, partial(_dice, rulebook), second_pattern=DICE
     )
-    circumstances: list[AnyField] = [_bonus_field(rulebook), MODIFIER, RANK, THRESHOLD, TARGET]
+    circumstances: list[AnyField] = [
+        _bonus_field(rulebook),
+        MODIFIER,
+        MALUS,
+        RANK,
+        THRESHOLD,
+        TARGET,
+    ]
     if rulebook.difficulties:
-        label = Text("difficulté", "difficulty")
-        circumstances.insert(0, things_field("difficulty", label, rulebook.difficulties))
+        circumstances.insert(0, _difficulty_field(rulebook))
     if "attribute" in rulebook.used_by_checks or any(a.check for a in rulebook.attributes.values()):
         label = Text("attribut", "attribute")
         circumstances.append(things_field("attribute", label, rulebook.attributes))
     if rulebook.gauges:
         circumstances += [_damage_field(rulebook), *([RAW] if rulebook.armour else [])]
+    items = {key: item.spellings for key, item in rulebook.items.items()}
+    item = choice("item", Text("objet", "item"), {}, second_options=items)
+    circumstances += [item] if items else []
     return RollFields(
-        skill=replace(skill, unless=("check", "attribute", "threshold", "dice")),
+        skill=replace(skill, unless=("check", "attribute", "threshold", "dice", "item")),
         check=choice("check", Text("jet", "check"), {}, second_options=checks),
         dice=dice,
         free_dice=replace(dice, meaning=partial(dice_in, rulebook=rulebook)),
         circumstances=tuple(circumstances),
+        item=item,
+        opposing=_opposing_field(rulebook),
+    )
+
+
+def _difficulty_field(rulebook: Rulebook) -> Field[str]:
+    """It may be followed by its own value in parentheses, as a rulebook prints it."""
+    levels = rulebook.difficulties
+    field = things_field("difficulty", Text("difficulté", "difficulty"), levels)
+
+    def meaning(typed: str) -> str:
+        level, stated = levels[field.meaning(typed)], re.search(_STATED + "$", fold(typed))
+        if stated is None or number_in(stated[0]) == level.value:
+            return level.key
+        text = phrase(
+            "La difficulté « {name} » vaut {value}. Tout autre modificateur s'écrit avec « mod ».",
+            "The difficulty “{name}” is worth {value}. Any other modifier is written with “mod”.",
+            name=level.name,
+            value=signed(level.value),
+        )
+        raise GameError(text)
+
+    pattern = f"(?:{field.pattern}|{field.second_pattern}){_STATED}|{field.second_pattern}"
+    return replace(field, meaning=meaning, second_pattern=pattern)
+
+
+def _opposing_field(rulebook: Rulebook) -> Field[str]:
+    """Such as ``contre esquive``, or the end of ``against Drax's Vigilance``."""
+    rollable = {key: each.spellings for key, each in rulebook.abilities.items() if each.check}
+    opening, choose = rf"(?:(?:{AGAINST}) ?:? ?(?:l[ea] |l'|s[ao]n? )?|'s )", chooser(rollable)
+    return Field(
+        "opposing",
+        Text("contre", "against"),
+        NOTHING,
+        lambda typed: choose(re.sub(f"^{opening}", "", fold(typed))),
+        second_pattern=opening + any_of(word for words in rollable.values() for word in words),
     )
 
 
@@ -115,7 +176,8 @@ def _bonus_field(rulebook: Rulebook) -> Field[int]:
     names = bonus.spellings if bonus else ()
     after = "|".join(re.escape(fold(name)) for name in dict.fromkeys(names)) or NOTHING
     before = number_after(label.fr, label.en, "bonus", *names)
-    return Field("bonus", label, rf"{before}|{NUMBER}(?: ?(?:{after}){_NO_NUMBER_NEXT})?", meaning)
+    named = rf"{before}|{NUMBER} ?(?:{after}){_NO_NUMBER_NEXT}"
+    return Field("bonus", label, rf"{named}|(?:\+ ?)?{DIGITS}", meaning)
 
 
 def _damage_field(rulebook: Rulebook) -> Field[tuple[int | str, bool]]:

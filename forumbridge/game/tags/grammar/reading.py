@@ -1,7 +1,7 @@
 """A tag read into the values of its fields, or into what is wrong with it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
@@ -26,6 +26,7 @@ from storage import characters, rulebooks
 from storage.names import Usage
 
 T = TypeVar("T")
+Regroup = Callable[[str, Sequence[Piece]], list[Piece]]
 # Enough to mend a tag, and a bound on the search for near misses.
 _MOST_FAULTS = 4
 _STRAY_PUNCTUATION = re.compile(r"[-–—/\\.·>()]+")
@@ -59,6 +60,7 @@ class Reading:
         language: Language,
         fields_of_all_tags: Sequence[AnyField] = (),
         is_trial: bool = False,
+        regroup: Regroup | None = None,
     ) -> None:
         self.typed = scanner.typed
         self.fields_of_all_tags = fields_of_all_tags
@@ -67,7 +69,8 @@ class Reading:
         self._language = language
         self._values: dict[AnyField, list[object]] = {}
         self._pieces: dict[AnyField, list[Piece]] = {}
-        self.pieces = pieces = list(scanner.pieces(start))
+        pieces = list(scanner.pieces(start))
+        self.pieces = pieces = regroup(self.typed.folded, pieces) if regroup else pieces
         present = {piece.field for piece in pieces}
         names = {field.name for field in present if field}
         self._missing = [
@@ -192,7 +195,8 @@ class Reading:
         return "|" in between or nearest(self._text(piece), self._words(), 0.75) is not None
 
     def _check_single(self, field: AnyField, piece: Piece, previous: Piece | None) -> None:
-        in_a_list = field is WHO and previous is not None and previous.field in (WHO, None)
+        is_listed = isinstance(field, NameField) and not field.prefix
+        in_a_list = is_listed and previous is not None and previous.field in (field, None)
         if field not in self._pieces or in_a_list or (isinstance(field, Field) and field.repeats):
             return
         text = phrase(
