@@ -29,7 +29,7 @@ def test_the_highest_goes_first_a_tie_keeps_the_typed_order_and_a_batch_rolls_on
     ]
     assert reply.endswith(
         "Combat · Tour 1\n15 · Garde 1, 2 : indemne\n12 · Mira : 40/40 PV\n"
-        "12 · Kaël Dorn : 35/35 PV\n– · Oro : 0/30 PV, hors de combat"
+        "12 · Kaël Dorn : 35/35 PV\n– · Oro : 0/30 PV, inconscient"
     )
 
 

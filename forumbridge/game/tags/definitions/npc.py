@@ -226,10 +226,11 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         title=Text("Renforts", "Reinforcements"),
         examples=(
             example(
-                "Deux de plus, comme ceux qui sont en scène",
-                "Two more, like those who are on the scene",
-                "[renforts Trooper x2]",
-                "[reinforce Trooper x2]",
+                "Deux de plus ; ce que la balise ne dit pas vient de ceux qui sont en scène",
+                "Two more; what the tag leaves out comes from those on the scene",
+                "[renforts {x}]",
+                "[reinforce {x}]",
+                x=joined(" | ", ["Trooper x2", *figures[: len(hp)]]),
             ),
         ),
         required=(WHO,),
