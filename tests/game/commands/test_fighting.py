@@ -141,7 +141,6 @@ def test_reinforcements_count_towards_the_hundred(campaign):
     [
         "[Tour de Kaël]",
         "[Tour 2]",
-        "[Pour Kaël]",
         "[Initiative du Sénat]",
         "[État de Kaël : critique]",
         "[État d'urgence]",

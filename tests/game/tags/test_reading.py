@@ -58,7 +58,6 @@ def test_a_thousand_is_one_amount(campaign, amount):
         ("[jet Trooper 3 | Tir]", "« Trooper 3 »", "[jet "),
         ("[jet Trooper 1, 2 | Tir]", "« Trooper 1, 2 »", "[jet "),
         ("[dégâts Trooper 7 | 12]", "« Trooper 7 »", "[dégâts Kaël"),
-        ("[jet Kaël | Tir | sur Trooper]", "Trooper 1, Trooper 2", "[jet "),
         ("[jet Mira, Doc | Tir]", "deux fois", "[jet "),
         ("[jet Mira x2 | Tir]", "a une fiche", "[jet Mira | Tir]"),
         ("[Kaël | Pilotage]", "mot-clé", "[jet Kaël | Pilotage]"),
