@@ -199,6 +199,8 @@ def test_the_cheat_sheet_and_the_demo_of_a_preset_run(name, language):
     examples = [example for section in cheat_sheet(rulebook) for example in section.examples]
     for example in examples + [each.example for each in difficulty_examples(rulebook)]:
         with dry_run(campaign.db):
+            if campaign.table.rulebook.initiative:
+                campaign.play("[initiative Mira]")
             campaign.play(example.tag.say(language))
 
 
