@@ -13,7 +13,7 @@ from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from rules.house import HouseRules
-from storage import characters, ledger, rolls
+from storage import characters, ledger, presentations, rolls
 from storage.database import memory_database as memory_database
 from storage.database import transaction
 
@@ -53,6 +53,10 @@ class Campaign:
 
     def load(self, csv):
         return import_sheets(self.table, csv.encode() if isinstance(csv, str) else csv, "MJ")
+
+    def present(self, text="Tyra Voss\nDex : 2\nPilotage ... 8/18\nÂge : 24 ans"):
+        """The topic's first post."""
+        presentations.save(self.db, presentations.Presentation(TOPIC, "Nyx", 12, text))
 
     def post(self, text, *faces, author=GM, topic=TOPIC, post_id=None, **options):
         self.faces = faces

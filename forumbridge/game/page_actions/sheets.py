@@ -11,6 +11,7 @@ from forumbridge.game.errors import refusal
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import names_of
 from forumbridge.game.page_actions.notices import Notice, acting_as, notice, unchanged_since
+from forumbridge.game.presentations.approving import Approved, approve
 from forumbridge.game.tags.catalogue import catalogue_of
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.text.phrases import quoted
@@ -42,6 +43,16 @@ def _well_named(context: CommandContext, character: Character) -> Character:
 def create_sheet(game: Game, by: str, edit: SheetEdit) -> Character:
     with acting_as(game, by) as context:
         return _well_named(context, editing.create(context, edit))
+
+
+def approve_presentation(
+    game: Game, by: str, name: str, text: str, owner_id: int | None = None
+) -> Approved:
+    """As ``valider`` does. ``text`` has no BBCode or HTML left."""
+    with acting_as(game, by) as context:
+        approved = approve(context, name, text, owner_id)
+        _well_named(context, approved.character)
+        return approved
 
 
 def edit_sheet(

@@ -8,6 +8,7 @@ from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
 from forumbridge.game.tags.definitions import (
     amend,
+    approve,
     fight,
     growth,
     health,
@@ -26,7 +27,7 @@ from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
 
-_FAMILIES = (roll, health, npc, fight, growth, money, amend, items, values)
+_FAMILIES = (roll, health, npc, fight, growth, money, amend, items, values, approve)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,17 @@ from itertools import groupby
 from forumbridge.game.commands.results import Result
 
 # Imported for the wording that each of them registers.
-from forumbridge.game.wording import fights, growth, health, history, money, rolls, things, values  # noqa: F401
+from forumbridge.game.wording import (  # noqa: F401
+    fights,
+    growth,
+    health,
+    history,
+    money,
+    presentations,
+    rolls,
+    things,
+    values,
+)
 from forumbridge.game.wording.compact import summary_of
 from forumbridge.game.wording.lines import Lines, lines_of, message_of
 from forumbridge.language import Language, Text

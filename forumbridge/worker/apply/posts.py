@@ -14,6 +14,7 @@ from forumbridge.game.posts.resolving import (
     tags_in,
 )
 from forumbridge.game.tags.authors import Author, Role
+from forumbridge.game.tags.definitions.approve import approves
 from forumbridge.language import Text
 from forumbridge.message import Message, line
 from forumbridge.worker.apply import pasted, wording
@@ -31,7 +32,7 @@ from forumbridge.worker.replies.queueing import drop_held_refusals, queue_reply
 from forumbridge.worker.replies.references import ReplyKind, Subject, is_a_result
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm_of_post
-from storage import alerts, inbox, outbox, progress, rulebooks
+from storage import alerts, inbox, outbox, presentations, progress, rulebooks
 from storage.alerts import AlertKind
 from storage.database import dry_run, transaction
 from storage.errors import StorageError
@@ -119,6 +120,9 @@ def _run(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPos
 def _reason_to_wait(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Text | None:
     if post.refused_tags and _may_be_posted_again(campaign, post, tags):
         return wording.MAYBE_POSTED_AGAIN
+    first = presentations.get(campaign.db, post.topic_id)
+    if first and post.id <= first.edited_by_post and approves(tags[len(post.ran_tags) :]):
+        return wording.PRESENTATION_EDITED
     if _asks_too_often(campaign, post):
         return wording.too_often(_replies_an_hour(campaign))
     paste = pasted.claim_paste(campaign, post, tags)

@@ -20,6 +20,12 @@ MAYBE_POSTED_AGAIN = Text(
     "This refused post was edited, but a later post in the topic has tags. Run it only if you "
     "have not posted it again.",
 )
+PRESENTATION_EDITED = Text(
+    "La présentation a été modifiée, peut-être après votre message. Relisez-la, puis lancez le "
+    "message : la fiche sera faite d'après sa nouvelle version.",
+    "The presentation was edited, perhaps after your post. Read it again, then run the post: the "
+    "sheet will be made from its new version.",
+)
 ANSWERED_OTHERWISE = Text(
     "Le bot a répondu à ce message avant la restauration, et sa réponse serait maintenant "
     "différente : les balises, les fiches ou les règles ne sont plus les mêmes. Remettez-les comme "

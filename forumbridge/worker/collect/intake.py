@@ -11,6 +11,7 @@ from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect import rewinding
 from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost
 from forumbridge.worker.collect.edits import begins_with, same_tags, without
+from forumbridge.worker.collect.first_posts import first_post, store_first_post
 from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.replies.queueing import confirm
@@ -20,6 +21,7 @@ from forumbridge.worker.status.alerting import tell_gm, tell_gm_of_post
 from storage import alerts, inbox, outbox, pastes, progress
 from storage.alerts import AlertKind
 from storage.inbox import InboxPost, PostState
+from storage.presentations import Presentation
 from storage.topics import Topic
 
 # After a long absence, older pages are past editing and are not worth three more visits each.
@@ -73,6 +75,7 @@ class PagesRead:
     _checked: dict[int, CheckedPost] = field(default_factory=dict)
     _references: dict[str, str] = field(default_factory=dict)
     _digests: dict[int, str] = field(default_factory=dict)
+    _first_post: Presentation | None = None
 
     @cached_property
     def _authors(self) -> AuthorCheck:
@@ -86,6 +89,7 @@ class PagesRead:
                 checked = self._judge(authors, shown)
                 if checked:
                     self._checked[shown.id] = checked
+        self._first_post = first_post(self.campaign, self.round, self.topic, self.pages)
 
     def store(self) -> None:
         for reference, words in self._references.items():
@@ -95,6 +99,8 @@ class PagesRead:
             if checked := self._checked.get(shown.id):
                 self._store_post(shown, checked, watch=shown.id >= watched_from)
         self._note_presence()
+        if self._first_post:
+            store_first_post(self.campaign, self.topic, self._first_post)
 
     def _is_concerned(self, post_id: int) -> bool:
         """Of the posts from before the first start, only one that another may be merged into."""

@@ -189,6 +189,7 @@ def test_the_cheat_sheet_and_the_demo_of_a_preset_run(name, language):
     campaign = Campaign(memory_database(), party=None)
     campaign.language, rulebook = language, campaign.adopt(preset_text(name))
     campaign.load(GAMES[name].party_csv)
+    campaign.present("Tyra Voss")
     campaign.play(GAMES[name].first_tag.say(language))
     ability = sample_ability(rulebook)
     campaign.play(f"[jet Brakka | {ability.name.fr if ability else 'Action'}]" * 41)

@@ -44,6 +44,7 @@ def each(heading):
 @pytest.fixture
 def scene(campaign):
     campaign.play("[jet Kaël | Pilotage]")
+    campaign.present()
     return campaign
 
 
@@ -91,6 +92,7 @@ def test_the_file_and_the_headings_of_the_manual_are_read(campaign):
 @pytest.mark.parametrize("language", Language)
 def test_an_example_of_the_cheat_sheet_runs(campaign, example, language):
     campaign.language = language
+    campaign.present()
     campaign.play("[jet Garde x42 | Tir | rang 5] [xp Kaël | 500] [prêt Kaël 3000 0% 9 jours]")
     campaign.play("[pnj Trooper x3 | pv 20] [initiative Mira]")
     campaign.play(example.tag.say(language))

@@ -3,7 +3,7 @@
 from flask import Blueprint
 from flask.typing import RouteCallable
 
-from forumbridge.admin.views.sheets import editing, files, history, money, viewing
+from forumbridge.admin.views.sheets import editing, files, history, money, presentation, viewing
 from forumbridge.config.keys import LARGEST_ID
 
 blueprint = Blueprint("sheets", __name__)
@@ -29,6 +29,7 @@ _FORMS: dict[str, RouteCallable] = {
     f"{_LOAN}/write-off": money.write_off,
     f"{_SHEET}/undo/<int(max={LARGEST_ID}):command_id>": history.undo,
     "/sheets/new": editing.new,
+    "/sheets/presentation": presentation.from_presentation,
     "/import": files.import_,
 }
 

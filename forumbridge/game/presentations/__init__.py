@@ -1,0 +1,1 @@
+"""A recruit's sheet, from the post in which they present their character."""
