@@ -40,6 +40,16 @@ def test_the_party_goes_shopping(table):
     assert mira["items"] == {"blaster": 1}
 
 
+def test_a_medpac_is_spent_on_another_and_comes_back_if_its_roll_is_voided(table):
+    adopt_rulebook(table.campaign.game(), "MJ", SHOP)
+    reply = play(table, "[objet Mira | medpac] [utiliser Mira | medpac | sur Jax]")
+    (roll,) = table.rolls()
+    assert "medpac" in reply and len(roll["faces"]) == 2
+    assert (table.sheet("Jax")["hp"], table.sheet("Mira")["items"]) == (8 + roll["total"], {})
+    play(table, "[annuler 1]")
+    assert (table.sheet("Jax")["hp"], table.sheet("Mira")["items"]) == (8, {"medpac": 1})
+
+
 def test_an_owner_may_ask_for_the_inventory_and_may_not_fill_it(table):
     table.import_sheets(f"nom,joueur,objets\nKaël Dorn,{small.PLAYER_ID},2 cordes".encode())
     table.player_posts("[objet Kaël | sabre] [inventaire Kaël] [inventaire Mira]")

@@ -16,6 +16,7 @@ from forumbridge.game.tags.definitions import (
     money,
     npc,
     roll,
+    use,
     values,
 )
 from forumbridge.game.tags.grammar.field import AnyField, NameField, any_of
@@ -27,7 +28,7 @@ from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
 
-_FAMILIES = (roll, health, npc, fight, growth, money, amend, items, values, approve)
+_FAMILIES = (roll, health, npc, fight, growth, money, amend, items, use, values, approve)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,8 @@ def what_is_rolled(terms: Terms) -> Text:
     """The skill; and the check or the attribute, where they are not the skill's own."""
     rulebook, ability, check = terms.rulebook, terms.ability, terms.check
     if check is None:
-        return joined(" ", [*filter(None, [_PURPOSES.get(terms.purpose)]), terms.dice])
+        dice = joined(" ", [*filter(None, [_PURPOSES.get(terms.purpose)]), terms.dice])
+        return joined(" · ", [terms.item.name, dice]) if terms.item else dice
     if ability is None:
         return as_text(check.name)
     names = [terms.item.name, ability.name] if terms.item else [ability.name]

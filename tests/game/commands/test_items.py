@@ -44,6 +44,8 @@ def held(campaign, name="Kaël Dorn"):
         ('[objet Kaël | corde 10 m | "trouvée"]', {"corde 10 m": 1}, 500),
         ("[objet Kaël | blaster lourd]", {"blaster lourd": 1}, 500),
         ("[item Kaël | the flak vest]", {"gilet pare-balles": 1}, 500),
+        ("[objet Mira, Dorn | 2 | cordes]", {"cordes": 2}, 500),
+        ("[objet Mira et Dorn corde]", {"corde": 1}, 500),
         ("[achat Kaël deux rations pour 30 crédits]", {"rations": 2}, 470),
         ("[buy Kaël | 2 grenades | price 30]", {"grenade": 2}, 440),
         ("[objet Kaël 3 grenades] [transfert Kaël 2 grenades à Mira]", {"grenade": 1}, 500),
@@ -70,6 +72,10 @@ def test_the_ways_to_type_an_item(shop, tags, items, credits):
         ("[vente Kaël | blaster | prix 1]", "n'a pas « blaster »"),
         ("[transfert Kaël | vers Mira | 2 sabres]", "n'a pas « sabres »"),
         ("[objet Kaël | " + "a" * 61 + "]", "trop long"),
+        ("[utiliser Mira | medpac]", "n'a pas « medpac »"),
+        ("[objet Mira | medpac] [utiliser Mira | medpac] [utiliser Mira | medpac]", "n'a pas"),
+        ("[utiliser Miraa | medpac | sur Jax]", "Vouliez-vous dire Mira"),
+        ("[objet Kaël | grenade] [utiliser Kaël | grenade | sur Jax]", "« jet »"),
         ("[pv Kaël | 3]", "Il manque le signe"),
         ("[ca Kaël -1]", "CA"),
     ],
@@ -92,6 +98,20 @@ def test_a_purchase_is_one_line_of_history_and_is_undone_whole(shop):
     undo(shop.table, "MJ", shop.last_command())
     undo(shop.table, "MJ", bought)
     assert (held(shop), held(shop, "Mira"), shop.sheet("Kaël")["credits"]) == ({}, {}, 500)
+
+
+@pytest.mark.parametrize(("item", "hp"), [("bacta", 10), ("medpac", 4)])
+def test_an_item_heals_its_holder_at_0_and_is_undone_whole(shop, item, hp):
+    shop.load("nom,sag\nOro,0")
+    shop.play(f"[objet Oro | {item}] [utiliser Oro | {item}]")
+    assert (shop.hp("Oro"), held(shop, "Oro")) == (hp, {})
+    undo(shop.table, "MJ", shop.last_command())
+    assert (shop.hp("Oro"), held(shop, "Oro")) == (0, {item: 1})
+
+
+def test_a_name_with_no_sheet_need_not_hold_what_it_uses(shop):
+    shop.play("[utiliser Infirmière | bacta | sur Jax]")
+    assert shop.hp("Jax") == 18
 
 
 def test_only_the_best_armour_held_adds_to_the_sheets(shop):

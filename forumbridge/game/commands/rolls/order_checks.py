@@ -74,7 +74,7 @@ def _check_all_is_used(order: RollOrder, check: Check | None, rulebook: Rulebook
     takes_target = order.purpose not in (Purpose.FREE, Purpose.INITIATIVE)
     for field, is_given, is_used, label in (
         ("skill", ability, takes_skill, Text("compétence", "skill")),
-        ("item", order.item, check, Text("objet", "item")),
+        ("item", order.item, check or order.purpose is Purpose.CARE, Text("objet", "item")),
         ("attribute", order.attribute, "attribute" in used, Text("attribut", "attribute")),
         ("rank", order.rank is not None, "rank" in used, Text("rang", "rank")),
         ("difficulty", order.difficulty, "difficulty" in used, Text("difficulté", "difficulty")),

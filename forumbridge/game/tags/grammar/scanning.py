@@ -99,7 +99,9 @@ class Scanner:
         folded, first = self.typed.folded, earlier[0]
         before = folded[earlier[-1].end : start].strip()
         if not before.endswith("|"):
-            goes_on_listing = read and read.field is WHO and before in (",", "et", "and", "&")
+            goes_on_listing = before in ("et", "and", "&") or (
+                before == "," and read and read.field is WHO
+            )
             if goes_on_listing or (read is None and FILLER.match(folded, start)):
                 return None
         # "[Vente de Kaël aux Hutts]" is a story's title, and "[objet Kaël corde]" a tag.
