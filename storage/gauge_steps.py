@@ -60,7 +60,10 @@ def set_undone(db: Database, command_id: int, undone: bool) -> None:
 def add(db: Database, moment: Moment, step: GaugeStep, reached: Level | None = None) -> None:
     # A roll may be corrected to hit someone who came on the scene after it.
     sql = f"SELECT min(place) FROM gauge_steps WHERE {_OF_GAUGE}"
-    place = max(moment.id, select(db, sql, [step.character_id, step.gauge])[0][0] or 0)
+    # All the targets of a roll are hit at its moment, even one that a correction adds.
+    of_roll, is_further, _ = (moment.cause or "").partition("/")
+    when = moment_of(db, of_roll) if is_further else moment
+    place = max(when.id, select(db, sql, [step.character_id, step.gauge])[0][0] or 0)
     level = reached._asdict() if reached else {}
     append(db, "gauge_steps", {"moment_id": moment.id, "place": place, **to_columns(step), **level})
 

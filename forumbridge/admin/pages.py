@@ -7,6 +7,7 @@ from flask_babel import lazy_gettext
 from forumbridge.admin.auth import login
 from forumbridge.admin.views import (
     builder,
+    fights,
     party,
     public,
     rolls,
@@ -34,6 +35,7 @@ BLUEPRINTS = (
     party.blueprint,
     sheets.blueprint,
     rolls.blueprint,
+    fights.blueprint,
     builder.blueprint,
     public.blueprint,
 )
@@ -49,7 +51,7 @@ class MenuEntry:
 MENU = (
     MenuEntry(lazy_gettext("Home"), ("overview", "paste")),
     MenuEntry(lazy_gettext("Party"), ("party", "sheets")),
-    MenuEntry(lazy_gettext("Rolls"), ("rolls",)),
+    MenuEntry(lazy_gettext("Rolls"), ("rolls", "fights")),
     MenuEntry(lazy_gettext("Tags"), ("builder",)),
     MenuEntry(lazy_gettext("Settings"), ("settings", "rulebook", "setup", "sync", "service")),
 )

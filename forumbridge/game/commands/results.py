@@ -154,6 +154,7 @@ class StateChanged(Result):
     names: tuple[str, ...]
     state: NamedState
     ended: bool = False
+    reason: str = ""
 
 
 @dataclass(frozen=True)

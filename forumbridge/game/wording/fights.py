@@ -1,6 +1,7 @@
 """A fight's steps, and the whole of it at the end of a reply."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from forumbridge.game.commands.results import (
@@ -15,9 +16,18 @@ from forumbridge.game.commands.results import (
 from forumbridge.game.fight import Fighter, NamedState
 from forumbridge.game.text.phrases import Value, as_text, counted, joined, labelled, phrase, signed
 from forumbridge.game.wording import health
-from forumbridge.game.wording.lines import Lines, lines_of, quiet, strong
+from forumbridge.game.wording.lines import Lines, lines_of, quiet, remark, strong
 from forumbridge.game.wording.rolls import raises_armour
 from forumbridge.language import Text
+from storage.fight_steps import Action, FightStep
+from storage.roll_terms import Terms
+
+_STEPS = {
+    Action.JOIN: Text("Entrée dans l'ordre", "Into the order"),
+    Action.LEAVE: Text("Hors de l'ordre", "Out of the order"),
+    Action.NEXT_ROUND: Text("Tour suivant", "Next round"),
+    Action.END_FIGHT: Text("Fin du combat", "End of the fight"),
+}
 
 
 def round_title(number: int) -> Text:
@@ -37,7 +47,7 @@ def state_text(state: NamedState) -> Text:
 
 @lines_of.register
 def _order_left(result: OrderLeft) -> Lines:
-    return [[labelled(Text("Hors de l'ordre", "Out of the order"), joined(", ", result.names))]]
+    return [[labelled(_STEPS[Action.LEAVE], joined(", ", result.names))]]
 
 
 @lines_of.register
@@ -54,14 +64,15 @@ def _state_ended(names: Sequence[str], state: str) -> Text:
 @lines_of.register
 def _state_changed(result: StateChanged) -> Lines:
     if result.ended:
-        return [[_state_ended(result.names, result.state.name)]]
-    return [[labelled(joined(", ", result.names), ""), strong(state_text(result.state))]]
+        return [[_state_ended(result.names, result.state.name)], *remark(result.reason)]
+    who = labelled(joined(", ", result.names), "")
+    return [[who, strong(state_text(result.state))], *remark(result.reason)]
 
 
 @lines_of.register
 def _fight_ended(result: FightEnded) -> Lines:
     when = phrase(", au tour {n}.", ", in round {n}.", n=result.round)
-    lines: Lines = [[strong(Text("Fin du combat", "End of the fight")), when]]
+    lines: Lines = [[strong(_STEPS[Action.END_FIGHT]), when]]
     ended = Text("Les états prennent fin avec lui.", "Named states end with it.")
     return [*lines, [quiet(ended)]] if result.had_states else lines
 
@@ -97,23 +108,41 @@ def _fight_shown(result: FightShown) -> Lines:
     return lines + [[row] for _, row in _rows(others)]
 
 
-def unmet_guards(results: Sequence[Result]) -> Lines:
-    """For each roll that raises an armour, when no blow follows it in its post."""
-    lines: Lines = []
+def step_title(step: FightStep, names: Sequence[str]) -> Text:
+    if step.action is Action.SET_STATE:
+        state = NamedState(step.state, step.rounds, step.modifier)
+        return labelled(joined(", ", names), state_text(state))
+    if step.action is Action.END_STATE:
+        return _state_ended(names, step.state)
+    title = _STEPS[step.action]
+    return labelled(title, joined(", ", names)) if names else title
+
+
+@dataclass(frozen=True)
+class _GuardUnmet(Result):
+    terms: Terms
+
+
+def with_unmet_guards(results: Sequence[Result]) -> Iterator[Result]:
+    """With a warning after each roll that raises an armour, if no blow follows it in its post."""
     for at, result in enumerate(results):
+        yield result
         if isinstance(result, Rolled) and raises_armour(result):
             terms = result.roll.present.terms
             if not any(_is_a_blow(later, terms.character_id) for later in results[at + 1 :]):
-                text = phrase(
-                    "Aucun coup brut ne suit le jet de {skill} de {name} dans ce message : il "
-                    "n'arrête rien. Il se place avant le coup, dans le même message.",
-                    "No raw blow follows {name}'s {skill} roll in this post, so it stops nothing. "
-                    "It goes before the blow, in the same post.",
-                    name=terms.character,
-                    skill=terms.ability.name if terms.ability else "",
-                )
-                lines.append([quiet(text)])
-    return lines
+                yield _GuardUnmet(terms)
+
+
+@lines_of.register
+def _guard_unmet(result: _GuardUnmet) -> Lines:
+    text = phrase(
+        "Aucun coup brut ne suit pour {name} : ce jet n'arrête donc rien. Il se place avant le "
+        "coup, dans le même message.",
+        "No raw blow follows for {name}, so this roll stops nothing. It goes before the blow, in "
+        "the same post.",
+        name=result.terms.character,
+    )
+    return [[quiet(text)]]
 
 
 def _is_a_blow(result: Result, target_id: int | None) -> bool:

@@ -57,9 +57,12 @@ def _title(command: Command) -> Text:
     return joined(" · ", [roll_title(command.roll_number), COMMANDS[command.kind]])
 
 
+def undo_verb(restores: bool) -> Text:
+    return Text("Rétablissement", "Redo") if restores else COMMANDS[CommandKind.UNDO]
+
+
 def undo_title(first: Command, restores: bool) -> Text:
-    verb = Text("Rétablissement", "Redo") if restores else COMMANDS[CommandKind.UNDO]
-    return labelled(verb, _title(first))
+    return labelled(undo_verb(restores), _title(first))
 
 
 def change_text(change: Change, rulebook: Rulebook = DEFAULT_RULEBOOK) -> Text:

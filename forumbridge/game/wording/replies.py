@@ -28,7 +28,8 @@ _WORKING = Text("Détail des jets", "The working")
 def reply(
     results: Sequence[Result], language: Language, style: ReplyStyle = ReplyStyle.DETAILED
 ) -> Message:
-    closing = fights.unmet_guards(results) + health.closing_state(results)
+    results = list(fights.with_unmet_guards(results))
+    closing = health.closing_state(results)
     if style is ReplyStyle.DETAILED:
         return message_of([*map(lines_of, results), closing], language)
     summaries = [summary_of(result) for result in results]

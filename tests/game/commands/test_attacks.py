@@ -30,6 +30,12 @@ def test_an_area_has_one_throw_and_each_targets_armour(armed):
     assert armed.export()["rolls"][0]["character"] == "Kaël Dorn"
 
 
+def test_a_target_that_a_correction_adds_is_hit_at_the_time_of_the_roll(armed):
+    armed.play("[jet Kaël | Lancer | sur Trooper 1, Trooper 2 | brut 5] [soins Mira | tout]", 2)
+    armed.play("[corriger 1 | sur Trooper 1, Trooper 2, Mira]")
+    assert (armed.export()["rolls"][0]["targets"][2], armed.hp("Mira")) == ("Mira", 40)
+
+
 def test_an_area_says_nothing_of_those_already_down(armed):
     armed.play("[dégâts Trooper 1 | 20]")
     reply = armed.play("[jet Kaël | Lancer | sur Trooper | brut 5]", 2)
@@ -110,6 +116,7 @@ def test_with_one_skill_contre_is_a_target(campaign):
         ("[jet Kaël | Tir | contre esquive de Kaël]", "son propre jet"),
         ("[jet Kaël | blaster | sur Mira]", "n'a pas « blaster »"),
         ("[jet Oro | blaster | sur Mira]", "n'a pas « blaster »"),
+        ("[jet Trooper 1 | blastr | sur Mira]", "Vouliez-vous dire blaster"),
         ("[jet Kaël | Tir | difficile | -2]", "vaut déjà −2"),
         ("[jet Kaël | Tir | difficile (-3)]", "vaut −2"),
     ],

@@ -45,6 +45,11 @@ def test_the_order_follows_a_correction_a_void_and_a_new_roll(campaign):
     assert order(campaign) == ["Kaël Dorn"]
 
 
+def test_a_modifier_adds_to_the_initiative(campaign):
+    campaign.play("[initiative Kaël | -3] [initiative Mira | mod +2]")
+    assert [each.initiative for each in fight_in(campaign.db, TOPIC).order] == [12, 9]
+
+
 def test_a_state_counts_in_its_topic_until_its_rounds_are_over(campaign):
     campaign.play("[initiative Mira] [état Mira | étourdie | 2 tours | mod -2]")
     campaign.play("[jet Mira | Vigilance]", topic=8)
@@ -141,6 +146,7 @@ def test_reinforcements_count_towards_the_hundred(campaign):
     [
         "[Tour de Kaël]",
         "[Tour 2]",
+        "[Pour Kaël]",
         "[Initiative du Sénat]",
         "[État de Kaël : critique]",
         "[État d'urgence]",

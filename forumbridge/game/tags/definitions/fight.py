@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from forumbridge.game import limits
 from forumbridge.game.commands import fighting
 from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import BatchDefeated, FightShown, Result, RollSkipped
@@ -13,12 +14,13 @@ from forumbridge.game.fight import NamedState, fight_in
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definitions.roll_fields import MALUS, MODIFIER
 from forumbridge.game.tags.grammar.field import NOTHING, Field, Named, any_of
-from forumbridge.game.tags.grammar.fields import DIGITS, WHO, number_in
+from forumbridge.game.tags.grammar.fields import DIGITS, NOTE, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
 from forumbridge.game.text.folding import WORD_END
 from forumbridge.language import Text
+from rules.dice.expressions import MAX_LENGTH
 from rules.rulebook import HP, Rulebook
 from storage import characters
 from storage.roll_terms import Purpose
@@ -43,15 +45,23 @@ STATE = Field(
 )
 
 
+def _modifier(reading: Reading) -> int:
+    return sum([*reading.all(MODIFIER), *reading.all(BOOST)])
+
+
 def _initiative(post: RunningPost, reading: Reading) -> list[Result]:
     context, ids = post.context, who.everyone(post, reading.names())
+    if reading.get(END) and _modifier(reading):
+        raise refusal("« fin » ne va pas avec « mod ».", "“end” goes with no “mod”.").about(
+            "modifier", fix=""
+        )
     if reading.get(END):
         return [fighting.leave(context, post.topic_id, ids)]
     fighting.check_room(fight_in(context.db, post.topic_id), ids)
     results: list[Result] = []
     rolled: dict[int, int | None] = {}
     for members, batch in (side for named in reading.names() for side in _sides(post, named)):
-        result, number = _roll_for(post, members, batch)
+        result, number = _roll_for(post, members, batch, _modifier(reading))
         results.append(result)
         rolled |= dict.fromkeys(members, number)
     fighting.join(context, post.topic_id, rolled)
@@ -64,12 +74,16 @@ def _sides(post: RunningPost, named: Named) -> list[tuple[list[int], bool]]:
     return [(ids, True)] if who.is_batch(named) else [([id_], False) for id_ in ids]
 
 
-def _roll_for(post: RunningPost, ids: list[int], is_batch: bool) -> tuple[Result, int | None]:
+def _roll_for(
+    post: RunningPost, ids: list[int], is_batch: bool, modifier: int
+) -> tuple[Result, int | None]:
     context, rulebook = post.context, post.rulebook
     (place,) = post.take_places(1)
     members = characters.several(context.db, ids)
     roller = next((each for each in members if not each.sheet.is_down), members[0])
     dice = rulebook.initiative.text if rulebook.initiative else ""
+    dice += f" {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else ""
+    limits.check_length(dice, MAX_LENGTH, "modifier")
     order = RollOrder(character_id=roller.id, purpose=Purpose.INITIATIVE, dice=dice)
     terms = rolling.checked_terms(context, order)
     terms = replace(terms, character=roller.batch) if is_batch else terms
@@ -101,16 +115,17 @@ def _state(post: RunningPost, reading: Reading) -> list[Result]:
     if not reading.fields_given:
         return _show(post, reading)
     ids, name = who.everyone(post, reading.names()), reading.one(STATE)
-    modifiers = [*reading.all(MODIFIER), *reading.all(BOOST)]
     if not reading.get(END):
-        state = NamedState(name, reading.get(ROUNDS), sum(modifiers))
-        return [fighting.set_state(post.context, post.topic_id, ids, state)]
-    if modifiers or reading.all(ROUNDS):
+        state = NamedState(name, reading.get(ROUNDS), _modifier(reading))
+        changed = fighting.set_state(post.context, post.topic_id, ids, state)
+        return [replace(changed, reason=reading.note)]
+    if _modifier(reading) or reading.all(ROUNDS):
         raise refusal(
             "« fin » termine l'état tout de suite : il ne va ni avec une durée ni avec « mod ».",
             "“end” ends the state at once: it goes with no duration and no “mod”.",
         )
-    return [fighting.end_state(post.context, post.topic_id, ids, name)]
+    ended = fighting.end_state(post.context, post.topic_id, ids, name)
+    return [replace(ended, reason=reading.note)]
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
@@ -135,7 +150,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             ),
         ),
         required=(WHO,),
-        optional=(END,),
+        optional=(END, MODIFIER, BOOST),
         effect=_initiative,
     )
     yield TagDefinition(
@@ -162,7 +177,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             example("Où en est le combat", "How the fight stands", "[état]", "[status]"),
         ),
         required=(WHO, STATE),
-        optional=(ROUNDS, END, *((MODIFIER, BOOST) if has_mod else ())),
+        optional=(ROUNDS, END, NOTE, *((MODIFIER, BOOST) if has_mod else ())),
         effect=_state,
         may_be_bare=True,
     )

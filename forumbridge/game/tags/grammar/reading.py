@@ -285,10 +285,12 @@ class Reading:
 
     def _drop_missing(self, guess: str, prefixed: bool, is_name: bool) -> None:
         """A field that was only misspelt is not also reported as missing."""
+        meant = {field.name for field in self._scanner.fields if guess in self._words_of(field)}
+        meant |= {WHO.name} if is_name else set()
         self._missing = [
             field
             for field in self._missing
-            if prefixed or not (guess in self._words_of(field) or (is_name and field is WHO))
+            if prefixed or meant.isdisjoint((field.name, *field.unless))
         ]
 
     def _unknown_as(self, field: AnyField, typed: str) -> GameError:
