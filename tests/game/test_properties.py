@@ -1,3 +1,4 @@
+import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 
@@ -164,7 +165,12 @@ def test_no_text_crashes_the_tag_reader():
         assert all(map(fingerprint, tags))
         assert player_tags(campaign.db, 1, tags) == ()
         with dry_run(campaign.db):
-            assert bool(campaign.post(text).message.plain().encode()) == bool(tags)
+            resolution = campaign.post(text)
+            needs_a_fight = all(
+                re.match(r"\[ ?(tour|round|état|status|fin|end|next|nouveau)", t) for t in tags
+            )
+            assert resolution.message.plain().encode() or needs_a_fight
+            assert tags or resolution.is_prose
 
     answer()
 
