@@ -49,6 +49,7 @@ def format_2(db: Database) -> None:
     _run_script(db, "2_health.sql")
     _run_script(db, "2_fights.sql")
     _run_script(db, "2_sync.sql")
+    _run_script(db, "2_scenes.sql")
     _run_script(db, "2_words.sql")
     _run_script(db, "2_presentations.sql")
     _add_rulebooks(db)

@@ -94,8 +94,10 @@ def save(db: Database, reply: Reply) -> None:
 
 
 def count_for_author(db: Database, author_id: int, since: datetime) -> int:
+    """The requests that the GM chose to play do not count."""
     sql = """SELECT count(*) FROM outbox CROSS JOIN inbox ON inbox.id = outbox.post_id
-        WHERE outbox.queued_at > ? AND inbox.author_id = ?"""
+        WHERE outbox.queued_at > ? AND inbox.author_id = ? AND outbox.reference NOT IN
+            (SELECT reference FROM requests WHERE post_id = outbox.post_id)"""
     return int(db.execute(sql, [since.timestamp(), author_id]).fetchone()[0])
 
 

@@ -17,7 +17,7 @@ from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.definitions.approve import approves
 from forumbridge.language import Text
 from forumbridge.message import Message, line
-from forumbridge.worker.apply import pasted, wording
+from forumbridge.worker.apply import pasted, requests, wording
 from forumbridge.worker.apply.replay import (
     AnsweredOtherwise,
     forgotten_references,
@@ -52,6 +52,8 @@ def apply_due_posts(campaign: Campaign, round_: Round) -> None:
 def apply_next_post(campaign: Campaign) -> bool:
     """False when no post is due."""
     with transaction(campaign.db):
+        if requests.replay_next_forgotten(campaign):
+            return True
         post = inbox.next_due(campaign.db)
         if post:
             apply_post(campaign, post)
@@ -76,7 +78,7 @@ def apply_post(campaign: Campaign, post: InboxPost) -> None:
 
 def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
     tags, old = (tags_in(text, campaign.db, post.topic_id) for text in (post.text, post.old_text))
-    return without(tags, old)
+    return requests.not_played(campaign.db, post, without(tags, old))
 
 
 def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
@@ -131,9 +133,11 @@ def _reason_to_wait(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) 
 
 def _permitted_tags(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> tuple[str, ...]:
     if campaign.trusts(post.author_id):
+        requests.note_requests(campaign.db, post, ())
         return tags
     own = player_tags(campaign.db, post.author_id, tags, post.topic_id) if post.author_id else ()
-    if others := tuple(tag for tag in tags if tag not in own):
+    not_theirs = tuple(tag for tag in tags if tag not in own)
+    if others := requests.note_requests(campaign.db, post, not_theirs):
         text = wording.untrusted(post.author, post.author_id)
         tell_gm_of_post(campaign, AlertKind.UNTRUSTED_TAGS, text, post, others)
     return own

@@ -1,5 +1,7 @@
 """What the GM is told of a post that did not simply run."""
 
+from collections.abc import Sequence
+
 from forumbridge.language import Text
 
 REFUSED = Text(
@@ -39,6 +41,12 @@ REPLACES_THE_OLD_REPLY = Text(
     "Cette réponse remplace la précédente, après la restauration d'une sauvegarde.",
     "This reply replaces the earlier one, after a backup was restored.",
 )
+REQUEST_NOT_REPLAYED = Text(
+    "Cette demande a été jouée avant la restauration, et les fiches ou les règles ne permettent "
+    "plus de la rejouer. Sa réponse reste dans le sujet : reportez ses effets à la main.",
+    "This request was played before the restore, and the sheets or the rules no longer let it be "
+    "played again. Its reply stands in the topic: enter its effects by hand.",
+)
 NOT_AS_PASTED = Text(
     "Sur le forum, ce message n'a pas les balises que vous avez collées. Seules celles-ci ont été "
     "lancées. Modifiez le message pour qu'il les montre.",
@@ -74,6 +82,12 @@ def untrusted(author: str, author_id: int | None) -> Text:
         f"{author}{en} is neither a GM nor an NPC account, so these tags were not run. If that is "
         "an oversight, add the account in the settings, then run the post.",
     )
+
+
+def request_granted(ruling: Sequence[str]) -> Text:
+    """After a restore, the ruling is read back from these very words."""
+    said = f" ({', '.join(ruling)})" if ruling else ""
+    return Text(f"Demande acceptée{said}.", f"Request granted{said}.")
 
 
 def too_often(limit: int) -> Text:

@@ -18,10 +18,11 @@ from forumbridge.worker.replies.queueing import confirm
 from forumbridge.worker.replies.references import is_a_result
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm, tell_gm_of_post
-from storage import alerts, inbox, outbox, pastes, progress
+from storage import alerts, inbox, outbox, pastes, progress, seen_posts
 from storage.alerts import AlertKind
 from storage.inbox import InboxPost, PostState
 from storage.presentations import Presentation
+from storage.seen_posts import SeenPost
 from storage.topics import Topic
 
 # After a long absence, older pages are past editing and are not worth three more visits each.
@@ -76,6 +77,7 @@ class PagesRead:
     _references: dict[str, str] = field(default_factory=dict)
     _digests: dict[int, str] = field(default_factory=dict)
     _first_post: Presentation | None = None
+    _seen: list[SeenPost] = field(default_factory=list)
 
     @cached_property
     def _authors(self) -> AuthorCheck:
@@ -89,7 +91,15 @@ class PagesRead:
                 checked = self._judge(authors, shown)
                 if checked:
                     self._checked[shown.id] = checked
+            self._note_author(shown)
         self._first_post = first_post(self.campaign, self.round, self.topic, self.pages)
+
+    def _note_author(self, shown: ShownPost) -> None:
+        checked = self._checked.get(shown.id)
+        post = checked.post if checked else next(iter(shown.claims), None)
+        if post and shown.id <= self.limit and not self._authors.is_the_bot(post):
+            words = sum(any(map(str.isalnum, word)) for word in post.text.split())
+            self._seen.append(SeenPost(post.id, self.topic.id, post.author, post.author_id, words))
 
     def store(self) -> None:
         for reference, words in self._references.items():
@@ -247,6 +257,7 @@ class PagesRead:
         db, first, last = self.campaign.db, self.pages[0], self.pages[-1]
         low = first.posts[0].id if first.previous_address else 0
         high = last.posts[-1].id if last.last_address else self.limit
+        seen_posts.replace_between(db, self.topic.id, low, high, self._seen)
         addresses = {shown.id: shown.address for shown in self._authors.shown_posts}
         for known in inbox.between(db, self.topic.id, low, high):
             post = replace(

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from forumbridge.worker.campaign import Campaign
-from storage import topics
+from storage import requests, topics
 from storage.inbox import InboxPost, PostState
 
 _SETTLED = [timedelta(minutes=minutes) for minutes in (2, 10, 60)]
@@ -40,7 +40,8 @@ def _next_reread(campaign: Campaign, post: InboxPost) -> datetime | None:
     if age <= _MERGED_WITHIN and _may_grow(campaign, post):
         # Due at once, behind those that were read before it.
         return campaign.now()
-    if post.state in (PostState.WAITING, PostState.IGNORED) or _is_idle_talk(campaign, post):
+    is_left = post.state in (PostState.WAITING, PostState.IGNORED) or _is_idle_talk(campaign, post)
+    if is_left and not requests.for_post(campaign.db, post.id):
         return None
     later = [delay for delay in (_REFUSED if refused else _SETTLED) if delay > age]
     return post.changed_at + later[0] if later else None

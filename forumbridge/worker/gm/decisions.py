@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from forumbridge.errors import ForumbridgeError
+from forumbridge.game.posts.requests import read_request
 from forumbridge.game.posts.resolving import player_tags, tags_in
 from forumbridge.language import Text
 from forumbridge.worker.apply.posts import apply_post
@@ -32,6 +33,8 @@ def _require_permission(campaign: Campaign, post: InboxPost) -> None:
     if campaign.trusts(post.author_id):
         return
     tags = tags_in(post.text, campaign.db, post.topic_id)
+    if any(read_request(campaign.db, post.author_id, tag, post.topic_id) for tag in tags):
+        return
     if not (post.author_id and player_tags(campaign.db, post.author_id, tags, post.topic_id)):
         raise ForumbridgeError(
             Text(

@@ -1,7 +1,7 @@
 """The GM's two answers when the board's post ids seem to have gone backwards."""
 
 from forumbridge.worker.campaign import Campaign
-from storage import alerts, inbox, outbox, pastes, presentations, progress
+from storage import alerts, inbox, outbox, pastes, presentations, progress, requests, seen_posts
 from storage.alerts import AlertKind
 from storage.database import transaction
 from storage.sync import parts
@@ -14,7 +14,7 @@ def start_afresh(campaign: Campaign) -> None:
         alert, state = alerts.get(db, AlertKind.BOARD_REWOUND), progress.get(db)
         if alert is None:
             return
-        for table in (inbox, outbox, pastes, presentations, alerts):
+        for table in (inbox, outbox, pastes, presentations, alerts, requests, seen_posts):
             table.forget_all(db)
         parts.forget_post_ids(db)
         progress.start_afresh(db)
