@@ -145,6 +145,10 @@ def npc_choices(db: Database, topic_ids: Sequence[int]) -> dict[int, list[tuple[
     return dict(found)
 
 
+def npcs_in(db: Database, topic_ids: Sequence[int]) -> list[Character]:
+    return _where(db, f"topic_id IN ({marks(topic_ids)}) AND archived = 0 ORDER BY id", topic_ids)
+
+
 def owned_by(db: Database, account_id: int | None) -> list[Character]:
     """Its sheets in play."""
     return _where(

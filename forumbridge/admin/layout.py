@@ -15,7 +15,7 @@ from forumbridge.admin.views.settings import store
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import language
 from forumbridge.failures import EXPECTED
-from storage import alerts
+from storage import alerts, requests
 from storage.database import named_failures
 
 
@@ -45,7 +45,8 @@ def banner() -> Banner | None:
     """The most pressing thing that the GM has to do."""
     try:
         with named_failures():
-            is_failing, count = current_health().is_failing, alerts.count_open(context.database())
+            is_failing, db = current_health().is_failing, context.database()
+            count = alerts.count_open(db) + requests.count_awaited(db)
     except EXPECTED:
         is_failing, count = True, 0
     if store.is_setting_up() and request.blueprint != "setup":

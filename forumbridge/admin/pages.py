@@ -12,6 +12,7 @@ from forumbridge.admin.views import (
     public,
     rolls,
     rulebook,
+    scenes,
     service,
     settings,
     setup,
@@ -37,6 +38,7 @@ BLUEPRINTS = (
     rolls.blueprint,
     fights.blueprint,
     builder.blueprint,
+    scenes.blueprint,
     public.blueprint,
 )
 
@@ -49,7 +51,7 @@ class MenuEntry:
 
 
 MENU = (
-    MenuEntry(lazy_gettext("Home"), ("overview", "paste")),
+    MenuEntry(lazy_gettext("Home"), ("overview", "paste", "scenes")),
     MenuEntry(lazy_gettext("Party"), ("party", "sheets")),
     MenuEntry(lazy_gettext("Rolls"), ("rolls", "fights")),
     MenuEntry(lazy_gettext("Tags"), ("builder",)),

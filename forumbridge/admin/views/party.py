@@ -7,10 +7,12 @@ from wtforms.validators import Length
 
 from forumbridge.admin.auth.guard import this_page
 from forumbridge.admin.views.shared.award_form import AwardForm
+from forumbridge.admin.views.shared.fields import recent_topics
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import submit
 from storage import characters
-from storage.characters import PAGE_SIZE, Kind
+from storage.characters import PAGE_SIZE, Character, Kind
+from storage.topics import Topic
 
 blueprint = Blueprint("party", __name__, url_prefix="/party")
 
@@ -23,6 +25,13 @@ class PartyForm(AwardForm):
 
 def page_number() -> int:
     return max(1, request.args.get("page", 1, type=int))
+
+
+def _npcs_by_topic() -> list[tuple[Topic, list[Character]]]:
+    recent = recent_topics()
+    npcs = characters.npcs_in(context.database(), [topic.id for topic in recent])
+    grouped = ((topic, [npc for npc in npcs if npc.topic_id == topic.id]) for topic in recent)
+    return [(topic, own) for topic, own in grouped if own]
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -38,6 +47,7 @@ def index() -> ResponseReturnValue:
         "party/index.html",
         form=form,
         party=party,
+        topic_npcs=_npcs_by_topic() if show in ("", Kind.NPC) and number == 1 else [],
         show=show,
         number=number,
         has_public_pages=config and config.public_pages,

@@ -97,7 +97,7 @@ def _tag(terms: Terms, who: str) -> Text:
     )
 
 
-def odds(game: Game, order: RollOrder, whole_batch: bool = False) -> Odds:
+def odds(game: Game, order: RollOrder, whole_batch: bool = False, topic_id: int = 0) -> Odds:
     """No die is cast and nothing is stored. ``whole_batch``: the tag names the NPC's batch."""
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     planned = rolling.plan(context, order)
@@ -112,7 +112,7 @@ def odds(game: Game, order: RollOrder, whole_batch: bool = False) -> Odds:
     check_length(terms.note, MAX_TAG_LENGTH - len(tag) + len(terms.note), "note")
     unconscious = rolling.is_unconscious(context, order.character_id)
     if not unconscious:
-        topic_id = next((each.topic_id for each in named.values() if each.topic_id), 0)
+        topic_id = next((each.topic_id for each in named.values() if each.topic_id), topic_id)
         _check_runs_as_shown(context, tag, topic_id, terms, bool(batch))
     breakdown = threshold_breakdown(terms)
     can_succeed = terms.check is not None and terms.check.can_succeed

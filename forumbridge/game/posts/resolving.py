@@ -18,7 +18,7 @@ from forumbridge.game.tags.catalogue import catalogue_of, inside
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.text.folding import ATOM, fold
 from forumbridge.game.wording.replies import reply
-from forumbridge.language import Language
+from forumbridge.language import Language, Text
 from forumbridge.message import Message
 from storage import characters, ledger, rolls, rulebooks
 from storage.database import Database, dry_run, transaction
@@ -42,6 +42,7 @@ class Resolution:
     message: Message
     dice_used: int  # places taken from ``first_die`` on, skipped rolls included
     results: tuple[Result, ...] = ()
+    causes: tuple[Text, ...] = ()  # of a refusal, for one who need not mend the tag
 
     @property
     def is_prose(self) -> bool:
@@ -50,8 +51,8 @@ class Resolution:
 
 
 class _Refused(Exception):
-    def __init__(self, message: Message) -> None:
-        self.message = message
+    def __init__(self, message: Message, causes: Iterable[Text] = ()) -> None:
+        self.message, self.causes = message, tuple(causes)
 
 
 def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) -> tuple[str, ...]:
@@ -125,7 +126,7 @@ def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
             results = _run_all(post, tags)
             message = reply(results, post.context.game.language, post.context.game.style)
     except _Refused as refused:
-        return Resolution(True, refused.message, 0)
+        return Resolution(True, refused.message, 0, causes=refused.causes)
     return Resolution(False, message, post.next_place - first_die, tuple(results))
 
 
@@ -144,7 +145,8 @@ def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:
         else:
             results += outcome
     if wrong:
-        raise _Refused(refusals.wrong_tags(wrong, language))
+        causes = (cause for each in wrong for cause in each.causes)
+        raise _Refused(refusals.wrong_tags(wrong, language), causes)
     db = post.context.db
     before = post.last_earlier_command, post.last_earlier_roll
     changed = before != (ledger.last_command_id(db), rolls.last_number(db))

@@ -10,6 +10,7 @@ from werkzeug import Response
 from forumbridge.admin.auth.guard import local_path
 from forumbridge.admin.views.home import alert_cards
 from forumbridge.admin.views.home.bot_status import current_health
+from forumbridge.admin.views.scenes import listing, requests
 from forumbridge.admin.views.settings import store
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, finish, is_first_click, press
@@ -24,10 +25,12 @@ from forumbridge.worker.status.health import Condition
 from storage import alerts
 from storage.alerts import Alert, AlertKind
 from storage.inbox import PostState
+from storage.requests import count_awaited
 
 blueprint = Blueprint("overview", __name__)
 
 ALERTS_A_PAGE = 20
+SCENES_SHOWN = 4
 _ALERT = f"/alerts/<any({', '.join(AlertKind)}):kind>/<int(max={LARGEST_ID}):subject_id>"
 _CROWDED = [kind for kind, treatment in alert_cards.TREATMENTS.items() if treatment.dismiss_all]
 
@@ -38,6 +41,7 @@ def index() -> str:
     count = 0 if health.condition is Condition.NOT_SET_UP else alerts.count_open(db)
     paging = Paging.of(count, ALERTS_A_PAGE)
     shown = alerts.open_alerts(db, paging.size, paging.offset) if count else []
+    asked = 0 if health.condition is Condition.NOT_SET_UP else count_awaited(db)
     return render_template(
         "overview/index.html",
         health=health,
@@ -47,6 +51,10 @@ def index() -> str:
         is_setting_up=store.is_setting_up(),
         count=count,
         paging=paging,
+        requests=requests.cards() if asked else [],
+        request_count=asked,
+        scenes=listing.active_topics(SCENES_SHOWN + 1),
+        scenes_shown=SCENES_SHOWN,
         cards=alert_cards.cards(context.campaign(), shown) if shown else [],
         crowds=_crowds() if count else [],
         dismissed=alerts.count_dismissed_with(db, request.args.get("dismissed", "")),

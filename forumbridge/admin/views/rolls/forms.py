@@ -67,8 +67,12 @@ def _attributes(form: "OrderForm") -> dict[str, Text]:
 
 
 def _difficulties(form: "OrderForm") -> dict[str, Text]:
+    return difficulty_labels(form.rulebook)
+
+
+def difficulty_labels(rulebook: Rulebook) -> dict[str, Text]:
     """One that is added to a roll shows its sign, and a number to reach does not."""
-    levels = form.rulebook.difficulties
+    levels = rulebook.difficulties
     are_added = any(level.value <= 0 for level in levels.values())
     return {
         key: joined("", [level.name, " (", signed(level.value) if are_added else level.value, ")"])

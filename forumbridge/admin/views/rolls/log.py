@@ -23,7 +23,7 @@ def index() -> str:
             form.character_id.data, form.skill.data, form.outcome.data, form.topic_id.data
         )
         page = roll_log.gm_page(context.database(), wanted, form.before)
-    fields.offer_characters(form.character_id)
+    fields.offer_characters(form.character_id, npcs_of=fields.recent_topics())
     fields.offer_topics(form.topic_id)
     return render_template("rolls/index.html", form=form, page=page)
 

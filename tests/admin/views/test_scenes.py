@@ -1,0 +1,81 @@
+import pytest
+
+from storage import characters
+from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
+
+SCENE = f"/scenes/{TOPIC_ID}"
+
+
+@pytest.fixture(autouse=True)
+def a_scene(table):
+    table.import_sheets(f"nom,joueur\nKaël Dorn,{PLAYER_ID}\nMira,77\n".encode())
+    table.poll()
+    table.player_posts("Avant le MJ.")
+    table.gm_posts("[pnj Trooper x2 | 20 pv | tir 10] [dégâts Trooper 1 | 5] [dégâts Mira | 1]")
+    table.player_posts("Kaël dégaine, et tire ! [jet Kaël | Tir]")
+    table.poll()
+
+
+def id_of(table, name):
+    everyone = characters.all_sheets(table.db) + characters.all_topic_npcs(table.db)
+    return next(each.id for each in everyone if each.name == name)
+
+
+def test_home_leads_to_the_scene_with_its_cast_and_who_has_posted(table, admin):
+    table.set("sync.private_word", True)
+    page = admin.get("/").follow(TOPIC_TITLE)
+    assert page.texts("#cast li a") == ["Kaël Dorn", "Mira", "Trooper 1", "Trooper 2"]
+    assert "15" in page.texts("#cast .levels")[2]
+    assert page.texts("#posts li > a") == ["7 words"]
+    assert page.texts("#awaited") == ["Yet to post: Mira"]
+    assert "Private word on its way" in page.submit("Send a private word").text
+    table.gm_posts("La suite.")
+    table.poll()
+    assert admin.get(SCENE).texts("#awaited") == ["Yet to post: Mira · Kaël Dorn"]
+
+
+def test_a_request_is_played_from_home_once_however_often_it_is_tapped(table, admin):
+    home, scene = admin.get("/"), admin.get(SCENE)
+    assert "1 thing needs you" in scene.text
+    assert "Played." in home.submit("Play it", difficulty="hard", bonus=2).text
+    assert "already been settled" in scene.submit("Play it").text
+    assert "already been settled" in scene.submit("Decline").text
+    table.poll()
+    assert "(difficile, +2)" in table.bot_replies()[-1]
+    assert len(table.rolls()) == 1
+
+
+def test_a_ruling_that_the_game_does_not_have_plays_nothing(table, admin):
+    for ruling in ({"difficulty": "nonsense"}, {"bonus": 99}):
+        assert "no longer reads" in admin.get(SCENE).submit("Play it", **ruling).text
+    assert not admin.get(SCENE).submit("Decline").texts(".request")
+    assert table.rolls() == []
+
+
+def test_the_round_is_composed_with_no_script_and_runs_as_copied(table, admin):
+    kael, trooper = id_of(table, "Kaël Dorn"), id_of(table, "Trooper 1")
+    page = admin.get(SCENE).submit("Add the tag", target_id=trooper, bonus=2, damage="8")
+    assert page.value("character_id") == str(id_of(table, "Mira"))
+    page = page.submit("Add the tag").submit("Add the tag", whole_batch=True, target_id=kael)
+    refused = page.submit("Add the tag", damage="beaucoup")
+    assert (list(refused.errors), len(refused.texts(".round li"))) == (["damage"], 3)
+    page = refused.submit("Take out", within=".round li:nth-child(2)")
+    text = page.soup.find(id="round").get_text()
+    assert text.splitlines() == [
+        "[jet Kaël Dorn | Armes de Tir | +2 | sur Trooper 1 | dégâts 8]",
+        "[jet Trooper | Armes de Tir | sur Kaël Dorn]",
+    ]
+    assert table.rolls() == []
+    table.gm_posts(text)
+    table.poll()
+    assert len(table.rolls()) == 3
+
+
+def test_the_party_lists_npcs_under_their_topic(admin):
+    assert admin.get("/party?show=npc").texts(".topic-npcs a") == [
+        TOPIC_TITLE,
+        "Trooper 1",
+        "Trooper 2",
+    ]
+    assert admin.get("/scenes").texts(".scenes a") == [TOPIC_TITLE]
+    assert admin.get("/scenes/999").status == 404
