@@ -102,9 +102,7 @@ def test_a_deleted_post_takes_its_request_away(table):
 
 
 def rolled(table):
-    return [
-        (roll["number"], roll["die"], roll["threshold"]) for roll in table.rolls()
-    ]
+    return [(roll["number"], roll["die"], roll["threshold"]) for roll in table.rolls()]
 
 
 @pytest.mark.parametrize("saved_before_the_post", [True, False])

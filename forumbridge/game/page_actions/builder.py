@@ -71,7 +71,7 @@ class DifficultyExample:
 
 
 def _tag(terms: Terms, who: str) -> Text:
-    order, rulebook = order_of(terms), terms.rulebook
+    order, rulebook, item = order_of(terms), terms.rulebook, terms.item
     note = terms.note.translate(_SAFE_IN_NOTE)
     harm = Text("brut", "raw") if terms.raw else Text("dégâts", "damage")
     keyword = Text("jet", "roll") if who else Text("dé", "dice")
@@ -80,7 +80,11 @@ def _tag(terms: Terms, who: str) -> Text:
         (who, who),
         (order.check, terms.check.name if terms.check else ""),
         (terms.dice, terms.dice.replace(" ", "")),
-        (terms.skill, name_of(terms.skill or "", rulebook)),
+        (item, item.name if item else ""),
+        (
+            terms.skill and not (item and item.skill == terms.skill),
+            name_of(terms.skill or "", rulebook),
+        ),
         (order.attribute, name_of(order.attribute or "", rulebook)),
         (terms.rank_given, phrase("rang {n}", "rank {n}", n=terms.rank)),
         (order.threshold is not None, Text("seuil", "threshold") + as_text(str(order.threshold))),
@@ -88,7 +92,7 @@ def _tag(terms: Terms, who: str) -> Text:
         (terms.bonus, f"+{terms.bonus}"),
         (terms.modifier, f"mod {terms.modifier:+}"),
         (terms.target, phrase("sur {name}", "on {name}", name=terms.target)),
-        (terms.weapon, joined(" ", [harm, terms.weapon.text if terms.weapon else ""])),
+        (order.has_damage, joined(" ", [harm, terms.weapon.text if terms.weapon else ""])),
         (note, f'"{note}"'),
         (terms.secret, "secret"),
     ]

@@ -1,6 +1,8 @@
 import pytest
 
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from storage import characters
+from tests.support.armoury import ARMOURY
 from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
 
 SCENE = f"/scenes/{TOPIC_ID}"
@@ -79,3 +81,25 @@ def test_the_party_lists_npcs_under_their_topic(admin):
     ]
     assert admin.get("/scenes").texts(".scenes a") == [TOPIC_TITLE]
     assert admin.get("/scenes/999").status == 404
+
+
+def test_a_fight_shows_its_order_and_states_and_is_composed_with_the_weapons_held(table, admin):
+    adopt_rulebook(table.campaign.game(), "MJ", ARMOURY)
+    table.gm_posts(
+        "[objet Kaël | grenade] [initiative Kaël, Trooper] [tour] "
+        "[état Kaël | étourdi | 2 tours | mod -2]"
+    )
+    table.poll()
+    page = admin.get(SCENE)
+    assert (page.texts("#fight h2"), page.texts("#cast li a")) == (["Round 2"], ["Mira"])
+    order = [int(each.replace("−", "-")) for each in page.texts("#fight .initiative")]
+    assert (len(order), order) == (3, sorted(order, reverse=True))
+    assert "étourdi · -2 · 2 rounds" in page.texts("#fight .badge")
+    throw = {"skill": "item:grenade", "target_id": id_of(table, "Trooper 2")}
+    unarmed = page.submit("Add the tag", character_id=id_of(table, "Mira"), **throw)
+    assert ("grenade" in unarmed.texts("[role=alert]")[0], unarmed.texts("#round")) == (True, [])
+    throw["character_id"] = id_of(table, "Kaël Dorn")
+    page = page.submit("Add the tag", **throw)
+    assert page.texts("#round") == ["[jet Kaël Dorn | grenade | sur Trooper 2]"]
+    twice = page.submit("Add the tag", **throw)
+    assert ("The bot would refuse it" in twice.text, twice.texts("#round")) == (True, [])

@@ -1,19 +1,26 @@
 """Composing a round's tags, one tap at a time. They travel in the form, and nothing is stored."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flask import request
 from flask_babel import gettext
+from wtforms import SelectChoice
 
 from forumbridge.admin.views.builder import BuilderForm
 from forumbridge.admin.views.shared.gm import game_for_reader
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Refusal, attempt
+from forumbridge.admin.web.translation import say
+from forumbridge.game.commands.rolls.roll_order import RollOrder
+from forumbridge.game.commands.things.inventory import holdings
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.page_actions import builder
 from forumbridge.game.posts.resolving import Resolution, preview_draft
 from storage import characters
 from storage.characters import Character
+
+_WEAPON = "item:"
 
 
 class RoundForm(BuilderForm):
@@ -26,8 +33,25 @@ class RoundForm(BuilderForm):
         groups = [(gettext("In this scene"), [*here.items()]), (gettext("Other sheets"), elsewhere)]
         self.character_id.groups = self.target_id.groups = [x for x in groups if x[1]]
         self.character_id.blank = gettext("Choose a character.")
+        self._offer_weapons()
         if not self.is_submitted():
             self.pick_someone()
+
+    def _offer_weapons(self) -> None:
+        """Those that somebody in the scene holds, in the list of skills and before them."""
+        held = (item for character in self.cast for item, _count in holdings(character.sheet))
+        weapons = {_WEAPON + item.key: say(item.name) for item in held if item.skill}
+        if weapons:
+            skills = [SelectChoice(key, label) for key, label, *_ in self.skill.iter_choices()]
+            self.skill.choices = [*(SelectChoice(*each) for each in weapons.items()), *skills]
+            self.skill.label.text = gettext("Skill or weapon")
+
+    def order(self) -> RollOrder:
+        order = replace(super().order(), topic_id=self.topic_id)
+        if order.skill and order.skill.startswith(_WEAPON):
+            item = self.rulebook.items[order.skill.removeprefix(_WEAPON)]
+            return replace(order, item=item.key, skill=item.skill)
+        return order
 
     @property
     def has_batches(self) -> bool:
