@@ -60,6 +60,17 @@ def test_a_tap_plays_it_once_with_the_gms_ruling_and_not_the_players(table):
     assert (len(table.rolls()), asked(table), table.alerts()) == (1, [], [])
 
 
+def test_a_request_that_names_nobody_is_about_the_players_only_character(table):
+    tags = ["[jet | difficile | Tir]", "[transfert vers Mira | 80]"]
+    table.player_posts(" ".join(tags))
+    table.poll()
+    assert [play(table, tag).refused for tag in tags] == [False, False]
+    assert (table.rolls()[0]["character"], table.sheet("Kaël Dorn")["credits"]) == (
+        "Kaël Dorn",
+        420,
+    )
+
+
 def test_a_request_that_cannot_run_stays_open_and_the_topic_is_not_told(table):
     tag = "[achat Kaël | comlink | prix 800]"
     table.player_posts(tag)

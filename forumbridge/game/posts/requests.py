@@ -7,6 +7,7 @@ from itertools import product
 from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.tags.catalogue import catalogue_of, inside
+from forumbridge.game.tags.grammar.fields import WHO
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.text.folding import ATOM, fold
 from forumbridge.language import Language
@@ -34,6 +35,7 @@ class Ruling:
 @dataclass(frozen=True)
 class RequestedTag:
     reading: Reading
+    keyword_end: int
     rulebook: Rulebook
     # What the GM may pick from: nothing, unless it is a check.
     difficulties: tuple[str, ...]
@@ -52,7 +54,12 @@ class RequestedTag:
     def ruled(self, ruling: Ruling, language: Language) -> str:
         """The GM's difficulty and bonus take the place of any that the player typed."""
         typed = [x for x in self.reading.pieces if x.field and x.field.name in _RULED]
-        rest = self.reading.typed.rewritten([((x.start, x.end), "") for x in typed])
+        changes = [((x.start, x.end), "") for x in typed]
+        if all(x.field is not WHO for x in self.reading.pieces):
+            # It runs as the GM's tag, and so must name the character that the player left out.
+            name = self.reading.names()[0].spelling
+            changes.insert(0, ((self.keyword_end, self.keyword_end), f" {name} |"))
+        rest = self.reading.typed.rewritten(changes)
         return f"[{' | '.join([rest, *ruling.fields(self.rulebook, language)])}]"
 
 
@@ -69,7 +76,7 @@ def read_request(
     found = catalogue.keyword_in(typed.folded) if own else None
     if found is None:
         return None
-    roster = Roster(db, topic_id, for_player=True)
+    roster = Roster(db, topic_id, for_player=True, player_id=account_id)
     # Two tags may share a keyword, as the transfers of credits and of items do.
     for definition in (x for x in catalogue.definitions if x.keyword == found[0].keyword):
         reading = catalogue.read(definition, typed, found[1], roster, Language.FR)
@@ -83,6 +90,7 @@ def read_request(
         most = min(rulebook.bonus.max, _LARGEST_BONUS_OFFERED) if rulebook.bonus else -1
         return RequestedTag(
             reading,
+            found[1],
             rulebook,
             tuple(rulebook.difficulties) if "difficulty" in ruled else (),
             tuple(range(most + 1)) if "bonus" in ruled else (),
