@@ -11,7 +11,7 @@ from functools import cached_property
 
 from forumbridge.game.limits import MAX_TAG_LENGTH
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.names.spelling import SEPARATORS
+from forumbridge.game.names.spelling import ARTICLE, SEPARATORS
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.catalogue import Catalogue
 from forumbridge.game.tags.grammar.dice import A_DIE
@@ -113,7 +113,8 @@ class Bracket:
     @property
     def opens_with_a_name(self) -> bool:
         """Known or nearly known, and then a separator."""
-        word = _LETTERS.match(self._rest)
+        article = ARTICLE.match(self._rest)
+        word = _LETTERS.match(self._rest, article.end() if article else 0)
         if word and word[0].removesuffix("s") in self.newcomers and ":" not in self._rest:
             return True
         field = _FIRST_FIELD.match(self._rest)

@@ -13,6 +13,12 @@ def test_the_form_sets_the_inventory_and_the_sheet_shows_it(table, admin):
     assert "<b>carte</b>" in page.texts(".ranks dt")
 
 
+def test_the_players_pages_show_the_inventory(table, admin):
+    table.set("admin.public_pages", True)
+    play(table, "[objet Mira | 2 cordes]")
+    assert admin.get("/public/").follow("Mira").texts(".inventory dt") == ["cordes"]
+
+
 def test_a_stale_form_does_not_take_away_what_was_given_since(table, admin):
     form = admin.get(sheet_url(table, "Mira", "/edit"))
     play(table, "[objet Mira | corde]")

@@ -46,6 +46,10 @@ def held(campaign, name="Kaël Dorn"):
         ("[item Kaël | the flak vest]", {"gilet pare-balles": 1}, 500),
         ("[objet Mira, Dorn | 2 | cordes]", {"cordes": 2}, 500),
         ("[objet Mira et Dorn corde]", {"corde": 1}, 500),
+        ("[objet Kaël | +1 | carte | butin de Karsa]", {"carte": 1}, 500),
+        ("[objet Kaël | corde, 2 cartes, clé x3]", {"corde": 1, "cartes": 2, "clé": 3}, 500),
+        ("[achat Kaël | blaster et 2 grenades]", {"blaster": 1, "grenade": 2}, 100),
+        ("[objet Kaël | bijou] [vente Kaël | bijou | prix 1,5k]", {}, 2000),
         ("[achat Kaël deux rations pour 30 crédits]", {"rations": 2}, 470),
         ("[buy Kaël | 2 grenades | price 30]", {"grenade": 2}, 440),
         ("[objet Kaël 3 grenades] [transfert Kaël 2 grenades à Mira]", {"grenade": 1}, 500),
@@ -76,6 +80,8 @@ def test_the_ways_to_type_an_item(shop, tags, items, credits):
         ("[objet Mira | medpac] [utiliser Mira | medpac] [utiliser Mira | medpac]", "n'a pas"),
         ("[utiliser Miraa | medpac | sur Jax]", "Vouliez-vous dire Mira"),
         ("[objet Kaël | grenade] [utiliser Kaël | grenade | sur Jax]", "« jet »"),
+        ("[objet Kaël | 2 | corde, carte]", "chaque quantité devant son objet"),
+        ("[achat Kaël | corde, carte | prix 5]", "un seul objet"),
         ("[pv Kaël | 3]", "Il manque le signe"),
         ("[ca Kaël -1]", "CA"),
     ],
@@ -112,6 +118,10 @@ def test_an_item_heals_its_holder_at_0_and_is_undone_whole(shop, item, hp):
 def test_a_name_with_no_sheet_need_not_hold_what_it_uses(shop):
     shop.play("[utiliser Infirmière | bacta | sur Jax]")
     assert shop.hp("Jax") == 18
+
+
+def test_an_npc_is_given_an_item_in_the_post_that_declares_it(campaign):
+    assert "carte" in campaign.play("[pnj Garde x2 | pv 5] [objet le garde 1 | carte]")
 
 
 def test_only_the_best_armour_held_adds_to_the_sheets(shop):

@@ -1,6 +1,6 @@
 """``objet``, ``achat``, ``vente``, ``transfert`` of an item, and ``inventaire``."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from forumbridge.game.commands.results import Result
@@ -10,7 +10,14 @@ from forumbridge.game.commands.things.naming import item_named, known_item
 from forumbridge.game.commands.things.results import InventoryShown
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.tags import who
-from forumbridge.game.tags.definitions.item_fields import COUNT, item_field, price_field
+from forumbridge.game.tags.definitions.item_fields import (
+    COUNT,
+    Lot,
+    item_field,
+    lots_of,
+    only_lot,
+    price_field,
+)
 from forumbridge.game.tags.definitions.money import PAYEE
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.reading import Reading
@@ -22,10 +29,6 @@ from forumbridge.language import Text
 from rules.rulebook import Item, Rulebook
 
 
-def _count(reading: Reading) -> int:
-    return next(iter(reading.all(COUNT)), 1)
-
-
 def item_of(post: RunningPost, character_id: int, typed: str, needed: int = 0) -> Item:
     """The item that this character's tag names. They must hold ``needed`` of it."""
     character = post.context.in_play(character_id)
@@ -34,8 +37,19 @@ def item_of(post: RunningPost, character_id: int, typed: str, needed: int = 0) -
     return item
 
 
-def _change(post: RunningPost, reading: Reading) -> list[Result]:
-    typed, count = reading.given["item"], _count(reading)
+def _each_lot(
+    post: RunningPost, reading: Reading, effect: Callable[[RunningPost, Reading, Lot], list[Result]]
+) -> list[Result]:
+    lots = lots_of(reading)
+    try:
+        return [result for lot in lots for result in effect(post, reading, lot)]
+    except GameError as error:
+        # A suggestion would go in the place of the first item, whichever is at fault.
+        raise error if len(lots) == 1 else error.about(None) from None
+
+
+def _change(post: RunningPost, reading: Reading, lot: Lot) -> list[Result]:
+    typed, count = lot
     if sign := fold(typed)[0] if fold(typed)[0] in "+-" else "":
         typed, count = typed[1:].strip(), -abs(count) if sign == "-" else count
     ids = who.everyone(post, reading.names())
@@ -46,39 +60,40 @@ def _change(post: RunningPost, reading: Reading) -> list[Result]:
     return [*trading.change_items(post.context, items, count, reading.note)]
 
 
-def _price(reading: Reading, item: Item, sells: bool) -> int:
+def _price(reading: Reading, item: Item, count: int, sells: bool) -> int:
     if price := reading.given.get("price"):
-        return int(price.amount * (1 if price.is_total else _count(reading)))
+        only_lot(reading)
+        return int(price.amount * (1 if price.is_total else count))
     if sells or item.price is None:
         raise refusal(
             "Il manque le prix de « {item} » : ajoutez par exemple « prix 80 ».",
             "The price of “{item}” is missing: add, for example, “price 80”.",
             item=item.name,
         )
-    return item.price * _count(reading)
+    return item.price * count
 
 
-def _trade(post: RunningPost, reading: Reading, sells: bool) -> list[Result]:
-    trading.check_count(count := _count(reading))
+def _trade(post: RunningPost, reading: Reading, lot: Lot, sells: bool) -> list[Result]:
+    trading.check_count(count := lot.number)
     results: list[Result] = []
     for id_ in who.everyone(post, reading.names()):
-        item = item_of(post, id_, reading.given["item"], count if sells else 0)
-        price, moved = _price(reading, item, sells), -count if sells else count
+        item = item_of(post, id_, lot.name, count if sells else 0)
+        price, moved = _price(reading, item, count, sells), -count if sells else count
         results.append(trading.trade(post.context, id_, item, moved, price, reading.note))
     return results
 
 
-def _hand_over(post: RunningPost, reading: Reading) -> list[Result]:
+def _hand_over(post: RunningPost, reading: Reading, lot: Lot) -> list[Result]:
     giver, receiver = (who.only_one(post, reading.names(field)) for field in (WHO, PAYEE))
-    item = item_of(post, giver, reading.given["item"], count := _count(reading))
-    return [trading.hand_over(post.context, giver, receiver, item, count, reading.note)]
+    item = item_of(post, giver, lot.name, lot.number)
+    return [trading.hand_over(post.context, giver, receiver, item, lot.number, reading.note)]
 
 
 def _is_of_an_item(post: RunningPost, reading: Reading, as_money: Reading) -> bool:
     """Rather than of money: in ``500 | rançon``, the word is a reason unless it is a known item."""
     if reading.faults or not reading.bearers or not (as_money.faults or as_money.note):
         return False
-    typed, sheet = reading.given["item"], post.context.character(reading.bearers[0].ids[0]).sheet
+    typed, sheet = reading.given["item"][0], post.context.character(reading.bearers[0].ids[0]).sheet
     if not reading.all(COUNT) or known_item(typed, sheet):
         return True
     is_apart = reading.typed.text.rpartition(typed)[0].rstrip().endswith(("|", ";", ",", ":"))
@@ -120,7 +135,7 @@ def _trades(rulebook: Rulebook, name: Text) -> Iterator[TagDefinition]:
         ),
         required=required,
         optional=optional,
-        effect=partial(_trade, sells=False),
+        effect=partial(_each_lot, effect=partial(_trade, sells=False)),
     )
     yield TagDefinition(
         keyword=Text("vente", "sell"),
@@ -137,7 +152,7 @@ def _trades(rulebook: Rulebook, name: Text) -> Iterator[TagDefinition]:
         ),
         required=required,
         optional=optional,
-        effect=partial(_trade, sells=True),
+        effect=partial(_each_lot, effect=partial(_trade, sells=True)),
     )
 
 
@@ -159,7 +174,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         ),
         required=(WHO, item),
         optional=(COUNT, NOTE),
-        effect=_change,
+        effect=partial(_each_lot, effect=_change),
     )
     if rulebook.money:
         yield from _trades(rulebook, name)
@@ -177,7 +192,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         ),
         required=(WHO, PAYEE, item),
         optional=(COUNT, NOTE),
-        effect=_hand_over,
+        effect=partial(_each_lot, effect=_hand_over),
         takes_over=_is_of_an_item,
     )
     yield INVENTORY

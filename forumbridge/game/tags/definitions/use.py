@@ -11,7 +11,7 @@ from forumbridge.game.errors import refusal
 from forumbridge.game.names.absence import why_absent
 from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.tags import who
-from forumbridge.game.tags.definitions.item_fields import item_field
+from forumbridge.game.tags.definitions.item_fields import item_field, only_lot
 from forumbridge.game.tags.definitions.items import item_of
 from forumbridge.game.tags.definitions.roll_fields import TARGET
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
@@ -65,7 +65,7 @@ def _rolled(post: RunningPost, order: RollOrder) -> Result:
 
 
 def _use(post: RunningPost, reading: Reading) -> list[Result]:
-    user, typed, targets = _user(post, reading), reading.given["item"], reading.names(TARGET)
+    user, typed, targets = _user(post, reading), only_lot(reading).name, reading.names(TARGET)
     holder_id = user if isinstance(user, int) else None
     if holder_id is None:
         sheet = Sheet(rulebook=post.rulebook)

@@ -8,6 +8,7 @@ from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.text.folding import near_miss
 
 _SEPARATOR = re.compile(r" ?[|;,:][ |;,:]*")
+_AMOUNTS = ("amount", "count", "price")
 _LAST_BAR = re.compile(r"\| ?(?=[^|]+$)")
 _WORDS = re.compile(r"[^\W\d_]{3,}")
 
@@ -17,9 +18,12 @@ def reason_at(scanner: Scanner, start: int) -> int | None:
     if NOTE not in scanner.fields:
         return None
     typed, pieces = scanner.typed, list(scanner.pieces(start))
-    amount = next((each for each in pieces if each.field and each.field.name == "amount"), None)
+    amount = next((each for each in pieces if each.field and each.field.name in _AMOUNTS), None)
     if amount is None:
         return None
+    # The item may follow its count.
+    items = [each for each in pieces if isinstance(each.field, Field) and each.field.is_free_text]
+    amount = max((amount, *items), key=lambda each: each.end)
     stray = next((each for each in pieces if not each.field and each.start >= amount.end), None)
     if stray is None:
         return None

@@ -21,6 +21,8 @@ FILLER = re.compile(
 )
 _GAP = re.compile(rf"[ {SEPARATORS}]*")
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_AND = re.compile(" (?:et|and|&) ")
+_LIST_GOES_ON = re.compile(rf"[^|;]*(?:,|{_AND.pattern})[^|;]*")
 _WORD = re.compile(rf" ?([^ {SEPARATORS}]+)")
 _OWN_NUMBER = re.compile(rf" [0-9]+{WORD_END}")
 _MORE_NUMBERS = re.compile(rf"(?:(?:,| et| and) ?[0-9]+{WORD_END})*")
@@ -92,15 +94,18 @@ class Scanner:
         return match.end() if match else position
 
     def _free_text(self, start: int, read: Piece | None, earlier: list[Piece]) -> Piece | None:
-        """Once in a tag, after the names, and where no other field is read."""
+        """After the names, and where no other field is read. If it repeats, commas part them."""
         field = next((f for f in self.fields if isinstance(f, Field) and f.is_free_text), None)
-        if not (field and earlier and self.second_reading) or field in (p.field for p in earlier):
+        if not (field and earlier and self.second_reading):
             return None
         folded, first = self.typed.folded, earlier[0]
+        last = next((piece for piece in reversed(earlier) if piece.field is field), None)
+        if last and not (field.repeats and _LIST_GOES_ON.fullmatch(folded, last.end, start)):
+            return None
         before = folded[earlier[-1].end : start].strip()
         if not before.endswith("|"):
-            goes_on_listing = before in ("et", "and", "&") or (
-                before == "," and read and read.field is WHO
+            goes_on_listing = not last and (
+                before in ("et", "and", "&") or (before == "," and read and read.field is WHO)
             )
             if goes_on_listing or (read is None and FILLER.match(folded, start)):
                 return None
@@ -110,6 +115,8 @@ class Scanner:
             return None
         end = self._end_of_free_text(start, field)
         if read and read.field is not WHO and (read.field is not field or read.end >= end):
+            return None
+        if read and read.field is field and _AND.match(folded, read.end):
             return None
         return Piece(field, start, end)
 
