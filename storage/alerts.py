@@ -29,6 +29,7 @@ class AlertKind(StrEnum):
     POST_DELETED = "post_deleted"  # post
     POST_REFUSED = "post_refused"  # post
     UNTRUSTED_TAGS = "untrusted_tags"  # post
+    LEFT_ASIDE = "left_aside"  # post
     WEBHOOK_FAILED = "webhook_failed"  # a checksum of its address
 
 

@@ -13,6 +13,7 @@ _MEDIA = re.compile(
 _INLINE = re.compile(
     rf"\[/?(?:b|i|u|s|strike|sub|sup|color|size|font|url|email|mention|blur){_ARGUMENT}\]", re.I
 )
+_MUTING = re.compile(rf"\[(/?)(s|strike|url|email){_ARGUMENT}\]", re.I)
 _BLOCK = re.compile(
     r"\[/?(?:center|left|right|justify|align|list|\*|hr|table|tr|td|th|h[1-6]|spoiler|scroll"
     rf"|updown){_ARGUMENT}\]|\r\n?|\n",
@@ -20,7 +21,7 @@ _BLOCK = re.compile(
 )
 # Prose has angle brackets too: "<Kaël murmure>" is no element.
 _NOT_HTML = re.compile(
-    r"<(?!!--|/?(?:a|b|big|blockquote|br|center|cite|code|dd|details|div|dl|dt|em|font|h[1-6]|hr"
+    r"<(?!!--|/?(?:a|b|big|blockquote|br|center|cite|code|dd|del|details|div|dl|dt|em|font|h[1-6]|hr"
     r"|i|iframe|img|li|link|marquee|ol|p|pre|s|script|section|small|span|strike|strong|style|sub"
     r"|summary|sup|table|tbody|td|template|textarea|th|tr|u|ul)(?:\s[^<>]{0,2000})?/?>)",
     re.I,
@@ -34,13 +35,26 @@ def own_words(source: str) -> str:
 
 def read_source(source: str) -> Words:
     kept, has_quote, left_open = _without_quotes(source)
-    markup = _NOT_HTML.sub("&lt;", _INLINE.sub("", _MEDIA.sub(" ", kept)))
+    markup = _NOT_HTML.sub("&lt;", _INLINE.sub("", _with_muting_elements(_MEDIA.sub(" ", kept))))
     words = words_in(parse_tree(_BLOCK.sub("<br>", markup)))
     return Words(
         words.text.replace(PICTURE, " "),
         has_quote or words.has_quote,
         left_open or words.breaks_quotes or closes_unopened_quote(source),
     )
+
+
+def _with_muting_elements(source: str) -> str:
+    """Links and strokes, as ``words_in`` knows them. A board draws neither unless it is closed."""
+    opened: dict[str, list[int]] = {}
+    elements: dict[int, str] = {}
+    for tag in _MUTING.finditer(source):
+        unclosed = opened.setdefault(tag[2].lower(), [])
+        if not tag[1]:
+            unclosed.append(tag.start())
+        elif unclosed:
+            elements |= {unclosed.pop(): "<del>", tag.start(): "</del>"}
+    return _MUTING.sub(lambda tag: elements.get(tag.start(), ""), source)
 
 
 def _without_quotes(source: str) -> tuple[str, bool, bool]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from forumbridge.forum.markup.scan import unescape
 from forumbridge.forum.markup.tree import Element
+from forumbridge.marks import MUTED
 
 Attributes = Mapping[str, str | None]
 
@@ -29,6 +30,8 @@ BLOCKS = {
     *("address", "article", "aside", "fieldset", "figure", "footer", "header", "section"),
 }
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_STRUCK = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.I)
+_MUTED_OPENING = re.compile(rf"\[(?:{MUTED}|(?= {MUTED}))")
 # Left as text, these had no partner; once the post is quoted, they pair with the quote's own.
 _STRAY_BBCODE = re.compile(r"\[/?(?:quote|code)[\]=]|\[quote\s+\w+=", re.I)
 _QUOTE_ELEMENT = re.compile(r"<(/?)blockquote\b", re.I)
@@ -66,13 +69,15 @@ def words_in(
     left_out = {element.mem_id for element in leave_out}
     parts: list[str] = []
     has_quote = False
-    pending: list[Element | None] = [*list(body.iter(include_text=True))[::-1]]
+    # Each with whether it is struck out or in a link.
+    pending: list[tuple[Element | None, bool]] = _children(body, False)
     while pending:
-        node = pending.pop()
+        node, is_muted = pending.pop()
         if node is None or (name := node.tag) == "br":
             parts.append("\n")
         elif name == "-text":
-            parts.append(_SPACES.sub(" ", node.text_content or "").replace(PICTURE, ""))
+            words = _SPACES.sub(" ", node.text_content or "").replace(PICTURE, "")
+            parts.append(MUTED + words.replace("[", "[" + MUTED) if is_muted else words)
         elif not node.is_element_node:
             continue
         elif node.mem_id in left_out or is_left_out(node):
@@ -81,11 +86,30 @@ def words_in(
         elif name == "img":
             parts.append(smiley(node.attributes) or PICTURE)
         else:
-            edge = [None] if name in BLOCKS else []
-            pending += [*edge, *list(node.iter(include_text=True))[::-1], *edge]
-    lines = _with_pictures_in_brackets("".join(parts)).split("\n")
+            edge = [(None, False)] if name in BLOCKS else []
+            pending += [*edge, *_children(node, is_muted or _mutes(name, node.attributes)), *edge]
+    lines = _with_pictures_in_brackets(_with_muted_brackets("".join(parts))).split("\n")
     text = "\n".join(filter(None, (re.sub(" +", " ", line).strip(" ") for line in lines)))
-    return Words(text, has_quote, bool(_STRAY_BBCODE.search(text)))
+    return Words(text, has_quote, bool(_STRAY_BBCODE.search(text.replace(MUTED, ""))))
+
+
+def _children(node: Element, is_muted: bool) -> list[tuple[Element | None, bool]]:
+    return [(child, is_muted) for child in list(node.iter(include_text=True))[::-1]]
+
+
+def _mutes(name: str | None, attributes: Attributes) -> bool:
+    """A mention is a link too, but its words are a name, which may well open a bracket."""
+    if name == "a":
+        return "href" in attributes and not any("mention" in each for each in _classes(attributes))
+    is_styled = "mycode_s" in _classes(attributes) or _STRUCK.search(attributes.get("style") or "")
+    return name in ("s", "strike", "del") or bool(is_styled)
+
+
+def _with_muted_brackets(text: str) -> str:
+    """The mark is kept only where it muted a "[", or the first word after one."""
+    if MUTED not in text:
+        return text
+    return ("[" + MUTED).join(part.replace(MUTED, "") for part in _MUTED_OPENING.split(text))
 
 
 def all_text(markup: str) -> str:

@@ -1,6 +1,7 @@
 """Which brackets of a post are tags, even with a mistyped or missing keyword."""
 
 import re
+from collections.abc import Iterator
 
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
@@ -14,6 +15,7 @@ from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.game.text.folding import ATOM, fold, key_of, near_miss, nearest, tidy
 from forumbridge.language import Language
+from forumbridge.marks import MUTED
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from storage import rulebooks
 
@@ -23,7 +25,8 @@ _MOST_MISTYPED_TRIED = 300
 _MOST_DOUBTED = 2 * MAX_TAGS
 _FIRST_WORD = re.compile(rf"[^\W\d_]+(?=[ {SEPARATORS}])")
 # Words that open an aside, however much the rest looks like a tag.
-_ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "pv", "hp", "note"})
+ASIDES = frozenset({"hrp", "hj", "hs", "ooc", "edit", "ps", "nb", "mp", "note"})
+_NO_KEYWORDS = ASIDES | {"pv", "hp"}
 
 
 def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
@@ -33,7 +36,7 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
     end = tried = doubted = 0
     catalogue = _catalogue(roster)
     for start in openings(text):
-        if start < end:
+        if start < end or text.startswith(MUTED, start + 1):
             continue
         head = fold(text[start + 1 : start + _HEAD].partition("[")[0])
         found = catalogue.keyword_in(head)
@@ -62,6 +65,13 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
     return tuple(tags)
 
 
+def brackets_in(text: str, muted_too: bool = False) -> Iterator[str]:
+    """Tags or not, each as a tag would be shown."""
+    for start in openings(text):
+        if muted_too or not text.startswith(MUTED, start + 1):
+            yield _shown(bracket_at(text, start))
+
+
 def _catalogue(roster: Roster | None) -> Catalogue:
     return catalogue_of(rulebooks.current(roster.db) if roster else DEFAULT_RULEBOOK)
 
@@ -69,7 +79,7 @@ def _catalogue(roster: Roster | None) -> Catalogue:
 def _shown(tag: str) -> str:
     """On one line; of a huge one, enough to tell that it is too long."""
     room = 2 * MAX_TAG_LENGTH
-    tag = " ".join(tag.split())
+    tag = " ".join(tag.replace(MUTED, "").split())
     return tidy(tag if len(tag) <= room else tag[:room] + "…]")
 
 
@@ -89,7 +99,7 @@ def _is_mistyped_tag(tag: str, roster: Roster) -> bool:
     if "skill" in _fields_of(typed, 0, roster):
         return True
     word = _FIRST_WORD.match(typed.folded)
-    if word is None or word[0] in _ASIDES or roster.find(word[0]):
+    if word is None or word[0] in _NO_KEYWORDS or roster.find(word[0]):
         return False
     fields = _fields_of(typed, word.end(), roster)
     # "[Capitaine Kaël]" is part of the story; "[fich Kaël]" is not.
@@ -113,7 +123,7 @@ def _words(tag: str) -> list[str]:
 def _is_mistyped_tag_on(tag: str, newcomers: set[str], roster: Roster) -> bool:
     """NPCs that this very post declares are in no roster yet, so their words stand for them."""
     words = _words(tag) if newcomers else []
-    if len(words) < 2 or words[0] in _ASIDES or words[1] not in newcomers:
+    if len(words) < 2 or words[0] in _NO_KEYWORDS or words[1] not in newcomers:
         return False
     is_barred = "|" in tag and _near_keyword(words[0], roster) is not None
     return is_barred or _is_like_a_released_keyword(words[0], 0.6, roster)

@@ -12,6 +12,8 @@ from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts import refusals, running
 from forumbridge.game.posts.finding import find_tags
 from forumbridge.game.posts.finding import fingerprint as fingerprint
+from forumbridge.game.posts.left_aside import left_aside, with_left_aside
+from forumbridge.game.posts.prose import is_for_own_character
 from forumbridge.game.posts.running import WrongTag
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.catalogue import catalogue_of, inside
@@ -58,6 +60,18 @@ class _Refused(Exception):
 def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) -> tuple[str, ...]:
     """The tags as typed, in order, and with ``db`` those whose keyword is mistyped too."""
     return find_tags(text, None if db is None else Roster(db, topic_id))
+
+
+def narrator_tags(db: Database, tags: Iterable[str]) -> tuple[str, ...]:
+    """Less a keyword alone, such as ``[Fiche]``, which is a tag only from a player."""
+    catalogue = catalogue_of(rulebooks.current(db))
+
+    def is_a_heading(tag: str) -> bool:
+        folded = fold(tag[1:MAX_TAG_LENGTH].removesuffix("]"))
+        found = catalogue.keyword_in(folded)
+        return found is not None and is_for_own_character(found[0], folded[found[1] :])
+
+    return tuple(tag for tag in tags if not is_a_heading(tag))
 
 
 def player_tags(
@@ -108,14 +122,15 @@ def resolve_post(game: Game, request: PostRequest) -> Resolution:
 
 def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
     """What the GM's post would do. No die is cast and nothing is stored."""
-    tags = tags_in(text, game.db, topic_id)
-    if not tags:
-        return Resolution(False, refusals.no_tags(game.language), 0)
+    tags = narrator_tags(game.db, tags_in(text, game.db, topic_id))
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     with dry_run(game.db):
         gm, last_roll = Author(None, "", Role.GM), rolls.last_number(game.db)
-        draft = _resolve(RunningPost(context, gm, topic_id, "draft", last_roll, draft=True), tags)
-    return replace(draft, message=refusals.no_tags(game.language)) if draft.is_prose else draft
+        post = RunningPost(context, gm, topic_id, "draft", last_roll, draft=True)
+        draft = _resolve(post, tags)
+        aside = left_aside(text, tags, post.roster)
+    message = draft.message if tags and not draft.is_prose else refusals.no_tags(game.language)
+    return replace(draft, message=with_left_aside(message, aside, game.language))
 
 
 def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:

@@ -6,12 +6,12 @@ from datetime import timedelta
 from functools import partial
 
 from forumbridge.forum.sections import digest
+from forumbridge.game.posts.left_aside import with_left_aside
 from forumbridge.game.posts.resolving import (
     PostRequest,
     Resolution,
     player_tags,
     resolve_post,
-    tags_in,
 )
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.definitions.approve import approves
@@ -26,7 +26,13 @@ from forumbridge.worker.apply.replay import (
     unused_refusal,
 )
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.edits import begins_with, resembles, same_tags, without
+from forumbridge.worker.collect.edits import begins_with, resembles, same_tags
+from forumbridge.worker.collect.post_tags import (
+    as_when_run,
+    brackets_left_aside,
+    note_left_aside,
+    written_tags,
+)
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.replies.queueing import drop_held_refusals, queue_reply
 from forumbridge.worker.replies.references import ReplyKind, Subject, is_a_result
@@ -74,11 +80,11 @@ def apply_post(campaign: Campaign, post: InboxPost) -> None:
     if after.reread_at or after.state is PostState.REFUSED:
         after = with_next_reread(campaign, after)
     inbox.save(campaign.db, after)
+    note_left_aside(campaign, after)
 
 
 def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
-    tags, old = (tags_in(text, campaign.db, post.topic_id) for text in (post.text, post.old_text))
-    return requests.not_played(campaign.db, post, without(tags, old))
+    return requests.not_played(campaign.db, post, written_tags(campaign, post, post.text))
 
 
 def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
@@ -87,7 +93,7 @@ def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
     written = _tags(campaign, post)
     is_refused = partial(_would_be_refused, campaign, post, written)
     post = pasted.without_misplaced_paste(campaign, post, written, is_refused)
-    tags = _permitted_tags(campaign, post, written)
+    tags = as_when_run(campaign, post, _permitted_tags(campaign, post, written))
     if same_tags(tags, post.ran_tags):
         left_out = written and not tags
         return replace(post, state=PostState.IGNORED if left_out else PostState.SETTLED)
@@ -173,6 +179,7 @@ def _answer(
     pasted.note_run(campaign, post, tags)
     _drop_refusals_mended_by(campaign, post, tags)
     dice_used = post.dice_used + resolution.dice_used
+    post = replace(post, ran_text=post.text)
     return replace(
         post, state=PostState.SETTLED, ran_tags=tags, refused_tags=(), dice_used=dice_used
     )
@@ -196,6 +203,8 @@ def _refuse(
 
 def _queue(campaign: Campaign, post: InboxPost, subject: Subject, message: Message) -> None:
     drop_held_refusals(campaign.db, post.id)
+    aside = brackets_left_aside(campaign, post, since=post.ran_text)
+    message = with_left_aside(message, aside, campaign.config.language)
     queue_reply(campaign, post.topic_id, subject, message, by_hand=post.pasted)
 
 
@@ -214,7 +223,8 @@ def _replay(
     if resolution.refused:
         return _refuse(campaign, post, tags, resolution.message, answer)
     after = _answer(campaign, post, answer, resolution)
-    return replace(after, state=PostState.DUE) if len(answer.tags) < len(tags) else after
+    unfinished = replace(after, state=PostState.DUE, ran_text=post.ran_text)
+    return unfinished if len(answer.tags) < len(tags) else after
 
 
 def _flag_edit(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
@@ -243,7 +253,11 @@ def _set_aside(
 def _may_be_posted_again(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> bool:
     """A GM who mends a refused post may also have posted its tags anew."""
     return any(
-        later.ran_tags or (later.state is PostState.DUE and same_tags(_tags(campaign, later), tags))
+        later.ran_tags
+        or (
+            later.state is PostState.DUE
+            and same_tags(_tags(campaign, later), tags)
+        )
         for later in inbox.later_in_topic(campaign.db, post)
         if campaign.trusts(later.author_id) or later.author_id == post.author_id
     )

@@ -10,8 +10,9 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect import rewinding
 from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost
-from forumbridge.worker.collect.edits import begins_with, same_tags, without
+from forumbridge.worker.collect.edits import begins_with, same_tags
 from forumbridge.worker.collect.first_posts import first_post, store_first_post
+from forumbridge.worker.collect.post_tags import brackets_left_aside, note_left_aside, present_tags
 from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.replies.queueing import confirm
@@ -138,11 +139,17 @@ class PagesRead:
         may_have_lost_tags = known and (not page_digest or self._tags(known.text))
         if may_have_lost_tags or any(self._may_ask_something(authors, claim) for claim in claims):
             return self._verified(authors, shown)
+        if known and shown.sure and self._may_change_left_aside(known, shown.claims[0]):
+            return self._verified(authors, shown)
         if known or not claims or authors.is_the_bot(claims[0]):
             return None
         # Kept without asking the board: a tag may yet be edited or merged into it.
         may_be_edited = shown.id > self.topic.cursor and self._may_be_trusted(claims[0])
         return CheckedPost(claims[0]) if may_be_edited or self._may_grow(shown.id) else None
+
+    def _may_change_left_aside(self, known: InboxPost, claim: Post) -> bool:
+        versions = (known, replace(known, text=claim.text))
+        return len({brackets_left_aside(self.campaign, version) for version in versions}) > 1
 
     def _verified(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost:
         checked = authors.verify(shown)
@@ -212,8 +219,15 @@ class PagesRead:
         seen = replace(seen, page_digest=self._digests[post.id])
         is_watched = watch and not checked.is_the_bots
         inbox.save(campaign.db, with_next_reread(campaign, seen) if is_watched else seen)
+        self._tell_gm(seen, reason, checked)
+
+    def _tell_gm(self, post: InboxPost, reason: Text | None, checked: CheckedPost) -> None:
         if reason:
-            tell_gm_of_post(campaign, AlertKind.POST_WAITING, reason, seen, tags)
+            tags = self._tags(post.text)
+            tell_gm_of_post(self.campaign, AlertKind.POST_WAITING, reason, post, tags)
+        elif post.state is not PostState.DUE and not checked.doubt:
+            # Of a due post they are listed once it has run, and its NPCs are known.
+            note_left_aside(self.campaign, post)
 
     def _is_late(self, post: Post) -> bool:
         return post.id <= max(self.topic.cursor, self.topic.floor)
@@ -222,7 +236,7 @@ class PagesRead:
         if known is None:
             is_late = bool(tags) and self._is_late(post)
             return is_late and rewinding.may_reuse_an_id(self.campaign, self.round, post)
-        if begins_with(without(tags, self._tags(known.old_text)), known.ran_tags):
+        if begins_with(present_tags(self.campaign, replace(known, text=post.text)), known.ran_tags):
             return False
         is_news = not same_tags(tags, self._tags(known.text))
         return is_news and rewinding.replaces(self.campaign, self.round, known, post, self.pages)

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.bbcode import own_words
-from forumbridge.game.posts.resolving import tags_in
+from forumbridge.game.posts.resolving import narrator_tags, tags_in
 from forumbridge.language import Text
 from forumbridge.worker.apply.posts import apply_post
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.collect.edits import begins_with, without
+from forumbridge.worker.collect.edits import begins_with
+from forumbridge.worker.collect.post_tags import present_tags
 from forumbridge.worker.replies.references import ReplyKind, kind_of, opens_an_answer
 from storage import inbox, outbox
 from storage.database import Database, transaction
@@ -61,17 +62,15 @@ def paste_post(campaign: Campaign, link: str, source: str, pasted_by: str) -> li
         post = inbox.get(db, where.post_id) or InboxPost(
             where.post_id, where.topic_id or 0, None, pasted_by, gm_id, text, PostState.DUE, now
         )
-        tags = tags_in(text, db, post.topic_id)
-        if not tags:
+        if not narrator_tags(db, tags_in(text, db, post.topic_id)):
             raise BadPaste(_NO_TAG, "source")
         # To paste a post from before the first start is to ask for its old tags too.
         post = post if post.ran_tags else replace(post, old_text="")
-        if not begins_with(without(tags, tags_in(post.old_text, db, post.topic_id)), post.ran_tags):
-            raise BadPaste(_ALREADY_RUN, "source")
         author_id = post.author_id if campaign.trusts(post.author_id) else gm_id
-        apply_post(
-            campaign, replace(post, text=text, author_id=author_id, pasted=True, approved=True)
-        )
+        post = replace(post, text=text, author_id=author_id, pasted=True, approved=True)
+        if not begins_with(present_tags(campaign, post), post.ran_tags):
+            raise BadPaste(_ALREADY_RUN, "source")
+        apply_post(campaign, post)
         if not (replies := standing_replies(db, post.id)) and not post.ran_tags:
             raise BadPaste(_NO_TAG, "source")
         return replies

@@ -29,6 +29,7 @@ _NOT_ANNOUNCED = {
     AlertKind.POST_DELETED,
     AlertKind.POST_REFUSED,
     AlertKind.UNTRUSTED_TAGS,
+    AlertKind.LEFT_ASIDE,
     AlertKind.WEBHOOK_FAILED,
 }
 _MARKDOWN = re.compile(r"([\\*_~`|>\[\]<#@])")

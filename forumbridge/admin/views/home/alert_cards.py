@@ -128,6 +128,11 @@ TREATMENTS = {
         _IGNORE,
         lazy_gettext("Dismiss all tags from other accounts"),
     ),
+    AlertKind.LEFT_ASIDE: Treatment(
+        lazy_gettext("Brackets left aside"),
+        "warn",
+        dismiss_all=lazy_gettext("Dismiss all brackets left aside"),
+    ),
     AlertKind.WEBHOOK_FAILED: Treatment(
         lazy_gettext("Discord alert not sent"), "warn", (Remedy.WEBHOOK, Remedy.TEST_WEBHOOK)
     ),
