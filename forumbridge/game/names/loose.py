@@ -21,7 +21,7 @@ _PLURAL = re.compile(r"(?<=\w\w\w)[sx]\b")
 _PLURAL_OF_AL = re.compile(r"(?<=\w\w[^e])aux\b")
 
 
-def _singular(key: str) -> str:
+def singular_key(key: str) -> str:
     return _PLURAL.sub("", _PLURAL_OF_AL.sub("al", key))
 
 
@@ -42,7 +42,7 @@ class LooseNames:
         found: dict[str, list[Name]] = {}
         for name in self._candidates:
             if name.usage in _OF_NPCS:
-                found.setdefault(_singular(name.key), []).append(name)
+                found.setdefault(singular_key(name.key), []).append(name)
         return found
 
     @cached_property
@@ -53,11 +53,16 @@ class LooseNames:
                 found.setdefault(word, []).append(name)
         return found
 
+    def npcs_called(self, key: str) -> Bearers | None:
+        """By their whole name, in the singular or the plural."""
+        same = self._npcs.get(singular_key(key))
+        return _bearers(same, is_word=False) if same else None
+
     def find(self, key: str) -> Bearers | None:
-        if same := self._npcs.get(_singular(key)):
-            return _bearers(same, is_word=False)
+        if bearers := self.npcs_called(key):
+            return bearers
         # A sheet's name takes no plural: "Dorns" is a near miss.
-        npcs = [name for name in self._by_word.get(_singular(key), ()) if name.usage in _OF_NPCS]
+        npcs = [name for name in self._by_word.get(singular_key(key), ()) if name.usage in _OF_NPCS]
         same = [*self._by_word.get(key, ()), *npcs]
         if any(name.usage is not Usage.FORMER for name in same):
             return _bearers(same, is_word=True)
@@ -71,7 +76,7 @@ def _parts_of(name: Name) -> Iterator[str]:
         yield name.key
     if name.usage not in (Usage.ALIAS, Usage.FIRST_NAME):
         for word in words_of(name.spelling):
-            yield _singular(word) if name.usage in _OF_NPCS else word
+            yield singular_key(word) if name.usage in _OF_NPCS else word
 
 
 def _bearers(same: Sequence[Name], is_word: bool) -> Bearers:

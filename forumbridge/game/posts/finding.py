@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
+from forumbridge.game.names.loose import singular_key
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import SEPARATORS
 from forumbridge.game.posts.prose import LONGEST_READ, Bracket, is_released
@@ -50,7 +51,7 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
                 continue
             if found[0].new_names_with is WHO:
                 names = _words(tag.partition("|")[0])[1:] or _words(tag)[1:]
-                newcomers.update(names, (name.removesuffix("s") for name in names))
+                newcomers.update(names, map(singular_key, names))
         elif roster and tried < _MOST_MISTYPED_TRIED and _FIRST_WORD.match(head.replace("'", "")):
             tried += 1
             tag = bracket_at(text, start)

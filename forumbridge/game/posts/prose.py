@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from forumbridge.game.limits import MAX_TAG_LENGTH
+from forumbridge.game.names.newcomers import RosterWithNewcomers
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import ARTICLE, SEPARATORS
 from forumbridge.game.tags.authors import Role
@@ -23,6 +24,7 @@ from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.game.text.folding import ATOM, fold, near_miss
 from forumbridge.language import Language
+from storage import rulebooks
 
 _RELEASED = (
     *("jet", "roll", "check", "dégâts", "damage", "soins", "heal", "pnj", "npc", "xp"),
@@ -79,8 +81,13 @@ class Bracket:
         return (
             self._has_the_shape_of_a_tag
             or self.opens_with_a_name
-            or any(not self._read(each, self.roster).faults for each in same_keyword)
+            or any(self._reads_or_nearly(self._read(each, self.roster)) for each in same_keyword)
         )
+
+    def _reads_or_nearly(self, reading: Reading) -> bool:
+        """``[pv Miro -5]`` is owed a suggestion, and not silence."""
+        is_terse = self.typed.text[:1].islower() or bool(reading.bearers)
+        return all(is_terse and fault.is_near_miss for fault in reading.faults)
 
     @cached_property
     def _rest_at(self) -> int:
@@ -101,7 +108,12 @@ class Bracket:
         return self.typed.between(self._rest_at, len(self.typed.folded))[:1]
 
     def _read(self, definition: TagDefinition, roster: Roster) -> Reading:
-        return self.catalogue.read(definition, self.typed, self.start, roster, Language.FR)
+        return self.catalogue.read(
+            definition, self.typed, self.start, self._with_newcomers(roster), Language.FR
+        )
+
+    def _with_newcomers(self, roster: Roster) -> Roster:
+        return RosterWithNewcomers(roster.db, roster.topic_id, self.newcomers)
 
     @property
     def _has_the_shape_of_a_tag(self) -> bool:
@@ -112,19 +124,21 @@ class Bracket:
 
     @property
     def opens_with_a_name(self) -> bool:
-        """Known or nearly known, and then a separator."""
+        """Known or nearly known, and then a separator; or one that the post has just brought in."""
         article = ARTICLE.match(self._rest)
         word = _LETTERS.match(self._rest, article.end() if article else 0)
-        if word and word[0].removesuffix("s") in self.newcomers and ":" not in self._rest:
+        if word and word[0] in self.newcomers and ":" not in self._rest:
             return True
         field = _FIRST_FIELD.match(self._rest)
         if field is None or self.roster is None or FILLER.match(field[1]):
             return False
-        scanner = Scanner(TagText(field[1]), (WHO,), self.roster, loose=True)
+        scanner = Scanner(TagText(field[1]), (WHO,), self._with_newcomers(self.roster), loose=True)
         return bool(scanner.understood()) or self._is_nearly_a_name(field[1], self.roster)
 
     def _is_nearly_a_name(self, words: str, roster: Roster) -> bool:
-        return near_miss(words, [*roster.resembling(words), *self.newcomers]) is not None
+        npcs = rulebooks.current(roster.db).npcs.values()
+        known = [*self.newcomers, *(spelling for npc in npcs for spelling in npc.spellings)]
+        return near_miss(words, [*roster.resembling(words), *known]) is not None
 
     def _is_plainly_prose(self, definition: TagDefinition) -> bool:
         rest, roster = self._rest, self.roster
@@ -137,12 +151,15 @@ class Bracket:
             return False
         reading = self._read(definition, roster)
         first = next(iter(reading.pieces), None)
-        if not reading.faults or (first and first.field not in (None, WHO)):
+        # With NPCs in the rulebook, any word reads as the name of one, and is refused only later.
+        is_only_a_new_name = definition.new_names_with is WHO and reading.fields_given == {WHO.name}
+        would_run = not (reading.faults or (is_only_a_new_name and rulebooks.current(roster.db).hp))
+        if would_run or (first and first.field not in (None, WHO)):
             return False
         skills = [field for field in self.catalogue.fields if field.name == "skill"]
         scanner = Scanner(self.typed, (WHO, *skills), roster, loose=True)
         pieces = [*reading.pieces, *scanner.pieces(self.start)]
         if any(piece.bearers or piece.field in skills for piece in pieces):
             return False
-        words = _LETTERS.findall(rest)[:LONGEST_READ]
+        words = [rest, *_LETTERS.findall(rest)[:LONGEST_READ]]
         return not any(self._is_nearly_a_name(word, roster) for word in words if len(word) > 2)

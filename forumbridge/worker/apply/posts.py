@@ -253,11 +253,7 @@ def _set_aside(
 def _may_be_posted_again(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> bool:
     """A GM who mends a refused post may also have posted its tags anew."""
     return any(
-        later.ran_tags
-        or (
-            later.state is PostState.DUE
-            and same_tags(_tags(campaign, later), tags)
-        )
+        later.ran_tags or (later.state is PostState.DUE and same_tags(_tags(campaign, later), tags))
         for later in inbox.later_in_topic(campaign.db, post)
         if campaign.trusts(later.author_id) or later.author_id == post.author_id
     )

@@ -6,6 +6,7 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.posts.resolving import player_tags, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
+from forumbridge.rulebook.presets import preset_text
 from tests.game.campaign import TOPIC
 
 PLAYER = Author(8, "Léa", Role.PLAYER)
@@ -19,6 +20,10 @@ PLAYER = Author(8, "Léa", Role.PLAYER)
         ("[jet Kaël | Tir | sur le garde 1]", "sur Garde impérial 1"),
         ("[roll the Gardes | dodge]", "Garde impérial 2 · Acrobatie"),
         ('[xp @"Kaël Dorn", @Mira 5]', "Mira gagne 5"),
+        ("[renforts Gardes impériaux x2]", "Garde impérial 4"),
+        ("[pnj Droïde x2 pv 5] [initiative Kaël et les Droïdes]", "Droïde · Initiative"),
+        ("[pnj 2 Droïdes | pv 5] [initiative Kaël] [état le droïde 2 | sonné]", "Droïde 2"),
+        ("[achat Mira | speeder | prix 0,8k]", "800"),
         ("[soins tous | tout]", "Kaël Dorn"),
         ("[crédits Jax +1,5k cr]", "1 550"),
         ("[xp Jax, 2, pour avoir bousculé Mira, encore]", "pour avoir bousculé Mira, encore"),
@@ -42,6 +47,7 @@ def test_a_loose_tag_runs(campaign, post, shown):
         *("[xp Kaël, Mira | 9 | à partager entre eux]", "[xp Kaël, Mira | 9 | a partagr]"),
         *("[xp Kaël | 9 | Zorba]", "[crédits Jax +2 millions]", "[xp Kaël | mission | 9]"),
         *("[prime Jax -5]", "[rembourser Jax tout]", "[objt Kaël | corde]", "[degas Dorn 12]"),
+        *("[pv Miro -5]", "[Initiative Kaël et Miro]"),
         *("[xp zorba 50]", "[objet Zorba | corde]", "[Prime Miro | 50]", "[soins pour miro]"),
     ],
 )
@@ -57,6 +63,8 @@ def test_a_near_miss_is_refused(campaign, post):
         ("[jet Kaël | Cuisine]", "Au choix : Acrobatie, Armes de Mêlée", "| Vigilance]"),
         ("[blessure Kaël 12]", "Au choix : jet", "Vouliez"),
         ("[jet Kaël | Tir | sur Mira | dommages 12]", "Au choix", '"dommages'),
+        ("[jet Kaël | Tir | sur Mira | laser]", "Au choix", '"laser'),
+        ("[xp Kaël | 50 | pour Miro]", "Vouliez-vous dire Mira", "pour]"),
         ("[jet Kaël | Tir | avantage]", "Au choix", '"avantage'),
     ],
 )
@@ -73,6 +81,12 @@ def test_a_suggestion_is_english_on_an_english_board(campaign):
 def test_a_story_may_use_any_keyword_or_a_word_like_one(campaign):
     story = "[Pour Kaël] [Garde Kaël] [Prime sur Jax : 5000] [Faction rebelle | Hoth] [Correction]"
     assert tags_in(story, campaign.db, TOPIC) == ()
+
+
+def test_a_rulebook_with_npcs_claims_only_their_names(campaign):
+    campaign.adopt(preset_text("default") + '\n[npcs.wampa]\nname = "Wampa"\nhp = 30\n')
+    found = tags_in("[PNJ important] [pnj wampa] [pnj wanpa]", campaign.db, TOPIC)
+    assert found == ("[pnj wampa]", "[pnj wanpa]")
 
 
 def test_everyone_is_the_pcs_that_tags_have_named_in_this_topic(campaign):

@@ -10,6 +10,7 @@ from forumbridge.game.commands.sheets import npcs
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_NPCS
 from forumbridge.game.names.counts import singular
+from forumbridge.game.names.loose import LooseNames
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definitions.roll_examples import sample_ability, short_name
 from forumbridge.game.tags.definitions.roll_fields import roll_fields
@@ -145,7 +146,8 @@ def _declare(post: RunningPost, reading: Reading) -> list[Result]:
 def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
     context, results = post.context, list[Result]()
     for named in _counted(post, reading):
-        found = characters.several(context.db, named.bearers.ids if named.bearers else ())
+        bearers = named.bearers or LooseNames(post.roster, ()).npcs_called(key_of(named.spelling))
+        found = characters.several(context.db, bearers.ids if bearers else ())
         model = next((each for each in reversed(found) if each.topic_id is not None), None)
         batch = (model.batch or model.name) if model else named.spelling
         present = npcs.namesakes(context, post.topic_id, [batch])

@@ -26,7 +26,7 @@ _UNIT = r"(?: ?(?:pv|hp|xp|credits?|cr|points?))?"
 
 
 def number_in(typed: str) -> int:
-    if thousands := re.match(THOUSANDS + WORD_END, fold(typed)):
+    if thousands := re.search(rf"(?<![0-9.,]){THOUSANDS}{WORD_END}", fold(typed)):
         whole, _, part = thousands[0].rstrip("k ").replace(",", ".").partition(".")
         return whole_number(whole + part.ljust(3, "0"), MAX_AMOUNT)
     found = _NUMBER.search(fold(typed))

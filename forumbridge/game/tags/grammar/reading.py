@@ -206,7 +206,9 @@ class Reading:
             first=quoted(self._text(self._pieces[field][0])),
             second=quoted(self._text(piece)),
         )
-        raise GameError(text, fix="")
+        # "pour Mira" was meant to say something, and "pour" alone would be left.
+        is_in_a_phrase = isinstance(field, NameField) and not self._fills_a_field(piece)
+        raise GameError(text, fix=None if is_in_a_phrase else "")
 
     def _words(self) -> list[str]:
         return [word for field in self._scanner.fields for word in self._words_of(field)]
@@ -260,11 +262,10 @@ class Reading:
         )
         hint = Text("Une note s'écrit entre guillemets.", "A note goes in quotes.")
         takes_a_note = NOTE in self._scanner.fields and NOTE not in self._pieces
-        if (
-            takes_a_note
-            and self._fills_a_field(piece)
-            and may_be_a_note(typed, self._scanner.fields)
-        ):
+        # Beside a target, a lone word may well be the weapon.
+        has_target = any(isinstance(p.field, NameField) and p.field.prefix for p in self.pieces)
+        is_apart = self._fills_a_field(piece) and (" " in typed or not has_target)
+        if takes_a_note and is_apart and may_be_a_note(typed, self._scanner.fields):
             return GameError(text + hint, fix='"' + typed.strip('"«»“” ') + '"')
         text += choose_from(field.label for field in self._scanner.fields)
         return GameError(text + hint if takes_a_note else text)
