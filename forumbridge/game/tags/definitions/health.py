@@ -22,7 +22,7 @@ CARE = Field(
     "amount",
     AMOUNT.label,
     f"{AMOUNT.pattern}|tout|tous|all",
-    lambda typed: None if typed[0].isalpha() else abs(number_in(typed)),
+    lambda typed: None if typed[:1].isalpha() else abs(number_in(typed)),
     ("tout", "all"),
     AMOUNT.sample,
 )
