@@ -153,3 +153,18 @@ def test_a_tap_between_a_restore_and_the_next_visit_does_not_double_the_reply(ta
     play(table, SHOT)
     table.poll(minutes=1)
     assert (rolled(table), table.bot_replies()) == before
+
+
+def test_a_request_that_cannot_be_played_again_is_told_to_the_gm_and_not_asked(table, tmp_path):
+    tag = "[achat Kaël | comlink | prix 800]"
+    table.player_posts(tag)
+    table.poll()
+    back_up(table.db, tmp_path / "backup.db")
+    table.import_sheets("nom,crédits\nKaël Dorn,900\n".encode())
+    play(table, tag)
+    table.poll()
+    restore_backup(table.home, tmp_path / "backup.db")
+    table.poll(minutes=1)
+    (alert,) = table.alerts()
+    assert (alert.tags, "by hand" in alert.en) == ((tag,), True)
+    assert (asked(table), len(table.bot_replies())) == ([], 1)

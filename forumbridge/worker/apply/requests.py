@@ -4,6 +4,7 @@ A request's reference comes from its post, its place and its words, and not from
 that it has one reply whatever is tapped after a restore. The ruling is in the reply's first line.
 """
 
+import logging
 from dataclasses import replace
 from itertools import count
 
@@ -21,10 +22,13 @@ from forumbridge.worker.replies.references import ReplyKind, Subject
 from forumbridge.worker.status.alerting import tell_gm_of_post
 from storage import inbox, outbox, progress, requests
 from storage.alerts import AlertKind
-from storage.database import Database
+from storage.database import Database, transaction
+from storage.errors import StorageError
 from storage.inbox import InboxPost
 from storage.requests import Request, RequestState
 from storage.secret import dice_secret
+
+log = logging.getLogger(__name__)
 
 MOST_REQUESTS_A_POST = 10
 # Edits may have pushed a played request this far from the place that it would get now.
@@ -117,14 +121,27 @@ def replay_next_forgotten(campaign: Campaign) -> bool:
     post = inbox.get(db, request.post_id) if request else None
     if not (request and post):
         return False
-    asked = read_request(db, post.author_id, request.tag, post.topic_id)
-    ruling = _ruling_in(outbox.words_on_board(db, request.reference), asked) if asked else None
-    if not (asked and ruling) or play(campaign, post, request, asked, ruling).refused:
+    try:
+        with transaction(db):
+            is_replayed = _replay(campaign, post, request)
+    except StorageError:
+        raise
+    except Exception:
+        # It would otherwise stand before every later post, for good.
+        log.exception("A request of post %d could not be played again.", post.id)
+        is_replayed = False
+    if not is_replayed:
         requests.save(db, replace(request, state=RequestState.PLAYED))
         tell_gm_of_post(
             campaign, AlertKind.POST_EDITED, wording.REQUEST_NOT_REPLAYED, post, (request.tag,)
         )
     return True
+
+
+def _replay(campaign: Campaign, post: InboxPost, request: Request) -> bool:
+    asked = read_request(campaign.db, post.author_id, request.tag, post.topic_id)
+    ruling = asked and _ruling_in(outbox.words_on_board(campaign.db, request.reference), asked)
+    return bool(asked and ruling and not play(campaign, post, request, asked, ruling).refused)
 
 
 def _ruling_in(words: str, asked: RequestedTag) -> Ruling | None:

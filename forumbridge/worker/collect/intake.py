@@ -99,7 +99,7 @@ class PagesRead:
         checked = self._checked.get(shown.id)
         post = checked.post if checked else next(iter(shown.claims), None)
         if post and shown.id <= self.limit and not self._authors.is_the_bot(post):
-            words = sum(any(map(str.isalnum, word)) for word in post.text.split())
+            words = _word_count(post.text, self._tags(post.text))
             self._seen.append(SeenPost(post.id, self.topic.id, post.author, post.author_id, words))
 
     def store(self) -> None:
@@ -283,6 +283,11 @@ class PagesRead:
                 inbox.save(db, post)
             if post.deleted != known.deleted:
                 note_deletion(self.campaign, post)
+
+
+def _word_count(text: str, tags: tuple[str, ...]) -> int:
+    in_text, *in_tags = (sum(any(map(str.isalnum, w)) for w in x.split()) for x in (text, *tags))
+    return max(0, in_text - sum(in_tags))
 
 
 def note_deletion(campaign: Campaign, post: InboxPost) -> None:

@@ -28,7 +28,7 @@ def test_home_leads_to_the_scene_with_its_cast_and_who_has_posted(table, admin):
     page = admin.get("/").follow(TOPIC_TITLE)
     assert page.texts("#cast li a") == ["Kaël Dorn", "Mira", "Trooper 1", "Trooper 2"]
     assert "15" in page.texts("#cast .levels")[2]
-    assert page.texts("#posts li > a") == ["7 words"]
+    assert page.texts("#posts li > a") == ["4 words"]
     assert page.texts("#awaited") == ["Yet to post: Mira"]
     assert "Private word on its way" in page.submit("Send a private word").text
     table.gm_posts("La suite.")
@@ -103,3 +103,12 @@ def test_a_fight_shows_its_order_and_states_and_is_composed_with_the_weapons_hel
     assert page.texts("#round") == ["[jet Kaël Dorn | grenade | sur Trooper 2]"]
     twice = page.submit("Add the tag", **throw)
     assert ("The bot would refuse it" in twice.text, twice.texts("#round")) == (True, [])
+
+
+@pytest.mark.parametrize("value", ["", "-1", "9" * 5000, "\0%s{0}<["], ids=lambda value: value[:2])
+def test_no_value_in_a_field_crashes_the_scene(admin, value):
+    page = admin.get(SCENE).submit("Add the tag")
+    for name in ("character_id", "skill", "target_id", "difficulty", "bonus", "damage", "tags"):
+        assert page.submit("Add the tag", **{name: value}).status == 200, name
+    for name in ("tag", "back", "bonus"):
+        assert page.submit("Play it", **{name: value}).status == 200, name
