@@ -8,7 +8,9 @@ import pytest
 
 from forumbridge.cli import main
 from forumbridge.config import KEYS, load_config
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.home import Home
+from forumbridge.practice.sample import sample_rulebook
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,6 +56,7 @@ def test_the_links_of_a_page_lead_somewhere(page):
 
 
 def test_the_fight_in_the_french_guide_can_be_played(table):
+    adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
     guide = (ROOT / "docs" / "guide-du-mj.md").read_text("utf-8")
     posts = re.findall(r"```message\n(.*?)```", guide, re.S)
     for post in posts:

@@ -55,7 +55,7 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
     from forumbridge.practice.app import create_app as create_forum
     from forumbridge.practice.board import PracticeBoard
     from forumbridge.practice.other_games import GAMES
-    from forumbridge.practice.sample import load_sample
+    from forumbridge.practice.sample import load_sample, sample_rulebook
     from forumbridge.practice.story import EXAMPLE_TAGS
     from forumbridge.worker.schedule import Schedule
 
@@ -77,7 +77,8 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
     write_private(home.password_file, sample.bot_password)
     with closing(home.open_database()) as db:
         if is_new:
-            adopt_rulebook(offline_game(db), "demo", presets.preset_text(rulebook))
+            text = presets.preset_text(rulebook) if game else sample_rulebook()
+            adopt_rulebook(offline_game(db), "demo", text)
             import_sheets(offline_game(db), sample.party_csv, "demo")
         # The port may differ from last time, but the board is the same.
         progress.update(db, board_url=forum_url)

@@ -9,6 +9,7 @@ from forumbridge.practice import story
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.other_games import SampleGame
 from forumbridge.practice.story import BOT, GM, NPC, SCENES
+from forumbridge.rulebook import presets
 
 _MOST_TAGS = 8  # offered under the reply box
 _IN_PLAY = story.Place(
@@ -55,6 +56,12 @@ def load_sample(
     return Sample(
         bot.name, bot.password or "", (SCENES,), (GM,), (NPC,), party, sheets_topic, fields
     )
+
+
+def sample_rulebook() -> str:
+    """The default game, with a few items and NPCs."""
+    equipment = files("forumbridge.practice").joinpath("equipment.toml").read_text("utf-8")
+    return presets.preset_text(presets.DEFAULT) + equipment
 
 
 def _fill(

@@ -80,28 +80,45 @@ _SHOT = Text(
     "[jet Kaël | Armes de Tir | difficile | +2]", "[roll Kaël | Ranged Weapons | hard | +2]"
 )
 _GROUP = Text("[jet Kaël, Mira | Vigilance]", "[roll Kaël, Mira | Vigilance]")
-_TROOPERS = Text(
-    "[pnj Trooper x3 | pv 20 | ca 2 | Tir 10]",
-    "[npc Trooper x3 | hp 20 | ac 2 | Ranged Weapons 10]",
+_SHOPPING = Text(
+    "[achat Kaël | blaster] [achat Mira | medpac]", "[buy Kaël | blaster] [buy Mira | medpac]"
 )
-_ATTACK = Text(
-    "[jet Kaël | Tir | sur Trooper 1 | dégâts 12]",
-    "[roll Kaël | Ranged Weapons | on Trooper 1 | damage 12]",
+_TROOPERS = Text(
+    "[pnj Trooper x3] [initiative Kaël, Mira, Trooper]",
+    "[npc Trooper x3] [initiative Kaël, Mira, Trooper]",
+)
+_ATTACK = Text("[jet Kaël | blaster | sur Trooper 1]", "[roll Kaël | blaster | on Trooper 1]")
+_RIPOSTE = Text(
+    "[jet Trooper 2 | blaster | sur Kaël | contre esquive] [tour]",
+    "[roll Trooper 2 | blaster | on Kaël | against dodge] [round]",
 )
 _WOUND = Text("[dégâts Kaël | 18]", "[damage Kaël | 18]")
 _AID = Text("[jet Mira | Premiers secours | sur Kaël]", "[roll Mira | First Aid | on Kaël]")
 _XP = Text("[xp Kaël, Mira | 50]", "[xp Kaël, Mira | 50]")
 _PAY = Text('[crédits Zéphine | +1 000 | "prime"]', '[credits Zéphine | +1,000 | "bounty"]')
 _SHEET = Text("[fiche Kaël]", "[sheet Kaël]")
-EXAMPLE_TAGS = (_SHOT, _GROUP, _TROOPERS, _ATTACK, _WOUND, _AID, _XP, _PAY, _SHEET)
+EXAMPLE_TAGS = (
+    _SHOT,
+    _GROUP,
+    _SHOPPING,
+    _TROOPERS,
+    _ATTACK,
+    _RIPOSTE,
+    _WOUND,
+    _AID,
+    _XP,
+    _PAY,
+    _SHEET,
+)
 
 _GUIDE = Text(
     f"""Une balise, c’est un mot-clé et ses champs entre crochets, n’importe où dans un message. \
 Majuscules, accents et ordre des champs sont libres.
 
 [b]Lancer un dé[/b], pour un personnage ou pour plusieurs :[code]{_SHOT.fr}\n{_GROUP.fr}[/code]\
+[b]Faire des achats :[/b][code]{_SHOPPING.fr}[/code]\
 [b]Mener un combat.[/b] Déclarez les adversaires, puis attaquez :\
-[code]{_TROOPERS.fr}\n{_ATTACK.fr}[/code]\
+[code]{_TROOPERS.fr}\n{_ATTACK.fr}\n{_RIPOSTE.fr}[/code]\
 [b]Blesser et soigner :[/b][code]{_WOUND.fr}\n{_AID.fr}[/code]\
 [b]Récompenser :[/b][code]{_XP.fr}\n{_PAY.fr}[/code]\
 [b]Voir une fiche.[/b] Un joueur peut demander la sienne :[code]{_SHEET.fr}[/code]\
@@ -111,7 +128,9 @@ message. Une balise citée, ou placée dans un bloc de code comme ici, n’est j
 accents and the order of the fields are up to you.
 
 [b]Roll a die[/b], for one character or several:[code]{_SHOT.en}\n{_GROUP.en}[/code]\
-[b]Run a fight.[/b] Declare the foes, then attack:[code]{_TROOPERS.en}\n{_ATTACK.en}[/code]\
+[b]Go shopping:[/b][code]{_SHOPPING.en}[/code]\
+[b]Run a fight.[/b] Declare the foes, then attack:\
+[code]{_TROOPERS.en}\n{_ATTACK.en}\n{_RIPOSTE.en}[/code]\
 [b]Wound and heal:[/b][code]{_WOUND.en}\n{_AID.en}[/code]\
 [b]Reward:[/b][code]{_XP.en}\n{_PAY.en}[/code]\
 [b]See a sheet.[/b] A player may ask for their own:[code]{_SHEET.en}[/code]\

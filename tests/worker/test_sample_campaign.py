@@ -2,9 +2,10 @@
 
 import pytest
 
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.language import Language
 from forumbridge.practice.board import PracticeBoard
-from forumbridge.practice.sample import load_sample
+from forumbridge.practice.sample import load_sample, sample_rulebook
 from tests.support.forum import ForumServer
 from tests.support.table import GamingTable
 
@@ -18,6 +19,7 @@ def test_every_example_beside_the_reply_box_is_resolved(language, tmp_path, monk
     monkeypatch.setenv("FORUMBRIDGE_FORUM_PASSWORD", sample.bot_password)
     with ForumServer(board) as forum:
         table = GamingTable(forum, tmp_path, sample.party_csv)
+        adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
         table.set("forum.username", sample.bot_username)
         table.set("forum.sections", sample.sections)
         table.poll()
