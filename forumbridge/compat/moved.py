@@ -239,6 +239,7 @@ NAMES: dict[str, str] = {
     "forumbridge.game.tags.definitions.roll:MODIFIER": "forumbridge.game.tags.definitions.roll_fields:MODIFIER",
     "forumbridge.game.tags.definitions.roll:ROLL": "forumbridge.compat.adapters.default_game:ROLL",
     "forumbridge.game.tags.definitions.roll:SKILL": "forumbridge.compat.adapters.default_game:SKILL",
+    "forumbridge.game.tags.definitions.roll:TARGET": "forumbridge.game.tags.definitions.roll_fields:TARGET",
     "forumbridge.game.tags.grammar.typed:Typed": "forumbridge.game.tags.grammar.typed:TagText",
     "forumbridge.game.tags.running_post:RunningPost.books": "forumbridge.game.tags.running_post:RunningPost.context",
     "forumbridge.game.tags.running_post:Turn": "forumbridge.game.tags.running_post:RunningPost",
