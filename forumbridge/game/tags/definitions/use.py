@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from forumbridge.game.commands.results import Result
-from forumbridge.game.commands.rolls import rolling, weapons
+from forumbridge.game.commands.rolls import rolling, using, weapons
 from forumbridge.game.commands.rolls.rolling import RollOrder
-from forumbridge.game.commands.things import using
 from forumbridge.game.commands.things.naming import item_named
 from forumbridge.game.errors import refusal
 from forumbridge.game.names.absence import why_absent
