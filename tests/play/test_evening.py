@@ -2,6 +2,8 @@
 
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.practice.sample import sample_rulebook
+from forumbridge.worker.gm.restore import restore_backup
+from storage.backup import back_up
 from storage.database import transaction
 from tests.support.forum import PLAYER_ID, SECTION_ID
 
@@ -45,3 +47,33 @@ def test_an_evening_is_played_with_no_form_of_the_admin_page(table):
     assert (tyra["credits"], mira["credits"], mira["xp"]) == (700, 900, 100)
     assert (tyra["items"], mira["items"]) == ({"blaster": 1, "grenade": 1, "gilet": 1}, {})
     assert table.sheet("Kaël Dorn")["xp"] == 120
+
+
+def test_a_backup_from_the_middle_of_a_fight_leads_to_the_same_end(table, tmp_path):
+    adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
+    table.gm_posts("[objet Jax | blaster, 2 grenades, gilet] [objet Mira | medpac]")
+    for number, words in enumerate(ROUNDS):
+        table.gm_posts(words.replace("Tyra", "Jax"))
+        assert table.poll(minutes=1) == []
+        if number == 0:
+            back_up(table.db, tmp_path / "round-1.db")
+    replies, sheets = table.bot_replies(), table.export()["characters"]
+    dice = [(roll["number"], roll["die"]) for roll in table.rolls()]
+    assert "Tour 3" in replies[-1]
+
+    restore_backup(table.home, tmp_path / "round-1.db")
+    assert table.poll(hours=1) == []
+    assert (table.bot_replies(), table.export()["characters"]) == (replies, sheets)
+    assert [(roll["number"], roll["die"]) for roll in table.rolls()] == dice
+
+
+def test_sixteen_attacks_with_weapons_cost_the_board_four_requests(table):
+    adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
+    table.gm_posts("[objet Jax | blaster] [pnj Trooper x16] [initiative Jax, Trooper]")
+    table.poll()
+    table.poll(minutes=1)
+    earlier = len(table.rolls())
+    table.gm_posts(" ".join(f"[jet Jax | blaster | sur Trooper {n}]" for n in range(1, 17)))
+    table.forum.requests.clear()
+    table.poll()
+    assert (len(table.forum.requests), len(table.rolls()) - earlier) == (4, 16)
