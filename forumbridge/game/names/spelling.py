@@ -11,7 +11,9 @@ SEPARATORS = "|;,:"
 COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
 # After a keyword, this is the board's own dice, as in [roll ="d20"], and no tag.
 BBCODE_VALUE = r"=(?:(?![^\W\d_])|d[0-9])"
-EVERYONE = frozenset({"tous", "toutes", "tout le monde", "everyone", "everybody"})
+EVERYONE = frozenset(
+    ("tous", "toutes", "tout le monde", "groupe", "everyone", "everybody", "party")
+)
 # What may stand before a name and say nothing: an article, or the sign of a mention.
 ARTICLE = re.compile(rf"(?:les?|la|une?|the){WORD_END} ?|l' ?|@ ?")
 SMALL_WORDS = frozenset(
