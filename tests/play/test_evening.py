@@ -69,11 +69,11 @@ def test_a_backup_from_the_middle_of_a_fight_leads_to_the_same_end(table, tmp_pa
 
 def test_sixteen_attacks_with_weapons_cost_the_board_four_requests(table):
     adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
-    table.gm_posts("[objet Jax | blaster] [pnj Trooper x16] [initiative Jax, Trooper]")
+    table.gm_posts("[objet Kaël | blaster] [pnj Trooper x16] [initiative Kaël, Trooper]")
     table.poll()
     table.poll(minutes=1)
     earlier = len(table.rolls())
-    table.gm_posts(" ".join(f"[jet Jax | blaster | sur Trooper {n}]" for n in range(1, 17)))
+    table.gm_posts(" ".join(f"[jet Kaël | blaster | sur Trooper {n}]" for n in range(1, 17)))
     table.forum.requests.clear()
     table.poll()
     assert (len(table.forum.requests), len(table.rolls()) - earlier) == (4, 16)

@@ -36,5 +36,14 @@ def _tag(random, scene):
         f"[crédits {GUILD} | +{amount}]": 2,
         f"[transfert {one} | vers {other} | {amount * 30}]": 2,
         f"[jet {one} | Cuisine]": 1,
+        f"[initiative {one}, {other}]": 2,
+        f"[état {one} | étourdi | 2 tours | mod -2] [tour]": 2,
+        f"[état {one} | à terre] [fin du combat]": 1,
+        f"[jet {one} | Tir | contre Vigilance de {other}]": 2,
+        f"[jet Garde | Tir | rang 9 | sur {one}, {other} | brut {amount}]": 1,
+        f"[achat {one} | 2 cordes | prix {amount}] [vente {one} | corde | prix 1]": 2,
+        f"[objet {one} | carte] [transfert {one} | vers {other} | carte]": 1,
+        f"[utiliser {one} | corde] [inventaire {one}]": 1,
+        f"[pv {one} = {amount}] [ca {other} {amount % 4}] [grade {one} | Sergent]": 1,
     }
     return random.choices(list(weighted), list(weighted.values()))[0]
