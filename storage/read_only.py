@@ -51,7 +51,10 @@ def _stamps(*files: Path) -> list[tuple[int, int]]:
 
 def _copy(path: Path, options: str, db: Database, locking: str = "NORMAL") -> None:
     address = f"{path.resolve().as_uri()}?{options}"
-    with named_failures(), closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as source:
+    with (
+        named_failures(),
+        closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as source,
+    ):
         source.execute(f"PRAGMA locking_mode = {locking}")
         # Read first: backup() would wait without end for a file that is busy.
         source.execute("BEGIN")
