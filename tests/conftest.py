@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -22,6 +23,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 share_work()
+
+
+@pytest.fixture(autouse=True)
+def _default_log_levels():
+    """A command sets them for its whole process, which here is that of the later tests too."""
+    for name in ("forumbridge", "urllib3"):
+        logging.getLogger(name).setLevel(logging.NOTSET)
 
 
 @pytest.fixture
