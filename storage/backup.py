@@ -11,7 +11,7 @@ from forumbridge.file_system import rename
 from storage.copies import copy_database
 from storage.database import Database, connect, named_failures, snapshot
 from storage.errors import CannotWrite, DamagedDatabase
-from storage.migrations import MIGRATIONS, check_format, migrate
+from storage.formats.migrations import MIGRATIONS, check_format, migrate
 from storage.scratch import scratch_folder
 
 DAILY_BACKUPS_KEPT = 14

@@ -9,7 +9,7 @@ from sqlite_utils import Database as Database
 
 from forumbridge.file_system import make_private_file
 from storage.errors import CannotWrite, DamagedDatabase, DatabaseInUse
-from storage.migrations import migrate
+from storage.formats.migrations import migrate
 
 BUSY_SECONDS = 30
 _CANNOT_WRITE = {

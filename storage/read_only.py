@@ -10,7 +10,7 @@ from pathlib import Path
 
 from storage.database import BUSY_SECONDS, Database, named_failures
 from storage.errors import CannotWrite
-from storage.migrations import migrate
+from storage.formats.migrations import migrate
 
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 

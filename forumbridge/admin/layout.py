@@ -15,8 +15,9 @@ from forumbridge.admin.views.settings import store
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import language
 from forumbridge.failures import EXPECTED
-from storage import alerts, requests
+from storage.board import alerts
 from storage.database import named_failures
+from storage.scenes import requests
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from forumbridge.rulebook.reading import preset
 from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
-from storage import progress
+from storage.board import progress
 
 LOOPBACK = "127.0.0.1"
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from forumbridge.game.text.folding import key_of
-from storage import characters, fight_steps, rolls
-from storage.characters import Character
 from storage.database import Database
-from storage.fight_steps import Action, FightStep
+from storage.dice import rolls
+from storage.scenes import fight_steps
+from storage.scenes.fight_steps import Action, FightStep
+from storage.sheets import characters
+from storage.sheets.characters import Character
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from forumbridge.game.wording.lines import Lines, Part, lines_of, message_of, qu
 from forumbridge.language import Text
 from forumbridge.message import Message
 from rules.sheet import Tally
-from storage import characters, loans
-from storage.characters import Character, Detail, Kind
+from storage.sheets import characters, loans
+from storage.sheets.characters import Character, Detail, Kind
 
 BAR_LENGTH = 10
 _NOBODY = Text("Aucun personnage pour le moment.", "No characters yet.")

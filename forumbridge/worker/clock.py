@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from storage import clock_readings
-from storage.clock_readings import ClockReading
+from storage.board import clock_readings
+from storage.board.clock_readings import ClockReading
 from storage.database import Database, transaction
 
 # It gives the wall clock's time. If it also has an ``uptime()``, jumps are measured by that.

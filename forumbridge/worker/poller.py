@@ -24,8 +24,8 @@ from forumbridge.worker.status.alerting import tell_gm, text_of
 from forumbridge.worker.status.health import PAUSED, Condition, Health, health
 from forumbridge.worker.status.webhook import announce
 from forumbridge.worker.sync.due import due_parts
-from storage import alerts, inbox, outbox, progress, topics
-from storage.alerts import AlertKind
+from storage.board import alerts, inbox, outbox, progress, topics
+from storage.board.alerts import AlertKind
 from storage.database import named_failures, transaction
 from storage.sync.parts import doubt_the_board
 

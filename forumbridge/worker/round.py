@@ -7,7 +7,7 @@ from threading import Event
 from forumbridge.forum.board import TopicPage, TopicRow
 from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
 from forumbridge.language import Text
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 
 # These spoil one section or one topic. Any other failure of the board ends the round.
 LOCAL_FAILURES = (Gone, Unreachable, Unreadable)

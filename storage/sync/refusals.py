@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from storage import outbox
+from storage.board import outbox
+from storage.board.outbox import Reply
 from storage.database import Database
-from storage.outbox import Reply
 
 
 def mended(db: Database, since: datetime) -> list[Reply]:

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from forumbridge.admin.web import context
-from storage import progress
+from storage.board import progress
 from tests.support.admin import AdminClient, admin_app
 from tests.support.forum import BOT_ID
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from forumbridge.cli import main
 from forumbridge.worker.poller import Poller
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 from tests.support.forum import BOT_ID, BOT_NAME, GM_ID, GM_NAME, TOPIC_ID
 
 ROLL = "[jet Kaël | Pilotage]"

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from storage import alerts
-from storage.alerts import Alert, AlertKind
+from storage.board import alerts
+from storage.board.alerts import Alert, AlertKind
 from tests.support.admin import PASSWORD
 from tests.support.browser import watched_page
 from tests.support.forum import TOPIC_ID

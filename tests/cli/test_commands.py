@@ -217,5 +217,11 @@ def test_a_poll_with_nothing_to_do_imports_neither_the_game_nor_the_readers_of_p
     traced = subprocess.run([python, "-X", "importtime", *command], capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in traced.stderr.splitlines()}
     assert (traced.returncode, "forumbridge.worker.poller" in imported) == (0, True)
-    heavy = {"bs4", "flask", "rules.rulebook", "storage.ledger", "forumbridge.forum.posts.reader"}
+    heavy = {
+        "bs4",
+        "flask",
+        "rules.rulebook",
+        "storage.sheets.ledger",
+        "forumbridge.forum.posts.reader",
+    }
     assert imported & heavy == set()

@@ -13,9 +13,11 @@ from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from rules.house import HouseRules
-from storage import characters, ledger, presentations, rolls
 from storage.database import memory_database as memory_database
 from storage.database import transaction
+from storage.dice import rolls
+from storage.scenes import presentations
+from storage.sheets import characters, ledger
 
 CASES = Path(__file__).parents[1] / "cases"
 PARTY = (CASES / "party.csv").read_bytes()

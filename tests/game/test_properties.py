@@ -11,9 +11,9 @@ from forumbridge.game.page_actions.sheets import undo
 from forumbridge.game.posts.resolving import fingerprint, player_tags, tags_in
 from forumbridge.game.tags.catalogue import DEFINITIONS
 from rules.sheet import Tally
-from storage import characters, ledger, loans
-from storage.characters import Detail
 from storage.database import dry_run
+from storage.sheets import characters, ledger, loans
+from storage.sheets.characters import Detail
 from tests.game.campaign import TOPIC, Campaign, memory_database
 
 SHEETS = st.sampled_from(["Kaël", "Mira", "T'Raï", "Jax", "Oro"])

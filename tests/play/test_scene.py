@@ -7,9 +7,9 @@ from forumbridge.game.posts.requests import Ruling
 from forumbridge.worker.gm.decisions import run_post
 from forumbridge.worker.gm.requests import decline_request, play_request
 from forumbridge.worker.gm.restore import restore_backup
-from storage import requests
-from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.board.alerts import AlertKind
+from storage.scenes import requests
 from tests.support.forum import GM_ID, PLAYER_ID
 
 SHOT = "[jet Kaël | Tir]"

@@ -5,8 +5,8 @@ import pytest
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.worker.gm.decisions import run_post
 from forumbridge.worker.gm.restore import restore_backup
-from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.board.alerts import AlertKind
 from tests.game.commands.test_items import SHOP
 from tests.support import forum as small
 

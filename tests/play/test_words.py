@@ -10,8 +10,8 @@ from forumbridge.forum.markup.tree import parse_tree
 from forumbridge.forum.markup.words import words_in
 from forumbridge.game.posts.resolving import tags_in
 from forumbridge.marks import MUTED
-from storage import inbox
-from storage.alerts import AlertKind
+from storage.board import inbox
+from storage.board.alerts import AlertKind
 from storage.database import transaction
 from tests.support.forum import PLAYER_ID
 

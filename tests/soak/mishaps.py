@@ -10,11 +10,12 @@ from forumbridge.worker.connection import allow_login
 from forumbridge.worker.gm.decisions import retry_reply
 from forumbridge.worker.gm.restore import restore_backup
 from forumbridge.worker.replies.queueing import queue_notice
-from storage import alerts, inbox, outbox, rolls
-from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.board import alerts, inbox, outbox
+from storage.board.alerts import AlertKind
+from storage.board.outbox import Hold
 from storage.database import transaction
-from storage.outbox import Hold
+from storage.dice import rolls
 from tests.soak import in_step
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
 from tests.support.imitation import imitation

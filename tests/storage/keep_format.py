@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from storage.database import Database, memory_database
-from storage.migrations import MIGRATIONS
+from storage.formats.migrations import MIGRATIONS
 from tests.game.campaign import CASES, Campaign
 
 FORMATS = Path(__file__).parent / "formats"

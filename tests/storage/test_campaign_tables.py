@@ -5,9 +5,10 @@ import pytest
 from forumbridge.game.page_actions.sheets import undo
 from rules.roll import Outcome
 from rules.skills import Skill
-from storage import characters, ledger, loans, roll_log, rolls
 from storage.database import transaction
-from storage.roll_log import RollFilter
+from storage.dice import roll_log, rolls
+from storage.dice.roll_log import RollFilter
+from storage.sheets import characters, ledger, loans
 from tests.game.campaign import NOW, TOPIC, Campaign, memory_database
 
 ROUND = "[jet Kaël | Tir | sur Mira | brut 1] [soins Mira | 1] [prêt Jax | 5 | 0% | 1 jour]"

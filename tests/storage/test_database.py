@@ -19,11 +19,13 @@ from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.page_actions import rolls as page_rolls
 from forumbridge.worker.campaign import offline_game
 from rules.house import HouseRules
-from storage import migrations, outbox, progress, roll_log, rolls
 from storage.backup import checked_copy
+from storage.board import outbox, progress
 from storage.database import Database, connect, dry_run, open_database, transaction
+from storage.dice import roll_log, rolls
+from storage.dice.roll_terms import Purpose
 from storage.errors import NewerDatabase
-from storage.roll_terms import Purpose
+from storage.formats import migrations
 from tests.storage.exports import losses
 
 FORMATS = Path(__file__).parent / "formats"

@@ -8,8 +8,9 @@ import pytest
 
 from forumbridge.game.page_actions.sheets import undo
 from rules.sheet import Tally
-from storage import characters, gauge_steps, ledger, rolls
 from storage.database import open_database
+from storage.dice import rolls
+from storage.sheets import characters, gauge_steps, ledger
 from tests.game.campaign import Campaign
 
 

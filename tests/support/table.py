@@ -16,7 +16,7 @@ from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import system_clock
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
-from storage import alerts
+from storage.board import alerts
 from tests.support import forum as small
 
 PARTY = Path(__file__).parents[1] / "cases" / "party.csv"

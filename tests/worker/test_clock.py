@@ -7,8 +7,8 @@ from forumbridge.worker.collect import allowance
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
 from forumbridge.worker.status.health import Condition, health
-from storage.alerts import AlertKind
 from storage.backup import DAILY_BACKUPS_KEPT
+from storage.board.alerts import AlertKind
 
 ROLL = "[jet Kaël | Pilotage]"
 JUMPS = pytest.mark.parametrize("hours", [-2, 2, -24 * 365, 24 * 365])

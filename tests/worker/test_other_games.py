@@ -9,8 +9,8 @@ from forumbridge.game.posts.resolving import preview_draft
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.rulebook.presets import preset_text
 from rules.checks import odds, percent
-from storage import rolls
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
+from storage.dice import rolls
 from tests.support.forum import PLAYER_ID
 
 GAMES = Path(__file__).parents[1] / "cases" / "games"

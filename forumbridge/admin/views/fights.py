@@ -13,7 +13,7 @@ from forumbridge.admin.web.translation import say
 from forumbridge.config.keys import LARGEST_ID
 from forumbridge.game.page_actions import fights
 from forumbridge.game.page_actions.notices import Notice
-from storage import topics
+from storage.board import topics
 
 blueprint = Blueprint("fights", __name__)
 

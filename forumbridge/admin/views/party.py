@@ -10,9 +10,9 @@ from forumbridge.admin.views.shared.award_form import AwardForm
 from forumbridge.admin.views.shared.fields import recent_topics
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import submit
-from storage import characters
-from storage.characters import PAGE_SIZE, Character, Kind
-from storage.topics import Topic
+from storage.board.topics import Topic
+from storage.sheets import characters
+from storage.sheets.characters import PAGE_SIZE, Character, Kind
 
 blueprint = Blueprint("party", __name__, url_prefix="/party")
 

@@ -9,9 +9,10 @@ from forumbridge.admin.views.party import page_number
 from forumbridge.admin.views.rolls.forms import FilterForm
 from forumbridge.admin.web import context
 from forumbridge.game.page_actions import players
-from storage import characters, loans, roll_log
-from storage.characters import Kind
-from storage.roll_log import RollFilter
+from storage.dice import roll_log
+from storage.dice.roll_log import RollFilter
+from storage.sheets import characters, loans
+from storage.sheets.characters import Kind
 
 blueprint = Blueprint("public", __name__, url_prefix="/public")
 

@@ -9,7 +9,7 @@ from forumbridge.admin.views.settings.steps import STEPS
 from forumbridge.admin.views.shared.presets import offered_presets
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, finish
-from storage import characters
+from storage.sheets import characters
 
 blueprint = Blueprint("setup", __name__, url_prefix="/setup")
 add_board_pages(blueprint)

@@ -33,7 +33,8 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.game.errors import GameError
 from forumbridge.game.tags.grammar.numbers import whole_number
 from forumbridge.game.text.folding import fold
-from storage import outbox, submissions
+from storage import submissions
+from storage.board import outbox
 from storage.database import transaction
 from storage.submissions import Submission
 

@@ -15,8 +15,8 @@ from forumbridge.rulebook.reading import DEFAULT_RULEBOOK as _BOOK
 from rules.roll import Difficulty
 from rules.sheet import STATS
 from rules.skills import Attribute, Skill
-from storage.characters import Detail
-from storage.ledger import LoanField
+from storage.sheets.characters import Detail
+from storage.sheets.ledger import LoanField
 
 SKILLS = {skill: label_of(skill, _BOOK) for skill in Skill}
 ATTRIBUTES = {attribute: label_of(attribute, _BOOK) for attribute in Attribute}

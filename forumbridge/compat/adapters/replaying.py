@@ -4,8 +4,8 @@ from forumbridge.worker.apply.replay import AnsweredOtherwise, forgotten_referen
 from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.replies.references import ReplyKind, Subject
+from storage.board.inbox import InboxPost
 from storage.database import Database
-from storage.inbox import InboxPost
 from storage.secret import dice_secret
 
 

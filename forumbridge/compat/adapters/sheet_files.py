@@ -3,7 +3,7 @@
 from forumbridge.game.errors import GameError
 from forumbridge.game.files.columns import Computed, any_column_of
 from forumbridge.game.files.spreadsheet import NO_NAME_COLUMN, Row, read_spreadsheet
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 
 def read_rows(data: bytes) -> tuple[Row, list[Row]]:

@@ -10,12 +10,12 @@ from forumbridge.forum.board import Board, BoardSettings, Post, Theme, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.diagnosis import trial_report as steps
 from forumbridge.forum.diagnosis.step import Step, failed
-from forumbridge.forum.diagnosis.trial_message import SIGNS, TrialMessage
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, Unreadable
 from forumbridge.forum.paging import pages_backwards
 from forumbridge.forum.posts.learning import learn_theme
 from forumbridge.forum.posts.sample import Sample, Teachable
+from forumbridge.forum.posts.trial_message import SIGNS, TrialMessage
 
 _SIGNATURE_MARKUP = re.compile(r"""signature|sig-content|\bid=["']sig[0-9]""", re.I)
 

@@ -3,7 +3,7 @@
 from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.diagnosis.step import Step
-from forumbridge.forum.diagnosis.trial_message import TrialMessage
+from forumbridge.forum.posts.trial_message import TrialMessage
 from forumbridge.language import Text
 
 SENDING = Text("Envoi du message de test", "Posting the test message")

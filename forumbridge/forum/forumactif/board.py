@@ -35,9 +35,9 @@ from forumbridge.forum.forumactif.member_fields import (
 from forumbridge.forum.forumactif.profiles import addressee, listed_member, read_profile, title_of
 from forumbridge.forum.forumactif.themes import POST_FORMAT
 from forumbridge.forum.http.client import Client
+from forumbridge.forum.http.forms import fill
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND, Session
-from forumbridge.forum.markup.forms import fill
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.member_fields import FieldPage, MemberField, Place
 from forumbridge.forum.posts.sample import Sample

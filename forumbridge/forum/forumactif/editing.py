@@ -9,9 +9,9 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.forumactif import notices, posting
 from forumbridge.forum.forumactif.links import read_post_link
 from forumbridge.forum.http import session
+from forumbridge.forum.http.forms import field, fill, find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.forms import field, fill, find_form, read_form
 from forumbridge.forum.markup.scan import scan
 
 _RECIPIENT = "username[]"

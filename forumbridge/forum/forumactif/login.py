@@ -8,10 +8,10 @@ from forumbridge.forum.errors import ShutOut, Unreadable
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.themes import POST_FORMAT
 from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.forms import find_form
 from forumbridge.forum.http.login_form import login_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import WRONG_PASSWORD, Session
-from forumbridge.forum.markup.forms import find_form
 from forumbridge.forum.markup.scan import scan, unescape
 from forumbridge.forum.posts.pieces import before_first
 from forumbridge.language import Text

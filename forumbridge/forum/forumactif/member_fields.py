@@ -10,9 +10,9 @@ from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.forumactif.posting import SESSION_TOKEN
 from forumbridge.forum.http import session
+from forumbridge.forum.http.forms import field, fill, find_form, read_form, values_in
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.forms import field, fill, find_form, read_form, values_in
 from forumbridge.forum.markup.scan import Node, scan, unescape
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
 from forumbridge.language import Text

@@ -8,10 +8,10 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.links import read_post_link
 from forumbridge.forum.http import session
+from forumbridge.forum.http.forms import control, field, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.markup.bbcode import read_source
-from forumbridge.forum.markup.forms import control, field, read_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.markup.tree import PastBounds
 from forumbridge.forum.posts.pieces import CutPage

@@ -7,9 +7,9 @@ from forumbridge.forum.board import Post, Theme, TopicRow
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.links import Kind, find_links
 from forumbridge.forum.forumactif.themes import POST_FORMAT
+from forumbridge.forum.http.forms import find_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.forms import find_form
 from forumbridge.forum.markup.scan import scan
 from forumbridge.forum.posts.pieces import CutPage, cut_page
 from forumbridge.forum.posts.reader import PostReader

@@ -8,9 +8,9 @@ from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.forum.forumactif import posting, topic
 from forumbridge.forum.forumactif.links import Kind, offset_in
 from forumbridge.forum.forumactif.pagination import other_pages
+from forumbridge.forum.http.forms import field
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND, Session
-from forumbridge.forum.markup.forms import field
 from forumbridge.forum.paging import neighbours
 from forumbridge.forum.posts.faults import AUTHOR_IN_DOUBT
 from forumbridge.forum.posts.pieces import ADVERT, CutPage

@@ -14,10 +14,10 @@ from forumbridge.forum.board import BoardSettings, Form
 from forumbridge.forum.errors import Busy, ShutOut, Unreachable
 from forumbridge.forum.http.deadline import DeadlineAdapter
 from forumbridge.forum.http.endings import Endings
+from forumbridge.forum.http.forms import encode
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session_file import SessionFile
 from forumbridge.forum.http.site import PLAIN_HTTP, Site
-from forumbridge.forum.markup.forms import encode
 from forumbridge.language import Text
 
 # Never changed, not even with the version: phpBB ends a session whose User-Agent changes.

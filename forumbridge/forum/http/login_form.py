@@ -1,9 +1,9 @@
 """Fills a board's login form as the bot's owner would in a browser."""
 
 from forumbridge.forum.board import BoardSettings, Form
+from forumbridge.forum.http.forms import control, fill, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import Session
-from forumbridge.forum.markup.forms import control, fill, read_form
 from forumbridge.forum.markup.scan import Node
 
 

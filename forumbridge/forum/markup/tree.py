@@ -61,7 +61,7 @@ def matches(root: Element, selector: str) -> list[Element]:
         return root.css(selector)
     except SelectolaxError:
         # Beautiful Soup knows more selectors than lexbor, and is slow to import.
-        from forumbridge.forum.markup.soup import places_matching
+        from forumbridge.forum.markup.rare_selectors import places_matching
 
         elements = root.css("*")
         return [elements[place] for place in places_matching(root.html or "", selector)]

@@ -2,9 +2,9 @@
 
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
+from forumbridge.forum.http.forms import field, find_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import MODERATED, NOT_UNDERSTOOD, STALE_FORM
-from forumbridge.forum.markup.forms import field, find_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.mybb.login import post_key

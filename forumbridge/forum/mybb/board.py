@@ -19,9 +19,9 @@ from forumbridge.forum.board import (
 )
 from forumbridge.forum.delivery import Delivery
 from forumbridge.forum.errors import Gone, Unreadable
+from forumbridge.forum.http.forms import control, fill, find_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND
-from forumbridge.forum.markup.forms import control, fill, find_form
 from forumbridge.forum.markup.scan import Node
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.mybb import listings

@@ -2,8 +2,8 @@
 
 import re
 
+from forumbridge.forum.http.forms import find_form
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.forms import find_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.sections import digest

@@ -7,9 +7,9 @@ from forumbridge.forum.abilities import MAY_NOT_EDIT, MAY_NOT_WRITE, EditForm
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone
+from forumbridge.forum.http.forms import control, field, fill, find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_UNDERSTOOD, STALE_FORM, Session
-from forumbridge.forum.markup.forms import control, field, fill, find_form, read_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.mybb.answers import judge, refresh_target
 from forumbridge.forum.mybb.login import post_key

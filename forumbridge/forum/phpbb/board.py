@@ -17,9 +17,9 @@ from forumbridge.forum.board import (
 )
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone, Unreadable
+from forumbridge.forum.http.forms import field, fill, find_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import MODERATED, NOT_FOUND, NOT_UNDERSTOOD, STALE_FORM
-from forumbridge.forum.markup.forms import field, fill, find_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.paging import neighbours
 from forumbridge.forum.phpbb import links as ids

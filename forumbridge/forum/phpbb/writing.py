@@ -4,9 +4,9 @@ from forumbridge.forum.abilities import MAY_NOT_EDIT, MAY_NOT_WRITE, EditForm
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone
+from forumbridge.forum.http.forms import field, fill, find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import MODERATED, NOT_UNDERSTOOD, Session
-from forumbridge.forum.markup.forms import field, fill, find_form, read_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.selfhosted.login import FormLogin

@@ -6,12 +6,13 @@ from contextlib import suppress
 from bs4.element import PageElement, Tag
 
 from forumbridge.forum.board import Post, Theme
-from forumbridge.forum.diagnosis.trial_message import TrialMessage
 from forumbridge.forum.errors import Unreadable
-from forumbridge.forum.markup.soup import parse, read_words, select_first
+from forumbridge.forum.markup.rare_selectors import select_first
+from forumbridge.forum.markup.soup import parse, read_words
 from forumbridge.forum.markup.tree import PastBounds
 from forumbridge.forum.posts.sample import Sample
 from forumbridge.forum.posts.selectors import names_of, selectors_for
+from forumbridge.forum.posts.trial_message import TrialMessage
 from forumbridge.language import Text
 
 _NO_BODY = Text(

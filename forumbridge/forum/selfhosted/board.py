@@ -18,9 +18,9 @@ from forumbridge.forum.board import (
 )
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone, Unreadable
+from forumbridge.forum.http.forms import control, field, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NO_PERMISSION, NOT_FOUND, Session
-from forumbridge.forum.markup.forms import control, field, read_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.posts.pieces import cut_page
 from forumbridge.forum.posts.reader import PostReader

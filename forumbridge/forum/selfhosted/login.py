@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from forumbridge.forum.board import Account, BoardSettings, Form
 from forumbridge.forum.errors import ShutOut, Unreadable
 from forumbridge.forum.http.client import CAPTCHA
+from forumbridge.forum.http.forms import control, find_form
 from forumbridge.forum.http.login_form import login_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import WRONG_PASSWORD, Session
-from forumbridge.forum.markup.forms import control, find_form
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.selfhosted.client import SelfHostedClient
 from forumbridge.language import Text

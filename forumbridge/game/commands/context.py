@@ -8,11 +8,11 @@ from forumbridge.game.names.absence import archived
 from forumbridge.game.text.vocabulary import label_of
 from rules.rulebook import Rulebook
 from rules.sheet import Stat, stats_of
-from storage import characters, loans
-from storage.characters import Character
 from storage.database import Database
-from storage.loans import Loan
 from storage.origins import Origin
+from storage.sheets import characters, loans
+from storage.sheets.characters import Character
+from storage.sheets.loans import Loan
 
 
 @dataclass(frozen=True)

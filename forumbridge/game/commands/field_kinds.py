@@ -13,9 +13,9 @@ from forumbridge.language import Text
 from rules.health import within_range
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet, Stat, Tally
-from storage import loans
-from storage.characters import Character, Detail, DetailValue, Kind
-from storage.ledger import Change, Field, LoanField
+from storage.sheets import loans
+from storage.sheets.characters import Character, Detail, DetailValue, Kind
+from storage.sheets.ledger import Change, Field, LoanField
 
 
 class FieldKind:

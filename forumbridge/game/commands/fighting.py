@@ -19,9 +19,10 @@ from forumbridge.game.fight import Fight, NamedState, fight_in, states_in
 from forumbridge.game.text.folding import key_of, tidy
 from forumbridge.game.text.phrases import joined, quoted
 from forumbridge.language import Text
-from storage import characters, fight_steps
-from storage.fight_steps import Action, FightStep
-from storage.ledger import CommandKind
+from storage.scenes import fight_steps
+from storage.scenes.fight_steps import Action, FightStep
+from storage.sheets import characters
+from storage.sheets.ledger import CommandKind
 
 
 def _step(context: CommandContext, topic_id: int, action: Action) -> FightStep:

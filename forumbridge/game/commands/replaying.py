@@ -5,10 +5,10 @@ An amendment changes which steps count, then writes what the replay changes as a
 
 from rules.gauges import resizing
 from rules.sheet import Stat
-from storage import gauge_steps
-from storage.characters import Character
 from storage.database import Database
-from storage.gauge_steps import GaugeStep
+from storage.sheets import gauge_steps
+from storage.sheets.characters import Character
+from storage.sheets.gauge_steps import GaugeStep
 
 
 def replayed_shift(db: Database, character: Character, gauge: Stat) -> int:

@@ -7,10 +7,11 @@ from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.checks import CheckOdds
 from rules.rulebook import DEFAULT_HP_NAME, Label, Rulebook
 from rules.sheet import Stat, Tally
-from storage.characters import Character
-from storage.ledger import Change, Command
-from storage.loans import Loan
-from storage.rolls import Roll, Terms
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Roll
+from storage.sheets.characters import Character
+from storage.sheets.ledger import Change, Command
+from storage.sheets.loans import Loan
 
 
 class Result:

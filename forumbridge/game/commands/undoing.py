@@ -13,10 +13,11 @@ from forumbridge.game.commands.writer import LedgerWriter, reversal, with_change
 from forumbridge.game.errors import refusal
 from rules.gauges import gauges_of
 from rules.sheet import Tally
-from storage import fight_steps, gauge_steps, ledger
-from storage.characters import Character, Detail
 from storage.database import Database
-from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, UndoChain
+from storage.scenes import fight_steps
+from storage.sheets import gauge_steps, ledger
+from storage.sheets.characters import Character, Detail
+from storage.sheets.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, UndoChain
 
 # Rolls may name a character, so one that was created is archived, not erased.
 _CREATIONS = (CommandKind.CREATE, CommandKind.DECLARE)

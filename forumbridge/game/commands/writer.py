@@ -12,10 +12,10 @@ from forumbridge.game.names.bearing import rename
 from forumbridge.game.text.folding import key_of, tidy
 from rules.gauges import Level, Move, Step, followed, gauges_of, level_of, resizing
 from rules.sheet import Sheet, Stat, Tally
-from storage import characters, gauge_steps, ledger
-from storage.characters import Character, Detail, DetailValue
-from storage.gauge_steps import GaugeStep, Moment
-from storage.ledger import AMENDMENTS, Change, CommandKind, Entry, Field
+from storage.sheets import characters, gauge_steps, ledger
+from storage.sheets.characters import Character, Detail, DetailValue
+from storage.sheets.gauge_steps import GaugeStep, Moment
+from storage.sheets.ledger import AMENDMENTS, Change, CommandKind, Entry, Field
 
 
 def clean_reason(reason: str) -> str:

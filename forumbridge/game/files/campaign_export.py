@@ -14,13 +14,16 @@ from forumbridge.game.commands.things.inventory import holdings
 from forumbridge.game.fight import Fighter, fight_in
 from forumbridge.game.wording.rolls import outcome_name
 from rules.sheet import Sheet, Tally
-from storage import characters, fight_steps, ledger, loans, rolls, rulebooks
-from storage.characters import Character
+from storage import rulebooks
 from storage.database import Database, snapshot
-from storage.ledger import Command, Entry
-from storage.loans import Loan
+from storage.dice import rolls
+from storage.dice.rolls import Roll, Version
 from storage.origins import Origin
-from storage.rolls import Roll, Version
+from storage.scenes import fight_steps
+from storage.sheets import characters, ledger, loans
+from storage.sheets.characters import Character
+from storage.sheets.ledger import Command, Entry
+from storage.sheets.loans import Loan
 
 FORMAT = 1
 

@@ -11,7 +11,7 @@ from forumbridge.language import Language, Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import HP, Rulebook
 from rules.sheet import Sheet, Stat, stats_of
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 
 class Computed(StrEnum):

@@ -10,7 +10,7 @@ from forumbridge.game.text.folding import fold, nearest
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 # By heading, or by position from 1. None ignores the column.
 ColumnChoices = Mapping[str | int, AnyColumn | None]

@@ -16,7 +16,7 @@ from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 _TOTALS = Text(
     "laissée de côté, car elle ressemble à un total.", "left out, as it looks like totals."

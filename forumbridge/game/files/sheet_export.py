@@ -8,9 +8,10 @@ from forumbridge.game.files.columns import Column, Held, columns_of, heading_of
 from forumbridge.game.files.formats.cells import guarded
 from forumbridge.game.text.vocabulary import KINDS
 from forumbridge.language import Language, Text
-from storage import characters, rulebooks
-from storage.characters import Character, Detail
+from storage import rulebooks
 from storage.database import Database
+from storage.sheets import characters
+from storage.sheets.characters import Character, Detail
 
 _ANSWERS = {True: Text("oui", "yes"), False: Text("non", "no")}
 _TAB = Text("Fiches", "Sheets")

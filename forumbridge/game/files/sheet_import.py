@@ -21,11 +21,12 @@ from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.text.folding import key_of
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
-from storage import board_names, characters
-from storage.characters import Character, Detail
+from storage.board import board_names
 from storage.database import Database, transaction
-from storage.ledger import Change
 from storage.origins import Origin, Source
+from storage.sheets import characters
+from storage.sheets.characters import Character, Detail
+from storage.sheets.ledger import Change
 
 _STAYS_ARCHIVED = Text(
     "cette fiche est archivée. Elle prend les valeurs du fichier, et reste archivée.",

@@ -15,7 +15,7 @@ from forumbridge.game.text.phrases import joined, phrase, quoted
 from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 2_000

@@ -13,7 +13,7 @@ from forumbridge.game.tags.grammar.numbers import whole_number
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import joined, quoted
 from rules.rulebook import Rulebook
-from storage.characters import Detail, Kind
+from storage.sheets.characters import Detail, Kind
 
 T = TypeVar("T")
 _KINDS = {"PJ": Kind.PC, "PNJ": Kind.NPC, "PC": Kind.PC, "NPC": Kind.NPC}

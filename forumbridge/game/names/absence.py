@@ -8,8 +8,8 @@ from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import COUNT, EVERYONE
 from forumbridge.game.text.folding import fold, key_of
 from forumbridge.game.text.phrases import quoted
-from storage import characters, names
-from storage.names import Usage
+from storage.sheets import characters, names
+from storage.sheets.names import Usage
 
 
 def archived(name: str) -> GameError:

@@ -11,10 +11,11 @@ from forumbridge.game.errors import GameError, SeveralErrors, refusal
 from forumbridge.game.names.roster import names_of
 from forumbridge.game.names.spelling import words_of
 from forumbridge.game.text.phrases import Value, joined, phrase, quoted
-from storage import characters, names, topics
-from storage.characters import Character, Detail
+from storage.board import topics
 from storage.database import Database
-from storage.names import Name, Usage
+from storage.sheets import characters, names
+from storage.sheets.characters import Character, Detail
+from storage.sheets.names import Name, Usage
 
 _OWN = (Usage.NAME, Usage.ALIAS)
 _OF_NPCS = (Usage.TOPIC_NPC, Usage.BATCH)

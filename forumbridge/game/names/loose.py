@@ -11,10 +11,11 @@ from functools import cached_property
 from forumbridge.game.names.roster import Bearers, Roster
 from forumbridge.game.names.spelling import EVERYONE, SMALL_WORDS, words_of
 from forumbridge.game.text.folding import key_of
-from storage import characters, mentions, names
-from storage.characters import Kind
 from storage.database import Database
-from storage.names import Name, Usage
+from storage.scenes import mentions
+from storage.sheets import characters, names
+from storage.sheets.characters import Kind
+from storage.sheets.names import Name, Usage
 
 _OF_NPCS = (Usage.TOPIC_NPC, Usage.BATCH)
 _PLURAL = re.compile(r"(?<=\w\w\w)[sx]\b")

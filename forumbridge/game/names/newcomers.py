@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from forumbridge.game.names.loose import singular_key
 from forumbridge.game.names.roster import Bearers, Roster
 from forumbridge.game.names.spelling import SMALL_WORDS
-from storage.names import Usage
+from storage.sheets.names import Usage
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from forumbridge.game.text.folding import key_of
-from storage import names
-from storage.characters import Character
 from storage.database import Database
-from storage.names import Name, Usage
+from storage.sheets import names
+from storage.sheets.characters import Character
+from storage.sheets.names import Name, Usage
 
 _PRECEDENCE = list(Usage)
 

@@ -27,10 +27,10 @@ from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.roll import Difficulty
 from rules.rulebook import Rulebook
-from storage import characters
 from storage.database import dry_run
+from storage.dice.roll_terms import Terms
 from storage.origins import Origin, Source
-from storage.rolls import Terms
+from storage.sheets import characters
 
 _SITUATIONS: dict[str, Text] = {
     Difficulty.VERY_EASY: Text("Un tir à bout portant", "A shot at arm's length"),

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from storage import characters, ledger
-from storage.characters import Character, Detail
 from storage.database import Database
-from storage.ledger import Change
+from storage.sheets import characters, ledger
+from storage.sheets.characters import Character, Detail
+from storage.sheets.ledger import Change
 
 T = TypeVar("T")
 

@@ -14,10 +14,11 @@ from forumbridge.game.wording.fights import step_title
 from forumbridge.game.wording.history import undo_verb
 from forumbridge.game.wording.lines import Lines, lines_of, message_of, remark, strong
 from forumbridge.language import Text
-from storage import characters, fight_steps, ledger
 from storage.database import Database
-from storage.fight_steps import FightStep
-from storage.ledger import Command
+from storage.scenes import fight_steps
+from storage.scenes.fight_steps import FightStep
+from storage.sheets import characters, ledger
+from storage.sheets.ledger import Command
 
 MOST_SHOWN = 50
 

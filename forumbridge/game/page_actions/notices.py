@@ -10,9 +10,9 @@ from forumbridge.game.errors import StaleSheet
 from forumbridge.game.game import Game
 from forumbridge.game.wording.replies import reply
 from forumbridge.message import Message
-from storage.characters import Character
 from storage.database import transaction
 from storage.origins import Origin, Source
+from storage.sheets.characters import Character
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,12 @@ from forumbridge.language import Text
 from forumbridge.message import Message
 from rules.roll import FACES
 from rules.rulebook import Rulebook
-from storage import characters, names, roll_log, rulebooks
-from storage.characters import Character, Kind
+from storage import rulebooks
 from storage.database import Database
-from storage.names import Usage
+from storage.dice import roll_log
+from storage.sheets import characters, names
+from storage.sheets.characters import Character, Kind
+from storage.sheets.names import Usage
 
 # Ten for each face: below that, the normal law is too rough to give a range.
 ENOUGH_DICE = 10 * FACES

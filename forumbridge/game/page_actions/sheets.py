@@ -19,10 +19,11 @@ from forumbridge.game.wording.history import undo_title
 from forumbridge.language import Text
 from forumbridge.message import Message
 from rules.sheet import Stat, stat_named
-from storage import loans, rolls
-from storage.characters import Character
 from storage.database import Database
+from storage.dice import rolls
 from storage.origins import Origin
+from storage.sheets import loans
+from storage.sheets.characters import Character
 
 
 @dataclass(frozen=True)

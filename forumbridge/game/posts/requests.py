@@ -12,8 +12,9 @@ from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.text.folding import ATOM, fold
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
-from storage import characters, rulebooks
+from storage import rulebooks
 from storage.database import Database
+from storage.sheets import characters
 
 _RULED = ("difficulty", "bonus")
 _LARGEST_BONUS_OFFERED = 100

@@ -22,9 +22,11 @@ from forumbridge.game.text.folding import ATOM, fold
 from forumbridge.game.wording.replies import reply
 from forumbridge.language import Language, Text
 from forumbridge.message import Message
-from storage import characters, ledger, rolls, rulebooks
+from storage import rulebooks
 from storage.database import Database, dry_run, transaction
+from storage.dice import rolls
 from storage.origins import Origin, Source
+from storage.sheets import characters, ledger
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from forumbridge.game.tags.tag import TagDefinition
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage import mentions
 from storage.database import dry_run, transaction
 from storage.origins import Source
+from storage.scenes import mentions
 
 _MOST_MENDINGS = 3
 

@@ -14,7 +14,7 @@ from forumbridge.game.text.phrases import quoted
 from forumbridge.game.text.vocabulary import label_of
 from rules.rulebook import Rulebook
 from rules.sheet import Stat, stat_named
-from storage.characters import Character
+from storage.sheets.characters import Character
 
 _SHOWN = 100
 

@@ -9,12 +9,13 @@ from forumbridge.game.rulebooks.checking import check_rulebook
 from rules.gauges import Level, Step, gauges_of, level_of, resizing
 from rules.rulebook import Rulebook
 from rules.sheet import Stat
-from storage import characters, gauge_steps, rulebooks
-from storage.characters import Character
+from storage import rulebooks
 from storage.database import Database, transaction
-from storage.gauge_steps import GaugeStep
-from storage.ledger import CommandKind
 from storage.origins import Origin, Source
+from storage.sheets import characters, gauge_steps
+from storage.sheets.characters import Character
+from storage.sheets.gauge_steps import GaugeStep
+from storage.sheets.ledger import CommandKind
 
 
 def adopt_rulebook(game: Game, by: str, text: str) -> Rulebook:

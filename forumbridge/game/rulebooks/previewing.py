@@ -15,9 +15,9 @@ from forumbridge.message import Message
 from forumbridge.rulebook.faults import Fault, RulebookError
 from rules.rulebook import Rulebook
 from rules.sheet import stats_of
-from storage import names
-from storage.characters import Character
 from storage.database import Database, dry_run
+from storage.sheets import names
+from storage.sheets.characters import Character
 
 
 @dataclass(frozen=True)

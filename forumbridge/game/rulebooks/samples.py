@@ -14,8 +14,9 @@ from forumbridge.message import Message
 from rules.checks import odds, percent
 from rules.dice.chances import WORK
 from rules.rulebook import Ability, Check, Rulebook
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Event, Roll, Version
 from storage.origins import Origin, Source
-from storage.rolls import Event, Roll, Terms, Version
 
 # Past this many checks, they share the effort that these would have had.
 _CHECKS_IN_FULL = 10

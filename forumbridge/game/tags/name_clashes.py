@@ -15,10 +15,10 @@ from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.text.folding import key_of
 from forumbridge.game.text.phrases import quoted
-from storage import characters, names
-from storage.characters import Character, Detail
 from storage.database import Database
-from storage.names import Name, Usage
+from storage.sheets import characters, names
+from storage.sheets.characters import Character, Detail
+from storage.sheets.names import Name, Usage
 
 _OWN = (Usage.NAME, Usage.ALIAS)
 

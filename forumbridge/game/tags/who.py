@@ -13,8 +13,8 @@ from forumbridge.game.tags.grammar.field import Named
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.text.phrases import joined, quoted
 from forumbridge.language import Text
-from storage import characters
-from storage.names import Usage
+from storage.sheets import characters
+from storage.sheets.names import Usage
 
 
 def check_count(named: Named) -> None:

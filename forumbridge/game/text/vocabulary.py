@@ -8,8 +8,8 @@ from rules.items import is_item, item_of
 from rules.roll import Outcome
 from rules.rulebook import Rulebook, Thing
 from rules.sheet import Tally
-from storage.characters import Detail, Kind
-from storage.ledger import Field, LoanField
+from storage.sheets.characters import Detail, Kind
+from storage.sheets.ledger import Field, LoanField
 
 OUTCOMES = {
     Outcome.CRITICAL_SUCCESS: Text("Réussite critique", "Critical success"),

@@ -10,7 +10,7 @@ from forumbridge.game.wording.contests import contest_lines
 from forumbridge.game.wording.health import effect_lines
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, strong, verdict
 from rules.roll import Outcome
-from storage.rolls import Version
+from storage.dice.rolls import Version
 
 _CRITICAL = {Outcome.CRITICAL_SUCCESS: "★", Outcome.CRITICAL_FAILURE: "✖"}
 

@@ -19,8 +19,8 @@ from forumbridge.game.wording import health
 from forumbridge.game.wording.lines import Lines, lines_of, quiet, remark, strong
 from forumbridge.game.wording.rolls import raises_armour
 from forumbridge.language import Text
-from storage.fight_steps import Action, FightStep
-from storage.roll_terms import Terms
+from storage.dice.roll_terms import Terms
+from storage.scenes.fight_steps import Action, FightStep
 
 _STEPS = {
     Action.JOIN: Text("Entrée dans l'ordre", "Into the order"),

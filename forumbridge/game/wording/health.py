@@ -17,7 +17,7 @@ from forumbridge.language import Text
 from rules.health import Condition
 from rules.rulebook import HP, Rulebook, State
 from rules.sheet import Sheet, Stat, Tally
-from storage.characters import Character, Kind
+from storage.sheets.characters import Character, Kind
 
 
 def state_name(sheet: Sheet, gauge: Stat) -> Text | None:

@@ -13,8 +13,8 @@ from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
 from rules.sheet import Tally
-from storage.characters import Detail, Kind
-from storage.ledger import Change, Command, CommandKind, HistoryItem
+from storage.sheets.characters import Detail, Kind
+from storage.sheets.ledger import Change, Command, CommandKind, HistoryItem
 
 COMMANDS = {
     CommandKind.CREATE: Text("Création de la fiche", "Sheet created"),

@@ -10,8 +10,8 @@ from forumbridge.language import Text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
 from rules.sheet import Tally
-from storage.characters import Character
-from storage.loans import Loan
+from storage.sheets.characters import Character
+from storage.sheets.loans import Loan
 
 
 def money(amount: int, rulebook: Rulebook) -> Text:

@@ -22,9 +22,9 @@ from rules.checks import CheckOdds, percent
 from rules.dice.throwing import throw
 from rules.rulebook import DEFAULT_HP_NAME, Check, Row
 from rules.sheet import Tally
+from storage.dice.roll_terms import Purpose, Terms
+from storage.dice.rolls import Event, Roll, Version
 from storage.origins import Source
-from storage.roll_terms import Purpose
-from storage.rolls import Event, Roll, Terms, Version
 
 EVENTS = {
     Event.ROLLED: Text("lancé", "rolled"),

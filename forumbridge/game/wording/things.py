@@ -9,7 +9,7 @@ from forumbridge.game.wording.money import balance, money
 from forumbridge.language import Text
 from rules.rulebook import Item, Label
 from rules.sheet import Sheet
-from storage.characters import Character, Kind
+from storage.sheets.characters import Character, Kind
 
 INVENTORY = Text("Inventaire", "Inventory")
 

@@ -6,7 +6,7 @@ from forumbridge.game.text.vocabulary import label_of
 from forumbridge.game.wording.lines import Lines, Part, lines_of, quiet, remark, strong
 from forumbridge.language import Text
 from rules.sheet import Sheet, Tally
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 
 def armour_of(sheet: Sheet) -> Text:

@@ -7,7 +7,8 @@ from forumbridge.game.text.vocabulary import name_of
 from forumbridge.language import Text
 from rules.dice.expressions import DiceTerm, Expression
 from rules.dice.throwing import Die
-from storage.rolls import Terms, Version
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Version
 
 
 def _label(name: str, terms: Terms) -> Value:

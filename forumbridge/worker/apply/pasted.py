@@ -9,9 +9,9 @@ from datetime import timedelta
 
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.edits import begins_with, resembles
-from storage import pastes
-from storage.inbox import InboxPost
-from storage.pastes import Paste, PasteState
+from storage.board import pastes
+from storage.board.inbox import InboxPost
+from storage.board.pastes import Paste, PasteState
 
 # After this long, a post with the same tags is taken for a new one.
 _MATCHED_WITHIN = timedelta(days=7)

@@ -38,11 +38,13 @@ from forumbridge.worker.replies.queueing import drop_held_refusals, queue_reply
 from forumbridge.worker.replies.references import ReplyKind, Subject, is_a_result
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm_of_post
-from storage import alerts, inbox, outbox, presentations, progress, rulebooks
-from storage.alerts import AlertKind
+from storage import rulebooks
+from storage.board import alerts, inbox, outbox, progress
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost, PostState
 from storage.database import dry_run, transaction
 from storage.errors import StorageError
-from storage.inbox import InboxPost, PostState
+from storage.scenes import presentations
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from forumbridge.worker.replies.figures import figures_of
 from forumbridge.worker.replies.printed_figures import printed_figures
 from forumbridge.worker.replies.queueing import parts_on_board
 from forumbridge.worker.replies.references import ReplyKind, Subject, is_a_result, opens_an_answer
-from storage import outbox
+from storage.board import outbox
+from storage.board.inbox import InboxPost
 from storage.database import Database, dry_run
-from storage.inbox import InboxPost
 from storage.secret import dice_secret
 
 Tags = tuple[str, ...]

@@ -20,12 +20,13 @@ from forumbridge.worker.collect.edits import without
 from forumbridge.worker.replies.queueing import queue_reply
 from forumbridge.worker.replies.references import ReplyKind, Subject
 from forumbridge.worker.status.alerting import tell_gm_of_post
-from storage import inbox, outbox, progress, requests
-from storage.alerts import AlertKind
+from storage.board import inbox, outbox, progress
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost
 from storage.database import Database, transaction
 from storage.errors import StorageError
-from storage.inbox import InboxPost
-from storage.requests import Request, RequestState
+from storage.scenes import requests
+from storage.scenes.requests import Request, RequestState
 from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from forumbridge.forum import bounds
 from forumbridge.worker.campaign import Campaign
-from storage import progress
+from storage.board import progress
 
 # Each request books this much time ahead, and searching stops while too much is booked.
 _PER_REQUEST = timedelta(hours=1) / bounds.SEARCH_REQUESTS_AN_HOUR

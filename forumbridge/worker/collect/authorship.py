@@ -17,7 +17,7 @@ from forumbridge.game.posts.resolving import fingerprint, tags_in
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.round import Round
-from storage import inbox
+from storage.board import inbox
 
 _UNCONFIRMED = Text(
     "Le forum n'a pas confirmé qui a écrit ce message. Ouvrez-le, et ne le lancez que s'il vient "

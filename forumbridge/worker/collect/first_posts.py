@@ -13,10 +13,11 @@ from forumbridge.game.tags.definitions.approve import approves
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck, ShownPost
 from forumbridge.worker.round import Round
-from storage import inbox, presentations
-from storage.inbox import PostState
-from storage.presentations import Presentation
-from storage.topics import Topic
+from storage.board import inbox
+from storage.board.inbox import PostState
+from storage.board.topics import Topic
+from storage.scenes import presentations
+from storage.scenes.presentations import Presentation
 
 
 def first_post(

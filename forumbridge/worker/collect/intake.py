@@ -19,12 +19,13 @@ from forumbridge.worker.replies.queueing import confirm
 from forumbridge.worker.replies.references import is_a_result
 from forumbridge.worker.round import Round
 from forumbridge.worker.status.alerting import tell_gm, tell_gm_of_post
-from storage import alerts, inbox, outbox, pastes, progress, seen_posts
-from storage.alerts import AlertKind
-from storage.inbox import InboxPost, PostState
-from storage.presentations import Presentation
-from storage.seen_posts import SeenPost
-from storage.topics import Topic
+from storage.board import alerts, inbox, outbox, pastes, progress
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost, PostState
+from storage.board.topics import Topic
+from storage.scenes import seen_posts
+from storage.scenes.presentations import Presentation
+from storage.scenes.seen_posts import SeenPost
 
 # After a long absence, older pages are past editing and are not worth three more visits each.
 PAGES_WATCHED_FOR_EDITS = 2

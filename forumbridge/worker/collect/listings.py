@@ -9,11 +9,11 @@ from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect import allowance
 from forumbridge.worker.collect.topic_links import with_links_settled
 from forumbridge.worker.round import LOCAL_FAILURES, Round
-from storage import alerts, sections, topics
-from storage.alerts import AlertKind
+from storage.board import alerts, sections, topics
+from storage.board.alerts import AlertKind
+from storage.board.sections import NO_STAMP, WatchedSection
+from storage.board.topics import Topic
 from storage.database import transaction
-from storage.sections import NO_STAMP, WatchedSection
-from storage.topics import Topic
 
 _REQUESTS_TO_OPEN_A_TOPIC = 3
 

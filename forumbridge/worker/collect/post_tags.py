@@ -13,9 +13,9 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.edits import begins_with, without
 from forumbridge.worker.status.alerting import tell_gm_of_post
-from storage import alerts
-from storage.alerts import AlertKind
-from storage.inbox import InboxPost
+from storage.board import alerts
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost
 
 _LEFT_ASIDE = Text(
     "Ces crochets nomment un personnage, mais ne sont pas des balises : ils n'ont rien changé. "

@@ -4,7 +4,7 @@ from forumbridge.forum.board import Post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.replies.references import answered_post_id, references_in, replies_in
-from storage import outbox
+from storage.board import outbox
 
 
 def new_replies(campaign: Campaign, authors: AuthorCheck) -> dict[str, str]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from forumbridge.worker.campaign import Campaign
-from storage import requests, topics
-from storage.inbox import InboxPost, PostState
+from storage.board import topics
+from storage.board.inbox import InboxPost, PostState
+from storage.scenes import requests
 
 _SETTLED = [timedelta(minutes=minutes) for minutes in (2, 10, 60)]
 _REFUSED_AT_EACH_POLL = timedelta(minutes=15)

@@ -9,10 +9,10 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.round import Round, Stopped
 from forumbridge.worker.status.alerting import tell_gm
-from storage import alerts, inbox, outbox, pastes, progress
-from storage.alerts import AlertKind
+from storage.board import alerts, inbox, outbox, pastes, progress
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost
 from storage.database import transaction
-from storage.inbox import InboxPost
 
 SUSPICIOUS_FALL = 20
 

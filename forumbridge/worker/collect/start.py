@@ -6,8 +6,8 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.listings import ListingReader
 from forumbridge.worker.round import Stopped
-from storage import progress
-from storage.alerts import AlertKind
+from storage.board import progress
+from storage.board.alerts import AlertKind
 
 # Pages give no date to rely on, so the time for which the bot was kept out is counted in post ids.
 _IDS_LOOKED_BACK = 200

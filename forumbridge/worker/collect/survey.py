@@ -9,10 +9,10 @@ from forumbridge.worker.collect.rewinding import check_newest_id
 from forumbridge.worker.collect.start import starting_post
 from forumbridge.worker.round import Round, Stopped
 from forumbridge.worker.status.alerting import tell_gm
-from storage import alerts, pastes, progress, sections
-from storage.alerts import AlertKind
+from storage.board import alerts, pastes, progress, sections
+from storage.board.alerts import AlertKind
+from storage.board.sections import WatchedSection
 from storage.database import transaction
-from storage.sections import WatchedSection
 
 # The index does not show a late approval or a topic moved in, so listings are also swept.
 SWEEP_EVERY = timedelta(hours=1)

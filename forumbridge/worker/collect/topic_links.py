@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from forumbridge.forum.board import FindsLastPosts, Listing, TopicLink, TopicRow
 from forumbridge.forum.errors import Gone
-from storage import looked_up
+from storage.board import looked_up
+from storage.board.looked_up import LookedUp
 from storage.database import Database
-from storage.looked_up import LookedUp
 
 # Below this many topics with nothing new, the listing's order says that the rest have none either.
 # It is more than one since a theme may not say which topics are pinned.

@@ -13,12 +13,12 @@ from forumbridge.worker.collect.intake import PagesRead, note_deletion
 from forumbridge.worker.collect.rereading import this_polls_share
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, LOCAL_FAILURES, Round, back_off
 from forumbridge.worker.status.alerting import tell_gm
-from storage import alerts, inbox, looked_up, progress, sections, topics
-from storage.alerts import AlertKind
+from storage.board import alerts, inbox, looked_up, progress, sections, topics
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost
+from storage.board.topics import Topic
 from storage.database import transaction
 from storage.errors import StorageError
-from storage.inbox import InboxPost
-from storage.topics import Topic
 
 log = logging.getLogger(__name__)
 

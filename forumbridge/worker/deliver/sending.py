@@ -16,8 +16,8 @@ from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.replies.queueing import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
-from storage import outbox, topics
-from storage.outbox import Hold, Reply, ReplyState
+from storage.board import outbox, topics
+from storage.board.outbox import Hold, Reply, ReplyState
 
 log = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from forumbridge.language import Text
 from forumbridge.worker.apply.posts import apply_post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.gm.fresh_start import carry_on
-from storage import alerts, inbox, outbox
-from storage.alerts import AlertKind
+from storage.board import alerts, inbox, outbox
+from storage.board.alerts import AlertKind
+from storage.board.inbox import InboxPost, PostState
+from storage.board.outbox import Hold, Reply, ReplyState
 from storage.database import Database, transaction
-from storage.inbox import InboxPost, PostState
-from storage.outbox import Hold, Reply, ReplyState
 
 _RUNNABLE = (PostState.WAITING, PostState.REFUSED, PostState.IGNORED)
 

@@ -1,9 +1,10 @@
 """The GM's two answers when the board's post ids seem to have gone backwards."""
 
 from forumbridge.worker.campaign import Campaign
-from storage import alerts, inbox, outbox, pastes, presentations, progress, requests, seen_posts
-from storage.alerts import AlertKind
+from storage.board import alerts, inbox, outbox, pastes, progress
+from storage.board.alerts import AlertKind
 from storage.database import transaction
+from storage.scenes import presentations, requests, seen_posts
 from storage.sync import parts
 
 

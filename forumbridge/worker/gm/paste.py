@@ -11,10 +11,10 @@ from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.edits import begins_with
 from forumbridge.worker.collect.post_tags import present_tags
 from forumbridge.worker.replies.references import ReplyKind, kind_of, opens_an_answer
-from storage import inbox, outbox
+from storage.board import inbox, outbox
+from storage.board.inbox import InboxPost, PostState
+from storage.board.outbox import Reply
 from storage.database import Database, transaction
-from storage.inbox import InboxPost, PostState
-from storage.outbox import Reply
 
 LONGEST_PASTE = 200_000
 

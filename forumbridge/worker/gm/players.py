@@ -7,7 +7,7 @@ from forumbridge.config import Config
 from forumbridge.forum.engines import open_board
 from forumbridge.home import Home
 from forumbridge.worker.connection import board_settings
-from storage import board_names
+from storage.board import board_names
 from storage.database import Database
 
 # Each takes about two requests, and the GM is waiting.

@@ -8,10 +8,11 @@ from forumbridge.game.posts.resolving import Resolution, fingerprint
 from forumbridge.language import Text
 from forumbridge.worker.apply.requests import play
 from forumbridge.worker.campaign import Campaign
-from storage import inbox, requests
+from storage.board import inbox
+from storage.board.inbox import InboxPost, PostState
 from storage.database import Database, transaction
-from storage.inbox import InboxPost, PostState
-from storage.requests import Request, RequestState
+from storage.scenes import requests
+from storage.scenes.requests import Request, RequestState
 
 _CHANGED = Text(
     "Le joueur a modifié ou retiré cette demande. Rien n'a été fait : relisez-la.",

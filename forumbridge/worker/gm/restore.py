@@ -7,11 +7,11 @@ from pathlib import Path
 
 from forumbridge.home import Home
 from forumbridge.worker.clock import system_clock
-from storage import ledger
 from storage.backup import back_up, checked_copy, move_aside, overwrite
 from storage.database import Database, named_failures
 from storage.errors import DamagedDatabase, NewerDatabase
 from storage.scratch import clear_leftovers
+from storage.sheets import ledger
 from storage.sync import restoring
 
 

@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from forumbridge.game.fight import Fight, Fighter, fight_in
 from forumbridge.worker.campaign import Campaign
-from storage import characters, mentions, seen_posts
-from storage.characters import Character
-from storage.seen_posts import SeenPost
+from storage.scenes import mentions, seen_posts
+from storage.scenes.seen_posts import SeenPost
+from storage.sheets import characters
+from storage.sheets.characters import Character
 
 # A player with no sheet in the scene is no longer awaited after this many posts by others.
 POSTS_REMEMBERED = 50

@@ -17,9 +17,10 @@ from forumbridge.game.commands.results import Result
 from forumbridge.game.fight import Fight
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
-from storage.characters import Character
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Roll
 from storage.origins import Origin
-from storage.rolls import Roll, Terms
+from storage.sheets.characters import Character
 
 _IS_AN_ID = re.compile(r"(.*_)?(ids?|numbers?)|version|place|undoes|reverses|successors")
 

@@ -20,10 +20,10 @@ from forumbridge.worker.replies.references import (
     reference_line,
 )
 from forumbridge.worker.status.alerting import tell_gm
-from storage import alerts, outbox, topics
-from storage.alerts import AlertKind
+from storage.board import alerts, outbox, topics
+from storage.board.alerts import AlertKind
+from storage.board.outbox import Hold, Reply, ReplyState
 from storage.database import Database, transaction
-from storage.outbox import Hold, Reply, ReplyState
 from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)

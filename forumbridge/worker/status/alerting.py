@@ -4,9 +4,9 @@ import logging
 
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
-from storage import alerts
-from storage.alerts import Alert, AlertKind
-from storage.inbox import InboxPost
+from storage.board import alerts
+from storage.board.alerts import Alert, AlertKind
+from storage.board.inbox import InboxPost
 
 log = logging.getLogger(__name__)
 

@@ -15,10 +15,10 @@ from forumbridge.worker.clock import Clock, campaign_time
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT
 from forumbridge.worker.status.alerting import text_of
 from forumbridge.worker.status.pace import next_round_at
-from storage import alerts, clock_readings, outbox, progress, topics
-from storage.alerts import AlertKind
+from storage.board import alerts, clock_readings, outbox, progress, topics
+from storage.board.alerts import AlertKind
+from storage.board.outbox import Hold, ReplyState
 from storage.database import Database
-from storage.outbox import Hold, ReplyState
 
 SHORTEST_STALE_AFTER = timedelta(minutes=10)
 # A pause that ends this soon after the last success is a passing trouble.

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from forumbridge.config import Config
 from forumbridge.worker.round import back_off
-from storage import outbox, progress
+from storage.board import outbox, progress
 from storage.database import Database
 from storage.sync import parts
 

@@ -15,8 +15,8 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.status.alerting import tell_gm, text_of
 from forumbridge.worker.status.health import NOT_ANSWERING, Condition, Health, health
-from storage import alerts, progress
-from storage.alerts import Alert, AlertKind
+from storage.board import alerts, progress
+from storage.board.alerts import Alert, AlertKind
 from storage.database import transaction
 
 TIMEOUT_SECONDS = 10

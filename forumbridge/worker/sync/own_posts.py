@@ -8,7 +8,7 @@ from forumbridge.forum.board import Post, TopicPage
 from forumbridge.language import Text
 from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked, Later
-from storage import outbox
+from storage.board import outbox
 
 _UNCONFIRMED = Text(
     "Le forum ne confirme pas qui a écrit un message du sujet. Vérifiez que le sujet n'est pas "

@@ -11,8 +11,8 @@ from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style, line
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
-from storage import alerts
-from storage.alerts import AlertKind
+from storage.board import alerts
+from storage.board.alerts import AlertKind
 from storage.database import transaction
 from storage.sync import parts, private_notes
 from storage.sync.parts import Part

@@ -11,8 +11,8 @@ from forumbridge.worker.replies.references import reference_line, references_in,
 from forumbridge.worker.sync.attempt import Attempt, Blocked, failure_of
 from forumbridge.worker.sync.due import mended_refusals
 from forumbridge.worker.sync.own_posts import editor_for, own_posts
-from storage import topics
-from storage.outbox import Reply
+from storage.board import topics
+from storage.board.outbox import Reply
 from storage.sync import refusals
 
 _MENDED = Text("Refus levé, le message a été corrigé.", "Refusal lifted, the post was mended.")

@@ -14,11 +14,11 @@ from forumbridge.worker.round import Round, back_off
 from forumbridge.worker.status.alerting import tell_gm
 from forumbridge.worker.sync import private_word, profiles, refusals, sheets_topic
 from forumbridge.worker.sync.attempt import TURNED_AWAY, Attempt, Blocked, Later, Setback
-from storage import alerts, outbox
-from storage.alerts import AlertKind
+from storage.board import alerts, outbox
+from storage.board.alerts import AlertKind
+from storage.board.outbox import ReplyState
 from storage.database import transaction
 from storage.errors import StorageError
-from storage.outbox import ReplyState
 from storage.sync import parts
 from storage.sync.parts import Part, PartState
 

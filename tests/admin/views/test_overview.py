@@ -5,8 +5,8 @@ import pytest
 
 from forumbridge.admin.views.home.alert_cards import TREATMENTS
 from forumbridge.admin.views.home.overview import ALERTS_A_PAGE
-from storage import alerts, progress
-from storage.alerts import Alert, AlertKind
+from storage.board import alerts, progress
+from storage.board.alerts import Alert, AlertKind
 from tests.support.forum import BOT_ID, BOT_PASSWORD, PLAYER_NAME, TOPIC_ID
 
 TAG = "[jet Kaël | Pilotage]"

@@ -1,7 +1,7 @@
 import pytest
 
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from storage import characters
+from storage.sheets import characters
 from tests.support.armoury import ARMOURY
 from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
 

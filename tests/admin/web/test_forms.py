@@ -6,7 +6,7 @@ from wtforms.validators import InputRequired
 
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, Refusal, WholeNumberField, submit
-from storage import progress
+from storage.board import progress
 from tests.support.admin import admin_app
 
 TEMPLATE = """{% extends "base.html" %}{% block content %}

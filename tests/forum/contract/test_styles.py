@@ -11,7 +11,7 @@ from forumbridge.config import load_config
 from forumbridge.forum.diagnosis.connection import check_connection, check_posting
 from forumbridge.forum.engines import open_board
 from forumbridge.worker.connection import board_settings
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 from tests.forum.contract.imitation import CATEGORY_ID
 from tests.forum.contract.loopback import loopback_table
 from tests.forum.contract.styles import STYLES, restyle

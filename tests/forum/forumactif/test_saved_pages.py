@@ -6,9 +6,9 @@ from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.forumactif.links import find_links
 from forumbridge.forum.forumactif.listing import read_listing
 from forumbridge.forum.forumactif.login import ForumactifLogin
+from forumbridge.forum.http.forms import find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.forms import find_form, read_form
 from forumbridge.forum.markup.scan import scan
 
 SITE = Site("https://board.example")

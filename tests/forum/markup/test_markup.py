@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 
 from forumbridge.forum.board import Form
 from forumbridge.forum.errors import Unreadable
+from forumbridge.forum.http.forms import encode, fill, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.http.tokens import mask_tokens
 from forumbridge.forum.markup.bbcode import own_words, read_source
-from forumbridge.forum.markup.forms import encode, fill, read_form
+from forumbridge.forum.markup.rare_selectors import select
 from forumbridge.forum.markup.scan import scan
-from forumbridge.forum.markup.soup import parse, read_words, select
+from forumbridge.forum.markup.soup import parse, read_words
 from forumbridge.forum.markup.tree import PastBounds, matches, parse_tree
 
 SITE = Site("https://board.example")

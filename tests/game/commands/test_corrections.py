@@ -8,8 +8,8 @@ from forumbridge.game.page_actions import rolls as desk
 from forumbridge.game.page_actions.sheets import undo
 from rules.roll import Difficulty, Outcome
 from rules.skills import Skill
-from storage import roll_log, rolls
-from storage.roll_log import HiddenRoll, RollFilter
+from storage.dice import roll_log, rolls
+from storage.dice.roll_log import HiddenRoll, RollFilter
 from tests.game.campaign import TOPIC, Campaign, memory_database
 
 ATTACK = "[jet Kaël | Tir | sur Mira | dégâts 12]"

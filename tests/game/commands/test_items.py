@@ -8,7 +8,7 @@ from forumbridge.game.page_actions.sheets import undo
 from forumbridge.game.published import party_message
 from forumbridge.game.wording.history import history_line
 from forumbridge.rulebook.presets import preset_text
-from storage import ledger
+from storage.sheets import ledger
 from tests.game.campaign import Campaign, memory_database
 
 SHOP = (

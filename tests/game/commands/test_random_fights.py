@@ -9,7 +9,8 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.page_actions import sheets
 from rules.sheet import Tally
 from rules.skills import Attribute
-from storage import ledger, rolls
+from storage.dice import rolls
+from storage.sheets import ledger
 from tests.game.campaign import Campaign, memory_database
 
 PARTY = "nom,for,ca,pv,points d'attribut,Premiers secours\nAna,1,3,35,99,6\nBo,2,1,9,99,4"

@@ -6,7 +6,7 @@ from forumbridge.game.page_actions import rolls as desk
 from forumbridge.game.page_actions import sheets
 from forumbridge.game.wording.history import history_line
 from rules.skills import Skill
-from storage import ledger
+from storage.sheets import ledger
 from tests.game.campaign import TOPIC
 
 ATTACK = "[jet Kaël | Tir | sur Mira | dégâts 12]"

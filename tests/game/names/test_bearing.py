@@ -5,7 +5,7 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.page_actions import sheets
 from forumbridge.game.tags.authors import Author, Role
-from storage import topics
+from storage.board import topics
 from storage.database import transaction
 from tests.game.campaign import TOPIC, Campaign, memory_database
 

@@ -13,8 +13,9 @@ from forumbridge.language import Language
 from rules.roll import Difficulty
 from rules.sheet import Tally
 from rules.skills import Attribute, Skill
-from storage import ledger, loans, rolls
 from storage.database import dry_run
+from storage.dice import rolls
+from storage.sheets import ledger, loans
 from tests.game.campaign import NOW, TOPIC
 
 

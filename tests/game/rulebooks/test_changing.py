@@ -10,7 +10,7 @@ from forumbridge.rulebook.faults import RulebookError
 from forumbridge.rulebook.presets import preset_text
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.released import RELEASED
-from storage import ledger
+from storage.sheets import ledger
 from tests.game.rulebooks.conftest import MARCHES
 
 DEFAULT = preset_text("default")

@@ -11,8 +11,8 @@ from forumbridge.game.tags.definitions.roll_examples import sample_ability
 from forumbridge.language import Language
 from forumbridge.practice.other_games import GAMES
 from forumbridge.rulebook.presets import preset_text
-from storage import roll_log
 from storage.database import dry_run
+from storage.dice import roll_log
 from tests.game.campaign import TOPIC, Campaign, memory_database
 from tests.game.rulebooks.conftest import MARCHES
 

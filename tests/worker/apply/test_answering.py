@@ -4,7 +4,7 @@ import pytest
 
 from forumbridge.game.dice import keyed_dice
 from forumbridge.worker.apply import posts
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 from storage.secret import dice_secret
 from tests.support.forum import NPC_ID, OTHER_PLAYER_ID, PLAYER_ID, SUBFORUM_ID, UNWATCHED_ID
 

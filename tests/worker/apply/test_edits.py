@@ -3,7 +3,7 @@
 import pytest
 
 from forumbridge.worker.gm.decisions import dismiss, run_post
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 
 ROLL = "[jet Kaël | Pilotage]"
 WRONG = "[jet Kaël | Pilotge]"

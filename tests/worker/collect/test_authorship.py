@@ -4,9 +4,9 @@ import pytest
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.worker.gm.decisions import run_post
-from storage import outbox
-from storage.alerts import AlertKind
-from storage.outbox import ReplyState
+from storage.board import outbox
+from storage.board.alerts import AlertKind
+from storage.board.outbox import ReplyState
 from tests.support.forum import BOT_ID, BOT_NAME, GM_ID, GM_NAME, PLAYER_ID, PLAYER_NAME, TOPIC_ID
 from tests.support.imitation import imitation
 

@@ -4,7 +4,7 @@ import pytest
 
 from forumbridge.forum import bounds
 from forumbridge.worker.gm.decisions import run_post
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 from tests.support.forum import GM_ID, SECTION_ID, SUBFORUM_ID, TOPIC_ID, UNWATCHED_ID
 
 ROLL = "[jet Kaël | Pilotage]"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from storage import outbox
-from storage.alerts import AlertKind
-from storage.outbox import ReplyState
+from storage.board import outbox
+from storage.board.alerts import AlertKind
+from storage.board.outbox import ReplyState
 from tests.support.forum import BOT_ID
 
 ROLL = "[jet Kaël | Pilotage]"

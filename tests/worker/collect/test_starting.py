@@ -9,8 +9,8 @@ from forumbridge.worker.gm.decisions import dismiss, run_post
 from forumbridge.worker.gm.fresh_start import start_afresh
 from forumbridge.worker.gm.paste import paste_post
 from forumbridge.worker.status.health import Condition
-from storage import progress
-from storage.alerts import AlertKind
+from storage.board import progress
+from storage.board.alerts import AlertKind
 from tests.support.forum import TOPIC_ID
 
 ROLL, OTHER_ROLL = "[jet Kaël | Pilotage]", "[jet Mira | Vigilance]"

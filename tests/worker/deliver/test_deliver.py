@@ -8,9 +8,9 @@ import pytest
 from forumbridge.forum import bounds
 from forumbridge.worker.deliver.sending import MOST_UNKNOWN_FATES
 from forumbridge.worker.gm.decisions import dismiss, retry_reply
-from storage import outbox
-from storage.alerts import AlertKind
-from storage.outbox import ReplyState
+from storage.board import outbox
+from storage.board.alerts import AlertKind
+from storage.board.outbox import ReplyState
 from tests.support.forum import BOT_ID, TOPIC_ID, UNWATCHED_ID
 
 ROLL = "[jet Kaël | Pilotage]"

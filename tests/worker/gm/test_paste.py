@@ -4,7 +4,7 @@ import pytest
 
 from forumbridge.worker.gm.decisions import dismiss
 from forumbridge.worker.gm.paste import BadPaste, paste_post
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 
 SOURCE = '[quote="Mira"][xp Mira | 500][/quote][b]Feu ![/b] [jet Kaël | Tir] [xp Mira | 50]'
 

@@ -7,8 +7,8 @@ import pytest
 
 from forumbridge.worker.gm.decisions import run_post
 from forumbridge.worker.gm.restore import restore_backup
-from storage.alerts import AlertKind
 from storage.backup import DAILY_BACKUPS_KEPT, back_up
+from storage.board.alerts import AlertKind
 from storage.errors import DamagedDatabase, NewerDatabase
 from tests.support.imitation import imitation
 

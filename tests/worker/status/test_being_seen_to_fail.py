@@ -12,7 +12,7 @@ from forumbridge.text_files import write_private
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.schedule import Schedule
 from forumbridge.worker.status.health import Condition, health
-from storage.alerts import AlertKind
+from storage.board.alerts import AlertKind
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
 
 ROLL = "[jet Kaël | Pilotage]"

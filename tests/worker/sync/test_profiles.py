@@ -3,9 +3,9 @@ import pytest
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.worker.gm.restore import restore_backup
 from forumbridge.worker.sync.field_writes import comparison
-from storage import characters
-from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.board.alerts import AlertKind
+from storage.sheets import characters
 from storage.sync import members
 from storage.sync.members import Verdict
 from tests.support import in_step as ids

@@ -1,8 +1,8 @@
 import pytest
 
 from forumbridge.worker.gm.restore import restore_backup
-from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.board.alerts import AlertKind
 
 
 def mend_a_refused_post(table):

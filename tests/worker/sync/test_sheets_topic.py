@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from forumbridge.worker.gm.restore import restore_backup
-from storage.alerts import AlertKind
 from storage.backup import back_up
+from storage.board.alerts import AlertKind
 from tests.support.forum import BOT_ID, PLAYER_ID, SECTION_ID
 from tests.support.in_step import open_sheets_topic, writes
 

@@ -13,10 +13,11 @@ from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import campaign_time
 from forumbridge.worker.gm.decisions import held_to_send
 from forumbridge.worker.status.alerting import text_of
-from storage import alerts, loans, outbox
-from storage.alerts import Alert, AlertKind
+from storage.board import alerts, outbox
+from storage.board.alerts import Alert, AlertKind
+from storage.board.outbox import Hold, Reply
 from storage.database import Database
-from storage.outbox import Hold, Reply
+from storage.sheets import loans
 
 
 class Remedy(StrEnum):

@@ -22,10 +22,10 @@ from forumbridge.worker.gm import decisions, fresh_start
 from forumbridge.worker.status import webhook
 from forumbridge.worker.status.alerting import text_of
 from forumbridge.worker.status.health import Condition
-from storage import alerts
-from storage.alerts import Alert, AlertKind
-from storage.inbox import PostState
-from storage.requests import count_awaited
+from storage.board import alerts
+from storage.board.alerts import Alert, AlertKind
+from storage.board.inbox import PostState
+from storage.scenes.requests import count_awaited
 
 blueprint = Blueprint("overview", __name__)
 

@@ -12,9 +12,9 @@ from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.config.keys import LARGEST_ID
 from forumbridge.worker.gm.paste import paste_post, standing_replies
-from storage import alerts, board_names, inbox
-from storage.alerts import AlertKind
-from storage.inbox import PostState
+from storage.board import alerts, board_names, inbox
+from storage.board.alerts import AlertKind
+from storage.board.inbox import PostState
 
 blueprint = Blueprint("paste", __name__, url_prefix="/paste")
 

@@ -17,7 +17,7 @@ from forumbridge.admin.web.forms import AdminForm, Done, submit
 from forumbridge.admin.web.previews import Preview, PreviewedForm
 from forumbridge.game.page_actions import rolls
 from forumbridge.game.page_actions.notices import Notice
-from storage.rolls import Roll
+from storage.dice.rolls import Roll
 
 
 class AmendmentForm(PreviewedForm):

@@ -30,7 +30,7 @@ from forumbridge.game.text.phrases import as_text, capitalised, joined, signed
 from forumbridge.game.text.vocabulary import OUTCOMES, bonus_label
 from forumbridge.language import Text
 from rules.rulebook import Rulebook, Thing
-from storage.roll_terms import Purpose, Terms
+from storage.dice.roll_terms import Purpose, Terms
 
 _MOST_BONUSES_LISTED = 100
 _AS_SENT = (

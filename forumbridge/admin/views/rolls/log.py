@@ -6,9 +6,9 @@ from flask_babel import lazy_gettext
 from forumbridge.admin.views.rolls.forms import FilterForm
 from forumbridge.admin.views.shared import fields
 from forumbridge.admin.web import context
-from storage import roll_log, rolls
-from storage.roll_log import RollFilter
-from storage.rolls import Roll
+from storage.dice import roll_log, rolls
+from storage.dice.roll_log import RollFilter
+from storage.dice.rolls import Roll
 
 
 class LogForm(FilterForm):

@@ -10,7 +10,7 @@ from forumbridge.admin.views.shared.gm import can_tell_topic, gm_name, tell_topi
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import Done, Refusal, submit
 from forumbridge.game.page_actions import rolls
-from storage import topics
+from storage.board import topics
 
 
 class RollForm(OrderForm):

@@ -17,8 +17,8 @@ from forumbridge.game.commands.things.inventory import holdings
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.page_actions import builder
 from forumbridge.game.posts.resolving import Resolution, preview_draft
-from storage import characters
-from storage.characters import Character
+from storage.sheets import characters
+from storage.sheets.characters import Character
 
 _WEAPON = "item:"
 

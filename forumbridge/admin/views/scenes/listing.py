@@ -7,8 +7,9 @@ from flask import render_template
 from forumbridge.admin.views.shared.fields import recent_topics
 from forumbridge.admin.web import context
 from forumbridge.game.fight import fight_in
-from storage import characters, mentions, requests, seen_posts
-from storage.topics import Topic
+from storage.board.topics import Topic
+from storage.scenes import mentions, requests, seen_posts
+from storage.sheets import characters
 
 
 @dataclass(frozen=True)

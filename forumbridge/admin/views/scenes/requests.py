@@ -17,10 +17,11 @@ from forumbridge.game.text.phrases import capitalised
 from forumbridge.game.text.vocabulary import bonus_label
 from forumbridge.language import Text
 from forumbridge.worker.gm.requests import decline_request, play_request
-from storage import inbox, requests
-from storage.inbox import InboxPost
-from storage.requests import Request, RequestState
-from storage.topics import Topic
+from storage.board import inbox
+from storage.board.inbox import InboxPost
+from storage.board.topics import Topic
+from storage.scenes import requests
+from storage.scenes.requests import Request, RequestState
 
 REQUESTS_SHOWN = 20
 # It travels in a cookie.

@@ -6,8 +6,8 @@ from forumbridge.admin.views.scenes import requests
 from forumbridge.admin.views.scenes.composing import RoundForm
 from forumbridge.admin.web import context
 from forumbridge.worker.gm.scenes import scene_of
-from storage import topics
-from storage.requests import count_awaited
+from storage.board import topics
+from storage.scenes.requests import count_awaited
 
 
 def show(topic_id: int) -> str:

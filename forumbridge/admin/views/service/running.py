@@ -16,7 +16,7 @@ from forumbridge.background.control import practice_home
 from forumbridge.background.log_file import latest_entries, log_path
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.language import Text
-from storage import outbox
+from storage.board import outbox
 from storage.database import named_failures
 from storage.errors import DamagedDatabase
 

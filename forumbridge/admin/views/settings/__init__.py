@@ -13,7 +13,7 @@ from forumbridge.admin.views.settings import (
     sections,
 )
 from forumbridge.admin.web import context
-from storage import board_names
+from storage.board import board_names
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 

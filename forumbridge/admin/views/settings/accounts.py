@@ -19,7 +19,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.board import Account
 from forumbridge.forum.errors import ShutOut
 from forumbridge.worker.connection import board_settings, is_shut_out
-from storage import board_names
+from storage.board import board_names
 
 _ROLES = ("gm_ids", "npc_ids")
 

@@ -27,7 +27,7 @@ from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.text_files import write_private
 from forumbridge.worker.collect.survey import BOT_IS_GM
 from forumbridge.worker.connection import allow_login
-from storage import board_names, inbox, progress
+from storage.board import board_names, inbox, progress
 
 
 class BoardForm(SettingsForm):

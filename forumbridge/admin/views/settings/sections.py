@@ -21,8 +21,8 @@ from forumbridge.config import Config
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.board import Section
 from forumbridge.forum.sections import all_sections
-from storage import board_names
-from storage.board_names import SectionName
+from storage.board import board_names
+from storage.board.board_names import SectionName
 
 
 class SectionsForm(SettingsForm):

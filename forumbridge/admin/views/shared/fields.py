@@ -15,8 +15,9 @@ from forumbridge.admin.web.forms import WholeNumberField
 from forumbridge.admin.web.translation import say
 from forumbridge.game.text.folding import fold
 from forumbridge.language import Text
-from storage import characters, topics
-from storage.topics import Topic
+from storage.board import topics
+from storage.board.topics import Topic
+from storage.sheets import characters
 
 RECENT_TOPICS = 20
 

@@ -17,7 +17,7 @@ from forumbridge.game.text.vocabulary import KINDS, label_of
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
 from rules.sheet import Stat, Tally, stats_of
-from storage.characters import Character, Detail
+from storage.sheets.characters import Character, Detail
 
 _DETAILS = [detail for detail in Detail if detail is not Detail.ARCHIVED]
 _POINTS = (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS)

@@ -14,7 +14,7 @@ from forumbridge.admin.web.previews import Preview, PreviewedForm
 from forumbridge.admin.web.translation import say
 from forumbridge.game.page_actions import sheets
 from forumbridge.game.page_actions.notices import Notice
-from storage import ledger
+from storage.sheets import ledger
 
 
 class UndoForm(PreviewedForm):

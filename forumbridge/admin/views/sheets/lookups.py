@@ -4,8 +4,8 @@ from flask import abort, url_for
 
 from forumbridge.admin.views.settings import store
 from forumbridge.admin.web import context
-from storage import characters
-from storage.characters import Character
+from storage.sheets import characters
+from storage.sheets.characters import Character
 
 
 def character_or_404(character_id: int) -> Character:

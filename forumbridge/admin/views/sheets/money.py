@@ -17,7 +17,7 @@ from forumbridge.admin.web.previews import Preview, PreviewedForm
 from forumbridge.game.page_actions import awards
 from forumbridge.game.page_actions import loans as lending
 from forumbridge.game.page_actions.notices import Notice
-from storage import loans as stored_loans
+from storage.sheets import loans as stored_loans
 
 
 class LoanForm(AdminForm):

@@ -16,7 +16,7 @@ from forumbridge.admin.web.forms import Done, Refusal, press, submit
 from forumbridge.forum.markup.render import render_for_a_person
 from forumbridge.game.page_actions import sheets
 from forumbridge.message import Message, line
-from storage import loans
+from storage.sheets import loans
 
 
 def index(character_id: int) -> ResponseReturnValue:

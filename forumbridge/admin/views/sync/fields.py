@@ -19,9 +19,9 @@ from forumbridge.forum.member_fields import FieldType, Place
 from forumbridge.game.published import figure_names, player_characters, profile_characters
 from forumbridge.worker.sync.field_writes import comparison
 from forumbridge.worker.sync.profiles import fields_chosen
-from storage import alerts
-from storage.alerts import AlertKind
-from storage.characters import Character
+from storage.board import alerts
+from storage.board.alerts import AlertKind
+from storage.sheets.characters import Character
 from storage.sync import members, parts
 from storage.sync.members import ListedField, Verdict
 from storage.sync.parts import Part

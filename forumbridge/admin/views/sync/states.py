@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from forumbridge.admin.web import context
 from forumbridge.language import Text
-from storage import alerts
-from storage.alerts import AlertKind
+from storage.board import alerts
+from storage.board.alerts import AlertKind
 from storage.sync import parts
 from storage.sync.parts import Part
 

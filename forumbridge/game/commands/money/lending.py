@@ -11,9 +11,9 @@ from forumbridge.game.limits import MAX_DAYS, MAX_RATE_PERCENT, check_amount, ch
 from forumbridge.language import Text
 from rules.money import owed_for, repayments
 from rules.sheet import Tally
-from storage import loans
-from storage.ledger import CommandKind, LoanField
-from storage.loans import Loan
+from storage.sheets import loans
+from storage.sheets.ledger import CommandKind, LoanField
+from storage.sheets.loans import Loan
 
 
 def _term(days: int) -> timedelta:

@@ -11,8 +11,8 @@ from forumbridge.game.text.vocabulary import name_of
 from forumbridge.language import Text
 from rules.money import shares
 from rules.sheet import Tally
-from storage.characters import Character
-from storage.ledger import CommandKind
+from storage.sheets.characters import Character
+from storage.sheets.ledger import CommandKind
 
 
 def portions(amount: int, count: int, split: bool) -> list[int]:

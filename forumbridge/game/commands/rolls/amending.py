@@ -12,9 +12,11 @@ from forumbridge.game.commands.things.inventory import check_holds
 from forumbridge.game.commands.writer import LedgerWriter, clean_reason
 from forumbridge.game.errors import GameError, refusal
 from rules.sheet import Tally
-from storage import ledger, rolls
-from storage.ledger import Command, CommandKind
-from storage.rolls import Event, Roll, Terms, Version
+from storage.dice import rolls
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Event, Roll, Version
+from storage.sheets import ledger
+from storage.sheets.ledger import Command, CommandKind
 
 
 def no_such_roll(number: int) -> GameError:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from forumbridge.game.commands.results import Contest
 from rules.contests import Showing, wins
-from storage.rolls import Roll
+from storage.dice.rolls import Roll
 
 
 def _showing(roll: Roll) -> Showing:

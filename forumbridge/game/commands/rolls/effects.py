@@ -10,14 +10,15 @@ from rules import health
 from rules.gauges import Move, Step
 from rules.house import HouseRules
 from rules.sheet import Stat, Tally, stat_named
-from storage import blows, gauge_steps, ledger, rolls
-from storage.blows import Blow
-from storage.characters import Character
 from storage.database import Database
-from storage.gauge_steps import GaugeStep
-from storage.ledger import Change, CommandKind
-from storage.roll_terms import Purpose, Target
-from storage.rolls import Roll, Terms, Version
+from storage.dice import blows, rolls
+from storage.dice.blows import Blow
+from storage.dice.roll_terms import Purpose, Target, Terms
+from storage.dice.rolls import Roll, Version
+from storage.sheets import gauge_steps, ledger
+from storage.sheets.characters import Character
+from storage.sheets.gauge_steps import GaugeStep
+from storage.sheets.ledger import Change, CommandKind
 
 # By character, the successful roll whose armour has met no blow yet.
 _Guards = dict[int | None, Terms]

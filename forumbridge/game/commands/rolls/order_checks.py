@@ -7,7 +7,7 @@ from forumbridge.game.text.phrases import as_text, capitalised, phrase
 from forumbridge.game.text.vocabulary import bonus_label
 from forumbridge.language import Text
 from rules.rulebook import Check, Rulebook
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
 
 _MOST = limits.MAX_AMOUNT
 _THRESHOLD = Text("seuil", "threshold")

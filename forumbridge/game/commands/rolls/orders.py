@@ -11,8 +11,8 @@ from forumbridge.game.text.folding import tidy
 from forumbridge.game.text.vocabulary import label_of
 from rules.rulebook import Check, Rulebook
 from rules.sheet import stat_named
-from storage.characters import Character
-from storage.roll_terms import Purpose, Target, Terms, difficulty_named
+from storage.dice.roll_terms import Purpose, Target, Terms, difficulty_named
+from storage.sheets.characters import Character
 
 _NO_ONE = Target(0, "", 0)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,11 @@ from rules.checks import CheckOdds, Judged
 from rules.dice.expressions import Expression, Names
 from rules.dice.throwing import Die, FaceOf, keeping, throw
 from rules.rulebook import HP, Check
-from storage import gauge_steps, rolls
-from storage.ledger import CommandKind
-from storage.roll_terms import Opposer, Purpose
-from storage.rolls import Event, Roll, Terms, Version
+from storage.dice import rolls
+from storage.dice.roll_terms import Opposer, Purpose, Terms
+from storage.dice.rolls import Event, Roll, Version
+from storage.sheets import gauge_steps
+from storage.sheets.ledger import CommandKind
 
 # Added to the group of an outcome's own dice, so that none is taken for one of the weapon's.
 _OUTCOME_GROUP = 100

@@ -12,7 +12,7 @@ from rules.dice.expressions import Expression
 from rules.dice.parsing import parse_expression
 from rules.rulebook import Item
 from rules.sheet import Sheet
-from storage.ledger import CommandKind
+from storage.sheets.ledger import CommandKind
 
 
 def care_of(item: Item, sheet: Sheet) -> Expression | None:

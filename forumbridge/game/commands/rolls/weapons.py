@@ -7,8 +7,9 @@ from forumbridge.game.commands.rolls.roll_order import RollOrder
 from forumbridge.game.commands.things import inventory
 from forumbridge.game.commands.writer import LedgerWriter
 from rules.rulebook import Item, Rulebook
-from storage import ledger
-from storage.rolls import Roll, Terms, Version
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Roll, Version
+from storage.sheets import ledger
 
 
 def armed(order: RollOrder, rulebook: Rulebook) -> RollOrder:

@@ -16,9 +16,9 @@ from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.gauges import Move, Step, followed
 from rules.sheet import Sheet, Stat, stat_named
 from rules.skills import Attribute
-from storage import characters
-from storage.characters import Character, Detail, DetailValue, Kind
-from storage.ledger import Change, CommandKind
+from storage.sheets import characters
+from storage.sheets.characters import Character, Detail, DetailValue, Kind
+from storage.sheets.ledger import Change, CommandKind
 
 NO_OWNER = 0
 _LONGEST = {Detail.FACTION: 100, Detail.GRADE: 100, Detail.NOTE: 5_000}

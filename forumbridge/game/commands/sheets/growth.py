@@ -15,7 +15,7 @@ from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.dice.expressions import held
 from rules.rulebook import MAX_LEVELS_AT_ONCE, Rulebook
 from rules.sheet import Sheet, Stat, Tally, stat_named
-from storage.ledger import Change, CommandKind
+from storage.sheets.ledger import Change, CommandKind
 
 
 def award_xp(

@@ -13,9 +13,9 @@ from forumbridge.game.commands.writer import LedgerWriter
 from forumbridge.game.limits import check_amount
 from rules.gauges import Move, Step, level_of
 from rules.sheet import Tally
-from storage import blows
-from storage.gauge_steps import GaugeStep
-from storage.ledger import CommandKind
+from storage.dice import blows
+from storage.sheets.gauge_steps import GaugeStep
+from storage.sheets.ledger import CommandKind
 
 
 def _passes_over(

@@ -14,9 +14,9 @@ from forumbridge.game.text.vocabulary import label_of
 from rules.items import item_stat
 from rules.rulebook import NpcTemplate
 from rules.sheet import Stat, Tally, stat_named
-from storage import characters, ledger, names
-from storage.characters import Character, Detail, DetailValue, Kind
-from storage.ledger import CommandKind
+from storage.sheets import characters, ledger, names
+from storage.sheets.characters import Character, Detail, DetailValue, Kind
+from storage.sheets.ledger import CommandKind
 
 
 def numbered(name: str, count: int | None) -> list[str]:

@@ -12,8 +12,8 @@ from forumbridge.game.commands.writer import LedgerWriter, clean_reason
 from forumbridge.game.limits import check_amount
 from rules.gauges import Move, Step
 from rules.sheet import Stat, Tally
-from storage.characters import Character, Detail
-from storage.ledger import CommandKind, Field
+from storage.sheets.characters import Character, Detail
+from storage.sheets.ledger import CommandKind, Field
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from forumbridge.language import Text
 from rules.items import item_of, item_stat
 from rules.rulebook import Item
 from rules.sheet import Sheet, Stat
-from storage.characters import Character
-from storage.ledger import Change
+from storage.sheets.characters import Character
+from storage.sheets.ledger import Change
 
 _PLURAL = re.compile(r"(?<=[a-z]{2})[sx]\b")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from forumbridge.game.commands.results import Result, WithEffects
 from rules.rulebook import Label
-from storage.characters import Character
+from storage.sheets.characters import Character
 
 
 @dataclass(frozen=True)

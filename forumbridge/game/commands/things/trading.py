@@ -13,7 +13,7 @@ from forumbridge.game.limits import MAX_AMOUNT, check_range
 from forumbridge.language import Text
 from rules.rulebook import Item
 from rules.sheet import Tally
-from storage.ledger import CommandKind
+from storage.sheets.ledger import CommandKind
 
 
 def check_count(count: int) -> None:

@@ -21,8 +21,9 @@ from forumbridge.game.tags.tag import GM_ONLY, TagDefinition, example
 from forumbridge.game.text.phrases import as_text
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage import rolls
-from storage.rolls import Roll, Terms
+from storage.dice import rolls
+from storage.dice.roll_terms import Terms
+from storage.dice.rolls import Roll
 
 ROLL_NUMBER = Field(
     "number",

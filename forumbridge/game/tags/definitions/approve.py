@@ -16,7 +16,7 @@ from forumbridge.game.tags.tag import GM_ONLY, TagDefinition, example
 from forumbridge.game.text.folding import fold
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage import presentations
+from storage.scenes import presentations
 
 _NO_NAME = re.compile(r"(?:les?|la|une?|ce|cette|ces|[mts](?:on|a|es)|votre|the|an?|this|your) |l'")
 

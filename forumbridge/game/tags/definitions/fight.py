@@ -22,8 +22,8 @@ from forumbridge.game.text.folding import WORD_END
 from forumbridge.language import Text
 from rules.dice.expressions import MAX_LENGTH
 from rules.rulebook import HP, Rulebook
-from storage import characters
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
+from storage.sheets import characters
 
 # These fields have only a second pattern, so that no character loses a name to them.
 _END = "(?:fin|fini|finie|end|ends)"

@@ -13,7 +13,7 @@ from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import GM_ONLY, OWNERS_TOO, Example, TagDefinition, example
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage import loans
+from storage.sheets import loans
 
 RANKS = Field(
     "ranks", Text("rangs", "ranks"), rf"{NUMBER}(?: ?(?:rangs?|ranks?))?", signed_number_in

@@ -16,7 +16,7 @@ from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import Example, TagDefinition, example
 from forumbridge.language import Text
 from rules.rulebook import Label, Rulebook, Thing
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
 
 CARE = Field(
     "amount",

@@ -28,7 +28,7 @@ from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import as_text, capitalised
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage import loans
+from storage.sheets import loans
 
 PAYEE = NameField("payee_id", Text("vers", "to"), "vers|to|aux?|a", ("vers", "to", "à"))
 RATE = Field(

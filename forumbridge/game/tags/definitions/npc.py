@@ -26,8 +26,8 @@ from forumbridge.game.text.vocabulary import name_of, spellings_of
 from forumbridge.language import Text
 from rules.rulebook import NpcTemplate, Rulebook
 from rules.sheet import Stat, Tally, stat_named
-from storage import characters
-from storage.names import Usage
+from storage.sheets import characters
+from storage.sheets.names import Usage
 
 _NO_NUMBER_NEXT = r"\b(?! ?[:=]? ?[0-9])"
 _COUNT_FIRST = re.compile(r"([0-9]{1,9}) (?:[x×] )?(\D.*)")

@@ -29,8 +29,8 @@ from forumbridge.game.tags.tag import NARRATORS, OWNERS_TOO, TagDefinition
 from forumbridge.game.text.phrases import signed
 from forumbridge.language import Text
 from rules.rulebook import HP, Rulebook
-from storage import characters
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
+from storage.sheets import characters
 
 _AS_GIVEN = (
     "skill",

@@ -16,7 +16,7 @@ from forumbridge.game.tags.grammar.scanning import Piece
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.language import Text
 from rules.rulebook import Rulebook
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
 
 # No word brings these in: a name becomes one of them by where it stands.
 _MORE_TARGETS = NameField("more_target_ids", TARGET.label)

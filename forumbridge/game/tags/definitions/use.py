@@ -22,7 +22,7 @@ from forumbridge.game.text.phrases import as_text, quoted
 from forumbridge.language import Text
 from rules.rulebook import Item, Rulebook
 from rules.sheet import Sheet
-from storage.roll_terms import Purpose
+from storage.dice.roll_terms import Purpose
 
 
 def _user(post: RunningPost, reading: Reading) -> int | str:

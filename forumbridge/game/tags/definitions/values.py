@@ -18,7 +18,7 @@ from forumbridge.language import Text
 from rules.gauges import Move, Step
 from rules.rulebook import Rulebook, Thing
 from rules.sheet import stat_named
-from storage.characters import Detail
+from storage.sheets.characters import Detail
 
 
 def _step(typed: str) -> Step:

@@ -22,8 +22,9 @@ from forumbridge.game.text.folding import fold, near_miss, nearest
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Language, Text
 from rules.rulebook import Rulebook
-from storage import characters, rulebooks
-from storage.names import Usage
+from storage import rulebooks
+from storage.sheets import characters
+from storage.sheets.names import Usage
 
 T = TypeVar("T")
 Regroup = Callable[[str, Sequence[Piece]], list[Piece]]

@@ -13,7 +13,7 @@ from forumbridge.game.tags.grammar.field import AnyField, Field, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, QUOTED, WHO
 from forumbridge.game.tags.grammar.typed import TagText
 from forumbridge.game.text.folding import ATOM, WORD_END
-from storage.names import Usage
+from storage.sheets.names import Usage
 
 FILLER = re.compile(
     rf"(?:de|du|des|pour|par|en|et|avec|difficulte|for|of|by|from|and|with|difficulty){WORD_END}"

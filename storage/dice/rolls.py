@@ -14,10 +14,9 @@ from rules.rulebook import Row as OutcomeRow
 from rules.sheet import stat_named
 from storage import rulebooks
 from storage.database import Database
+from storage.dice.roll_terms import Opposer, Purpose, Target, Terms, difficulty_named
 from storage.origins import Origin
 from storage.records import from_row
-from storage.roll_terms import Opposer, Purpose, Target, difficulty_named
-from storage.roll_terms import Terms as Terms
 from storage.rows import Row, append, select
 
 _UNJUDGED = Judged((), 0, 0)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from rules.roll import FACES, Outcome
-from storage import rolls
-from storage.characters import PAGE_SIZE
 from storage.database import Database
-from storage.rolls import Roll
+from storage.dice import rolls
+from storage.dice.rolls import Roll
 from storage.rows import select
+from storage.sheets.characters import PAGE_SIZE
 
 Item = TypeVar("Item")
 

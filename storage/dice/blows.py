@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from storage import rolls
 from storage.database import Database
+from storage.dice import rolls
 from storage.records import from_row
 from storage.rows import append, select
 

@@ -7,11 +7,11 @@ from datetime import datetime
 from enum import StrEnum
 
 from rules.sheet import STATS, Stat
-from storage.characters import PAGE_SIZE, Detail, DetailValue
 from storage.database import Database
 from storage.origins import Origin
 from storage.records import from_row, to_columns
 from storage.rows import Row, append, marks, select, stamp
+from storage.sheets.characters import PAGE_SIZE, Detail, DetailValue
 
 
 class CommandKind(StrEnum):

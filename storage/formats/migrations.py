@@ -18,7 +18,9 @@ MIGRATIONS = Migrations("forumbridge")
 def _run_script(db: Database, name: str) -> None:
     # One statement at a time, as executescript() would commit the migration halfway.
     statement = ""
-    for text in (files("storage") / "schema" / name).read_text("utf-8").splitlines(keepends=True):
+    for text in (
+        (files("storage.formats") / "schema" / name).read_text("utf-8").splitlines(keepends=True)
+    ):
         statement += text
         if sqlite3.complete_statement(statement):
             db.execute(statement)
@@ -37,8 +39,8 @@ def format_1(db: Database) -> None:
 @MIGRATIONS()
 def format_2(db: Database) -> None:
     # These bring in the rules, which opening an up-to-date file has no need of.
-    from storage.format_1_names import recover_former_names
-    from storage.format_1_steps import recover_steps
+    from storage.formats.format_1_names import recover_former_names
+    from storage.formats.format_1_steps import recover_steps
 
     _run_script(db, "2_boards.sql")
     _run_script(db, "2_gauges.sql")

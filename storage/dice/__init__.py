@@ -1,0 +1,1 @@
+"""Rolls, their terms and their log, and the blows that follow them."""

@@ -1,0 +1,1 @@
+"""What is kept of each topic's play: its fights, requests and posts."""
