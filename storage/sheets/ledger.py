@@ -208,6 +208,11 @@ def spending_cause(roll_number: int) -> str:
     return f"{_SPENT}{roll_number}"
 
 
+def spending_roll(entry: Entry) -> int:
+    """The number of the roll, for an entry that ``is_spending``."""
+    return int((entry.change.cause or "").removeprefix(_SPENT))
+
+
 def is_spending(entry: Entry) -> bool:
     return (entry.change.cause or "").startswith(_SPENT)
 

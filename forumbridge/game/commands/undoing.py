@@ -7,7 +7,7 @@ from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.field_kinds import kind_of
 from forumbridge.game.commands.replaying import replayed_shift
 from forumbridge.game.commands.results import Undone, gauges_moved
-from forumbridge.game.commands.rolls import amending, effects
+from forumbridge.game.commands.rolls import amending, effects, weapons
 from forumbridge.game.commands.sheets.growth import points_from_xp
 from forumbridge.game.commands.writer import LedgerWriter, reversal, with_changes
 from forumbridge.game.errors import refusal
@@ -45,14 +45,20 @@ def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
         raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
 
 
-def _reach(db: Database, chain: UndoChain) -> dict[int, list[Entry]]:
+def _reach(context: CommandContext, chain: UndoChain) -> dict[int, list[Entry]]:
     """Everyone concerned, each with the entries to reverse."""
+    db = context.db
     by_character: dict[int, list[Entry]] = defaultdict(list)
     entries = ledger.entries_of(db, chain.last.id)
     overruled, is_amendment = ledger.overruled(db, entries), chain.first.kind in AMENDMENTS
     for entry in entries:
         # An item that a roll spends follows the roll's amendments by itself.
-        if not (ledger.is_spending(entry) and (is_amendment or entry.id in overruled)):
+        is_settled = ledger.is_spending(entry) and (
+            is_amendment
+            or entry.id in overruled
+            or (entry.change.applied > 0 and not weapons.is_still_owed(context, entry))
+        )
+        if not is_settled:
             by_character[entry.character_id].append(entry)
     for step in gauge_steps.tied_to(db, chain.first.id):
         by_character.setdefault(step.character_id, [])
@@ -127,7 +133,7 @@ def undo_command(context: CommandContext, command_id: int, reason: str) -> Undon
         amended = amending.restore(writer, first, restores)
         roll, moved = amended.roll, list(amended.effects)
     touched, settled = [], {effect.after.id for effect in moved}
-    for character_id, entries in _reach(db, chain).items():
+    for character_id, entries in _reach(context, chain).items():
         if character_id not in settled:
             before = context.character(character_id)
             changes = _changes(context, before, entries, first.kind)

@@ -152,6 +152,20 @@ def test_an_item_comes_back_only_once(armed):
     assert (grenades(armed), armed.hp("Mira")) == (1, 40)
 
 
+@pytest.mark.parametrize(
+    ("meanwhile", "left"),
+    [("", (0, 1)), ("[annuler 1]", (1, 1)), ("[corriger 1 | Trooper 2]", (1, 0))],
+)
+def test_an_effect_that_is_redone_spends_only_what_its_roll_still_uses(armed, meanwhile, left):
+    armed.play("[jet Trooper 1 | grenade | sur Mira]", 1)
+    undo(armed.table, "MJ", armed.last_command())
+    undoing = armed.last_command()
+    if meanwhile:
+        armed.play(meanwhile)
+    undo(armed.table, "MJ", undoing)
+    assert (grenades(armed), grenades(armed, "Trooper 2")) == left
+
+
 def test_another_item_brings_its_own_skill_and_damage(armed):
     armed.play("[jet Trooper 1 | grenade | sur Mira]", 5)
     armed.play("[corriger 1 | blaster]")

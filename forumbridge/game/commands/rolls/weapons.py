@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from forumbridge.game.commands.context import CommandContext
 from forumbridge.game.commands.results import ItemSpent
 from forumbridge.game.commands.rolls.roll_order import RollOrder
 from forumbridge.game.commands.things import inventory
 from forumbridge.game.commands.writer import LedgerWriter
 from rules.rulebook import Item, Rulebook
+from storage.dice import rolls
 from storage.dice.roll_terms import Terms
 from storage.dice.rolls import Roll, Version
 from storage.sheets import ledger
+from storage.sheets.ledger import Entry
 
 
 def armed(order: RollOrder, rulebook: Rulebook) -> RollOrder:
@@ -39,6 +42,17 @@ def consumed_by(terms: Terms) -> Item | None:
 def _owed(version: Version | None) -> tuple[int, Item] | None:
     item = consumed_by(version.terms) if version and not version.void else None
     return (version.terms.character_id or 0, item) if version and item else None
+
+
+def is_still_owed(context: CommandContext, given_back: Entry) -> bool:
+    """Whether the roll whose effect was undone still uses this item, and has spent no other."""
+    roll = rolls.get(context.db, ledger.spending_roll(given_back))
+    owed = _owed(roll.present) if roll else None
+    if owed is None or ledger.applied_by(context.db, given_back.change.cause or ""):
+        return False
+    holder = context.character(owed[0])
+    is_same_item = inventory.stat_for(holder.sheet, owed[1]) == given_back.change.field
+    return is_same_item and holder.id == given_back.character_id
 
 
 def settle(writer: LedgerWriter, roll: Roll) -> tuple[ItemSpent, ...]:
