@@ -72,7 +72,7 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
     examples = tuple(
         (e.purpose, e.tag) for tag in cheat_sheet(preset(rulebook)) for e in tag.examples
     )
-    sample = load_sample(board, Language(language or Language.FR), game, examples)
+    sample = load_sample(board, Language(language or Language.FR), game, examples, not game)
     is_new = not home.config_file.exists()
     write_private(home.password_file, sample.bot_password)
     with closing(home.open_database()) as db:

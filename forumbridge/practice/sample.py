@@ -38,15 +38,16 @@ def load_sample(
     language: Language,
     game: SampleGame | None = None,
     examples: tuple[tuple[Text, Text], ...] = (),
+    has_equipment: bool = False,
 ) -> Sample:
     """Leaves a board that is already filled as it is.
 
     With no ``game``, it is the default one's campaign. Another comes with ``examples``: its tags,
-    each after what it is for.
+    each after what it is for. ``has_equipment`` says that the bot plays ``sample_rulebook``.
     """
     with board.changing():
         if not board.accounts:
-            _fill(board, language, game, examples)
+            _fill(board, language, game, examples, has_equipment)
     bot = board.accounts[BOT]
     party = files("forumbridge.practice").joinpath("party.csv").read_bytes()
     party = game.party_csv.encode() if game else party
@@ -69,13 +70,14 @@ def _fill(
     language: Language,
     game: SampleGame | None,
     examples: tuple[tuple[Text, Text], ...],
+    has_equipment: bool,
 ) -> None:
     def say(text: Text) -> str:
         return text.say(language)
 
-    tags = (
-        (game.first_tag, *(tag for _, tag in examples[:_MOST_TAGS])) if game else story.EXAMPLE_TAGS
-    )
+    tags = (*story.EXAMPLE_TAGS, *(story.EQUIPMENT_TAGS if has_equipment else ()))
+    if game:
+        tags = (game.first_tag, *(tag for _, tag in examples[:_MOST_TAGS]))
     board.settings.name = say(game.board_name if game else story.BOARD_NAME)
     board.settings.example_tags = [say(tag) for tag in tags]
     for number, member in story.MEMBERS.items():

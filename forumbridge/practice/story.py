@@ -97,19 +97,9 @@ _AID = Text("[jet Mira | Premiers secours | sur Kaël]", "[roll Mira | First Aid
 _XP = Text("[xp Kaël, Mira | 50]", "[xp Kaël, Mira | 50]")
 _PAY = Text('[crédits Zéphine | +1 000 | "prime"]', '[credits Zéphine | +1,000 | "bounty"]')
 _SHEET = Text("[fiche Kaël]", "[sheet Kaël]")
-EXAMPLE_TAGS = (
-    _SHOT,
-    _GROUP,
-    _SHOPPING,
-    _TROOPERS,
-    _ATTACK,
-    _RIPOSTE,
-    _WOUND,
-    _AID,
-    _XP,
-    _PAY,
-    _SHEET,
-)
+EXAMPLE_TAGS = (_SHOT, _GROUP, _WOUND, _AID, _XP, _PAY, _SHEET)
+# These need the items and NPCs of equipment.toml.
+EQUIPMENT_TAGS = (_SHOPPING, _TROOPERS, _ATTACK, _RIPOSTE)
 
 _GUIDE = Text(
     f"""Une balise, c’est un mot-clé et ses champs entre crochets, n’importe où dans un message. \

@@ -15,7 +15,7 @@ def follow(page, label):
 
 
 def import_the_party(page):
-    press(page, "Importer un tableur")
+    press(page, "Importer un fichier CSV")
     file = {"name": "fiches.csv", "mimeType": "text/csv", "buffer": PARTY}
     page.get_by_label("Classeur ou fichier CSV").set_input_files(file)
     press(page, "Voir l'aperçu")

@@ -15,7 +15,7 @@ SCENE_ID = 4
 @pytest.mark.parametrize("language", Language)
 def test_every_example_beside_the_reply_box_is_resolved(language, tmp_path, monkeypatch):
     board = PracticeBoard()
-    sample = load_sample(board, language)
+    sample = load_sample(board, language, has_equipment=True)
     monkeypatch.setenv("FORUMBRIDGE_FORUM_PASSWORD", sample.bot_password)
     with ForumServer(board) as forum:
         table = GamingTable(forum, tmp_path, sample.party_csv)
