@@ -116,6 +116,17 @@ def borne_by_another(db: Database, key: str, character_id: int) -> Name | None:
     return next(iter(found), None)
 
 
+def with_a_word_starting(db: Database, topic_id: int | None, letter: str) -> list[str]:
+    """The spellings of names in several words, one of which starts so."""
+    rows = select(
+        db,
+        "SELECT DISTINCT spelling FROM names WHERE scope IN (?, ?) AND usage != 'former' "
+        "AND instr(key, ' ') AND instr(' ' || key, ?) LIMIT ?",
+        [_CAMPAIGN, _scope(topic_id), f" {letter}", _MOST_RESEMBLING],
+    )
+    return [row["spelling"] for row in rows]
+
+
 def resembling(db: Database, topic_id: int | None, key: str) -> list[str]:
     """Spellings of about that length that start or end alike: where to look for a near miss."""
     rows = select(

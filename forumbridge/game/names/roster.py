@@ -69,6 +69,13 @@ class Roster:
     def resembling(self, typed: str) -> list[str]:
         return names.resembling(self.db, self.topic_id, key_of(typed))
 
+    def words_like(self, typed: str) -> list[str]:
+        """The words of longer names, where a near miss of one word may be sought."""
+        letter = key_of(typed)[:1]
+        spellings = names.with_a_word_starting(self.db, self.topic_id, letter)
+        words = (word for spelling in spellings for word in spelling.split())
+        return [word for word in words if len(word) > 3 and key_of(word).startswith(letter)]
+
     def _foremost(self, same: list[Name]) -> Bearers:
         usage = min((name.usage for name in same), key=_PRECEDENCE.index)
         ids = [name.character_id for name in same if name.usage is usage]

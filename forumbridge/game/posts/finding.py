@@ -149,13 +149,21 @@ def _is_like_a_released_keyword(word: str, cutoff: float, roster: Roster) -> boo
     return nearest(word, released, cutoff) is not None
 
 
+def _has_two_skills(typed: TagText, word_end: int, roster: Roster) -> bool:
+    """In ``[lancer Kaël | Pilotage]``, the first word is a skill, but was meant as the keyword."""
+    first = next(Scanner(typed, _catalogue(roster).fields, roster).pieces())
+    return first.end == word_end and "skill" in _fields_of(typed, word_end, roster)
+
+
 def guess_keyword(
     typed: TagText, roster: Roster, language: Language
 ) -> tuple[str, str | None, str]:
     """The word in the keyword's place ("" if none), the likely keyword, and the rest."""
     word = _FIRST_WORD.match(typed.folded)
     roll = _catalogue(roster).definitions[0].keyword.say(language)
-    if word is None or "skill" in _fields_of(typed, 0, roster):
+    if word is None or (
+        "skill" in _fields_of(typed, 0, roster) and not _has_two_skills(typed, word.end(), roster)
+    ):
         return "", roll, " " + typed.text
     meant = _near_keyword(word[0], roster)
     guess = meant.keyword.say(language) if meant else None

@@ -93,7 +93,12 @@ class Catalogue:
             with_reason = reading(replace(loose, reason_at=at))
             # What is missing may be what would pass for the reason.
             readings += [] if with_reason.lacks_a_field else [with_reason]
-        return min(readings, key=lambda each: len(each.faults))
+        return min(readings, key=_how_wrong)
+
+
+def _how_wrong(reading: Reading) -> tuple[int, int]:
+    """Of two readings with as many faults, the one that can suggest a mending."""
+    return len(reading.faults), sum(not fault.is_near_miss for fault in reading.faults)
 
 
 @lru_cache(maxsize=8)

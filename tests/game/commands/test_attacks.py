@@ -189,3 +189,12 @@ def test_a_post_is_judged_as_if_every_roll_were_made(armed, face):
 )
 def test_a_resistance_that_can_meet_no_blow_says_so(armed, rest, is_told):
     assert ("Aucun coup brut" in armed.play("[jet Kaël | Résistance]" + rest, 1, 19)) == is_told
+
+
+def test_an_npc_of_the_rulebook_keeps_its_capital(armed):
+    assert "Trooper 1 à Trooper 3" in armed.play("[pnj 3 troopers]")
+
+
+def test_a_plus_joins_two_items(armed):
+    armed.play("[objet Kaël | blaster + grenade]")
+    assert (armed.sheet("Kaël")["item:blaster"], grenades(armed, "Kaël")) == (1, 1)

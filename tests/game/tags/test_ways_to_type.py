@@ -28,6 +28,15 @@ PLAYER = Author(8, "Léa", Role.PLAYER)
         ("[crédits Jax +1,5k cr]", "1 550"),
         ("[xp Jax, 2, pour avoir bousculé Mira, encore]", "pour avoir bousculé Mira, encore"),
         ("[transfert Mira au Dorn 5]", "Kaël Dorn 505"),
+        *((f"[transfert Mira {arrow} Kaël 5]", "Kaël Dorn 505") for arrow in (">", "->", "→")),
+        ("[jet Kaël | Tir | cible Mira]", "sur Mira"),
+        ("[jet Cible mobile | Tir | rang 10]", "Cible mobile · Armes de Tir"),
+        ("[soins Kaël | complet]", "35/35"),
+        ("[xp Kaël, Mira 5 pour le RP]", "« pour le RP »"),
+        ("[pv Kaël -1d6]", "Dégâts 1d6 · sur Kaël Dorn"),
+        ("[pv Jax +1d4+1]", "Jax regagne"),
+        ("[pnj Lieutenant Drax | pv 9] [renforts Drax]", "Lieutenant Drax 2"),
+        ("[renforts Garde | pv 5]", "En scène : Garde"),
     ],
 )
 def test_a_loose_tag_runs(campaign, post, shown):
@@ -47,6 +56,7 @@ def test_a_loose_tag_runs(campaign, post, shown):
         *("[xp Kaël, Mira | 9 | à partager entre eux]", "[xp Kaël, Mira | 9 | a partagr]"),
         *("[xp Kaël | 9 | Zorba]", "[crédits Jax +2 millions]", "[xp Kaël | mission | 9]"),
         *("[prime Jax -5]", "[rembourser Jax tout]", "[objt Kaël | corde]", "[degas Dorn 12]"),
+        *("[pv Kaël -1d6+2]", "[pv Dorm -5]", "[xp Kaël 5 pour Miro]"),
         *("[pv Miro -5]", "[Initiative Kaël et Miro]"),
         *("[xp zorba 50]", "[objet Zorba | corde]", "[Prime Miro | 50]", "[soins pour miro]"),
     ],
@@ -66,6 +76,12 @@ def test_a_near_miss_is_refused(campaign, post):
         ("[jet Kaël | Tir | sur Mira | laser]", "Au choix", '"laser'),
         ("[xp Kaël | 50 | pour Miro]", "Vouliez-vous dire Mira", "pour]"),
         ("[jet Kaël | Tir | avantage]", "Au choix", '"avantage'),
+        ("[jet Kaël | Tir | sur Mira | esquive]", "sur Mira | contre esquive]", "sur Mira]"),
+        ("[lancer Kaël | pilotage]", "[jet Kaël | pilotage]", "jet lancer"),
+        ("[jet Mira | Tir | sur Dorm]", "sur Dorn]", "Personne"),
+        ("[jet Mira | Tir | contre vigilence de Dorn]", "contre Vigilance de Dorn]", "Personne"),
+        ("[soins Zorba | 5]", "Personne", "rang 10"),
+        ("[objet Kaël | corde] [vente Kaël | corde | 200]", "Il manque le prix", "en faut 200"),
     ],
 )
 def test_a_suggestion_is_safe_to_copy(campaign, post, offered, unsafe):

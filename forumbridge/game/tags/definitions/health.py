@@ -25,15 +25,16 @@ CARE = Field(
     lambda typed: None if typed[:1].isalpha() else abs(number_in(typed)),
     ("tout", "all"),
     AMOUNT.sample,
+    second_pattern="complete?s?|completement|full",
 )
 
 
-def _rolled(post: RunningPost, reading: Reading, purpose: Purpose) -> list[Result]:
+def rolled(post: RunningPost, reading: Reading, purpose: Purpose, dice: str) -> list[Result]:
     """One throw for all, numbered like any roll, so that it can be corrected or voided."""
     for character_id in who.everyone(post, reading.names()):
         post.context.in_play(character_id)
     ids, wiped_out = who.without_fallen(post, reading.names())
-    raw, dice = bool(reading.get(RAW)), reading.given["amount"]
+    raw = bool(reading.get(RAW))
     order = RollOrder(purpose=purpose, dice=dice, raw=raw, note=reading.note)
     (place,) = post.take_places(1)
     if not ids:
@@ -45,7 +46,7 @@ def _rolled(post: RunningPost, reading: Reading, purpose: Purpose) -> list[Resul
 
 def _damage(post: RunningPost, reading: Reading) -> list[Result]:
     if isinstance(amount := reading.given["amount"], str):
-        return _rolled(post, reading, Purpose.DAMAGE)
+        return rolled(post, reading, Purpose.DAMAGE, amount)
     ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
     _, wiped_out = who.without_fallen(post, reading.names())
     blow = ids, abs(amount), reading.note, batched
@@ -56,7 +57,7 @@ def _damage(post: RunningPost, reading: Reading) -> list[Result]:
 
 def _heal(post: RunningPost, reading: Reading) -> list[Result]:
     if isinstance(amount := reading.given["amount"], str):
-        return _rolled(post, reading, Purpose.CARE)
+        return rolled(post, reading, Purpose.CARE, amount)
     ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
     _, wiped_out = who.without_fallen(post, reading.names())
     return [*wiped_out, *health.heal(post.context, ids, amount, reading.note, batched)]

@@ -86,6 +86,8 @@ def lots_of(reading: Reading) -> list[Lot]:
     for piece, count in zip((p for p in reading.pieces if p.field is COUNT), counts, strict=True):
         spans = (sorted((piece.start, piece.end, item.start, item.end)) for item in items)
         touched = [n for n, s in enumerate(spans) if not reading.typed.folded[s[1] : s[2]].strip()]
+        if len(touched) == 2 and reading.typed.folded[piece.start : piece.end] == "+":
+            continue  # it only joins them
         if len(touched) != 1 or touched[0] in numbers:
             raise refusal(
                 "Écrivez chaque quantité devant son objet, comme « 2 cordes, 3 rations ».",

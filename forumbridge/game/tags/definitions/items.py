@@ -77,7 +77,7 @@ def _trade(post: RunningPost, reading: Reading, lot: Lot, sells: bool) -> list[R
     trading.check_count(count := lot.number)
     results: list[Result] = []
     for id_ in who.everyone(post, reading.names()):
-        item = item_of(post, id_, lot.name, count if sells else 0)
+        item = item_named(lot.name, post.context.in_play(id_).sheet, is_held=sells)
         price, moved = _price(reading, item, count, sells), -count if sells else count
         results.append(trading.trade(post.context, id_, item, moved, price, reading.note))
     return results

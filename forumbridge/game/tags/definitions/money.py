@@ -13,6 +13,7 @@ from forumbridge.game.tags.grammar import fields
 from forumbridge.game.tags.grammar.field import NOTHING, Field, NameField, any_of
 from forumbridge.game.tags.grammar.fields import (
     AMOUNT,
+    ARROW,
     DAYS,
     NOTE,
     NUMBER,
@@ -30,7 +31,9 @@ from forumbridge.language import Text
 from rules.rulebook import Rulebook
 from storage.sheets import loans
 
-PAYEE = NameField("payee_id", Text("vers", "to"), "vers|to|aux?|a", ("vers", "to", "à"))
+PAYEE = NameField(
+    "payee_id", Text("vers", "to"), "vers|to|aux?|a", ("vers", "to", "à"), second_prefix=ARROW
+)
 RATE = Field(
     "rate_percent",
     Text("taux", "rate"),

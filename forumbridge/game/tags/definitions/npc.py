@@ -82,6 +82,13 @@ def _template(name: str, rulebook: Rulebook) -> NpcTemplate | None:
     return found.get(key_of(name)) or found.get(key_of(singular(name)))
 
 
+def _as_in_the_rulebook(name: str, rulebook: Rulebook) -> str:
+    """``troopers`` typed in haste are still shown as Trooper 1 and Trooper 2."""
+    template = _template(name, rulebook) if name.islower() else None
+    spellings = template.spellings if template else ()
+    return next((word for word in spellings if key_of(word) == key_of(name)), name)
+
+
 def _counted(post: RunningPost, reading: Reading) -> Iterator[Named]:
     """With ``3 Gardes`` read as ``Garde x3``."""
     names = list(reading.names())
@@ -102,7 +109,7 @@ def _counted(post: RunningPost, reading: Reading) -> Iterator[Named]:
                 "A post declares {most} NPCs at most.",
                 most=MAX_NPCS,
             )
-        yield named
+        yield replace(named, spelling=_as_in_the_rulebook(named.spelling, post.rulebook))
 
 
 def _is_so_called(post: RunningPost, name: str) -> bool:
@@ -146,7 +153,10 @@ def _declare(post: RunningPost, reading: Reading) -> list[Result]:
 def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
     context, results = post.context, list[Result]()
     for named in _counted(post, reading):
-        bearers = named.bearers or LooseNames(post.roster, ()).npcs_called(key_of(named.spelling))
+        loose, key = LooseNames(post.roster, ()), key_of(named.spelling)
+        bearers = named.bearers or loose.npcs_called(key)
+        if bearers is None and not (reading.given or _template(named.spelling, post.rulebook)):
+            bearers = loose.find(key)  # with no figures, it can only be one word of a name
         found = characters.several(context.db, bearers.ids if bearers else ())
         model = next((each for each in reversed(found) if each.topic_id is not None), None)
         batch = (model.batch or model.name) if model else named.spelling

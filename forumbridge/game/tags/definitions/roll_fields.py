@@ -17,7 +17,7 @@ from forumbridge.game.tags.grammar.field import (
     chooser,
     flag,
 )
-from forumbridge.game.tags.grammar.fields import DIGITS, NUMBER, RAW, number_after, number_in
+from forumbridge.game.tags.grammar.fields import ARROW, DIGITS, NUMBER, RAW, number_after, number_in
 from forumbridge.game.text.folding import fold
 from forumbridge.game.text.phrases import as_text, phrase, signed
 from forumbridge.game.text.vocabulary import bonus_label, firm_spellings
@@ -44,7 +44,11 @@ THRESHOLD = Field(
 MALUS = Field("malus", MODIFIER.label, NOTHING, number_in, second_pattern=rf"- ?{DIGITS}")
 AGAINST = r"contre|against|versus|vs\b\.?"
 TARGET = NameField(
-    "target_id", Text("sur", "on"), f"sur|on|{AGAINST}", ("sur", "contre", "on", "against")
+    "target_id",
+    Text("sur", "on"),
+    f"sur|on|{AGAINST}",
+    ("sur", "contre", "on", "against"),
+    second_prefix=rf"(?:cibles?|targets?)\b|{ARROW}",
 )
 SECRET = flag("secret", "secret")
 
@@ -102,7 +106,11 @@ def roll_fields(rulebook: Rulebook) -> RollFields:
     item = choice("item", Text("objet", "item"), {}, second_options=items)
     circumstances += [item] if items else []
     return RollFields(
-        skill=replace(skill, unless=("check", "attribute", "threshold", "dice", "item")),
+        skill=replace(
+            skill,
+            unless=("check", "attribute", "threshold", "dice", "item"),
+            after_a_target=Text("contre", "against"),
+        ),
         check=choice("check", Text("jet", "check"), {}, second_options=checks),
         dice=dice,
         free_dice=replace(dice, meaning=partial(dice_in, rulebook=rulebook)),

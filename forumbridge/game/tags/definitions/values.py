@@ -1,5 +1,6 @@
 """``grade``, ``faction``, and the name of each gauge and of the armour as a keyword."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -7,17 +8,20 @@ from forumbridge.game.commands.results import Result
 from forumbridge.game.commands.sheets import values
 from forumbridge.game.errors import refusal
 from forumbridge.game.tags import who
+from forumbridge.game.tags.definitions.health import rolled
+from forumbridge.game.tags.grammar.dice import A_DIE, DICE, dice_in
 from forumbridge.game.tags.grammar.field import NOTHING, Field, free_text
 from forumbridge.game.tags.grammar.fields import DIGITS, NOTE, NUMBER, WHO, number_in
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.game.tags.tag import TagDefinition, example
 from forumbridge.game.text.folding import fold
-from forumbridge.game.text.phrases import as_text, capitalised
+from forumbridge.game.text.phrases import as_text, capitalised, quoted
 from forumbridge.language import Text
 from rules.gauges import Move, Step
-from rules.rulebook import Rulebook, Thing
+from rules.rulebook import HP, Rulebook, Thing
 from rules.sheet import stat_named
+from storage.dice.roll_terms import Purpose
 from storage.sheets.characters import Detail
 
 
@@ -25,7 +29,10 @@ def _step(typed: str) -> Step:
     return Step(Move.ADD if fold(typed)[0] in "+-" else Move.SET, number_in(typed))
 
 
-def _signed_step(typed: str) -> Step:
+def _signed_step(typed: str) -> Step | str:
+    """Dice stay as text, with their sign."""
+    if A_DIE.search(fold(typed)):
+        return fold(typed)
     if fold(typed)[0] not in "+-=":
         raise refusal(
             "Il manque le signe devant {n} : -{n} retire, +{n} rend, et = {n} fixe la valeur.",
@@ -38,12 +45,33 @@ def _signed_step(typed: str) -> Step:
 _LABEL, _STEP = Text("montant", "amount"), rf"{NUMBER}|= ?{DIGITS}"
 # No sample: a suggestion must not choose between a wound and care.
 STEP = Field("amount", _LABEL, NOTHING, _step, second_pattern=_STEP)
-SIGNED_STEP = Field("amount", _LABEL, NOTHING, _signed_step, second_pattern=_STEP)
+SIGNED_STEP = Field(
+    "amount", _LABEL, NOTHING, _signed_step, second_pattern=rf"[+-] ?{DICE}|{_STEP}"
+)
+
+
+def _roll_gauge(post: RunningPost, reading: Reading, gauge: str, signed: str) -> list[Result]:
+    sign, dice = signed[0], signed[1:].strip()
+    if gauge != HP:
+        raise refusal(
+            "Cette jauge ne prend pas de dés. Lancez-les avec « dé », puis écrivez le nombre.",
+            "This gauge takes no dice. Roll them with “dice”, then write the number.",
+        )
+    if sign == "-" and re.search("[+-]", dice):
+        raise refusal(
+            "{typed} peut se lire de deux façons. Écrivez ces dés dans une balise « dégâts ».",
+            "{typed} can be read in two ways. Write these dice in a “damage” tag.",
+            typed=quoted(signed),
+        )
+    purpose = Purpose.DAMAGE if sign == "-" else Purpose.CARE
+    return rolled(post, reading, purpose, dice_in(dice, post.rulebook))
 
 
 def _move_gauge(post: RunningPost, reading: Reading, gauge: str) -> list[Result]:
+    if isinstance(step := reading.one(SIGNED_STEP), str):
+        return _roll_gauge(post, reading, gauge, step)
     ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
-    step, stat = reading.one(SIGNED_STEP), stat_named(gauge)
+    stat = stat_named(gauge)
     moved = values.move_gauge(post.context, ids, stat, step, reading.note, batched)
     return [*moved] or [*who.without_fallen(post, reading.names())[1]]
 

@@ -31,6 +31,7 @@ class Field(Generic[T_co]):
     second_words: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()  # the fields that make a required one optional, by name
     is_free_text: bool = False  # see ``Scanner._free_text``
+    after_a_target: Text | None = None  # the word to offer before it, if it is given again there
 
     @cached_property
     def second_regex(self) -> re.Pattern[str]:
@@ -57,10 +58,15 @@ class NameField:
     prefix: str = ""
     words: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
+    second_prefix: str = NOTHING  # tried only as ``Field.second_pattern`` is
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         return re.compile(f"(?:{self.prefix}){WORD_END} ?:? ?" if self.prefix else "")
+
+    @cached_property
+    def second_regex(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{self.second_prefix}) ?:? ?")
 
 
 AnyField = Field[object] | NameField

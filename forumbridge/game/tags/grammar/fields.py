@@ -6,7 +6,7 @@ from typing import TypeVar
 from forumbridge.game.errors import GameError
 from forumbridge.game.limits import MAX_AMOUNT
 from forumbridge.game.tags.grammar.dice import DICE, dice_in
-from forumbridge.game.tags.grammar.field import Field, NameField, any_of, choice, flag
+from forumbridge.game.tags.grammar.field import NOTHING, Field, NameField, any_of, choice, flag
 from forumbridge.game.tags.grammar.numbers import whole_number
 from forumbridge.game.text.folding import APOSTROPHES, DOUBLE_QUOTES, WORD_END, fold
 from forumbridge.game.text.phrases import phrase
@@ -21,6 +21,7 @@ DAYS = r"(?:jours?|days?|j)"
 DIGITS = rf"[0-9]+(?:[.,'][0-9]+| [0-9]{{3}}(?![0-9]| ?%| ?{DAYS}\b))*"
 NUMBER = rf"(?:[+-] ?)?{DIGITS}"
 THOUSANDS = r"(?:[+-] ?)?[0-9]+(?:[.,][0-9]{1,2})? ?k"
+ARROW = r"[-=]?>|→"
 _NUMBER = re.compile(NUMBER)
 _UNIT = r"(?: ?(?:pv|hp|xp|credits?|cr|points?))?"
 
@@ -58,6 +59,7 @@ def with_dice(field: Field[T], rulebook: Rulebook) -> Field[T | str]:
 
     words = spellings_of(Tally.HP, rulebook)
     pattern = rf"{DICE}{_UNIT}|(?:{DICE}|{NUMBER}) ?{any_of(words)}"
+    pattern += f"|{field.second_pattern or NOTHING}"
     return Field(
         field.name, field.label, field.pattern, meaning, field.words, field.sample, False, pattern
     )

@@ -1,28 +1,21 @@
 """A tag read into the values of its fields, or into what is wrong with it."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.names.absence import why_absent
 from forumbridge.game.names.roster import Bearers
-from forumbridge.game.names.spelling import ARTICLE, SEPARATORS
 from forumbridge.game.tags.grammar.field import AnyField, Field, Named, NameField
 from forumbridge.game.tags.grammar.fields import NOTE, WHO
 from forumbridge.game.tags.grammar.scanning import Piece, Scanner
 from forumbridge.game.tags.grammar.suggestions import (
     choose_from,
-    in_language,
-    may_be_a_note,
-    options_of,
 )
-from forumbridge.game.text.folding import fold, near_miss, nearest
+from forumbridge.game.tags.grammar.unknown_words import NearMiss, UnknownWords
+from forumbridge.game.text.folding import nearest
 from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Language, Text
-from rules.rulebook import Rulebook
-from storage import rulebooks
 from storage.sheets import characters
 from storage.sheets.names import Usage
 
@@ -30,7 +23,6 @@ T = TypeVar("T")
 Regroup = Callable[[str, Sequence[Piece]], list[Piece]]
 # Enough to mend a tag, and a bound on the search for near misses.
 _MOST_FAULTS = 4
-_STRAY_PUNCTUATION = re.compile(r"[-–—/\\.·>()]+")
 
 
 @dataclass(frozen=True)
@@ -39,15 +31,6 @@ class Fault:
     span: tuple[int, int] | None = None
     fix: str | None = None  # what to write in that span
     is_near_miss: bool = False
-
-
-def _without_article(typed: str) -> str:
-    article = ARTICLE.match(fold(typed))
-    return fold(typed)[article.end() :] if article else typed
-
-
-class _NearMiss(GameError):
-    pass
 
 
 class Reading:
@@ -74,31 +57,31 @@ class Reading:
         self.pieces = pieces = regroup(self.typed.folded, pieces) if regroup else pieces
         present = {piece.field for piece in pieces}
         names = {field.name for field in present if field}
-        self._missing = [
+        missing = [
             field for field in required if field not in present and names.isdisjoint(field.unless)
         ]
-        # The tag may do without a name, and yet an unknown word in it is most likely one.
-        self._may_lack_name = WHO in required and WHO not in (*present, *self._missing)
+        may_lack_name = WHO in required and WHO not in (*present, *missing)
+        self._unknown = UnknownWords(scanner, pieces, language, missing, may_lack_name)
         self.fields_given = frozenset(names)
         # Of each name that somebody has, even past a fault.
         self.bearers = [each.bearers for each in pieces if each.field is WHO and each.bearers]
-        if WHO in self._missing and None not in present:
+        if WHO in self._unknown.missing and None not in present:
             self._take_own_character()
         # A first reading that fails is followed by a second, so its faults need no words.
-        if is_trial and (None in present or self._missing):
+        if is_trial and (None in present or self._unknown.missing):
             self.faults.append(Fault(Text("", "")))
             return
         for previous, piece in zip([None, *pieces], pieces, strict=False):
             if len(self.faults) < _MOST_FAULTS:
                 self._take(piece, previous)
-        self.faults += [self._lack(field) for field in self._missing]
+        self.faults += [self._lack(field) for field in self._unknown.missing]
 
     def _take_own_character(self) -> None:
         roster = self._scanner.roster
         own = characters.owned_by(roster.db, roster.player_id) if roster.player_id else []
         if not own:
             return
-        self._missing.remove(WHO)
+        self._unknown.missing.remove(WHO)
         self.bearers = [Bearers(Usage.NAME, tuple(each.id for each in own))]
         if len(own) == 1:
             self._values[WHO] = [Named(own[0].name, self.bearers[0])]
@@ -110,7 +93,7 @@ class Reading:
 
     @property
     def lacks_a_field(self) -> bool:
-        return bool(self._missing)
+        return bool(self._unknown.missing)
 
     def all(self, field: Field[T]) -> list[T]:
         return cast(list[T], self._values.get(field, []))
@@ -152,14 +135,14 @@ class Reading:
         field = piece.field
         try:
             if field is None or self._is_stray_name(piece, previous):
-                raise self._not_understood(piece)
+                raise self._unknown.explain(piece, has_note=NOTE in self._pieces)
             self._check_single(field, piece, previous)
             self._check_apart(piece, previous)
             values = self._meanings(field, piece)
             self._values.setdefault(field, []).extend(values)
             self._pieces.setdefault(field, []).append(piece)
         except GameError as error:
-            is_near_miss = isinstance(error, _NearMiss)
+            is_near_miss = isinstance(error, NearMiss)
             self.faults.append(Fault(error.text, (piece.start, piece.end), error.fix, is_near_miss))
 
     def _meanings(self, field: AnyField, piece: Piece) -> Sequence[object]:
@@ -193,7 +176,7 @@ class Reading:
         if previous is None or previous.field is not WHO:
             return True
         between = self.typed.folded[previous.end : piece.start]
-        return "|" in between or nearest(self._text(piece), self._words(), 0.75) is not None
+        return "|" in between or nearest(self._text(piece), self._unknown.words(), 0.75) is not None
 
     def _check_single(self, field: AnyField, piece: Piece, previous: Piece | None) -> None:
         is_listed = isinstance(field, NameField) and not field.prefix
@@ -207,111 +190,12 @@ class Reading:
             first=quoted(self._text(self._pieces[field][0])),
             second=quoted(self._text(piece)),
         )
+        if isinstance(field, Field) and field.after_a_target and self._unknown.has_target:
+            word = field.after_a_target.say(self._language)
+            raise GameError(text, fix=f"{word} {self._text(piece)}")
         # "pour Mira" was meant to say something, and "pour" alone would be left.
-        is_in_a_phrase = isinstance(field, NameField) and not self._fills_a_field(piece)
+        is_in_a_phrase = isinstance(field, NameField) and not self._unknown.fills_a_field(piece)
         raise GameError(text, fix=None if is_in_a_phrase else "")
-
-    def _words(self) -> list[str]:
-        return [word for field in self._scanner.fields for word in self._words_of(field)]
-
-    def _words_of(self, field: AnyField) -> tuple[str, ...]:
-        if self._scanner.second_reading and isinstance(field, Field):
-            return field.words + field.second_words
-        return field.words
-
-    @property
-    def _rulebook(self) -> Rulebook:
-        return rulebooks.current(self._scanner.roster.db)
-
-    def _not_understood(self, piece: Piece) -> GameError:
-        typed = self._text(piece)
-        if _STRAY_PUNCTUATION.fullmatch(typed):
-            text = phrase(
-                "{typed} ne sépare pas les champs. Utilisez une barre | ou une virgule.",
-                "{typed} does not separate fields. Use a bar | or a comma.",
-                typed=quoted(typed),
-            )
-            return GameError(text, fix="|")
-        prefix, rest = self._split_prefix(typed)
-        if absent := why_absent(self._scanner.roster, rest):
-            self._drop_missing(rest, bool(prefix), is_name=True)
-            return absent
-        names = self._scanner.roster.resembling(rest)
-        firm = [word for field in self._scanner.fields for word in field.words]
-        # A rulebook's other words are many and short, so only a close one is offered.
-        guess = None if prefix else nearest(rest, [*names, *self._words()], 0.87)
-        among = names if prefix or self._may_lack_name else [*names, *firm]
-        guess = guess or near_miss(rest, among) or near_miss(_without_article(rest), among)
-        if guess is not None and guess != typed:
-            self._drop_missing(guess, bool(prefix), guess in names)
-            guess = guess if guess in names else in_language(guess, self._rulebook, self._language)
-            text = phrase(
-                "{typed} n'est pas reconnu. Vouliez-vous dire {guess} ?",
-                "{typed} is not known. Did you mean {guess}?",
-                typed=quoted(rest),
-                guess=guess,
-            )
-            return _NearMiss(text, fix=prefix + guess)
-        if prefix or self._may_lack_name or self._missing:
-            return self._unknown_as(
-                WHO if prefix or self._may_lack_name else self._missing.pop(0), rest
-            )
-        text = phrase(
-            "{typed} n'est pas un champ de cette balise.",
-            "{typed} is not a field of this tag.",
-            typed=quoted(typed),
-        )
-        hint = Text("Une note s'écrit entre guillemets.", "A note goes in quotes.")
-        takes_a_note = NOTE in self._scanner.fields and NOTE not in self._pieces
-        # Beside a target, a lone word may well be the weapon.
-        has_target = any(isinstance(p.field, NameField) and p.field.prefix for p in self.pieces)
-        is_apart = self._fills_a_field(piece) and (" " in typed or not has_target)
-        if takes_a_note and is_apart and may_be_a_note(typed, self._scanner.fields):
-            return GameError(text + hint, fix='"' + typed.strip('"«»“” ') + '"')
-        text += choose_from(field.label for field in self._scanner.fields)
-        return GameError(text + hint if takes_a_note else text)
-
-    def _fills_a_field(self, piece: Piece) -> bool:
-        folded = self.typed.folded
-        before, after = folded[: piece.start].rstrip()[-1:], folded[piece.end :].lstrip()[:1]
-        return before in SEPARATORS and after in SEPARATORS
-
-    def _split_prefix(self, typed: str) -> tuple[str, str]:
-        """``sur Miro`` is a near miss of a name, after a word that is right."""
-        first, _, rest = typed.partition(" ")
-        for field in self._scanner.fields:
-            if rest and isinstance(field, NameField) and first.casefold() in field.words:
-                self._missing = [other for other in self._missing if other is not field]
-                return first + " ", rest
-        return "", typed
-
-    def _drop_missing(self, guess: str, prefixed: bool, is_name: bool) -> None:
-        """A field that was only misspelt is not also reported as missing."""
-        meant = {field.name for field in self._scanner.fields if guess in self._words_of(field)}
-        meant |= {WHO.name} if is_name else set()
-        self._missing = [
-            field
-            for field in self._missing
-            if prefixed or meant.isdisjoint((field.name, *field.unless))
-        ]
-
-    def _unknown_as(self, field: AnyField, typed: str) -> GameError:
-        if isinstance(field, NameField):
-            return refusal(
-                "Personne ne s'appelle {typed}. Créez sa fiche, ou déclarez ce PNJ avec « pnj » ; "
-                "pour un simple jet, « rang 10 » suffit.",
-                "Nobody is called {typed}. Create the sheet, or declare this NPC with “npc”; "
-                "for a plain roll, “rank 10” is enough.",
-                typed=quoted(typed),
-            )
-        text = phrase(
-            "{typed} n'est pas reconnu pour le champ « {label} ».",
-            "{typed} is not understood as the field “{label}”.",
-            typed=quoted(typed),
-            label=field.label,
-        )
-        options = options_of(field, self._rulebook)
-        return GameError(text + choose_from(options) if options else text)
 
     def _lack(self, field: AnyField) -> Fault:
         text = phrase(

@@ -8,6 +8,7 @@ from forumbridge.game.tags.grammar.scanning import Scanner
 from forumbridge.game.text.folding import near_miss
 
 _SEPARATOR = re.compile(r" ?[|;,:][ |;,:]*")
+_BEFORE_A_PURPOSE = re.compile(r" (?=(?:pour|for) )")
 _AMOUNTS = ("amount", "count", "price")
 _LAST_BAR = re.compile(r"\| ?(?=[^|]+$)")
 _WORDS = re.compile(r"[^\W\d_]{3,}")
@@ -30,6 +31,7 @@ def reason_at(scanner: Scanner, start: int) -> int | None:
     gaps = [
         *_LAST_BAR.finditer(typed.folded, amount.end),
         *reversed([*_SEPARATOR.finditer(typed.folded, amount.end, stray.start)]),
+        *filter(None, [_BEFORE_A_PURPOSE.match(typed.folded, amount.end)]),
     ]
     if not gaps or not typed.between(gaps[0].end(), len(typed.folded))[:1].islower():
         return None

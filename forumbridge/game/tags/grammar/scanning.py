@@ -160,10 +160,11 @@ class Scanner:
             end = self.typed.end_of(QUOTED, start)
             return Piece(field, start, end) if end and end > start else None
         match = field.regex.match(self.typed.folded, start)
-        if self.second_reading and isinstance(field, Field):
-            second = field.second_regex.match(self.typed.folded, start)
-            if second and second.end() > (match.end() if match else start):
+        second = field.second_regex.match(self.typed.folded, start) if self.second_reading else None
+        if second and second.end() > (match.end() if match else start):
+            if isinstance(field, Field):
                 return Piece(field, start, second.end(), by_second_pattern=True)
+            match = second
         if match is None:
             return None
         if isinstance(field, NameField):
