@@ -133,9 +133,12 @@ class Mishaps:
     def mishap_roll_corrected(self):
         """On the admin page, and back again, so that the sheets must come out as if never."""
         db, campaign = self.table.db, self.table.campaign
-        if not (latest := rolls.last_number(db)):
+        latest = rolls.last_number(db)
+        recent = (rolls.get(db, number) for number in range(max(latest - 10, 1), latest + 1))
+        # Dice with no check take no modifier.
+        if not (checks := [roll for roll in recent if roll.present.terms.check]):
             return
-        roll = rolls.get(db, self.random.randint(max(latest - 10, 1), latest))
+        roll = self.random.choice(checks)
         order = order_of(roll.present.terms)
         with transaction(db):
             for changed in (replace(order, modifier=self.random.choice([-9, 9])), order):
