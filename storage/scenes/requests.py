@@ -9,8 +9,14 @@ from storage.records import Records
 
 class RequestState(StrEnum):
     OPEN = "open"
+    # Played before a restore, and its figures would no longer be those of its reply.
+    WAITING = "waiting"
     PLAYED = "played"
     DECLINED = "declined"
+
+    @property
+    def is_settled(self) -> bool:
+        return self in (RequestState.PLAYED, RequestState.DECLINED)
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,8 @@ class Request:
 
 _REQUESTS = Records("requests", Request)
 # A post that is due has been edited, and may no longer ask the same.
-_AWAITED = """state = 'open' AND EXISTS (SELECT 1 FROM inbox WHERE inbox.id = requests.post_id
+_AWAITED = """(state = 'open' OR state = 'waiting') AND EXISTS (
+    SELECT 1 FROM inbox WHERE inbox.id = requests.post_id
     AND NOT deleted AND inbox.state != 'due' AND topic_id = coalesce(?, topic_id))"""
 
 

@@ -13,6 +13,7 @@ from storage.scenes import requests
 from tests.support.forum import GM_ID, PLAYER_ID
 
 SHOT = "[jet Kaël | Tir]"
+BETTER_SHOT = "nom,Armes de Tir\nKaël Dorn,15\n".encode()
 USUAL = Ruling()
 
 
@@ -155,16 +156,44 @@ def test_a_tap_between_a_restore_and_the_next_visit_does_not_double_the_reply(ta
     assert (rolled(table), table.bot_replies()) == before
 
 
-def test_a_request_that_cannot_be_played_again_is_told_to_the_gm_and_not_asked(table, tmp_path):
-    tag = "[achat Kaël | comlink | prix 800]"
+def played_on_a_sheet_that_a_restore_loses(table, backup, tag, sheet):
     table.player_posts(tag)
     table.poll()
-    back_up(table.db, tmp_path / "backup.db")
-    table.import_sheets("nom,crédits\nKaël Dorn,900\n".encode())
+    back_up(table.db, backup)
+    table.import_sheets(sheet)
     play(table, tag)
     table.poll()
-    restore_backup(table.home, tmp_path / "backup.db")
+    before = rolled(table), table.bot_replies()
+    restore_backup(table.home, backup)
     table.poll(minutes=1)
-    (alert,) = table.alerts()
-    assert (alert.tags, "by hand" in alert.en) == ((tag,), True)
-    assert (asked(table), len(table.bot_replies())) == ([], 1)
+    assert (asked(table), table.rolls(), table.bot_replies()) == ([tag], [], before[1])
+    return before
+
+
+@pytest.mark.parametrize(
+    ("tag", "sheet"),
+    [
+        ("[achat Kaël | comlink | prix 800]", "nom,crédits\nKaël Dorn,900\n".encode()),
+        (SHOT, BETTER_SHOT),
+    ],
+)
+def test_a_request_whose_replay_would_differ_waits_and_is_silent_once_mended(
+    table, tmp_path, tag, sheet
+):
+    before = played_on_a_sheet_that_a_restore_loses(table, tmp_path / "backup.db", tag, sheet)
+    table.import_sheets(sheet)
+    play(table, tag)
+    table.poll(minutes=1)
+    assert (asked(table), rolled(table), table.bot_replies()) == ([], *before)
+
+
+def test_a_request_played_with_other_figures_is_published_once_with_its_die(table, tmp_path):
+    backup = tmp_path / "backup.db"
+    ((_, die, _),), _ = played_on_a_sheet_that_a_restore_loses(table, backup, SHOT, BETTER_SHOT)
+    play(table, SHOT)
+    for _ in range(2):
+        table.poll(minutes=1)
+        _, replacement = table.bot_replies()
+        assert "remplace la précédente" in replacement
+        assert (asked(table), rolled(table)) == ([], [(1, die, 11)])
+        restore_backup(table.home, backup)

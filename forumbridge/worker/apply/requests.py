@@ -1,7 +1,8 @@
 """Players' requests: keeping them in step with their post, and playing one.
 
 A request's reference comes from its post, its place and its words, and not from the GM's ruling, so
-that it has one reply whatever is tapped after a restore. The ruling is in the reply's first line.
+that it has one reply whatever is tapped after a restore. The reply's first line has the ruling,
+and a check code of the figures, by which a replay knows that it gives the same.
 """
 
 import logging
@@ -17,13 +18,12 @@ from forumbridge.message import Span, Style
 from forumbridge.worker.apply import wording
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.edits import without
+from forumbridge.worker.replies.figures import figures_of
 from forumbridge.worker.replies.queueing import queue_reply
 from forumbridge.worker.replies.references import ReplyKind, Subject
-from forumbridge.worker.status.alerting import tell_gm_of_post
 from storage.board import inbox, outbox, progress
-from storage.board.alerts import AlertKind
 from storage.board.inbox import InboxPost
-from storage.database import Database, transaction
+from storage.database import Database, dry_run, transaction
 from storage.errors import StorageError
 from storage.scenes import requests
 from storage.scenes.requests import Request, RequestState
@@ -92,23 +92,42 @@ def play(
     campaign: Campaign, post: InboxPost, request: Request, asked: RequestedTag, ruling: Ruling
 ) -> Resolution:
     """Call it in a transaction. A refusal changes nothing, and the topic is not told of it."""
-    language, era = campaign.config.language, progress.get(campaign.db).era
-    resolution = resolve_post(
-        campaign.game(),
-        PostRequest(
-            post.id,
-            post.topic_id,
-            Author(post.author_id, post.author, Role.GM),
-            (asked.ruled(ruling, language),),
-            key=f"{post.id}/{era}/request {request.place}",
-        ),
-    )
-    if not resolution.refused:
-        heading = ((Span(_heading(asked, ruling, language), Style.QUIET),),)
-        message = replace(resolution.message, blocks=(heading, *resolution.message.blocks))
-        queue_reply(campaign, post.topic_id, _subject(post.id, request.tag, request.place), message)
-        requests.save(campaign.db, replace(request, state=RequestState.PLAYED))
+    db, language = campaign.db, campaign.config.language
+    resolution = _resolve(campaign, post, request, asked.ruled(ruling, language))
+    if resolution.refused:
+        return resolution
+    subject, code = _subject(post.id, request.tag, request.place), _code(db, request, resolution)
+    heading = [f"{_heading(asked, ruling, language)} {wording.request_check(code).say(language)}"]
+    if _contradicts_the_board(db, request, resolution):
+        subject = _with_figures(request, resolution)
+        heading.append(wording.REPLACES_THE_OLD_REPLY.say(language))
+    block = tuple((Span(text, Style.QUIET),) for text in heading)
+    message = replace(resolution.message, blocks=(block, *resolution.message.blocks))
+    queue_reply(campaign, post.topic_id, subject, message)
+    requests.save(db, replace(request, state=RequestState.PLAYED))
     return resolution
+
+
+def _resolve(campaign: Campaign, post: InboxPost, request: Request, tag: str) -> Resolution:
+    key = f"{post.id}/{progress.get(campaign.db).era}/request {request.place}"
+    author = Author(post.author_id, post.author, Role.GM)
+    return resolve_post(
+        campaign.game(), PostRequest(post.id, post.topic_id, author, (tag,), key=key)
+    )
+
+
+def _with_figures(request: Request, resolution: Resolution) -> Subject:
+    subject = _subject(request.post_id, request.tag, request.place)
+    return replace(subject, figures=figures_of(resolution.results))
+
+
+def _code(db: Database, request: Request, resolution: Resolution) -> str:
+    return _with_figures(request, resolution).digest(dice_secret(db))
+
+
+def _contradicts_the_board(db: Database, request: Request, resolution: Resolution) -> bool:
+    shown = outbox.words_on_board(db, request.reference)
+    return bool(shown) and _code(db, request, resolution) not in shown
 
 
 def _heading(asked: RequestedTag, ruling: Ruling, language: Language) -> str:
@@ -132,21 +151,30 @@ def replay_next_forgotten(campaign: Campaign) -> bool:
         log.exception("A request of post %d could not be played again.", post.id)
         is_replayed = False
     if not is_replayed:
-        requests.save(db, replace(request, state=RequestState.PLAYED))
-        tell_gm_of_post(
-            campaign, AlertKind.POST_EDITED, wording.REQUEST_NOT_REPLAYED, post, (request.tag,)
-        )
+        requests.save(db, replace(request, state=RequestState.WAITING))
     return True
 
 
 def _replay(campaign: Campaign, post: InboxPost, request: Request) -> bool:
-    asked = read_request(campaign.db, post.author_id, request.tag, post.topic_id)
-    ruling = asked and _ruling_in(outbox.words_on_board(campaign.db, request.reference), asked)
-    return bool(asked and ruling and not play(campaign, post, request, asked, ruling).refused)
+    db = campaign.db
+    asked = read_request(db, post.author_id, request.tag, post.topic_id)
+    ruling = asked and published_ruling(db, request, asked)
+    if not (asked and ruling):
+        return False
+    with dry_run(db):
+        tried = _resolve(campaign, post, request, asked.ruled(ruling, campaign.config.language))
+    # The GM may have had the reply replaced, after an earlier restore.
+    replacement = _with_figures(request, tried).reference(dice_secret(db))
+    is_replaced = replacement in outbox.references_on_board(db, post.id)
+    if tried.refused or (_contradicts_the_board(db, request, tried) and not is_replaced):
+        return False
+    play(campaign, post, request, asked, ruling)
+    return True
 
 
-def _ruling_in(words: str, asked: RequestedTag) -> Ruling | None:
-    shown = key_of(words)
+def published_ruling(db: Database, request: Request, asked: RequestedTag) -> Ruling | None:
+    """As the reply that the database has forgotten gives it."""
+    shown = key_of(outbox.words_on_board(db, request.reference))
     # A player's note comes after the heading, and may imitate one.
     found = [
         (shown.find(heading), -len(heading), ruling)

@@ -41,12 +41,6 @@ REPLACES_THE_OLD_REPLY = Text(
     "Cette réponse remplace la précédente, après la restauration d'une sauvegarde.",
     "This reply replaces the earlier one, after a backup was restored.",
 )
-REQUEST_NOT_REPLAYED = Text(
-    "Cette demande a été jouée avant la restauration, et les fiches ou les règles ne permettent "
-    "plus de la rejouer. Sa réponse reste dans le sujet : reportez ses effets à la main.",
-    "This request was played before the restore, and the sheets or the rules no longer let it be "
-    "played again. Its reply stands in the topic: enter its effects by hand.",
-)
 NOT_AS_PASTED = Text(
     "Sur le forum, ce message n'a pas les balises que vous avez collées. Seules celles-ci ont été "
     "lancées. Modifiez le message pour qu'il les montre.",
@@ -88,6 +82,10 @@ def request_granted(ruling: Sequence[str]) -> Text:
     """After a restore, the ruling is read back from these very words."""
     said = f" ({', '.join(ruling)})" if ruling else ""
     return Text(f"Demande acceptée{said}.", f"Request granted{said}.")
+
+
+def request_check(code: str) -> Text:
+    return Text(f"Contrôle {code}", f"Check {code}")
 
 
 def too_often(limit: int) -> Text:

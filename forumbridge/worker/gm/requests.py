@@ -32,7 +32,7 @@ def play_request(
     """None if it was settled already. If it is refused, it stays open."""
     with transaction(campaign.db):
         post, request = _as_seen(campaign.db, post_id, place, seen)
-        if request.state is not RequestState.OPEN:
+        if request.state.is_settled:
             return None
         asked = read_request(campaign.db, post.author_id, request.tag, post.topic_id)
         if asked is None or ruling not in asked.rulings():
@@ -44,7 +44,7 @@ def decline_request(campaign: Campaign, post_id: int, place: int, seen: str) -> 
     """False if it was settled already."""
     with transaction(campaign.db):
         _, request = _as_seen(campaign.db, post_id, place, seen)
-        if is_open := request.state is RequestState.OPEN:
+        if is_open := not request.state.is_settled:
             requests.save(campaign.db, replace(request, state=RequestState.DECLINED))
     return is_open
 

@@ -41,11 +41,14 @@ class Subject:
     # Empty in the references of release 1.0.
     figures: str = ""
 
-    def reference(self, secret: bytes, part: int = 1) -> str:
+    def digest(self, secret: bytes, part: int = 1) -> str:
         tags = [fingerprint(tag) for tag in self.tags]
         answered = json.dumps(["reference", self.kind, self.post_id, tags, self.nonce, part])
         digest = base64.b32encode(hmac.digest(secret, (answered + self.figures).encode(), "sha256"))
-        first = f"{self.post_id}-{self.kind}{digest[:5].decode().lower()}"
+        return digest[:5].decode().lower()
+
+    def reference(self, secret: bytes, part: int = 1) -> str:
+        first = f"{self.post_id}-{self.kind}{self.digest(secret, part)}"
         return first if part == 1 else f"{first}-{part}"
 
 

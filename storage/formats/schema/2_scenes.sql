@@ -7,7 +7,7 @@ CREATE TABLE requests (
     reference TEXT NOT NULL,
     PRIMARY KEY (post_id, place)
 );
-CREATE INDEX requests_open ON requests (post_id, place) WHERE state = 'open';
+CREATE INDEX requests_open ON requests (post_id, place) WHERE state = 'open' OR state = 'waiting';
 
 CREATE TABLE seen_posts (
     id INTEGER PRIMARY KEY,

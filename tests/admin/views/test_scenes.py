@@ -1,6 +1,8 @@
 import pytest
 
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.worker.gm.restore import restore_backup
+from storage.backup import back_up
 from storage.sheets import characters
 from tests.support.armoury import ARMOURY
 from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
@@ -45,6 +47,21 @@ def test_a_request_is_played_from_home_once_however_often_it_is_tapped(table, ad
     table.poll()
     assert "(difficile, +2)" in table.bot_replies()[-1]
     assert len(table.rolls()) == 1
+
+
+def test_a_request_that_waits_after_a_restore_says_why_and_keeps_its_ruling(table, admin, tmp_path):
+    back_up(table.db, tmp_path / "backup.db")
+    table.import_sheets("nom,Armes de Tir\nKaël Dorn,15\n".encode())
+    admin.get("/").submit("Play it", difficulty="hard", bonus=2)
+    table.poll()
+    restore_backup(table.home, tmp_path / "backup.db")
+    table.poll(minutes=1)
+    home = admin.get("/")
+    assert "before the restore" in home.text
+    home.submit("Play it")
+    table.poll()
+    assert "(difficile, +2)" in table.bot_replies()[-1]
+    assert [roll["threshold"] for roll in table.rolls()] == [11]
 
 
 def test_a_ruling_that_the_game_does_not_have_plays_nothing(table, admin):

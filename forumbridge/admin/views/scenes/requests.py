@@ -1,6 +1,6 @@
 """Players' requests: their cards, and the taps that play or decline one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import request, url_for
 from flask_babel import gettext
@@ -16,6 +16,7 @@ from forumbridge.game.posts.requests import RequestedTag, Ruling, read_request
 from forumbridge.game.text.phrases import capitalised
 from forumbridge.game.text.vocabulary import bonus_label
 from forumbridge.language import Text
+from forumbridge.worker.apply.requests import published_ruling
 from forumbridge.worker.gm.requests import decline_request, play_request
 from storage.board import inbox
 from storage.board.inbox import InboxPost
@@ -40,6 +41,8 @@ class RequestCard:
     bonus_label: Text
     # Of the same post, so that a request edited after a bad roll shows for what it is.
     already_played: list[str]
+    # What its lists start on.
+    ruling: Ruling | None
 
 
 def cards(topic_id: int | None = None) -> list[RequestCard]:
@@ -60,7 +63,15 @@ def _card(awaited: Request, post: InboxPost) -> RequestCard:
         difficulty_labels(rulebook) if asked and asked.difficulties else {},
         capitalised(bonus_label(rulebook)),
         [x.tag for x in requests.for_post(db, post.id) if x.state is RequestState.PLAYED],
+        (_as_published(awaited, asked) or asked.as_typed) if asked else None,
     )
+
+
+def _as_published(awaited: Request, asked: RequestedTag) -> Ruling | None:
+    is_waiting = awaited.state is RequestState.WAITING
+    found = published_ruling(context.database(), awaited, asked) if is_waiting else None
+    usual = asked.rulebook.default_difficulty
+    return found and replace(found, difficulty=found.difficulty or usual)
 
 
 def play(post_id: int, place: int) -> Response:
