@@ -30,14 +30,17 @@ class Bot:
             tomlkit.dumps({"language": "fr", "forum": forum}), "utf-8"
         )
 
-    def run(self, *arguments):
-        done = subprocess.run(
+    def attempt(self, *arguments):
+        return subprocess.run(
             [sys.executable, "-m", "forumbridge", "--home", self.home, *map(str, arguments)],
             env=os.environ | {"FORUMBRIDGE_FORUM_PASSWORD": self.stage.password, "PYTHONUTF8": "1"},
             capture_output=True,
             encoding="utf-8",
             timeout=600,
         )
+
+    def run(self, *arguments):
+        done = self.attempt(*arguments)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
@@ -128,5 +131,11 @@ def test_a_fight_of_three_rounds_ends_in_the_right_sheets_with_one_reply_a_post(
 
 def test_the_connection_test_passes_and_posts_its_message(stage, bot):
     topic_id = stage.open_topic("Essai du bot")
-    bot.run("check", "--post", topic_id)
+    # Flood control from the last test fails it, and it then asks the GM to try again.
+    for _ in range(MOST_TRIES):
+        done = bot.attempt("check", "--post", topic_id)
+        if "Refaites le test dans une minute" not in done.stdout + done.stderr:
+            break
+        stage.wait()
+    assert done.returncode == 0, done.stdout + done.stderr
     assert bot.replies(topic_id)
