@@ -12,7 +12,7 @@ demo: $(VENV)/.product
 	$(BIN)/forumbridge demo
 
 test: $(VENV)/.development
-	$(BIN)/python -m pytest --numprocesses auto $(TESTS)
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(TESTS)
 
 lint: $(VENV)/.development
 	$(BIN)/ruff check .

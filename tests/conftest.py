@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from forumbridge.admin.auth import credentials
 from storage.database import open_database
 from tests.support.browser import browser
 from tests.support.forum import ForumServer
-from tests.support.speed import share_work
+from tests.support.speed import lay_blank_campaign, share_work
 from tests.support.table import GamingTable
 from tests.support.webhook import webhook
 
@@ -32,8 +33,14 @@ def _default_log_levels():
         logging.getLogger(name).setLevel(logging.NOTSET)
 
 
+@pytest.fixture(autouse=True)
+def _quick_hashes(monkeypatch):
+    monkeypatch.setattr(credentials, "HASH_METHOD", "pbkdf2:sha256:1")
+
+
 @pytest.fixture
 def db(tmp_path):
+    lay_blank_campaign(tmp_path / "campaign.db")
     database = open_database(tmp_path / "campaign.db")
     yield database
     database.close()

@@ -1,14 +1,8 @@
 import pytest
 
-from forumbridge.admin.auth import credentials
 from forumbridge.home import Home
 from forumbridge.worker.poller import Poller
 from tests.support.admin import AdminClient, admin_app, drop_the_request_gap
-
-
-@pytest.fixture(autouse=True)
-def quick_hashes(monkeypatch):
-    monkeypatch.setattr(credentials, "HASH_METHOD", "pbkdf2:sha256:1")
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
 from storage.board import alerts
 from tests.support import forum as small
+from tests.support.speed import lay_blank_campaign
 
 PARTY = Path(__file__).parents[1] / "cases" / "party.csv"
 
@@ -71,6 +72,7 @@ class GamingTable:
         self.clock = FakeClock()
         self.board.clock = lambda: self.clock().timestamp()
         configure(self.home, forum)
+        lay_blank_campaign(self.home.database_file)
         self.db = self.home.open_database()
         self.poller = Poller(self.home, self.clock)
         self.import_sheets(party_csv or PARTY.read_bytes())
