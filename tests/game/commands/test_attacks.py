@@ -4,6 +4,8 @@ import pytest
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.page_actions.sheets import undo
+from forumbridge.game.tags.catalogue import catalogue_of
+from forumbridge.rulebook.reading import read_rulebook
 from tests.support.armoury import ARMOURY
 
 DODGED = "[jet Trooper 1 | Tir | sur Mira | contre Vigilance | brut 10]"  # both at rank 10
@@ -101,6 +103,14 @@ def test_a_secret_contest_tells_no_winner(armed):
 )
 def test_the_other_side_may_be_named_in_several_ways(campaign, side):
     campaign.play(f"[jet Kaël | Tir | {side}]")
+    assert campaign.thresholds() == [("Kaël Dorn", 11), ("Mira", 10)]
+
+
+def test_a_roll_is_still_opposed_after_many_other_rulebooks_were_used(campaign):
+    for number in range(12):
+        campaign.play("[xp Kaël 1]")
+        catalogue_of(read_rulebook(f"{ARMOURY}\n# Edition {number}"))
+    campaign.play("[jet Kaël | Tir | contre Vigilance de Mira]")
     assert campaign.thresholds() == [("Kaël Dorn", 11), ("Mira", 10)]
 
 

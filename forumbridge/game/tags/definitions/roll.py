@@ -216,7 +216,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         roles=OWNERS_TOO if rulebook.players_roll else NARRATORS,
         new_names_with=(RANK, THRESHOLD),
         is_for_players=_is_for_players,
-        regroup=partial(roll_sides.regrouped, rulebook),
+        regroup=partial(roll_sides.regrouped, fields),
     )
     yield roll
     yield replace(

@@ -8,14 +8,13 @@ from forumbridge.game.commands.rolls.roll_order import RollOrder
 from forumbridge.game.errors import refusal
 from forumbridge.game.tags import who
 from forumbridge.game.tags.authors import Role
-from forumbridge.game.tags.definitions.roll_fields import AGAINST, TARGET, roll_fields
+from forumbridge.game.tags.definitions.roll_fields import AGAINST, TARGET, RollFields
 from forumbridge.game.tags.grammar.field import NameField
 from forumbridge.game.tags.grammar.fields import WHO
 from forumbridge.game.tags.grammar.reading import Reading
 from forumbridge.game.tags.grammar.scanning import Piece
 from forumbridge.game.tags.running_post import RunningPost
 from forumbridge.language import Text
-from rules.rulebook import Rulebook
 from storage.dice.roll_terms import Purpose
 
 # No word brings these in: a name becomes one of them by where it stands.
@@ -23,9 +22,12 @@ _MORE_TARGETS = NameField("more_target_ids", TARGET.label)
 _OPPONENTS = NameField("opponent_ids", Text("contre", "against"))
 
 
-def regrouped(rulebook: Rulebook, folded: str, pieces: Sequence[Piece]) -> list[Piece]:
-    """Gives a second name or a second skill to the side that it follows."""
-    fields, done = roll_fields(rulebook), list[Piece]()
+def regrouped(fields: RollFields, folded: str, pieces: Sequence[Piece]) -> list[Piece]:
+    """Gives a second name or a second skill to the side that it follows.
+
+    ``fields`` must be the tag's own: the same rulebook's, made again, would not be equal to them.
+    """
+    done = list[Piece]()
     means = [each for each in pieces if each.field in (fields.skill, fields.item)]
     for piece in pieces:
         last = done[-1] if done else Piece(None, 0, 0)
