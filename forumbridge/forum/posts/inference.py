@@ -28,6 +28,8 @@ _LONGEST_NAME = 60
 _ENOUGH_PROSE = 300
 # Of one post. The last one runs on into the page's footer.
 _MOST_ELEMENTS = 1_000
+# More than a real page holds. Imitations may be thousands, and a parsed post takes much memory.
+_MOST_COMPARED = 120
 _NO_LAYOUT = Layout("", "")
 
 
@@ -49,6 +51,11 @@ def infer_posts(pieces: Sequence[Piece], post_format: PostFormat) -> list[Readin
         for post_id, run in groupby(pieces, key=lambda piece: piece.post_id)
         if post_id != ADVERT and (rows := list(run))
     ]
+    batches = (posts[at : at + _MOST_COMPARED] for at in range(0, len(posts), _MOST_COMPARED))
+    return [reading for batch in batches for reading in _infer_together(batch, post_format)]
+
+
+def _infer_together(posts: Sequence[Piece], post_format: PostFormat) -> list[Reading]:
     trees = [_spots_of(post.markup) for post in posts]
     avatars = {
         x.element.attributes.get("alt") for tree in trees for x in tree if x.element.tag == "img"

@@ -1,7 +1,7 @@
 """Reads the pieces of a topic page into posts by a theme's selectors, each piece on its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from forumbridge.forum.board import Post
@@ -83,18 +83,25 @@ def read_by_layouts(
     pieces: Sequence[Piece], layouts: Sequence[Layout], post_format: PostFormat
 ) -> list[Reading]:
     """One for each real post and each imitation, in page order."""
-    drafts: list[_Draft] = []
-    seen = set()
+    return [_read(draft, post_format) for draft in _drafts(pieces, layouts)]
+
+
+def _drafts(pieces: Sequence[Piece], layouts: Sequence[Layout]) -> Iterator[_Draft]:
+    """One at a time, since each parsed post holds up to a megabyte."""
+    draft, seen = None, set()
     for piece in pieces:
         if piece.post_id == ADVERT:
-            if drafts:
-                drafts[-1].next_advert += piece.markup
+            if draft:
+                draft.next_advert += piece.markup
             continue
         row = _draft(piece, layouts)
-        if not (piece.post_id in seen and drafts[-1].absorb(row)):
-            drafts.append(row)
+        if not (draft and piece.post_id in seen and draft.absorb(row)):
+            if draft:
+                yield draft
+            draft = row
         seen.add(piece.post_id)
-    return [_read(draft, post_format) for draft in drafts]
+    if draft:
+        yield draft
 
 
 def post_from(post_id: int, parts: Parts, markup: str, post_format: PostFormat) -> Post:
