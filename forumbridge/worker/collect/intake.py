@@ -1,5 +1,6 @@
 """From the pages of a topic to the inbox: new posts, edits, deletions and the bot's replies."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -63,6 +64,8 @@ _DELETED = Text(
     "faut.",
     "This post is gone from the topic. Its rolls and their effects stand; void them if need be.",
 )
+_BRACKET = re.compile(r"\[[^\[\]]*\]")
+_WORD = re.compile(r"[^\W_]\S*")
 
 
 @dataclass
@@ -100,7 +103,7 @@ class PagesRead:
         checked = self._checked.get(shown.id)
         post = checked.post if checked else next(iter(shown.claims), None)
         if post and shown.id <= self.limit and not self._authors.is_the_bot(post):
-            words = _word_count(post.text, self._tags(post.text))
+            words = _word_count(post.text)
             self._seen.append(SeenPost(post.id, self.topic.id, post.author, post.author_id, words))
 
     def store(self) -> None:
@@ -286,9 +289,9 @@ class PagesRead:
                 note_deletion(self.campaign, post)
 
 
-def _word_count(text: str, tags: tuple[str, ...]) -> int:
-    in_text, *in_tags = (sum(any(map(str.isalnum, w)) for w in x.split()) for x in (text, *tags))
-    return max(0, in_text - sum(in_tags))
+def _word_count(text: str) -> int:
+    """Of the story: tags and asides are in brackets."""
+    return len(_WORD.findall(_BRACKET.sub(" ", text)))
 
 
 def note_deletion(campaign: Campaign, post: InboxPost) -> None:
