@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from forumbridge.game.limits import MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
 from forumbridge.game.tags.definitions import (
@@ -106,6 +107,8 @@ def catalogue_of(rulebook: Rulebook) -> Catalogue:
     return Catalogue(tuple(tag for family in _FAMILIES for tag in family.tags(rulebook)))
 
 
+# A tag is folded when it is found, again when it runs, and again when its post is checked.
+@lru_cache(maxsize=MAX_TAGS)
 def inside(tag: str) -> TagText:
     return TagText(tag[1:].removesuffix("]"))
 

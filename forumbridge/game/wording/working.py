@@ -31,9 +31,10 @@ def _label(name: str, terms: Terms) -> Value:
 def _parts(expression: Expression, terms: Terms) -> list[Text]:
     """Each name that counts. After the first, its sign says which way it pulls."""
     names, rolled, parts = terms.names, (0,) * len(expression.dice), []
+    whole = expression.value(names, rolled)
     for name in expression.names:
         value = names.get(name, 0)
-        pull = expression.value(names, rolled) - expression.value(names | {name: 0}, rolled)
+        pull = whole - expression.value(names | {name: 0}, rolled) if value else 0
         leads = name == expression.names[0] and (name == "rank" or not expression.dice)
         if name == "mod" and terms.states:
             shares = (("mod", terms.modifier), *terms.states)

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import singledispatch
+from functools import cache, singledispatch
 
 from forumbridge.game.commands.results import Result
 from forumbridge.game.fight import Fight
@@ -34,9 +34,9 @@ def _figures(value: object) -> Iterator[object]:
     """Zero and False give nothing, so that a field added with such a default changes no digest."""
     if is_dataclass(value):
         yield from _moves(getattr(value, "before", None), getattr(value, "after", None))
-        for field in fields(value):
-            if not _IS_AN_ID.fullmatch(field.name):
-                yield from _figures(getattr(value, field.name))
+        for name in _counted_fields(value.__class__):
+            if (part := getattr(value, name)) is not None:
+                yield from _figures(part)
     elif isinstance(value, tuple | list | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from _figures(item)
@@ -56,6 +56,11 @@ def _nothing(_: Character | Fight | Sheet | Origin | Rulebook | Terms) -> Iterat
 def _of_a_roll(roll: Roll) -> Iterator[object]:
     """Its earlier versions were the figures of earlier replies."""
     return _figures(roll.present)
+
+
+@cache
+def _counted_fields(record: type) -> list[str]:
+    return [field.name for field in fields(record) if not _IS_AN_ID.fullmatch(field.name)]
 
 
 def _moves(before: object, after: object) -> Iterator[int]:
