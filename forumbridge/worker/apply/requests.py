@@ -96,10 +96,12 @@ def play(
     resolution = _resolve(campaign, post, request, asked.ruled(ruling, language))
     if resolution.refused:
         return resolution
-    subject, code = _subject(post.id, request.tag, request.place), _code(db, request, resolution)
+    subject = _subject(post.id, request.tag, request.place)
+    with_figures = _with_figures(request, resolution)
+    code = with_figures.digest(dice_secret(db))
     heading = [f"{_heading(asked, ruling, language)} {wording.request_check(code).say(language)}"]
-    if _contradicts_the_board(db, request, resolution):
-        subject = _with_figures(request, resolution)
+    if _contradicts_the_board(db, request, code):
+        subject = with_figures
         heading.append(wording.REPLACES_THE_OLD_REPLY.say(language))
     block = tuple((Span(text, Style.QUIET),) for text in heading)
     message = replace(resolution.message, blocks=(block, *resolution.message.blocks))
@@ -121,13 +123,9 @@ def _with_figures(request: Request, resolution: Resolution) -> Subject:
     return replace(subject, figures=figures_of(resolution.results))
 
 
-def _code(db: Database, request: Request, resolution: Resolution) -> str:
-    return _with_figures(request, resolution).digest(dice_secret(db))
-
-
-def _contradicts_the_board(db: Database, request: Request, resolution: Resolution) -> bool:
+def _contradicts_the_board(db: Database, request: Request, code: str) -> bool:
     shown = outbox.words_on_board(db, request.reference)
-    return bool(shown) and _code(db, request, resolution) not in shown
+    return bool(shown) and code not in shown
 
 
 def _heading(asked: RequestedTag, ruling: Ruling, language: Language) -> str:
@@ -164,9 +162,10 @@ def _replay(campaign: Campaign, post: InboxPost, request: Request) -> bool:
     with dry_run(db):
         tried = _resolve(campaign, post, request, asked.ruled(ruling, campaign.config.language))
     # The GM may have had the reply replaced, after an earlier restore.
-    replacement = _with_figures(request, tried).reference(dice_secret(db))
-    is_replaced = replacement in outbox.references_on_board(db, post.id)
-    if tried.refused or (_contradicts_the_board(db, request, tried) and not is_replaced):
+    with_figures, secret = _with_figures(request, tried), dice_secret(db)
+    is_replaced = with_figures.reference(secret) in outbox.references_on_board(db, post.id)
+    differs = _contradicts_the_board(db, request, with_figures.digest(secret))
+    if tried.refused or (differs and not is_replaced):
         return False
     play(campaign, post, request, asked, ruling)
     return True
