@@ -35,5 +35,7 @@ def printed_figures(text: str) -> list[tuple[str, str]]:
 
 def _figure(match: re.Match[str]) -> tuple[str, str]:
     group = match.lastindex or 0
-    printed = match[group].lower()
-    return list(_PRINTED)[group - 1], re.sub(r"[\s,]", "", _OUTCOMES.get(printed, printed))
+    kind, printed = list(_PRINTED)[group - 1], match[group].lower()
+    if kind == "outcome":
+        return kind, _OUTCOMES.get(printed, printed)
+    return kind, re.sub(r"[\s,]", "", printed)

@@ -67,3 +67,8 @@ def test_a_reply_keeps_the_reference_that_boards_already_show(db, text, referenc
     resolution = campaign.post(text, 3, 15)
     assert not resolution.refused
     assert result_subject(7, tags, resolution).reference(bytes(32)) == reference
+
+
+@pytest.mark.parametrize("line", ["Dé 1 : Réussite critique", "Die 1: Critical success"])
+def test_a_critical_is_read_in_its_two_words(line):
+    assert printed_figures(line) == [("die", "1"), ("outcome", "critical success")]
