@@ -10,7 +10,12 @@ import shutil
 from dataclasses import asdict
 from datetime import UTC, datetime
 
+from forumbridge.game.posts.requests import Ruling
+from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.worker.gm.requests import decline_request, play_request
+from storage.scenes import requests
 from tests.support.admin import AdminClient, admin_app
+from tests.support.armoury import OWN_GAME
 from tests.support.desk import id_of, sheet_url
 from tests.support.forum import NPC_ID, PLAYER_ID, SUBFORUM_ID, TOPIC_ID, ForumServer
 from tests.support.table import GamingTable
@@ -48,6 +53,15 @@ AFTER_THE_BACKUP = [
     "[transfer Mira | to Jax | 5] [loan Mira | 10 | 50% | 2 days] [repay Mira | 1] [void 2]",
     "[correct 7 | Kaël | Survie] [train Kaël | Survie | +1]",
 ]
+IN_THE_HANGAR = [
+    "[objet Kaël | blaster, 2 grenades] [achat Mira | 3 medpacs] [achat Oro | corde | prix 0]",
+    "[pnj Sbire x2] [initiative Kaël, Mira, Sbire] [état Mira | sonnée | 2 tours | mod -1]",
+    "[jet Kaël | grenade | TF | sur Sbire] [jet Kaël | blaster | contre Vigilance de Mira]",
+    "[tour] [renforts Sbire] [utiliser Mira | medpac | sur Kaël] [dé Météo] [dé 4d6kh3]",
+    "[ki Mira -2] [ca Jax 3] [grade Jax | Sergent] [dégâts Jax | 1d4] [pv Jax = 9]",
+    "[transfert Mira | vers Kaël | medpac] [vente Kaël | blaster | prix 40] [inventaire Kaël]",
+]
+REQUESTS = "[jet Kaël | Survie] [achat Kaël | medpac] [jet Kaël | Lancer] [jet Kaël | Pilotage]"
 
 
 def record_home(folder, scratch):
@@ -59,13 +73,16 @@ def record_home(folder, scratch):
         for key, value in SETTINGS.items():
             table.set(key, value)
         table.import_sheets(DETAILS.encode())
-        side_scene = table.new_topic(SUBFORUM_ID)
+        adopt_rulebook(table.campaign.game(), "MJ", OWN_GAME)
+        side_scene, hangar = table.new_topic(SUBFORUM_ID), table.new_topic()
         table.poll()
         _post(table, BEFORE_THE_BACKUP)
         _use_the_admin_page(table)
         assert table.run("backup", scratch / "backup.db").returncode == 0
         _post(table, AFTER_THE_BACKUP)
         _post_as_others_and_edit(table)
+        _post(table, IN_THE_HANGAR, hangar)
+        _settle_requests(table, hangar)
         table.gm_posts("[jet Jax | Armes de Mêlée | TD]", side_scene)
         table.board.lock_topic(side_scene)
         table.poll(minutes=1)
@@ -73,10 +90,21 @@ def record_home(folder, scratch):
         _keep(table, scratch / "backup.db", folder)
 
 
-def _post(table, sources):
+def _post(table, sources, topic_id=TOPIC_ID):
     for source in sources:
-        table.gm_posts(source)
+        table.gm_posts(source, topic_id)
         assert table.poll(minutes=1) == []
+
+
+def _settle_requests(table, topic_id):
+    """Two are played, one is declined and one is left open."""
+    post = table.player_posts(REQUESTS, topic_id)
+    table.poll(minutes=1)
+    tags = [request.tag for request in requests.for_post(table.db, post.id)]
+    for place, ruling in enumerate([Ruling("hard", 2), Ruling()]):
+        assert not play_request(table.campaign, post.id, place, tags[place], ruling).refused
+    assert decline_request(table.campaign, post.id, 2, tags[2])
+    assert table.poll(minutes=1) == []
 
 
 def _use_the_admin_page(table):

@@ -94,6 +94,9 @@ def test_both_exports_hold_all_that_the_release_exported(release, kept):
 
 def test_the_csv_export_imports_into_an_empty_home(release, kept):
     shutil.rmtree(kept.home.path)
+    if rulebook := kept.old_export.get("rulebook"):
+        (file := kept.backup.with_name("rulebook.toml")).write_text(rulebook, "utf-8")
+        kept.run("rulebook", file)
     kept.run("import", release / "export.csv")
     old = sheets_in((release / "export.csv").read_text("utf-8"))
     assert losses(old, sheets_in(kept.run("export", "--csv"))) == []
@@ -119,7 +122,7 @@ def test_the_game_goes_on_where_it_stopped(kept):
     first, *_, last = export["rolls"]
     assert (last["number"], last["rank"]) == (len(kept.old_export["rolls"]) + 1, 10)
     assert last["die"] == keyed_dice(SECRET)(str(post.id), 0)
-    assert (first["die"], first["outcome"]) == (kept.old_export["rolls"][0]["die"], "failure")
+    assert (first["die"], first["threshold"]) == (kept.old_export["rolls"][0]["die"], 8)
     assert export["loans"][0]["owed"] == kept.old_export["loans"][0]["owed"] - 500
     assert f"Jet n° {last['number']}" in reply.source
 
@@ -168,7 +171,11 @@ def test_the_backup_replays_to_the_same_campaign_and_repeats_no_reply(kept, mach
 
 @pytest.mark.parametrize(
     ("sheet", "waiting"),
-    [("nom,Vigilance\nMira,11", 22), ("nom,ca\nWampa,1", 26), ("nom,faction\nMira,Empire", None)],
+    [
+        ("nom,Vigilance\nMira,11", "tempête"),
+        ("nom,ca\nWampa,1", "Wampa | brut 12"),
+        ("nom,faction\nMira,Empire", None),
+    ],
     ids=["threshold", "amount", "neither"],
 )
 def test_a_replay_that_differs_from_the_releases_reply_waits_for_the_gm(kept, sheet, waiting):
@@ -178,4 +185,5 @@ def test_a_replay_that_differs_from_the_releases_reply_waits_for_the_gm(kept, sh
         import_sheets(offline_game(db), sheet.encode(), "MJ")
         poller.poll(config)
         set_aside = [alert.post_id for alert in alerts.of_kind(db, AlertKind.POST_WAITING)]
-    assert (min(set_aside, default=None), kept.new_replies()) == (waiting, [])
+    first = (post.id for post in kept.board.posts.values() if waiting and waiting in post.source)
+    assert (min(set_aside, default=None), kept.new_replies()) == (next(first, None), [])

@@ -24,3 +24,38 @@ stats = { ranged_weapons = 10 }
 items = ["blaster", "grenade"]
 """
 )
+
+# With one more of every other kind of thing, as a GM's own rulebook has.
+OWN_GAME = (
+    ARMOURY.replace("[npcs.trooper]", "[npcs.sbire]").replace('"Trooper"', '"Sbire"')
+    + """
+[items.medpac]
+name = "medpac"
+price = 50
+heals = "2d4"
+consumed = true
+
+[items.bandage]
+name = "bandage"
+heals = "3"
+consumed = true
+
+[items.gilet]
+name = "gilet"
+armour = 2
+
+[gauges.ki]
+name = "Ki"
+max = "4 + sag + ac"
+
+[checks.meteo]
+name = "Météo"
+dice = "1d10"
+outcomes = [{ when = "die <= 6", name = "Beau temps" }, { name = "Pluie" }]
+
+[checks.drain]
+name = "Drain"
+dice = "1d6"
+outcomes = [{ result = "success", damage = "2", gauge = "ki" }]
+"""
+)

@@ -8,12 +8,9 @@ from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.wording.replies import reply
 from forumbridge.language import Language
 from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
-from forumbridge.worker.apply.replay import result_subject
 from forumbridge.worker.replies.figures import figures_of
 from forumbridge.worker.replies.printed_figures import printed_figures
 from rules.rulebook import Rulebook
-from tests.game.campaign import TOPIC, Campaign
-from tests.support.armoury import ARMOURY
 
 
 @dataclass(frozen=True)
@@ -45,28 +42,6 @@ def test_the_figures_are_read_alike_in_both_languages(new_table, language):
         ("gain", "5000"),
         ("cost", "5500"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("text", "reference"),
-    [
-        ("[jet Kaël | Tir | difficile | sur Mira | brut 2d6]", "7-rs2h37"),
-        ("[dégâts Kaël 9] [soins Kaël 4] [pv Jax = 3] [ca Mira 2]", "7-rv7sdb"),
-        ("[xp Kaël 500] [progression Kaël | Pilotage | +1]", "7-rrntoy"),
-        ("[prêt Jax 500 10% 3 jours] [rembourser Jax 5] [transfert Kaël vers Jax 5]", "7-ri2dwi"),
-        ("[achat Kaël | grenade | prix 5] [jet Kaël | grenade | sur Mira]", "7-rtzwnf"),
-        ("[jet Kaël | Tir | contre Vigilance de Mira]", "7-rkaokc"),
-        ("[pnj Trooper x2] [initiative Kaël, Trooper] [état Kaël | sonné] [tour]", "7-rvdqgs"),
-    ],
-)
-def test_a_reply_keeps_the_reference_that_boards_already_show(db, text, reference):
-    """Otherwise a restore would make every such post wait for the GM."""
-    campaign = Campaign(db)
-    campaign.adopt(ARMOURY)
-    tags = tags_in(text, db, TOPIC)
-    resolution = campaign.post(text, 3, 15)
-    assert not resolution.refused
-    assert result_subject(7, tags, resolution).reference(bytes(32)) == reference
 
 
 @pytest.mark.parametrize("line", ["Dé 1 : Réussite critique", "Die 1: Critical success"])
