@@ -1,5 +1,1 @@
 """The campaign's SQLite file, one module for each subject. All SQL lives here."""
-
-from forumbridge import compat
-
-compat.install()

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from forumbridge.rulebook.presets import digest_of
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK, read_rulebook
 from rules.rulebook import Rulebook
 from storage.database import Database
 from storage.origins import Origin
@@ -24,8 +25,6 @@ def digest(rulebook: Rulebook) -> str:
 
 
 def with_digest(db: Database, wanted: str) -> Rulebook:
-    # Imported here, since a poll that finds nothing to do reads no rulebook.
-    from forumbridge.rulebook.reading import DEFAULT_RULEBOOK, read_rulebook
 
     if wanted == digest(DEFAULT_RULEBOOK):
         return DEFAULT_RULEBOOK

@@ -4,9 +4,8 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
-
-from tests.compat.test_table import old_paths_in
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "api.md").read_text("utf-8")
@@ -36,10 +35,10 @@ def test_an_added_engine_may_be_named_in_the_configuration(tmp_path):
     assert output_of(program, tmp_path).splitlines()[-1] == "forkbb"
 
 
-def test_the_names_on_offer_exist_at_the_paths_of_today():
-    imports = "\n".join(f"from {module} import {name}" for module, name in OFFERED)
-    exec(imports, {})
-    assert old_paths_in(imports) == []
+def test_each_name_on_offer_is_defined_in_the_module_that_the_page_gives():
+    for module, name in OFFERED:
+        offered = getattr(import_module(module), name)
+        assert isinstance(offered, dict) or offered.__module__ == module, name
 
 
 def test_the_examples_use_only_the_names_on_offer():

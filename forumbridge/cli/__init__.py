@@ -6,27 +6,28 @@ from typing import Any
 
 import click
 
+from forumbridge.cli import (
+    backup,
+    check,
+    demo,
+    desktop,
+    password,
+    poll,
+    read,
+    rulebook,
+    serve,
+    sheets,
+)
 from forumbridge.cli.console import prepare_streams, tell, wording
 from forumbridge.errors import ConfigError
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.home import Home
-from forumbridge.lazy import LazyTable
 
-_COMMANDS = {
-    "demo": "demo:demo",
-    "open": "desktop:open_",
-    "stop": "desktop:stop",
-    "serve": "serve:serve",
-    "poll": "poll:poll",
-    "check": "check:check",
-    "read": "read:read",
-    "rulebook": "rulebook:rulebook",
-    "import": "sheets:import_",
-    "export": "sheets:export",
-    "backup": "backup:backup",
-    "restore": "backup:restore",
-    "reset-password": "password:reset_password",
-}
+_COMMANDS = (
+    *(demo.demo, desktop.open_, desktop.stop, serve.serve, poll.poll, check.check, read.read),
+    *(rulebook.rulebook, sheets.import_, sheets.export, backup.backup, backup.restore),
+    password.reset_password,
+)
 
 
 class _Commands(click.Group):
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=LazyTable({name: f"{__name__}.{path}" for name, path in _COMMANDS.items()}),
+    commands=_COMMANDS,
     help=wording(
         "L'assistant du maître de jeu pour les forums de jeu de rôle.",
         "The game master's assistant for play-by-post forums.",

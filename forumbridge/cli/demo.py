@@ -6,21 +6,30 @@ from contextlib import closing
 
 import click
 
+from forumbridge.admin import create_app
+from forumbridge.admin.auth.credentials import set_password
 from forumbridge.background.control import practice_home
 from forumbridge.background.presence import announced
 from forumbridge.cli.console import start_logging, wording
 from forumbridge.cli.serve import ADMIN_PORT
+from forumbridge.cli.servers import address_of, listen_near, poll_until_stopped, serve_in_background
 from forumbridge.config import update_config
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.game.page_actions.builder import cheat_sheet
 from forumbridge.game.rulebooks.adopting import adopt_rulebook
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
+from forumbridge.practice.app import create_app as create_forum
+from forumbridge.practice.board import PracticeBoard
+from forumbridge.practice.other_games import GAMES
+from forumbridge.practice.sample import load_sample, sample_rulebook
+from forumbridge.practice.story import EXAMPLE_TAGS
 from forumbridge.rulebook import presets
 from forumbridge.rulebook.reading import preset
 from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
+from forumbridge.worker.schedule import Schedule
 from storage.board import progress
 
 LOOPBACK = "127.0.0.1"
@@ -43,21 +52,6 @@ LOOPBACK = "127.0.0.1"
 )
 @click.pass_obj
 def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFAULT) -> None:
-    # Imported here, so that no other command loads the practice forum or the web stack.
-    from forumbridge.admin import create_app
-    from forumbridge.admin.auth.credentials import set_password
-    from forumbridge.cli.servers import (
-        address_of,
-        listen_near,
-        poll_until_stopped,
-        serve_in_background,
-    )
-    from forumbridge.practice.app import create_app as create_forum
-    from forumbridge.practice.board import PracticeBoard
-    from forumbridge.practice.other_games import GAMES
-    from forumbridge.practice.sample import load_sample, sample_rulebook
-    from forumbridge.practice.story import EXAMPLE_TAGS
-    from forumbridge.worker.schedule import Schedule
 
     start_logging(logging.WARNING)
     home = practice_home(campaign_home)

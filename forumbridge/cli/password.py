@@ -2,6 +2,7 @@
 
 import click
 
+from forumbridge.admin.auth.credentials import forget_password, setup_path
 from forumbridge.background.presence import address_file
 from forumbridge.cli.console import show, wording
 from forumbridge.cli.serve import ADMIN_PORT, public_url_option, setup_invitation
@@ -18,7 +19,6 @@ from forumbridge.home import Home
 @public_url_option
 @click.pass_obj
 def reset_password(home: Home, public_url: str | None) -> None:
-    from forumbridge.admin.auth.credentials import forget_password, setup_path
 
     home.require_campaign()
     forget_password(home)

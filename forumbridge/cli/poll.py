@@ -1,7 +1,5 @@
 """``forumbridge poll``: one round, for cron."""
 
-import atexit
-import gc
 import logging
 from contextlib import closing
 
@@ -30,8 +28,6 @@ _CHECK = Text("Ou lancez « forumbridge check ».", "Or run 'forumbridge check'.
 def poll(home: Home, reread: bool) -> None:
     # Silent when all is well, since cron mails whatever is printed.
     start_logging(logging.ERROR)
-    # Spares the collections at exit, a tenth of the time of a poll with nothing to do.
-    atexit.register(gc.freeze)
     config = load_board_config(home)
     with closing(Poller(home)) as poller:
         problems = poller.poll(config, reread_recent=reread)

@@ -4,8 +4,12 @@ import logging
 
 import click
 
+from forumbridge.admin import create_app
+from forumbridge.admin.auth.credentials import setup_path
+from forumbridge.admin.web.context import Hosting
 from forumbridge.background.log_file import keep_log
 from forumbridge.background.presence import announced
+from forumbridge.cli import servers
 from forumbridge.cli.console import show, start_logging, wording
 from forumbridge.config import load_config
 from forumbridge.config.keys import web_address
@@ -13,6 +17,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.poller import Poller
+from forumbridge.worker.schedule import Schedule
 
 log = logging.getLogger(__name__)
 
@@ -54,12 +59,6 @@ public_url_option = click.option(
 )
 @click.pass_obj
 def serve(home: Home, host: str, port: int, public_url: str | None, desktop: bool = False) -> None:
-    # Imported here, so that a poll from cron does not pay for the web stack.
-    from forumbridge.admin import create_app
-    from forumbridge.admin.auth.credentials import setup_path
-    from forumbridge.admin.web.context import Hosting
-    from forumbridge.cli import servers
-    from forumbridge.worker.schedule import Schedule
 
     start_logging(to_console=not desktop)
     keep_log(home)

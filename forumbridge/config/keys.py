@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+import soupsieve
+
 from forumbridge.forum.engines import ENGINES
+from forumbridge.forum.markup.frames import is_a_frame
 from forumbridge.language import Language, Text
 from forumbridge.message import ReplyStyle
 
@@ -83,7 +86,6 @@ def web_address(text: str) -> str | None:
 def _frame(text: str) -> str | None:
     if not text:
         return text
-    from forumbridge.forum.markup.frames import is_a_frame
 
     return text if is_a_frame(text) else None
 
@@ -91,8 +93,6 @@ def _frame(text: str) -> str | None:
 def _selector(text: str) -> str | None:
     if not text:
         return text
-    # Slow to import, and most configurations have no selector.
-    import soupsieve
 
     try:
         soupsieve.compile(text)

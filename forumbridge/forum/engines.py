@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from forumbridge.forum import bounds
+from forumbridge.forum import bounds, forumactif, mybb, phpbb
 from forumbridge.forum.board import Board, BoardSettings, Post, Theme
 from forumbridge.forum.engine import Engine
 from forumbridge.forum.errors import BoardError, ShutOut
@@ -10,16 +10,9 @@ from forumbridge.forum.http.client import CAPTCHA, Client, too_large
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.language import Text
-from forumbridge.lazy import LazyTable
 
 # Asked in this order. Forumactif comes first, as its themes borrow the others' names.
-ENGINES: LazyTable[Engine] = LazyTable(
-    {
-        "forumactif": "forumbridge.forum.forumactif:ENGINE",
-        "phpbb": "forumbridge.forum.phpbb:ENGINE",
-        "mybb": "forumbridge.forum.mybb:ENGINE",
-    }
-)
+ENGINES = {each.ENGINE.name: each.ENGINE for each in (forumactif, phpbb, mybb)}
 _KNOWN_THEMES = Theme()
 
 

@@ -2,16 +2,13 @@
 
 import hmac
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from rules.dice.throwing import Draw
 from rules.roll import FACES
-
-if TYPE_CHECKING:
-    from rules.dice.throwing import Draw
 
 Dice = Callable[[str, int], int]
 """From a key, such as a post's id, and a place under that key to a face of the d20."""
-OtherDice = Callable[[str, int, str, "Draw"], int]
+OtherDice = Callable[[str, int, str, Draw], int]
 """The same for any other die, from what it is for and which one it is."""
 
 # Bytes from here up would favour the low faces.
@@ -31,7 +28,7 @@ def keyed_dice(secret: bytes) -> Dice:
 
 
 def keyed_other_dice(secret: bytes) -> OtherDice:
-    def die(key: str, place: int, purpose: str, draw: "Draw") -> int:
+    def die(key: str, place: int, purpose: str, draw: Draw) -> int:
         # No first d20 has this input, which ends in no number. 256 bits leave no bias to speak of.
         which = f"{key}:{place}:{purpose}:{':'.join(map(str, draw))}:die"
         return int.from_bytes(hmac.digest(secret, which.encode(), "sha256")) % draw.sides + 1

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from forumbridge.config import Config
 from forumbridge.forum.board import Board, OfflineBoard
 from forumbridge.game.dice import keyed_dice
+from forumbridge.game.game import Game
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Language
 from forumbridge.message import ReplyStyle
@@ -15,14 +15,9 @@ from rules.house import HouseRules
 from storage.database import Database
 from storage.secret import dice_secret
 
-if TYPE_CHECKING:
-    from forumbridge.game.game import Game
 
-
-def offline_game(db: Database, config: Config | None = None, clock: Clock = system_clock) -> "Game":
+def offline_game(db: Database, config: Config | None = None, clock: Clock = system_clock) -> Game:
     """The game alone. Sheets can be kept before any board is configured."""
-    # A poll with nothing to do never gets here, and so does not import the rules.
-    from forumbridge.game.game import Game
 
     house_rules = config.house_rules if config else HouseRules()
     language = config.language if config else Language.FR
@@ -43,7 +38,7 @@ class Campaign:
         """Steady time, for every wait. ``clock`` is for dates."""
         return campaign_time(self.db, self.clock).steady
 
-    def game(self) -> "Game":
+    def game(self) -> Game:
         return offline_game(self.db, self.config, self.clock)
 
     def role_of(self, account_id: int | None) -> Role:

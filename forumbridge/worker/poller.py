@@ -15,15 +15,19 @@ from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker import chores
+from forumbridge.worker.apply.posts import apply_due_posts
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.clock import Clock, note_the_time, system_clock
 from forumbridge.worker.collect.survey import survey
+from forumbridge.worker.collect.topics import read_topics
 from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out, offline_board
+from forumbridge.worker.deliver.sending import deliver
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back_off
 from forumbridge.worker.status.alerting import tell_gm, text_of
 from forumbridge.worker.status.health import PAUSED, Condition, Health, health
 from forumbridge.worker.status.webhook import announce
 from forumbridge.worker.sync.due import due_parts
+from forumbridge.worker.sync.step import keep_in_step
 from storage.board import alerts, inbox, outbox, progress, topics
 from storage.board.alerts import AlertKind
 from storage.database import named_failures, transaction
@@ -131,10 +135,6 @@ class Poller:
             _note_failure(campaign, error)
 
     def _work(self, campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
-        # These bring in the whole game, which a poll with nothing to do has no need of.
-        from forumbridge.worker.apply.posts import apply_due_posts
-        from forumbridge.worker.collect.topics import read_topics
-        from forumbridge.worker.deliver.sending import deliver
 
         read_topics(campaign, round_, reread_recent=reread_recent)
         with closing(offline_board(self.home, campaign.config)) as board:
@@ -146,8 +146,6 @@ def _keep_in_step(campaign: OnlineCampaign, round_: Round, reread_recent: bool) 
     if reread_recent:
         doubt_the_board(campaign.db)
     if due := due_parts(campaign):
-        from forumbridge.worker.sync.step import keep_in_step
-
         keep_in_step(campaign, round_, due)
 
 

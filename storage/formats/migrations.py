@@ -11,6 +11,8 @@ from sqlite_utils.migrations import Migrations
 from forumbridge.rulebook import presets
 from storage.copies import copy_database
 from storage.errors import DamagedDatabase, NewerDatabase
+from storage.formats.format_1_names import recover_former_names
+from storage.formats.format_1_steps import recover_steps
 
 MIGRATIONS = Migrations("forumbridge")
 
@@ -38,9 +40,6 @@ def format_1(db: Database) -> None:
 
 @MIGRATIONS()
 def format_2(db: Database) -> None:
-    # These bring in the rules, which opening an up-to-date file has no need of.
-    from storage.formats.format_1_names import recover_former_names
-    from storage.formats.format_1_steps import recover_steps
 
     _run_script(db, "2_boards.sql")
     _run_script(db, "2_gauges.sql")

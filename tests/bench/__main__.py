@@ -13,7 +13,6 @@ BENCHMARKS = {
         load.idle,
         load.answering,
         reading.a_real_sized_page,
-        reading.an_idle_process,
         speed.against_the_minimal_script,
         speed.in_an_old_campaign,
         rulebooks.under_the_largest_rulebook,

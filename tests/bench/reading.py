@@ -1,11 +1,7 @@
 """What reading costs: one page of a real board's size, and a whole process with nothing to do."""
 
-import compileall
-import subprocess
-import sys
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 from bs4 import BeautifulSoup
 
@@ -14,7 +10,6 @@ from forumbridge.forum.engines import open_board
 from forumbridge.worker.connection import board_settings
 from tests.bench.setting import ROLL, STORY, fresh_table, race
 from tests.support.forum import TOPIC_ID
-from tests.support.table import command_line
 
 TURNS = 15
 PAGE_BYTES = 250_000
@@ -64,16 +59,3 @@ def a_real_sized_page():
                     TURNS,
                     most=0.1,
                 )
-
-
-def an_idle_process():
-    # As pip does when it installs, whatever PYTHONDONTWRITEBYTECODE says here.
-    for package in ("forumbridge", "rules", "storage"):
-        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
-    with fresh_table() as table:
-        table.poll()
-        table.forum.requests.clear()
-        poll = partial(subprocess.run, command_line(table.home, "poll"), check=True)
-        bare = partial(subprocess.run, [sys.executable, "-c", "import requests"])
-        yield race("An idle poll process: time / importing requests", poll, bare, TURNS, most=2.5)
-        assert set(table.forum.requests) == {("GET", "/")}

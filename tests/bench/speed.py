@@ -62,7 +62,7 @@ def against_the_minimal_script():
     for scene, set_scene in (("in a live scene", _next_turn), ("on a page all new", _new_scene)):
         for rolls in (1, 16):
             measure = f"Answering {rolls} rolls {scene}: time / minimal script"
-            yield ratio(measure, *_race(set_scene, rolls), 1.25)
+            yield ratio(measure, *_race(set_scene, rolls), 1.0)
 
 
 def in_an_old_campaign():

@@ -1,7 +1,6 @@
 """The commands, as people and scripts run them."""
 
 import json
-import subprocess
 
 import pytest
 import requests
@@ -12,7 +11,7 @@ from forumbridge.config import load_config, update_config
 from forumbridge.forum.http.site import Site
 from forumbridge.home import Home
 from tests.support.forum import BOT_ID, BOT_PASSWORD, TOPIC_ID
-from tests.support.table import PARTY, command_line
+from tests.support.table import PARTY
 from tests.support.themes import HARD_THEMES, REWRITTEN_THEMES
 
 ROLL = "[jet Kaël | Pilotage]"
@@ -210,18 +209,3 @@ def test_check_post_teaches_a_theme_where_the_quote_form_cannot(table, theme):
     assert [roll["post_id"] for roll in table.rolls()] == [first.id, second.id]
     assert len(table.bot_replies()) == 3
     assert (table.sheet("Kaël Dorn")["xp"], table.sheet("Mira")["xp"]) == (120, 0)
-
-
-def test_a_poll_with_nothing_to_do_imports_neither_the_game_nor_the_readers_of_posts(table):
-    python, *command = command_line(table.home, "poll")
-    traced = subprocess.run([python, "-X", "importtime", *command], capture_output=True, text=True)
-    imported = {line.rpartition("|")[2].strip() for line in traced.stderr.splitlines()}
-    assert (traced.returncode, "forumbridge.worker.poller" in imported) == (0, True)
-    heavy = {
-        "bs4",
-        "flask",
-        "rules.rulebook",
-        "storage.sheets.ledger",
-        "forumbridge.forum.posts.reader",
-    }
-    assert imported & heavy == set()

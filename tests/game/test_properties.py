@@ -9,7 +9,8 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.page_actions.sheets import undo
 from forumbridge.game.posts.resolving import fingerprint, player_tags, tags_in
-from forumbridge.game.tags.catalogue import DEFINITIONS
+from forumbridge.game.tags.catalogue import catalogue_of
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.sheet import Tally
 from storage.database import dry_run
 from storage.sheets import characters, ledger, loans
@@ -146,7 +147,11 @@ WORDS = [
     *("1", "2", "-3", "+0", "1 000", "1,5", "9" * 30, "²", "٣", "½", "%", "\ud800", "\0", "ß", "ﬁ"),
     *"|||,;:\"'«»[]{}\n\u0301\u200b",
 ]
-KEYWORDS = [keyword for definition in DEFINITIONS for keyword in definition.keywords]
+KEYWORDS = [
+    keyword
+    for definition in catalogue_of(DEFAULT_RULEBOOK).definitions
+    for keyword in definition.keywords
+]
 SOUP = st.builds(
     lambda keyword, words, glue: f"[{keyword} {glue.join(words)}]",
     st.sampled_from([*KEYWORDS, "degas", ""]),

@@ -11,11 +11,15 @@ import click
 from forumbridge.admin import create_app
 from forumbridge.cli import main
 from forumbridge.config.keys import KEYS, REQUIRED_KEYS
-from forumbridge.game.folding import fold
-from forumbridge.game.tags.catalogue import DEFINITIONS, keyword_in
+from forumbridge.game.tags.catalogue import catalogue_of
+from forumbridge.game.text.folding import fold
 from forumbridge.home import Home
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
+
+CATALOGUE = catalogue_of(DEFAULT_RULEBOOK)
+DEFINITIONS = CATALOGUE.definitions
 
 
 def listing(empty_folder):
@@ -88,5 +92,5 @@ def _paths(pattern):
 
 def _tag_lines():
     for keyword in dict.fromkeys(word for each in DEFINITIONS for word in each.keywords):
-        definition, _ = keyword_in(fold(keyword))
+        definition, _ = CATALOGUE.keyword_in(fold(keyword))
         yield f"tag {keyword} means {definition.keyword.en}"

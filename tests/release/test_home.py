@@ -19,8 +19,8 @@ from forumbridge.practice.board import PracticeBoard
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.gm.restore import restore_backup
 from forumbridge.worker.poller import Poller
-from storage import alerts
-from storage.alerts import AlertKind
+from storage.board import alerts
+from storage.board.alerts import AlertKind
 from tests.release.game import SECRET
 from tests.storage.exports import losses
 from tests.support.admin import AdminClient, admin_app

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
-from forumbridge.game.commands.rolls.rolling import order_of
+from forumbridge.game.commands.rolls.orders import order_of
 from forumbridge.game.page_actions.rolls import correct_roll
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.gm.decisions import retry_reply

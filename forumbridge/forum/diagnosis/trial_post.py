@@ -13,6 +13,7 @@ from forumbridge.forum.diagnosis.step import Step, failed
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, Unreadable
 from forumbridge.forum.paging import pages_backwards
+from forumbridge.forum.posts.learning import learn_theme
 from forumbridge.forum.posts.sample import Sample, Teachable
 from forumbridge.forum.posts.trial_message import SIGNS, TrialMessage
 
@@ -110,8 +111,6 @@ class _Check:
                 if self._reads_well(board, post) and not self._probe.has_more_after(post.text):
                     self.theme = theme
                     return post
-        # It needs Beautiful Soup, which a service would otherwise hold for good.
-        from forumbridge.forum.posts.learning import learn_theme
 
         learnt = learn_theme(sample, self._probe, board.me().name, lambda n: self._typed(board, n))
         post = self._own_post(board, sample, learnt)

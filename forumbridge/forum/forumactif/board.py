@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 from urllib.parse import quote_plus
 
 from forumbridge.forum.abilities import MAY_NOT_EDIT, MAY_NOT_WRITE, EditForm
@@ -34,16 +33,15 @@ from forumbridge.forum.forumactif.member_fields import (
 )
 from forumbridge.forum.forumactif.profiles import addressee, listed_member, read_profile, title_of
 from forumbridge.forum.forumactif.themes import POST_FORMAT
+from forumbridge.forum.forumactif.topic_pages import TopicPages
 from forumbridge.forum.http.client import Client
 from forumbridge.forum.http.forms import fill
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND, Session
 from forumbridge.forum.markup.scan import Node, scan
 from forumbridge.forum.member_fields import FieldPage, MemberField, Place
+from forumbridge.forum.posts.reader import PostReader
 from forumbridge.forum.posts.sample import Sample
-
-if TYPE_CHECKING:
-    from forumbridge.forum.forumactif.topic_pages import TopicPages
 
 # A note kept with the login.
 _INDEX_ADDRESS = "index"
@@ -70,10 +68,7 @@ class ForumactifBoard:
         self._index_root: Node | None = None
 
     @cached_property
-    def _topics(self) -> "TopicPages":
-        # A poll with nothing new reads no post, and so does not import their reader.
-        from forumbridge.forum.forumactif.topic_pages import TopicPages
-        from forumbridge.forum.posts.reader import PostReader
+    def _topics(self) -> TopicPages:
 
         reader = PostReader(POST_FORMAT, self._theme, self._client)
         return TopicPages(self._session, reader, partial(self._open, Kind.TOPIC))

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from forumbridge.forum import bounds
 from forumbridge.forum.errors import Unreadable
+from forumbridge.forum.markup.rare_selectors import places_matching
 from forumbridge.forum.markup.scan import TOKEN, VOID_ELEMENTS, read_attributes
 from forumbridge.language import Text
 
@@ -60,9 +61,6 @@ def matches(root: Element, selector: str) -> list[Element]:
     try:
         return root.css(selector)
     except SelectolaxError:
-        # Beautiful Soup knows more selectors than lexbor, and is slow to import.
-        from forumbridge.forum.markup.rare_selectors import places_matching
-
         elements = root.css("*")
         return [elements[place] for place in places_matching(root.html or "", selector)]
 

@@ -20,6 +20,7 @@ from forumbridge.forum.markup.words import PICTURE, all_text
 from forumbridge.forum.posts import faults
 from forumbridge.forum.posts.inference import infer_posts
 from forumbridge.forum.posts.layouts import PostFormat, with_theme
+from forumbridge.forum.posts.learning import theme_from_answer
 from forumbridge.forum.posts.pieces import CutPage, markup_by_post
 from forumbridge.forum.posts.reading import Reading, read_by_layouts
 
@@ -143,8 +144,6 @@ class PostReader:
         return _as_unsure(reading)
 
     def _learn_selectors(self, cut: CutPage, original: Post) -> None:
-        # It needs Beautiful Soup, which is slow to import.
-        from forumbridge.forum.posts.learning import theme_from_answer
 
         with suppress(Unreadable):
             theme = theme_from_answer(markup_by_post(cut), original)

@@ -1,13 +1,15 @@
-"""Whether there is anything to write. An idle poll asks, so this must not import the game."""
+"""Whether there is anything to write."""
 
 from datetime import timedelta
 
 from forumbridge.forum.sections import digest
 from forumbridge.worker.campaign import Campaign
+from storage import rulebooks
 from storage.board import alerts
 from storage.board.alerts import AlertKind
 from storage.board.outbox import Reply
 from storage.database import transaction
+from storage.sheets import ledger
 from storage.sync import parts, private_notes, refusals
 from storage.sync.parts import Part, PartState
 
@@ -45,8 +47,6 @@ def _stamps(campaign: Campaign) -> dict[Part, str]:
     db, config, sync = campaign.db, campaign.config, campaign.config.sync
 
     def books(*settings: object) -> str:
-        from storage import rulebooks
-        from storage.sheets import ledger
 
         campaign_now = (ledger.last_command_id(db), rulebooks.digest_in_force(db))
         return digest(map(repr, (*campaign_now, config.language, *settings)))

@@ -1,7 +1,5 @@
 """A phpBB or a MyBB is played on whatever its style, with no test post and no step for the GM."""
 
-import subprocess
-import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
@@ -24,7 +22,6 @@ from tests.support.forum import (
     TOPIC_ID,
     UNWATCHED_ID,
 )
-from tests.support.table import command_line
 
 OTHER_ID = 58
 ROLL = "[jet Kaël | Pilotage]"
@@ -191,13 +188,3 @@ def test_a_mybb_player_cannot_bring_the_stock_theme_and_name_the_gm(table_in):
     table.board.add_post(TOPIC_ID, PLAYER_ID, forged, html=forged)
     table.poll()
     assert table.sheet("Kaël Dorn")["xp"] == 120
-
-
-@pytest.mark.parametrize("engine", STYLES)
-def test_an_idle_poll_does_not_import_beautiful_soup(table_in, engine):
-    table = table_in(engine)
-    table.board.clock = lambda: table.clock().timestamp() + 2 * 86400
-    table.poll()
-    command = [sys.executable, "-X", "importtime", *command_line(table.home, "poll")[1:]]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "forumbridge.forum.selfhosted" in done.stderr and " bs4" not in done.stderr

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from forumbridge.game.commands.rolls.rolling import RollOrder, order_of
+from forumbridge.game.commands.rolls.orders import order_of
+from forumbridge.game.commands.rolls.rolling import RollOrder
 from forumbridge.game.errors import GameError
 from forumbridge.game.page_actions import rolls as desk
 from forumbridge.game.page_actions.sheets import undo

@@ -8,8 +8,8 @@ import pytest
 from forumbridge.game.files.columns import column_of
 from forumbridge.game.page_actions.builder import cheat_sheet, difficulty_examples
 from forumbridge.game.posts.resolving import tags_in
-from forumbridge.game.text.vocabulary import SKILLS
 from forumbridge.language import Language
+from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.house import HouseRules
 from tests.game.campaign import TOPIC
 
@@ -78,7 +78,8 @@ def test_no_tag_in_the_manual_escapes_these_tests():
 
 def test_the_manual_has_every_keyword_and_skill():
     assert [k for tag in cheat_sheet() for k in tag.keywords if f"`{k}`" not in TAGS] == []
-    assert [name for name in SKILLS.values() if f"| {name.fr} | {name.en} |" not in RULES] == []
+    names = [skill.name for skill in DEFAULT_RULEBOOK.skills.values()]
+    assert [name for name in names if f"| {name.fr} | {name.en} |" not in RULES] == []
 
 
 def test_the_file_and_the_headings_of_the_manual_are_read(campaign):

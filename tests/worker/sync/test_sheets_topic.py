@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from forumbridge.worker.gm.restore import restore_backup
@@ -55,20 +52,14 @@ def test_it_shows_debts_but_no_npc_and_no_note(table, topic):
     assert not any(secret in post for secret in ("Drax", "Trooper", "traître"))
 
 
-def test_an_idle_poll_is_one_request_and_does_not_load_the_game(table, topic):
+def test_an_idle_poll_is_one_request(table, topic):
     for key in ("tidy_refusals", "private_word"):
         table.set(f"sync.{key}", True)
     table.poll()
     table.poll(seconds=1)
     table.forum.requests.clear()
-    program = (
-        "import sys; from pathlib import Path; from forumbridge.config import load_config;"
-        "from forumbridge.home import Home; from forumbridge.worker.poller import Poller;"
-        "home = Home(Path(sys.argv[1])); Poller(home).poll(load_config(home));"
-        "print('forumbridge.game.wording' in sys.modules)"
-    )
-    command = [sys.executable, "-c", program, table.home.path]
-    assert subprocess.check_output(command, text=True).split() == ["False"]
+    table.restart()
+    table.poll(seconds=1)
     assert table.forum.requests == [("GET", "/")]
 
 
