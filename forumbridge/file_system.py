@@ -1,9 +1,39 @@
-"""What Windows does otherwise with files: it blocks renames, and ignores Unix's modes."""
+"""Reading text files, and writing private ones safely, on Windows too."""
 
+import codecs
+import os
+import secrets
 import sys
 import time
 from functools import cache
 from pathlib import Path
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-16 with a byte-order mark, else UTF-8, else Windows-1252. Bad bytes become U+FFFD."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace the file whole or not at all. Only its owner can read it."""
+    make_private_folder(path.parent)
+    partial = path.with_name(f".{path.name}-{secrets.token_hex(8)}")
+    make_private_file(partial)
+    try:
+        with partial.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        rename(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
 
 _RENAME_WAITS = (0.05, 0.1, 0.25, 0.5, 1, 1, 2)
 
@@ -28,7 +58,7 @@ def make_private_folder(path: Path) -> None:
 
 
 def make_private_file(path: Path) -> None:
-    """An empty one, so that it is private from its first byte. It must not exist yet."""
+    """Make an empty file that is private from its first byte. It must not exist yet."""
     path.touch(mode=0o600, exist_ok=False)
     _restrict(path)
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
+from sqlite_utils import Database
 
 from forumbridge.errors import ConfigError
-from forumbridge.file_system import make_private_folder
+from forumbridge.file_system import decode_text, make_private_folder
 from forumbridge.language import Text
-from forumbridge.text_files import decode_text
-from storage.database import Database, open_database
+from storage.database import open_database
 from storage.errors import MissingDatabase
 
 PASSWORD_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD"
@@ -83,12 +83,14 @@ class Home:
         )
 
     def round_lock(self) -> BaseFileLock:
-        """Held for each round and each restore, so that only one process does either."""
+        """Return the lock of each round and each restore, so that only one process does either."""
         self.create()
         return FileLock(self.path / "round.lock")
 
     def password_is_external(self) -> bool:
-        """The environment gives the bot's password, so the one from set-up is not used."""
+        """Tell whether the environment gives the bot's password, so the one from set-up is not
+        used.
+        """
         return bool(self._variable(PASSWORD_VARIABLE) or self._variable(PASSWORD_FILE_VARIABLE))
 
     def _variable(self, name: str) -> str | None:

@@ -20,5 +20,5 @@ class Text:
         return self.fr if language == Language.FR else self.en
 
     def __add__(self, other: "Text") -> "Text":
-        """This sentence, then the other."""
+        """Return this sentence, then the other."""
         return Text(f"{self.fr} {other.fr}", f"{self.en} {other.en}")

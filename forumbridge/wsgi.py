@@ -14,13 +14,13 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from forumbridge.admin import create_app
 from forumbridge.admin.web.context import Hosting
-from forumbridge.background.log_file import keep_log
 from forumbridge.cli.console import start_logging
-from forumbridge.config.keys import web_address
+from forumbridge.config import web_address
 from forumbridge.errors import ConfigError
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.home import Home
 from forumbridge.language import Text
+from forumbridge.log_file import keep_log
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
 
@@ -34,7 +34,7 @@ _building = Lock()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Built at the first request, so that importing this module touches no file."""
+    """Build the app at the first request, so that importing this module touches no file."""
     try:
         with _building:
             app = _app()

@@ -1,12 +1,13 @@
-"""A check: its dice are thrown, and the first row of its table that fits gives the outcome."""
+"""A check: its dice are thrown, and the first row that fits gives the outcome. Two may oppose."""
 
 from dataclasses import dataclass
 from math import fsum
+from typing import NamedTuple
 
 from rules.dice.chances import WORK, chances
 from rules.dice.expressions import Names, held
 from rules.dice.throwing import Die, Throw
-from rules.rulebook import Check
+from rules.rulebook import Check, Outcome
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Judged:
 
     @property
     def names(self) -> dict[str, int]:
-        """What an outcome knows of it."""
+        """Return what an outcome knows of it."""
         return {
             "die": self.die,
             "total": self.total,
@@ -43,7 +44,7 @@ class CheckOdds:
 
 
 def percent(probability: float) -> int:
-    """Never 0 or 100 for what may go either way."""
+    """Round to a percentage that is never 0 or 100 for what may go either way."""
     certain = not 1e-12 < probability < 1 - 1e-12
     return round(100 * probability) if certain else held(round(100 * probability), 1, 99)
 
@@ -66,3 +67,35 @@ def odds(check: Check, names: Names, threshold: int | None, work: int = WORK) ->
         rows[judge(check, used, threshold, Throw((), die, total)).row or 0] += p
     success = fsum(p for p, row in zip(rows, check.outcomes, strict=True) if row.succeeds)
     return CheckOdds(tuple(rows), success, found.samples)
+
+
+_WORST_FIRST = (
+    Outcome.CRITICAL_FAILURE,
+    Outcome.FAILURE,
+    None,
+    Outcome.SUCCESS,
+    Outcome.CRITICAL_SUCCESS,
+)
+
+
+class Showing(NamedTuple):
+    """How well one side did."""
+
+    outcome: Outcome | None
+    margin: int
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome is not None and self.outcome.succeeded
+
+
+def wins(attack: Showing, defence: Showing | None) -> bool:
+    """Tell whether the attack wins: it must succeed, with a better result or a larger margin.
+
+    A tie goes to the defence.
+    """
+    return attack.succeeded and (defence is None or _merit(attack) > _merit(defence))
+
+
+def _merit(showing: Showing) -> tuple[int, int]:
+    return _WORST_FIRST.index(showing.outcome), showing.margin

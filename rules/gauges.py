@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from rules.health import within_range
 from rules.rulebook import HP
-from rules.sheet import Sheet, Stat, stat_named
+from rules.sheet import Sheet, Stat
 
 
 class Level(NamedTuple):
@@ -45,21 +44,28 @@ class Step:
         return Level(0 if self.is_wasted_on(value) else within_range(reached, maximum), maximum)
 
 
+def within_range(value: int, maximum: int) -> int:
+    return max(0, min(value, maximum))
+
+
 def level_of(sheet: Sheet, gauge: Stat) -> Level:
     return Level(sheet[gauge], sheet.maximum(gauge))
 
 
 def resizing(gauge: Stat, level: Level, sheet: Sheet) -> Step:
-    """From this level's maximum to the sheet's. A higher one wakes nobody who was knocked out."""
+    """Return the step from this level's maximum to the sheet's.
+
+    It wakes nobody who was knocked out.
+    """
     knocks_out = gauge == HP and level.maximum > 0
     return Step(Move.RESIZE, sheet.maximum(gauge) - level.maximum, knocks_out)
 
 
 def gauges_of(sheet: Sheet) -> list[Stat]:
-    return [stat_named(key) for key in sheet.rulebook.gauges]
+    return list(sheet.rulebook.gauges)
 
 
 def followed(old: Sheet, new: Sheet) -> dict[Stat, int]:
-    """Where each gauge is, once it has followed its maximum from one sheet to the other."""
+    """Return where each gauge is, once it has followed its maximum from one sheet to the other."""
     levels = {gauge: level_of(old, gauge) for gauge in gauges_of(old)}
     return {g: resizing(g, level, new).taken_from(level).value for g, level in levels.items()}

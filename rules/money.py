@@ -11,7 +11,7 @@ def shares(total: int, count: int) -> list[int]:
 
 
 def owed_for(principal: int, rate_percent: int) -> int:
-    """Simple interest, rounded up."""
+    """Add simple interest, rounded up."""
     return principal + (principal * rate_percent + 99) // 100
 
 

@@ -3,14 +3,25 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
 from rules.dice.expressions import Condition, Expression, Names, value_of
-from rules.roll import Outcome
 
 HP = "hp"
 """The key of the gauge that damage takes."""
 MAX_LEVELS_AT_ONCE = 10_000
+
+
+class Outcome(StrEnum):
+    CRITICAL_SUCCESS = "critical_success"
+    SUCCESS = "success"
+    FAILURE = "failure"
+    CRITICAL_FAILURE = "critical_failure"
+
+    @property
+    def succeeded(self) -> bool:
+        return self in (Outcome.CRITICAL_SUCCESS, Outcome.SUCCESS)
 
 
 @dataclass(frozen=True)
@@ -86,7 +97,7 @@ class Levels:
         return value_of(self.xp.tree, {"level": level})
 
     def level_at(self, xp: int) -> int:
-        """By doubling, then halving, since there is no last level."""
+        """Find the level by doubling, then halving, since there is no last level."""
         beyond = 2
         while beyond <= xp + 2 and self.xp_for(beyond) <= xp:
             beyond *= 2
@@ -96,7 +107,7 @@ class Levels:
         return _summed(self.rank_cost, "rank", old_rank, new_rank, names)
 
     def points(self, old_level: int, new_level: int, names: Names) -> tuple[int, int]:
-        """The skill points and the attribute points; negative when levels are lost."""
+        """Return the skill points and the attribute points; negative when levels are lost."""
         return (
             _summed(self.skill_points, "level", old_level, new_level, names),
             _summed(self.attribute_points, "level", old_level, new_level, names),
@@ -111,7 +122,7 @@ def _summed(each: Expression, name: str, old: int, new: int, names: Names) -> in
 
 
 @dataclass(frozen=True)
-class Row:
+class OutcomeRow:
     """One outcome of a check."""
 
     when: Condition | None = None  # None on the last row
@@ -134,7 +145,7 @@ class Row:
 @dataclass(frozen=True, kw_only=True)
 class Check(Thing):
     dice: Expression
-    outcomes: tuple[Row, ...]
+    outcomes: tuple[OutcomeRow, ...]
     threshold: Expression | None = None
     low_is_better: bool = False
     owner_may_roll: bool = False
@@ -146,12 +157,12 @@ class Check(Thing):
 
     @property
     def can_succeed(self) -> bool:
-        """Or fail: a plain table does neither."""
+        """Tell whether the check can succeed or fail. A plain table does neither."""
         return any(row.result for row in self.outcomes)
 
     @property
     def needs_threshold(self) -> bool:
-        """Whether the GM must give it."""
+        """Tell whether the GM must give the threshold."""
         return self.threshold is None and "threshold" in self.outcome_names
 
     @cached_property
@@ -159,7 +170,7 @@ class Check(Thing):
         return not self.outcome_names.isdisjoint(("threshold", "margin"))
 
     def uses(self, threshold_given: bool = False) -> frozenset[str]:
-        """The names that can change how it turns out."""
+        """Return the names that can change how it turns out."""
         threshold = self.threshold.names if self.threshold and not threshold_given else ()
         return self.outcome_names.union(self.dice.names, threshold)
 
@@ -211,7 +222,7 @@ class Rulebook:
 
     @cached_property
     def items_by_spelling(self) -> Mapping[str, Item]:
-        """In lower case."""
+        """Index the items by each of their spellings, in lower case."""
         return {word.casefold(): item for item in self.items.values() for word in item.spellings}
 
     @property
@@ -235,16 +246,16 @@ class Rulebook:
         return self.anyone_rolls_free_dice or any(c.owner_may_roll for c in self.checks.values())
 
     def is_on_sheets(self, name: str) -> bool:
-        """Of a name in an expression."""
+        """Tell whether this name of an expression is read from a sheet."""
         return name in self.abilities or name in ("level", "ac")
 
     def check_for(self, ability: str | None) -> Check:
-        """The one that a roll makes when it names none."""
+        """Return the check that a roll makes when it names none."""
         key = self.abilities[ability].check if ability and ability in self.abilities else None
         return self.checks[key] if key else self.first_check
 
     def things(self) -> Iterator[tuple[str, Thing]]:
-        """All that has a name, each with its dotted key in the file."""
+        """Return all that has a name, each with its dotted key in the file."""
         for section in (
             "attributes",
             "skills",

@@ -1,14 +1,31 @@
-"""The numbers on a character's sheet, and what its rulebook makes of them."""
+"""The numbers on a character's sheet, and what its rulebook makes of them.
+
+An item is a value like any other: its count, under a key that starts with ``item:``. What follows
+is the item's key in the rulebook, or a plain item's name as it was first typed.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from rules import health
-from rules.items import is_item, item_of
-from rules.released import RELEASED
-from rules.rulebook import HP, Rulebook, State
-from rules.skills import Attribute, Skill
+from rules.rulebook import HP, Item, Label, Rulebook, State
+
+_PREFIX = "item:"
+
+
+def item_stat(key_or_name: str) -> str:
+    return _PREFIX + key_or_name
+
+
+def is_item(stat: str) -> bool:
+    return stat.startswith(_PREFIX)
+
+
+def item_of(stat: str, rulebook: Rulebook) -> Item:
+    """A plain item has only its name, until the rulebook gains an item that is so called."""
+    name = stat.removeprefix(_PREFIX)
+    listed = rulebook.items.get(name) or rulebook.items_by_spelling.get(name.casefold())
+    return listed or Item(name, Label(name, name))
 
 
 class Tally(StrEnum):
@@ -22,16 +39,21 @@ class Tally(StrEnum):
 
 Stat = str
 """A tally, or the key of an attribute, a skill or a gauge."""
-STATS: dict[str, Stat] = {stat.value: stat for kind in (Tally, Attribute, Skill) for stat in kind}
 
 
-def stat_named(key: str) -> Stat:
-    """A key of the default game as the member of its enum, which is equal to it."""
-    return STATS.get(key, key)
+class Injury(StrEnum):
+    UNHURT = "unhurt"
+    GRAZED = "grazed"
+    WOUNDED = "wounded"
+    BADLY_WOUNDED = "badly_wounded"
+    UNCONSCIOUS = "unconscious"
+
+
+_INJURIES = {-2: Injury.WOUNDED, -4: Injury.BADLY_WOUNDED}
 
 
 def stats_of(rulebook: Rulebook) -> list[Stat]:
-    """Those that a sheet shows in this game."""
+    """Return those that a sheet shows in this game."""
     has_points = rulebook.levels is not None
     present = {
         Tally.XP: rulebook.levels,
@@ -42,7 +64,7 @@ def stats_of(rulebook: Rulebook) -> list[Stat]:
         Tally.ATTRIBUTE_POINTS: has_points and rulebook.attributes,
         **rulebook.abilities,
     }
-    return [stat_named(key) for key, part in present.items() if part]
+    return [key for key, part in present.items() if part]
 
 
 @dataclass(frozen=True)
@@ -51,7 +73,7 @@ class Sheet:
 
     values: Mapping[Stat, int] = field(default_factory=dict)
     declared_max_hp: int | None = None
-    rulebook: Rulebook = field(default=RELEASED, compare=False, repr=False)
+    rulebook: Rulebook = field(kw_only=True, compare=False, repr=False)
 
     def __getitem__(self, stat: Stat) -> int:
         return self.values.get(stat, 0)
@@ -64,7 +86,7 @@ class Sheet:
         return replace(self, rulebook=rulebook)
 
     def names(self, wanted: Iterable[str]) -> dict[str, int]:
-        """What these names of an expression are worth."""
+        """Return what these names of an expression are worth."""
         return {name: self._worth(name) for name in wanted}
 
     def _worth(self, name: str) -> int:
@@ -74,12 +96,12 @@ class Sheet:
 
     @property
     def items(self) -> dict[Stat, int]:
-        """The count of each kind of item held."""
+        """Return the count of each kind of item held."""
         return {stat: count for stat, count in self.values.items() if count and is_item(stat)}
 
     @property
     def ac(self) -> int:
-        """The sheet's own armour, and the best among the items held."""
+        """Add the best armour among the items held to the sheet's own."""
         worn = (item_of(stat, self.rulebook).armour for stat in self.items)
         return self[Tally.AC] + max(worn, default=0)
 
@@ -93,7 +115,7 @@ class Sheet:
         return max(int(gauge == HP), highest.value(self.names(highest.names)))
 
     def state(self, gauge: str) -> State | None:
-        """The first that fits."""
+        """Return the first of the gauge's states that fits."""
         own = {"value": self[gauge], "max": self.maximum(gauge)}
         states = self.rulebook.gauges[gauge].states if gauge in self.rulebook.gauges else ()
         return next((s for s in states if s.when.holds(self.names(s.when.names) | own)), None)
@@ -116,12 +138,12 @@ class Sheet:
         return levels.level_at(self[Tally.XP]) if levels else 1
 
     @property
-    def condition(self) -> health.Condition:
+    def condition(self) -> Injury:
         if self.is_down:
-            return health.Condition.UNCONSCIOUS
+            return Injury.UNCONSCIOUS
         if (state := self.state(HP)) and state.wound < 0:
-            return health.WOUNDS.get(state.wound, health.Condition.WOUNDED)
-        return health.Condition.UNHURT if self.hp == self.max_hp else health.Condition.GRAZED
+            return _INJURIES.get(state.wound, Injury.WOUNDED)
+        return Injury.UNHURT if self.hp == self.max_hp else Injury.GRAZED
 
     @property
     def penalty(self) -> int:

@@ -1,5 +1,6 @@
-"""Backups of the campaign's file, and the way back from one."""
+"""Backups of the campaign's file, the way back from one, and reading it on a full disk."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -7,12 +8,13 @@ from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from forumbridge.file_system import rename
-from storage.copies import copy_database
-from storage.database import Database, connect, named_failures, snapshot
+from storage.copies import copy_database, scratch_folder
+from storage.database import BUSY_SECONDS, connect, named_failures, snapshot
 from storage.errors import CannotWrite, DamagedDatabase
 from storage.formats.migrations import MIGRATIONS, check_format, migrate
-from storage.scratch import scratch_folder
 
 DAILY_BACKUPS_KEPT = 14
 
@@ -26,7 +28,7 @@ def back_up(db: Database, target: Path) -> None:
 
 
 def backup_bytes(db: Database) -> bytes:
-    """For when no copy can be written: it takes the campaign's size in memory."""
+    """Make a backup in memory, for when no copy can be written."""
     with snapshot(db):
         check_format(db)
         return bytes(db.conn.serialize())
@@ -46,7 +48,7 @@ def keep_daily_backup(db: Database, folder: Path, today: date) -> None:
 
 @contextmanager
 def checked_copy(backup: Path) -> Iterator[Database]:
-    """A whole backup, in today's format. The file itself is not touched."""
+    """Open a checked copy of a backup, in today's format. The file itself is not touched."""
     with scratch_folder() as scratch:
         path = Path(shutil.copyfile(backup, scratch / "backup.db"))
         with closing(connect(path)) as db:
@@ -67,7 +69,9 @@ def _verify(db: Database) -> None:
 
 
 def overwrite(live: Database, backup: Database) -> None:
-    """One transaction, so that other connections see the old campaign or the restored one."""
+    """Overwrite in one transaction, so that other connections see the old campaign or the restored
+    one.
+    """
     with named_failures():
         backup.conn.backup(live.conn)
 
@@ -79,3 +83,56 @@ def move_aside(path: Path, target: Path) -> None:
         if source.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             rename(source, target.with_name(target.name + suffix))
+
+
+_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+
+
+def copy_in_memory(path: Path) -> Database:
+    """Copy the campaign into memory, with what its journal holds.
+
+    Even to read a file in WAL mode, SQLite writes an index beside it.
+    """
+    db = Database(memory=True, execute_plugins=False)
+    try:
+        try:
+            # Enough while the service runs, as it has made the index.
+            _copy(path, "mode=ro", db)
+        except CannotWrite:
+            _copy_without_index(path, db)
+        with named_failures():
+            migrate(db, None)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _copy_without_index(path: Path, db: Database) -> None:
+    """This takes no lock, so it checks afterwards that nobody wrote meanwhile."""
+    journal = path.with_name(f"{path.name}-wal")
+    before = _stamps(path, journal)
+    if journal.exists() and journal.stat().st_size:
+        # In exclusive mode the journal's index is built in memory.
+        _copy(path, f"mode=ro&vfs={_WITHOUT_LOCKS}", db, locking="EXCLUSIVE")
+    else:
+        _copy(path, "immutable=1", db)
+    if _stamps(path, journal) != before:
+        raise CannotWrite("the campaign changed while it was being read")
+
+
+def _stamps(*files: Path) -> list[tuple[int, int]]:
+    return [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
+
+
+def _copy(path: Path, options: str, db: Database, locking: str = "NORMAL") -> None:
+    address = f"{path.resolve().as_uri()}?{options}"
+    with (
+        named_failures(),
+        closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as source,
+    ):
+        source.execute(f"PRAGMA locking_mode = {locking}")
+        # Read first: backup() would wait without end for a file that is busy.
+        source.execute("BEGIN")
+        source.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        source.backup(db.conn)

@@ -38,7 +38,7 @@ def named_failures() -> Iterator[None]:
 
 
 def connect(path: Path) -> Database:
-    """A connection for one thread, to a file that ``open_database`` has prepared."""
+    """Connect one thread to a file that ``open_database`` has prepared."""
     with named_failures():
         connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
         try:
@@ -71,7 +71,7 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
 
 
 def memory_database() -> Database:
-    """An empty campaign that leaves no file."""
+    """Make an empty campaign that leaves no file."""
     db = Database(memory=True, execute_plugins=False)
     migrate(db, Path())
     db.execute("PRAGMA foreign_keys = ON")
@@ -80,7 +80,7 @@ def memory_database() -> Database:
 
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
-    """All or nothing; inside another transaction, a savepoint.
+    """Write all or nothing. Inside another transaction, this is a savepoint.
 
     The write lock is taken at once: a read that upgrades later fails when two threads write.
     """
@@ -103,7 +103,7 @@ class _DryRunEnded(Exception):
 
 @contextmanager
 def dry_run(db: Database) -> Iterator[None]:
-    """A transaction that is always taken back: what would happen, with nothing kept."""
+    """Open a transaction that is always taken back, to see what would happen."""
     with suppress(_DryRunEnded), transaction(db):
         yield
         raise _DryRunEnded
@@ -111,6 +111,6 @@ def dry_run(db: Database) -> Iterator[None]:
 
 @contextmanager
 def snapshot(db: Database) -> Iterator[None]:
-    """Several reads that see one state of the file, without holding up a writer."""
+    """Let several reads see one state of the file, without holding up a writer."""
     with named_failures(), db.atomic():
         yield

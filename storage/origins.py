@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from storage.records import to_columns
-from storage.rows import stamp
+from storage.records import stamp, to_columns
 
 
 class Source(StrEnum):

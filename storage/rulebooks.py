@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
+from sqlite_utils import Database
+
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK, read_rulebook
 from forumbridge.rulebook.presets import digest_of
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK, read_rulebook
 from rules.rulebook import Rulebook
-from storage.database import Database
 from storage.origins import Origin
-from storage.rows import append, select, stamp
+from storage.records import append, select, stamp
 
 IN_FORCE = "(SELECT digest FROM rulebooks ORDER BY id DESC LIMIT 1)"
 """SQL, so that a row can come with its rulebook at no further query."""
@@ -45,14 +46,14 @@ def digest_in_force(db: Database) -> str:
 
 
 def add(db: Database, origin: Origin, text: str) -> Rulebook:
-    """``text`` has been checked. Returns it as read back."""
+    """Store a text that has been checked, and return the rulebook as read back."""
     values = {"digest": digest_of(text), "at": stamp(origin.at), "author": origin.author}
     append(db, "rulebooks", {**values, "text": text})
     return current(db)
 
 
 def find(db: Database, wanted: str) -> Rulebook | None:
-    """For a digest that comes from outside."""
+    """Find the rulebook of a digest that comes from outside, if it is stored."""
     is_stored = select(db, "SELECT 1 FROM rulebooks WHERE digest = ? LIMIT 1", [wanted])
     return with_digest(db, wanted) if is_stored else None
 
@@ -65,6 +66,6 @@ class Adoption:
 
 
 def history(db: Database, most: int) -> list[Adoption]:
-    """From the one in force backwards."""
+    """List the rulebooks, from the one in force backwards."""
     rows = select(db, "SELECT digest, at, text FROM rulebooks ORDER BY id DESC LIMIT ?", [most])
     return [Adoption(row[0], row[1] and datetime.fromisoformat(row[1]), row[2]) for row in rows]

@@ -1,6 +1,6 @@
 """The key of the dice. It is made with the database and travels in its backups."""
 
-from storage.database import Database
+from sqlite_utils import Database
 
 
 def dice_secret(db: Database) -> bytes:

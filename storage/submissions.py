@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from storage.database import Database
+from sqlite_utils import Database
+
 from storage.records import Records
 
 KEPT_FOR = timedelta(days=60)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from forumbridge.admin.auth import credentials
+from forumbridge.admin.web import credentials
 from storage.database import open_database
 from tests.support.browser import browser
 from tests.support.forum import ForumServer

@@ -8,7 +8,7 @@ import pytest
 
 from forumbridge.cli import main
 from forumbridge.config import KEYS, load_config
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.home import Home
 from forumbridge.practice.sample import sample_rulebook
 

@@ -6,27 +6,16 @@ from typing import Any
 
 import click
 
-from forumbridge.cli import (
-    backup,
-    check,
-    demo,
-    desktop,
-    password,
-    poll,
-    read,
-    rulebook,
-    serve,
-    sheets,
-)
+from forumbridge.cli import board, demo, files, rulebook, service
 from forumbridge.cli.console import prepare_streams, tell, wording
 from forumbridge.errors import ConfigError
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.home import Home
 
 _COMMANDS = (
-    *(demo.demo, desktop.open_, desktop.stop, serve.serve, poll.poll, check.check, read.read),
-    *(rulebook.rulebook, sheets.import_, sheets.export, backup.backup, backup.restore),
-    password.reset_password,
+    *(demo.demo, service.open_, service.stop, service.serve, board.poll, board.check, board.read),
+    *(rulebook.rulebook, files.import_, files.export, files.backup, files.restore),
+    service.reset_password,
 )
 
 
@@ -64,7 +53,7 @@ def main(ctx: click.Context, home: Path | None) -> None:
 
 
 def launch_service() -> None:
-    """``serve``, with ``--home`` allowed among its options."""
+    """Run ``serve``, with ``--home`` allowed among its options."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--home")
     known, others = parser.parse_known_args()

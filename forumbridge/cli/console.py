@@ -1,18 +1,22 @@
 """Speaking to whoever runs a command: in the campaign's language, or else the system's."""
 
+import html
 import io
 import locale
 import logging
 import os
 import sys
+import tempfile
+import webbrowser
+from pathlib import Path
 
 import click
 
-from forumbridge.background.log_file import LINE_FORMAT, TIME_FORMAT
 from forumbridge.config import load_config
 from forumbridge.failures import EXPECTED
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
+from forumbridge.log_file import LINE_FORMAT, TIME_FORMAT
 
 
 def system_language() -> Language:
@@ -22,7 +26,7 @@ def system_language() -> Language:
 
 
 def wording(fr: str, en: str) -> str:
-    """For help texts, which are needed before any home is known."""
+    """Pick the system's language, for help texts, which are needed before any home is known."""
     return Text(fr, en).say(system_language())
 
 
@@ -35,12 +39,12 @@ def language() -> Language:
 
 
 def show(text: Text) -> None:
-    """A result, on standard output."""
+    """Print a result, on standard output."""
     click.echo(text.say(language()))
 
 
 def tell(text: Text) -> None:
-    """A message, on standard error."""
+    """Print a message, on standard error."""
     click.echo(text.say(language()), err=True)
 
 
@@ -58,3 +62,28 @@ def start_logging(level: int = logging.INFO, to_console: bool = True) -> None:
     # These log addresses, which may hold a token, or a harmless queue depth.
     for noisy in ("urllib3", "waitress.queue"):
         logging.getLogger(noisy).setLevel(logging.ERROR)
+
+
+_WARNING_IN_FRONT = 0x30 | 0x10000
+
+
+def has_no_terminal() -> bool:
+    if sys.platform == "win32":
+        # Under pythonw.exe. A script that reads our output must not be held up by a window.
+        return sys.stderr is None
+    return not sys.stderr.isatty()
+
+
+def show_dialog(message: str) -> None:
+    """It stays until it is closed."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "Forumbridge", _WARNING_IN_FRONT)
+        return
+    # The browser is the one window that every other desktop is sure to have.
+    descriptor, name = tempfile.mkstemp(prefix="forumbridge-", suffix=".html")
+    paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in message.splitlines() if line)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as page:
+        page.write(f'<!doctype html><meta charset="utf-8"><title>Forumbridge</title>{paragraphs}')
+    webbrowser.open(Path(name).as_uri())

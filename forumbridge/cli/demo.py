@@ -7,16 +7,16 @@ from contextlib import closing
 import click
 
 from forumbridge.admin import create_app
-from forumbridge.admin.auth.credentials import set_password
-from forumbridge.background.control import practice_home
-from forumbridge.background.presence import announced
+from forumbridge.admin.web.credentials import set_password
+from forumbridge.background import announced, practice_home
 from forumbridge.cli.console import start_logging, wording
-from forumbridge.cli.serve import ADMIN_PORT
 from forumbridge.cli.servers import address_of, listen_near, poll_until_stopped, serve_in_background
+from forumbridge.cli.service import ADMIN_PORT
 from forumbridge.config import update_config
+from forumbridge.file_system import write_private
 from forumbridge.game.files.sheet_import import import_sheets
-from forumbridge.game.page_actions.builder import cheat_sheet
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.game.tag_builder import cheat_sheet
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 from forumbridge.practice.app import create_app as create_forum
@@ -25,12 +25,11 @@ from forumbridge.practice.other_games import GAMES
 from forumbridge.practice.sample import load_sample, sample_rulebook
 from forumbridge.practice.story import EXAMPLE_TAGS
 from forumbridge.rulebook import presets
-from forumbridge.rulebook.reading import preset
-from forumbridge.text_files import write_private
+from forumbridge.rulebook.loading import preset
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
-from storage.board import progress
+from storage import progress
 
 LOOPBACK = "127.0.0.1"
 

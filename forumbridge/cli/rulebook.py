@@ -8,16 +8,16 @@ import click
 
 from forumbridge.cli.console import language, show, tell, wording
 from forumbridge.config import load_config
+from forumbridge.file_system import decode_text
 from forumbridge.game.errors import refusal
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from forumbridge.game.rulebooks.previewing import RulebookPreview, preview_rulebook
-from forumbridge.game.text.phrases import as_text, joined, labelled, phrase, quoted
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.game.rulebook_previews import RulebookPreview, preview_rulebook
 from forumbridge.home import Home
 from forumbridge.language import Text
+from forumbridge.phrases import as_text, joined, labelled, phrase, quoted
 from forumbridge.rulebook import presets
 from forumbridge.rulebook.faults import RulebookError
-from forumbridge.rulebook.reading import MAX_BYTES
-from forumbridge.text_files import decode_text
+from forumbridge.rulebook.loading import MAX_BYTES
 from forumbridge.worker.campaign import offline_game
 from storage.database import memory_database
 

@@ -8,8 +8,8 @@ from ipaddress import ip_address
 from flask import Flask
 from waitress.server import create_server
 
-from forumbridge.admin.web.uploads import LARGEST_BACKUP_BYTES
-from forumbridge.background.presence import Presence
+from forumbridge.admin.web.guard import LARGEST_BACKUP_BYTES
+from forumbridge.background import Presence
 from forumbridge.errors import ConfigError
 from forumbridge.language import Text
 from forumbridge.worker.schedule import Schedule
@@ -34,7 +34,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def listen_near(host: str, port: int) -> socket.socket:
-    """On the usual port, or on any other if it is taken."""
+    """Listen on the usual port, or on any other if it is taken."""
     try:
         return listen(host, port)
     except ConfigError:
@@ -61,14 +61,15 @@ def serve_in_background(app: Flask, listener: socket.socket, public_url: str | N
     threading.Thread(target=server.run, daemon=True).start()
 
 
-def poll_until_stopped(schedule: Schedule, presence: Presence | None = None) -> None:
+def poll_until_stopped(schedule: Schedule, presence: Presence) -> None:
     stop = threading.Event()
     for signal_number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(signal_number, lambda *_: stop.set())
     schedule.start()
     # In short waits, since Windows handles Ctrl+C only between two of them.
     while not stop.wait(0.5):
-        if presence and presence.is_asked_to_stop():
+        schedule.keep_time()
+        if presence.is_asked_to_stop():
             # The page that asked has yet to load its style sheets.
             stop.wait(0.5)
             break

@@ -12,7 +12,9 @@ from forumbridge.forum.http.session import FORBIDDEN
 from forumbridge.language import Text
 
 # Asked in this order. Forumactif comes first, as its themes borrow the others' names.
-ENGINES = {each.ENGINE.name: each.ENGINE for each in (forumactif, phpbb, mybb)}
+ENGINES: dict[str, Engine] = {
+    each.name: each for each in (forumactif.ENGINE, phpbb.ENGINE, mybb.ENGINE)
+}
 _KNOWN_THEMES = Theme()
 
 

@@ -4,7 +4,8 @@ import hmac
 from collections.abc import Callable
 
 from rules.dice.throwing import Draw
-from rules.roll import FACES
+
+D20 = 20
 
 Dice = Callable[[str, int], int]
 """From a key, such as a post's id, and a place under that key to a face of the d20."""
@@ -12,7 +13,7 @@ OtherDice = Callable[[str, int, str, Draw], int]
 """The same for any other die, from what it is for and which one it is."""
 
 # Bytes from here up would favour the low faces.
-_FAIR_BYTES = 256 - 256 % FACES
+_FAIR_BYTES = 256 - 256 % D20
 
 
 def keyed_dice(secret: bytes) -> Dice:
@@ -22,7 +23,7 @@ def keyed_dice(secret: bytes) -> Dice:
             digest = hmac.digest(secret, digest, "sha256")
             for byte in digest:
                 if byte < _FAIR_BYTES:
-                    return byte % FACES + 1
+                    return byte % D20 + 1
 
     return die
 

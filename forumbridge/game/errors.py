@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from forumbridge.errors import ForumbridgeError
-from forumbridge.game.text.phrases import Value, joined, phrase
 from forumbridge.language import Text
+from forumbridge.phrases import Value, joined, phrase
 
 
 class GameError(ForumbridgeError):
@@ -23,7 +23,7 @@ class GameError(ForumbridgeError):
 
 
 def refusal(fr: str, en: str, /, **values: Value) -> GameError:
-    """A ``GameError`` from its sentence, in which ``values`` are filled in as by ``phrase``."""
+    """Make a ``GameError`` from its sentence, with ``values`` filled in as by ``phrase``."""
     return GameError(phrase(fr, en, **values))
 
 

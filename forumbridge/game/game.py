@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from forumbridge.game.dice import Dice, OtherDice, keyed_other_dice
+from sqlite_utils import Database
+
+from forumbridge.game.dice import D20, Dice, OtherDice, keyed_other_dice
 from forumbridge.language import Language
 from forumbridge.message import ReplyStyle
 from rules.dice.throwing import Draw, FaceOf
 from rules.house import HouseRules
-from rules.roll import FACES
 from rules.rulebook import Rulebook
 from storage import rulebooks
-from storage.database import Database
 from storage.secret import dice_secret
 
 
@@ -27,14 +27,16 @@ class Game:
 
     @property
     def rulebook(self) -> Rulebook:
-        """The one in force."""
+        """Return the rulebook in force."""
         return rulebooks.current(self.db)
 
     def faces(self, key: str, place: int, purpose: str = "") -> FaceOf:
-        """For the roll at this place: its own dice, or with ``purpose`` those of its effect."""
+        """Return the faces of the roll at this place: its own dice, or with ``purpose`` those of
+        its effect.
+        """
 
         def face_of(draw: Draw) -> int:
-            if not purpose and draw == Draw(FACES):
+            if not purpose and draw == Draw(D20):
                 return self.dice(key, place)
             others = self.other_dice or keyed_other_dice(dice_secret(self.db))
             return others(key, place, purpose, draw)

@@ -2,7 +2,6 @@
 
 from forumbridge.game.errors import refusal
 from forumbridge.language import Text
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet, Stat, Tally
 
@@ -27,7 +26,7 @@ MAX_ATTRIBUTE = 1_000
 MAX_BALANCE = 10**15 - 1
 
 
-def stat_range(stat: Stat, rulebook: Rulebook = DEFAULT_RULEBOOK) -> tuple[int, int]:
+def stat_range(stat: Stat, rulebook: Rulebook) -> tuple[int, int]:
     if stat in rulebook.abilities:
         return 0, rulebook.abilities[stat].max
     if stat in (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS):

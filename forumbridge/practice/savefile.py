@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from forumbridge.errors import ForumbridgeError
+from forumbridge.file_system import write_private
 from forumbridge.language import Text
 from forumbridge.practice.records import (
     Account,
@@ -16,7 +17,6 @@ from forumbridge.practice.records import (
     Settings,
     Topic,
 )
-from forumbridge.text_files import write_private
 
 
 class DamagedBoard(ForumbridgeError):

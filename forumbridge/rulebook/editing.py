@@ -14,7 +14,7 @@ from tomlkit.items import AoT, Array, Comment, Item, Table, Whitespace
 
 from forumbridge.language import Text
 from forumbridge.rulebook.faults import Fault, RulebookError
-from forumbridge.rulebook.sections import BUILT_IN_NAMES, MAX_KEY_LENGTH, MOST, STORED_KEYS
+from forumbridge.rulebook.schema import BUILT_IN_NAMES, MAX_KEY_LENGTH, MOST, STORED_KEYS
 from rules.dice.parsing import reads_as_dice
 
 Path = tuple[str, ...]
@@ -32,7 +32,7 @@ _ODD_LAYOUT = Text(
 
 
 def key_for(name: str, taken: Collection[str]) -> str:
-    """A key that is allowed in any section and is not ``taken``."""
+    """Make a key that is allowed in any section and is not ``taken``."""
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_LIGATURES))
     plain = "".join(c for c in letters if not unicodedata.combining(c))
     stem = "_".join(re.findall("[a-z0-9]+", plain))
@@ -114,7 +114,10 @@ def _items(part: Container, key: str) -> list[Item]:
 
 
 def _add(parts: Sequence[Container], path: Path, value: object) -> None:
-    """Where a person would: tomlkit puts it under the comments that head the next table."""
+    """Add a value where a person would.
+
+    tomlkit would put it under the comments that head the next table.
+    """
     lines = [item for key, item in parts[0].body if key and not isinstance(item, Table | AoT)]
     if isinstance(value, dict) and len(path) <= (2 if path[0] in MOST else 1):
         last = _last_part(parts[-1])
@@ -139,7 +142,7 @@ def _remove(parts: Sequence[Container], key: str) -> None:
 
 
 def _last_part(part: Container) -> Container:
-    """The innermost table that the last line of this one belongs to."""
+    """Return the innermost table that the last line of this one belongs to."""
     item = part.body[-1][1] if part.body else None
     item = item[-1] if isinstance(item, AoT) else item
     return _last_part(item.value) if isinstance(item, Table) else part
@@ -161,7 +164,7 @@ def _with_heading(path: Path, values: Values) -> str:
 
 
 def _written(value: object) -> str:
-    """As the presets are: a table on one line, and a line for each row."""
+    """Write a value as the presets do: a table on one line, and a line for each row."""
     if isinstance(value, dict):
         pairs = ", ".join(f"{key} = {_written(each)}" for key, each in value.items())
         return f"{{ {pairs} }}"

@@ -8,7 +8,7 @@ from rules.rulebook import Check
 
 
 def face_counts(check: Check) -> list[int] | None:
-    """How many faces show each outcome. None if the check is more than such a die."""
+    """Count the faces that show each outcome. Return None if the check is more than such a die."""
     die = check.dice.tree
     if not isinstance(die, DiceTerm) or not isinstance(die.sides, int) or check.threshold:
         return None
@@ -29,13 +29,13 @@ def face_counts(check: Check) -> list[int] | None:
 
 
 def starts_at_the_top(check: Check) -> bool:
-    """Of such a die: whether its first outcome is on its highest faces."""
+    """Tell whether such a die has its first outcome on its highest faces."""
     first = check.outcomes[0].when
     return first is not None and not first.holds({"die": 1, "total": 1})
 
 
 def die_of(counts: Sequence[int], from_the_top: bool = False) -> tuple[str, list[str | None]]:
-    """The dice of such a check, and the condition of each outcome."""
+    """Return the dice of such a check, and the condition of each outcome."""
     *ends, sides = accumulate(counts)
     sign = ">=" if from_the_top else "<="
     conditions = [

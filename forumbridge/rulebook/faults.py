@@ -66,7 +66,7 @@ class RulebookError(ForumbridgeError):
 
 
 def shown(text: str) -> str:
-    """A stranger's text, short and safe to print in a terminal."""
+    """Make a stranger's text short, and safe to print in a terminal."""
     kept = "".join(c if c.isprintable() else " " for c in text[:_SHOWN])
     return kept + "…" * (len(text) > _SHOWN)
 
@@ -77,7 +77,7 @@ def expression_fault(error: BadExpression) -> Text:
 
 
 def choices(typed: str, known: Iterable[str]) -> Text:
-    """The near miss if there is one, or else the list to choose from."""
+    """Offer the near miss if there is one, or else the list to choose from."""
     options = list(known)
     if not options:
         return Text("Ce jeu n'en a pas.", "This game has none.")

@@ -37,7 +37,7 @@ _EMOJI_JOINER = "\u200d"
 
 
 def _visible(text: str) -> str:
-    """On one line, with no control character and none that reverses the text around it."""
+    """Put text on one line, with no control character and none that reverses the text around it."""
     kept = (
         c
         for c in text
@@ -67,7 +67,10 @@ class Table:
             self.fault(key, cause + choices(typed, known))
 
     def note_unknown_keys(self) -> None:
-        """Once all is read: those that nothing asked for, here and in the tables within."""
+        """Note the keys that nothing asked for, here and in the tables within.
+
+        Call it once all is read.
+        """
         for key in self.values:
             if key not in self._asked:
                 self._unknown(key, Text("Clé inconnue.", "Unknown key."), key, self._asked)
@@ -117,7 +120,7 @@ class Table:
     def label(
         self, key: str, longest: int = MAX_NAME_LENGTH, required: bool = False
     ) -> Label | None:
-        """One string, or ``{ fr, en }``, where one language stands in for the other."""
+        """Read one string, or ``{ fr, en }``, where one language stands in for the other."""
         value = self.values.get(key)
         if isinstance(value, dict) and (both := self.table(key)):
             given = ((code, both.get(code, str, required=not value)) for code in ("fr", "en"))

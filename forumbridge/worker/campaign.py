@@ -1,7 +1,9 @@
-"""What every step of a round, and every click of the GM's, works with."""
+"""What every step of a round, and every tap of the GM's, works with."""
 
 from dataclasses import dataclass
 from datetime import datetime
+
+from sqlite_utils import Database
 
 from forumbridge.config import Config
 from forumbridge.forum.board import Board, OfflineBoard
@@ -12,12 +14,11 @@ from forumbridge.language import Language
 from forumbridge.message import ReplyStyle
 from forumbridge.worker.clock import Clock, campaign_time, system_clock
 from rules.house import HouseRules
-from storage.database import Database
 from storage.secret import dice_secret
 
 
 def offline_game(db: Database, config: Config | None = None, clock: Clock = system_clock) -> Game:
-    """The game alone. Sheets can be kept before any board is configured."""
+    """Return the game alone. Sheets can be kept before any board is configured."""
 
     house_rules = config.house_rules if config else HouseRules()
     language = config.language if config else Language.FR
@@ -35,7 +36,7 @@ class Campaign:
     clock: Clock = system_clock
 
     def now(self) -> datetime:
-        """Steady time, for every wait. ``clock`` is for dates."""
+        """Return the steady time, for every wait. ``clock`` is for dates."""
         return campaign_time(self.db, self.clock).steady
 
     def game(self) -> Game:

@@ -3,17 +3,16 @@
 from datetime import timedelta
 from pathlib import Path
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.failures import explain
 from forumbridge.language import Text
+from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import campaign_time, date_is_in_doubt
-from forumbridge.worker.status.alerting import tell_gm
+from storage import alerts, inbox, loans, progress
 from storage.backup import keep_daily_backup
-from storage.board import alerts, inbox, progress
-from storage.board.alerts import AlertKind
 from storage.database import transaction
 from storage.errors import CannotWrite
-from storage.sheets import loans
 
 REFUSALS_SHOWN_FOR = timedelta(days=2)
 

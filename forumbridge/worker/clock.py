@@ -9,9 +9,11 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from storage.board import clock_readings
-from storage.board.clock_readings import ClockReading
-from storage.database import Database, transaction
+from sqlite_utils import Database
+
+from storage import progress
+from storage.database import transaction
+from storage.progress import ClockReading
 
 # It gives the wall clock's time. If it also has an ``uptime()``, jumps are measured by that.
 Clock = Callable[[], datetime]
@@ -30,7 +32,7 @@ class SystemClock:
         return datetime.now(UTC)
 
     def uptime(self) -> float:
-        """Seconds since the computer started, sleep included. Nobody can set it."""
+        """Return seconds since the computer started, sleep included. Nobody can set it."""
         if sys.platform == "win32":
             return time.monotonic()
         return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
@@ -61,15 +63,15 @@ def _really_passed(shown: timedelta, before: float | None, uptime: float | None)
 
 
 def campaign_time(db: Database, clock: Clock) -> ClockReading:
-    return read_clock(clock, clock_readings.last(db))
+    return read_clock(clock, progress.last_clock_reading(db))
 
 
 def note_the_time(db: Database, clock: Clock) -> None:
     with transaction(db):
-        clock_readings.save(db, campaign_time(db, clock))
+        progress.save_clock_reading(db, campaign_time(db, clock))
 
 
 def date_is_in_doubt(reading: ClockReading) -> bool:
-    """It has just jumped by more than a day, and may well be put right."""
+    """Tell whether the date has just jumped by more than a day, and may well be put right."""
     jumped_at = reading.date_jumped_at
     return jumped_at is not None and reading.steady - jumped_at < _DATE_IS_DOUBTED_FOR

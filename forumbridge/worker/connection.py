@@ -3,10 +3,10 @@
 import hashlib
 
 from forumbridge.config import Config
+from forumbridge.file_system import write_private
 from forumbridge.forum.board import Board, BoardSettings
 from forumbridge.forum.engines import open_board
 from forumbridge.home import Home
-from forumbridge.text_files import write_private
 
 _SHUT_OUT = "shut-out"
 
@@ -16,7 +16,10 @@ def board_settings(home: Home, config: Config) -> BoardSettings:
 
 
 def offline_board(home: Home, config: Config) -> Board:
-    """For links and escaping only. It needs no password, so it must make no request."""
+    """Open the board for links and escaping only.
+
+    It has no password, so it must make no request.
+    """
     return open_board(config.forum.engine, _settings(home, config, password=""))
 
 
@@ -37,7 +40,10 @@ def note_shut_out(home: Home, settings: BoardSettings) -> None:
 
 
 def is_shut_out(home: Home, settings: BoardSettings) -> bool:
-    """True until the address, the name or the password changes, or ``allow_login`` is called."""
+    """Tell whether the bot is shut out.
+
+    It stays so until its login changes or ``allow_login`` is called.
+    """
     try:
         return home.secret_file(_SHUT_OUT).read_text("ascii") == _digest(settings)
     except FileNotFoundError:

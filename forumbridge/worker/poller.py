@@ -7,6 +7,7 @@ from threading import Event
 
 from filelock import Timeout
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import Config
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.board import Board, BoardSettings
@@ -15,32 +16,24 @@ from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker import chores
-from forumbridge.worker.apply.posts import apply_due_posts
+from forumbridge.worker.alerts import tell_gm, text_of
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.clock import Clock, note_the_time, system_clock
 from forumbridge.worker.collect.survey import survey
 from forumbridge.worker.collect.topics import read_topics
 from forumbridge.worker.connection import board_settings, is_shut_out, note_shut_out, offline_board
-from forumbridge.worker.deliver.sending import deliver
+from forumbridge.worker.deliver import deliver
+from forumbridge.worker.health import PAUSED, BotState, Health, health
+from forumbridge.worker.jobs.posts import apply_due_posts
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back_off
-from forumbridge.worker.status.alerting import tell_gm, text_of
-from forumbridge.worker.status.health import PAUSED, Condition, Health, health
-from forumbridge.worker.status.webhook import announce
-from forumbridge.worker.sync.due import due_parts
-from forumbridge.worker.sync.step import keep_in_step
-from storage.board import alerts, inbox, outbox, progress, topics
-from storage.board.alerts import AlertKind
+from forumbridge.worker.sync.step import due_parts, keep_in_step
+from forumbridge.worker.webhook import announce
+from storage import alerts, inbox, outbox, progress, topics
 from storage.database import named_failures, transaction
-from storage.sync.parts import doubt_the_board
+from storage.sync import doubt_the_board
 
 LOCK_WAIT_SECONDS = 60
 LONGEST_PAUSE = timedelta(hours=6)
-_ENDED_BY_AN_ANSWER = {
-    AlertKind.SHUT_OUT,
-    AlertKind.BOARD_FAILING,
-    AlertKind.BOT_IS_GM,
-    AlertKind.START_TOO_HIGH,
-}
 
 _STOPPED = Text(
     "Le bot n'essaie plus de se connecter, pour ne pas faire bloquer son compte. Une fois la cause "
@@ -62,7 +55,7 @@ class Poller:
         self.clock = clock
         self.stopping = Event()
         # As the last round left it.
-        self.health = Health(Condition.STARTING)
+        self.health = Health(BotState.STARTING)
         self._opened: tuple[str, BoardSettings, Board] | None = None
 
     def poll(self, config: Config, *, reread_recent: bool = False) -> list[Text]:
@@ -157,8 +150,8 @@ def _has_work(campaign: Campaign) -> bool:
 
 def _note_board_answered(campaign: Campaign, but: AlertKind | None = None) -> None:
     progress.update(campaign.db, failures=0, paused_until=None)
-    for kind in _ENDED_BY_AN_ANSWER - {but}:
-        alerts.clear(campaign.db, kind)
+    ended = [kind for kind in AlertKind if kind.treatment.ends_with_an_answer and kind is not but]
+    alerts.clear_each(campaign.db, ended)
 
 
 def _note_trouble(campaign: Campaign, round_: Round) -> None:

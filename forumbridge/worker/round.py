@@ -1,13 +1,17 @@
-"""What the steps of one round share."""
+"""What the steps of one round share, and when the next round is due."""
 
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from threading import Event
 
+from sqlite_utils import Database
+
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.config import Config
 from forumbridge.forum.board import TopicPage, TopicRow
 from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
 from forumbridge.language import Text
-from storage.board.alerts import AlertKind
+from storage import outbox, progress, sync
 
 # These spoil one section or one topic. Any other failure of the board ends the round.
 LOCAL_FAILURES = (Gone, Unreachable, Unreadable)
@@ -44,5 +48,23 @@ class Round:
 
 
 def back_off(first_seconds: float, failures: int) -> timedelta:
-    """Twice as long after each failure in a row."""
+    """Wait twice as long after each failure in a row."""
     return min(timedelta(seconds=first_seconds * 2 ** min(failures - 1, 16)), LONGEST_BACK_OFF)
+
+
+SCENE_LASTS = timedelta(minutes=30)
+
+
+def next_round_at(db: Database, config: Config, began: datetime, now: datetime) -> datetime:
+    """All three times are steady ones."""
+    forum, state = config.forum, progress.get(db)
+    live = state.active_at is not None and now - state.active_at < SCENE_LASTS
+    seconds = forum.poll_seconds if live else max(forum.poll_seconds, forum.quiet_poll_seconds)
+    usual = began + timedelta(seconds=seconds)
+    if state.paused_until and state.paused_until > now:
+        return state.paused_until
+    if state.failures:
+        return max(usual, now + back_off(forum.poll_seconds, state.failures))
+    waiting = [reply.due_at for reply in outbox.undelivered(db)]
+    waiting += [part.due_at for part in sync.part_states(db).values() if part.due_at]
+    return min([usual, *(due_at for due_at in waiting if due_at > now)])

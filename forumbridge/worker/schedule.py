@@ -1,10 +1,12 @@
 """Running rounds for as long as the service does: often during a scene, rarely otherwise."""
 
 import logging
+import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from threading import Event
+from threading import Event, Lock
 
+from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from forumbridge.config import Config, load_config
@@ -12,14 +14,15 @@ from forumbridge.failures import EXPECTED, explain
 from forumbridge.language import Text
 from forumbridge.worker.clock import campaign_time, read_clock
 from forumbridge.worker.poller import Poller
-from forumbridge.worker.status.pace import next_round_at
-from forumbridge.worker.status.webhook import announce_failure
+from forumbridge.worker.round import next_round_at
+from forumbridge.worker.webhook import announce_failure
 from storage.database import connect
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.25
 AFTER_A_FAILURE = timedelta(seconds=30)
+_WHILE_NOT_SET_UP = timedelta(seconds=1)
+_SMALLEST_JUMP_SECONDS = 1
 
 _BUG = Text(
     "Le dernier passage a provoqué une erreur interne. Le bot réessaiera ; si cela dure, signalez "
@@ -38,24 +41,21 @@ class Schedule:
         self.next_round_at = self._time.wall
         self._problems: list[Text] = []
         self._woken = Event()
-        self._scheduler = BackgroundScheduler(timezone=UTC)
+        self._planning = Lock()
+        self._clock_offset = _clock_offset()
+        # With one thread, a round that is planned during another waits for it.
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC, executors={"default": ThreadPoolExecutor(1)}
+        )
 
     def start(self) -> None:
-        # It warns of every tick that falls during a round, which is as intended.
-        logging.getLogger("apscheduler").setLevel(logging.ERROR)
-        self._scheduler.add_job(
-            self.tick,
-            "interval",
-            seconds=TICK_SECONDS,
-            max_instances=1,
-            coalesce=True,
-            misfire_grace_time=None,
-        )
         self._scheduler.start()
+        self._plan()
 
     def stop(self) -> None:
-        """Waits for the request under way, so that no reply is left unsure."""
-        self.poller.stopping.set()
+        """Wait for the request under way, so that no reply is left unsure."""
+        with self._planning:
+            self.poller.stopping.set()
         if self._scheduler.running:
             self._scheduler.shutdown(wait=True)
         self.poller.close()
@@ -63,9 +63,41 @@ class Schedule:
     def wake(self) -> None:
         """Have a round at once: the settings have changed, or a reply has been queued."""
         self._woken.set()
+        self._run_in(timedelta())
+
+    def keep_time(self) -> None:
+        """Plan the next round again if the clock was set. Call it every second or so.
+
+        APScheduler waits for a time on the wall clock, however far that has moved away.
+        """
+        before, self._clock_offset = self._clock_offset, _clock_offset()
+        if abs(self._clock_offset - before) > _SMALLEST_JUMP_SECONDS:
+            self._run_in(timedelta())
+
+    def _plan(self) -> None:
+        is_set_up = self.poller.home.config_file.exists()
+        self._run_in(
+            self.next_round_at - self._follow_the_clock() if is_set_up else _WHILE_NOT_SET_UP
+        )
+
+    def _run_in(self, wait: timedelta) -> None:
+        with self._planning:
+            if self._scheduler.running and not self.poller.stopping.is_set():
+                self._scheduler.remove_all_jobs()
+                # Asked under the lock, so that a round which is ending cannot undo a wake.
+                at = datetime.now(UTC) + (timedelta() if self._woken.is_set() else wait)
+                self._scheduler.add_job(self._run, "date", run_date=at, misfire_grace_time=None)
+
+    def _run(self) -> None:
+        try:
+            self.tick()
+        finally:
+            self._plan()
 
     def tick(self) -> None:
         """Run a round if one is due. The configuration is read anew for each."""
+        if self.poller.stopping.is_set():
+            return
         if self._follow_the_clock() < self.next_round_at and not self._woken.is_set():
             return
         self._woken.clear()
@@ -85,7 +117,7 @@ class Schedule:
             self._fail(config, _BUG)
 
     def _follow_the_clock(self) -> datetime:
-        """The wall clock's time. If it has jumped, the next round moves with it."""
+        """Return the wall clock's time. If it has jumped, the next round moves with it."""
         before, self._time = self._time, read_clock(self.poller.clock, self._time)
         self.next_round_at += self._time.on_the_wall(before.steady) - before.wall
         return self._time.wall
@@ -112,3 +144,8 @@ class Schedule:
         if self._problems and not problems:
             log.info("The board answers as it should again.")
         self._problems = problems
+
+
+def _clock_offset() -> float:
+    """It changes when the clock is set, and when the computer sleeps."""
+    return time.time() - time.monotonic()

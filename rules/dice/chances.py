@@ -91,7 +91,7 @@ def _spread(handful: Handful, budget: _Budget) -> Spread:
 
 
 def _best_of(handful: Handful, faces: Spread, budget: _Budget) -> Spread:
-    """Goes through the faces from the best, choosing how many dice show each.
+    """Go through the faces from the best, choosing how many dice show each.
 
     ``partial[n]`` holds the sums of the best ``n`` dice, while that is fewer than are kept.
     """
@@ -121,7 +121,7 @@ def _add(into: Spread, sums: Spread, shift: int, weight: float, budget: _Budget)
 
 
 def _sampled(expression: Expression, names: Names, samples: int) -> Chances:
-    """From a fixed sequence (Knuth's 64-bit generator), so that an estimate never varies."""
+    """Sample from a fixed sequence (Knuth's 64-bit generator), so that an estimate never varies."""
     state = 0
 
     def face_of(draw: Draw) -> int:

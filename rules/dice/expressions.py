@@ -75,7 +75,7 @@ def value_of(node: Node, names: Names, rolled: tuple[int, ...] = ()) -> int:
 
 
 def nodes_in(node: Node | None) -> Iterator[Node]:
-    """In the order in which they are written, each part before what it is made of."""
+    """Yield the nodes in the order in which they are written, each before what it is made of."""
     if node is not None:
         yield node
     if isinstance(node, Operation):

@@ -143,7 +143,7 @@ class _Parser:
         return self._dice_term(part)
 
     def _part(self) -> Node:
-        """A number, or an expression in parentheses."""
+        """Read a number, or an expression in parentheses."""
         if self.take(r"\("):
             node = self.sum()
             self._expect(r"\s*\)")

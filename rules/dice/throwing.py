@@ -60,7 +60,7 @@ class Handful:
     counts_lowest: bool
 
     def score(self, face: int) -> int:
-        """What a die that is kept adds."""
+        """Return what a die that is kept adds."""
         if self.goal is None:
             return face
         return int(face <= self.goal if self.counts_lowest else face >= self.goal)
@@ -111,7 +111,7 @@ def _thrown(handful: Handful, group: int, face_of: FaceOf) -> list[Die]:
 
 
 def keeping(cast: Iterable[Die], face_of: FaceOf) -> FaceOf:
-    """Gives the faces already cast, and asks only for those of new dice."""
+    """Give the faces already cast, and ask only for those of new dice."""
     known = {
         Draw(die.sides, die.group, die.number, again): face
         for die in cast

@@ -11,8 +11,7 @@ from sqlite_utils.migrations import Migrations
 from forumbridge.rulebook import presets
 from storage.copies import copy_database
 from storage.errors import DamagedDatabase, NewerDatabase
-from storage.formats.format_1_names import recover_former_names
-from storage.formats.format_1_steps import recover_steps
+from storage.formats.format_1 import recover_former_names, recover_steps
 
 MIGRATIONS = Migrations("forumbridge")
 

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from forumbridge.admin.web import context
-from storage.board import progress
+from storage import progress
 from tests.support.admin import AdminClient, admin_app
 from tests.support.forum import BOT_ID
 
@@ -96,7 +96,9 @@ def test_a_full_disk_is_named_and_changes_nothing(admin, table, monkeypatch):
     assert table.campaign.config.forum.poll_seconds == 15
 
 
-def test_a_bug_gets_a_page_without_its_details(app):
+def test_a_bug_gets_a_page_without_its_details(table):
+    app = admin_app(table.poller, own_routes=True)
+
     @app.get("/bug")
     def bug():
         progress.get(context.database())

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.cli import main
 from forumbridge.worker.poller import Poller
-from storage.board.alerts import AlertKind
 from tests.support.forum import BOT_ID, BOT_NAME, GM_ID, GM_NAME, TOPIC_ID
 
 ROLL = "[jet Kaël | Pilotage]"
@@ -17,7 +17,7 @@ DOWN, WELL = "The bot is not answering tags", "The bot is watching the board"
 @pytest.fixture
 def poll(table, monkeypatch):
     """The real command, on the table's clock. It gives the exit status."""
-    monkeypatch.setattr("forumbridge.cli.poll.Poller", lambda home: Poller(home, table.clock))
+    monkeypatch.setattr("forumbridge.cli.board.Poller", lambda home: Poller(home, table.clock))
 
     def run(**wait):
         table.clock.advance(**wait)

@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from forumbridge.game.rulebooks.checking import check_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook, check_rulebook
 from forumbridge.rulebook import presets
-from forumbridge.rulebook.reading import MAX_BYTES, preset
+from forumbridge.rulebook.loading import MAX_BYTES, preset
 from rules.checks import odds
 from tests.bench.setting import Figure, fresh_table, ratio, seconds
 from tests.bench.speed import TURNS, _next_turn, _timed_round

@@ -12,7 +12,7 @@ from statistics import median
 import requests
 from bs4 import BeautifulSoup
 
-from forumbridge.admin.auth.credentials import set_password
+from forumbridge.admin.web.credentials import set_password
 from tests.bench.pages import TIMED
 from tests.bench.setting import ROLL, STORY, Figure, fresh_table
 from tests.support.admin import PASSWORD
@@ -22,7 +22,7 @@ POSTS_TIMED = 11
 POLLS = 10_000
 # The real command, with no wait between two rounds.
 WITHOUT_WAITING = (
-    "from forumbridge.worker import schedule; schedule.TICK_SECONDS = 0.002; "
+    "from forumbridge.worker import schedule; "
     "schedule.next_round_at = lambda db, config, began, now: now; "
     "from forumbridge.cli import main; main()"
 )

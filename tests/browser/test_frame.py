@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from storage.board import alerts
-from storage.board.alerts import Alert, AlertKind
+from forumbridge.alert_kinds import AlertKind
+from storage import alerts
+from storage.alerts import Alert
 from tests.support.admin import PASSWORD
 from tests.support.browser import watched_page
 from tests.support.forum import TOPIC_ID

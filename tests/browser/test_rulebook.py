@@ -5,7 +5,7 @@ from tests.browser.test_journey import follow, press
 from tests.support.browser import PHONE
 from tests.support.forum import GM_NAME, TOPIC_ID
 
-FACES = ["Soleil", "Pluie", "Orage", "Brume"]
+D20 = ["Soleil", "Pluie", "Orage", "Brume"]
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"/>'
 
 
@@ -23,8 +23,8 @@ def test_a_die_with_named_faces_is_made_on_a_phone_and_rolled_in_a_topic(table, 
     press(page, "Un dé à faces nommées")
     page.get_by_label("Nom", exact=True).fill("Météo")
     press(page, "Ajouter une face")
-    expect(page.locator(".face")).to_have_count(len(FACES))
-    for name, face in zip(FACES, page.locator(".face").all(), strict=True):
+    expect(page.locator(".face")).to_have_count(len(D20))
+    for name, face in zip(D20, page.locator(".face").all(), strict=True):
         face.get_by_label("Son nom").fill(name)
         face.locator("summary").click()
         face.get_by_label("Image").fill(f"https://pictures.invalid/{name}.svg")
@@ -32,7 +32,7 @@ def test_a_die_with_named_faces_is_made_on_a_phone_and_rolled_in_a_topic(table, 
     page.keyboard.press("Enter")
     expect(page.locator("#preview")).to_be_visible()
     page.go_back()
-    expect(page.locator("#face3-name")).to_have_value(FACES[3])
+    expect(page.locator("#face3-name")).to_have_value(D20[3])
     press(page, "Voir l'aperçu")
     expect(page.locator("#preview > .odds li strong")).to_have_text(["40 %", *["20 %"] * 3])
     expect(page.locator(".odds img").first).to_have_js_property("naturalWidth", 64)
@@ -48,7 +48,7 @@ def test_a_die_with_named_faces_is_made_on_a_phone_and_rolled_in_a_topic(table, 
     assert table.poll(minutes=3) == []
     page.reload()
     (roll,) = table.rolls()
-    name = FACES[max(0, roll["die"] - 2)]
+    name = D20[max(0, roll["die"] - 2)]
     reply = page.locator(".post").last
     expect(reply).to_contain_text(name)
     expect(reply.locator(f'img[src="https://pictures.invalid/{name}.svg"]')).to_be_visible()

@@ -12,15 +12,16 @@ from pathlib import Path
 import pytest
 
 from forumbridge import file_system
-from forumbridge.cli.reading import campaign_to_read
+from forumbridge.cli.files import campaign_to_read
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.home import Home
 from storage.backup import back_up, checked_copy
-from storage.scratch import scratch_folder
+from storage.copies import scratch_folder
 from tests.cli.test_commands import run
 from tests.support.desk import play
 from tests.support.disks import full_disk, read_only
 from tests.support.forum import PLAYER_ID, PLAYER_NAME
+from tests.support.table import command_line
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and /proc")
 FORMAT_1 = Path(__file__).parents[1] / "storage" / "formats" / "1.db"
@@ -68,7 +69,6 @@ def test_the_streamed_export_is_the_whole_one_byte_for_byte(table):
 def stopped(request, table):
     """A home that no process has open, with what its export must be."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o777)
         home = Home(Path(folder) / "home")
         home.create()
         play(table, "[jet Mira | Tir]")
@@ -83,18 +83,18 @@ def stopped(request, table):
         else:
             for suffix in ("", "-wal", "-shm")[: 3 if request.param == "killed" else 2]:
                 shutil.copy(f"{table.home.database_file}{suffix}", home.path)
-        # Loads the commands while their code can be read.
-        run(table.home, "backup", Path(folder) / "first.db")
-        run(table.home, "export", "--json")
         yield home, expected
 
 
 def test_export_and_backup_work_from_a_read_only_home(stopped):
     home, expected = stopped
-    with read_only(home):
-        exported = run(home, "export", "--json")
-        assert run(home, "backup", home.path.parent / "saved.db").exit_code == 0
-    assert json.loads(exported.stdout) == expected
+    with read_only(home) as obeying_permissions:
+        exported, _ = (
+            subprocess.check_output([*obeying_permissions, *command_line(home, *arguments)])
+            for arguments in (["export", "--json"], ["backup", home.path.parent / "saved.db"])
+        )
+        assert subprocess.call([*obeying_permissions, "touch", home.path / "file"]) != 0
+    assert json.loads(exported) == expected
     with checked_copy(home.path.parent / "saved.db") as db:
         assert campaign_json(db) == expected
 

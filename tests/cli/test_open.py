@@ -12,10 +12,10 @@ import pytest
 import requests
 from click.testing import CliRunner
 
-from forumbridge.background import control, presence
-from forumbridge.background.log_file import log_path
+from forumbridge import background
 from forumbridge.cli import main
 from forumbridge.home import Home
+from forumbridge.log_file import log_path
 from storage.backup import back_up
 from tests.support.processes import eventually, submit
 
@@ -33,8 +33,8 @@ def opened(monkeypatch):
 def home(tmp_path):
     home = Home(tmp_path / "home")
     yield home
-    control.stop(home)
-    control.stop(control.practice_home(home))
+    background.stop_service(home)
+    background.stop_service(background.practice_home(home))
 
 
 def run(home, *arguments):
@@ -48,10 +48,10 @@ def test_the_first_open_leads_to_set_up_and_the_page_runs_the_practice_forum_and
         taken = other_program.getsockname()[1]
         # As a service that was killed leaves its home.
         home.create()
-        presence.address_file(home).write_text(f"http://127.0.0.1:{taken}")
+        background.address_file(home).write_text(f"http://127.0.0.1:{taken}")
         (home.path / "service.running").touch()
         with ThreadPoolExecutor() as pool:
-            (address,) = set(pool.map(lambda _: control.ensure_service(home, taken), range(2)))
+            (address,) = set(pool.map(lambda _: background.ensure_service(home, taken), range(2)))
         assert urlsplit(address).port != taken
         assert run(home, "open", "--port", taken).exit_code == 0
         assert opened[0].startswith(f"{address}/")
@@ -60,12 +60,12 @@ def test_the_first_open_leads_to_set_up_and_the_page_runs_the_practice_forum_and
 
         submit(browser, browser.get(f"{address}/service/practice"), "main form")
         assert "Hangar 12" in browser.get(f"{address}/service/practice/forum").text
-        practice = presence.running_at(control.practice_home(home))
+        practice = background.running_at(background.practice_home(home))
         assert "Kaël" in browser.get(f"{practice}/party").text
 
         assert submit(browser, browser.get(f"{address}/service/stop"), "main form").ok
-    assert eventually(lambda: not presence.is_alive(home))
-    assert eventually(lambda: not presence.is_alive(control.practice_home(home)))
+    assert eventually(lambda: not background.is_alive(home))
+    assert eventually(lambda: not background.is_alive(background.practice_home(home)))
     assert "was not running" in run(home, "stop").stderr
 
 
@@ -82,7 +82,7 @@ def test_a_damaged_campaign_is_restored_from_the_page_and_the_bot_goes_on(table,
         submit(browser, form, "main form", backup="kept.db", understood="y")
     assert eventually(table.bot_replies)
     assert "arrêté" in run(home, "stop").stderr
-    assert not presence.is_alive(home)
+    assert not background.is_alive(home)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the message is a dialog box there")

@@ -4,20 +4,20 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from forumbridge.game.features.history import undo_command
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import Roster
+from forumbridge.game.page import run_as
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.replies import reply
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from rules.house import HouseRules
-from storage.database import memory_database as memory_database
+from storage import characters, ledger, rolls, scenes
 from storage.database import transaction
-from storage.dice import rolls
-from storage.scenes import presentations
-from storage.sheets import characters, ledger
 
 CASES = Path(__file__).parents[1] / "cases"
 PARTY = (CASES / "party.csv").read_bytes()
@@ -53,12 +53,22 @@ class Campaign:
     def adopt(self, rulebook_text):
         return adopt_rulebook(self.table, "MJ", rulebook_text)
 
+    def on_page(self, command, *arguments, **options):
+        return run_as(self.table, "MJ", command, *arguments, **options)
+
+    def told(self, *results):
+        return reply(results, self.language).plain().replace("\u00a0", " ")
+
+    def undo(self, command=None):
+        """What the topic would be told of it. By default, the last command is undone."""
+        return self.told(self.on_page(undo_command, command or self.last_command()))
+
     def load(self, csv):
         return import_sheets(self.table, csv.encode() if isinstance(csv, str) else csv, "MJ")
 
     def present(self, text="Tyra Voss\nDex : 2\nPilotage ... 8/18\nÂge : 24 ans"):
         """The topic's first post."""
-        presentations.save(self.db, presentations.Presentation(TOPIC, "Nyx", 12, text))
+        scenes.save_presentation(self.db, scenes.Presentation(TOPIC, "Nyx", 12, text))
 
     def post(self, text, *faces, author=GM, topic=TOPIC, post_id=None, **options):
         self.faces = faces

@@ -7,7 +7,7 @@ from forumbridge.game.game import Game
 from rules.dice.throwing import Draw
 
 DICE = keyed_dice(bytes(range(32)))
-FACES = range(1, 21)
+D20 = range(1, 21)
 # The 99.9th percentiles of chi-squared, by degrees of freedom.
 CHI_SQUARED = {19: 43.8, 399: 492.0}
 
@@ -38,7 +38,7 @@ def is_even(draws, possible):
 
 
 def test_the_faces_come_up_evenly():
-    assert is_even([DICE(str(post), place) for post in range(5000) for place in range(10)], FACES)
+    assert is_even([DICE(str(post), place) for post in range(5000) for place in range(10)], D20)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_the_faces_come_up_evenly():
 )
 def test_a_die_says_nothing_of_that_of_the_next(die):
     pairs = [(die(n), die(n + 1)) for n in range(0, 16_000, 2)]
-    assert is_even(pairs, [(one, other) for one in FACES for other in FACES])
+    assert is_even(pairs, [(one, other) for one in D20 for other in D20])
 
 
 def test_a_post_and_a_place_are_not_run_together():
@@ -72,7 +72,7 @@ def test_the_dice_of_one_roll_are_even_and_say_nothing_of_each_other():
     pairs = [
         tuple(OTHERS(str(post), 0, "", Draw(20, 0, n)) for n in (1, 2)) for post in range(8000)
     ]
-    assert is_even(pairs, [(one, other) for one in FACES for other in FACES])
+    assert is_even(pairs, [(one, other) for one in D20 for other in D20])
 
 
 def test_the_first_d20_of_any_roll_is_the_one_that_its_place_always_had():

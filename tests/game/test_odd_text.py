@@ -2,21 +2,22 @@ import json
 
 import pytest
 
-from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import GameError
+from forumbridge.game.features import sheets
+from forumbridge.game.features.sheets import SheetEdit
 from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.page_actions import sheets
 from forumbridge.game.posts.resolving import player_tags, tags_in
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.grammar.scanning import Scanner
-from tests.game.campaign import TOPIC, Campaign, memory_database
+from forumbridge.game.tags.scanning import Scanner
+from storage.database import memory_database
+from tests.game.campaign import TOPIC, Campaign
 
 
 @pytest.mark.parametrize("sign", "\0\ufffd\u202e\u2066\x1b\x9b\uffff")
 def test_a_harmful_sign_is_neither_stored_nor_said_whichever_way_it_comes(campaign, sign):
     odd = f"a{sign}b"
     edit = SheetEdit(name=f"F{odd}", aliases=(f"G{odd}",), faction=odd, grade=odd, note=odd)
-    sheets.create_sheet(campaign.table, "MJ", edit)
+    campaign.on_page(sheets.create, edit)
     said = [
         campaign.play(f'[pnj P{odd} | pv 5] [jet Z{odd} Tir rang 3 "{odd}"] [xp Mira 5 "{odd}"]'),
         campaign.refusal(f"[jet Inconnu{odd} | Tir]"),

@@ -5,17 +5,17 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.page_actions.sheets import undo
-from forumbridge.game.posts.resolving import fingerprint, player_tags, tags_in
-from forumbridge.game.tags.catalogue import catalogue_of
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.game.posts.finding import fingerprint
+from forumbridge.game.posts.resolving import player_tags, tags_in
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.sheet import Tally
-from storage.database import dry_run
-from storage.sheets import characters, ledger, loans
-from storage.sheets.characters import Detail
-from tests.game.campaign import TOPIC, Campaign, memory_database
+from storage import characters, ledger, loans
+from storage.characters import Detail
+from storage.database import dry_run, memory_database
+from tests.game.campaign import TOPIC, Campaign
 
 SHEETS = st.sampled_from(["Kaël", "Mira", "T'Raï", "Jax", "Oro"])
 FIGHTERS = SHEETS | st.sampled_from(["Trooper 1", "Trooper 2"])
@@ -49,8 +49,8 @@ LEDGER_TAGS = st.one_of(
     st.just("[pnj Trooper x2 | pv 12 | ca 1 | Tir 9]"),
 )
 TAGS = LEDGER_TAGS | tag("[jet {} | Résistance | TF]", FIGHTERS | st.just("Trooper"))
-FACES = st.lists(st.integers(1, 20), min_size=8, max_size=8)
-POSTS = st.tuples(st.lists(TAGS, min_size=1, max_size=3).map("".join), FACES)
+D20 = st.lists(st.integers(1, 20), min_size=8, max_size=8)
+POSTS = st.tuples(st.lists(TAGS, min_size=1, max_size=3).map("".join), D20)
 # A number is an undo, counted back from the last command.
 STEPS = st.lists(POSTS | st.integers(0, 6), min_size=4, max_size=14)
 
@@ -64,7 +64,7 @@ def played(steps):
     for step in steps:
         if isinstance(step, int):
             with suppress(GameError):
-                undo(campaign.table, "MJ", campaign.last_command() - step)
+                campaign.undo(campaign.last_command() - step)
         else:
             campaign.post(step[0], *step[1])
     return campaign
@@ -101,7 +101,7 @@ def test_every_sheet_is_the_replay_of_its_ledger_and_stays_in_range(steps):
 
 
 @settings(max_examples=80)
-@given(STEPS, LEDGER_TAGS, FACES)
+@given(STEPS, LEDGER_TAGS, D20)
 def test_undoing_the_last_command_restores_every_sheet(steps, last, faces):
     campaign = played(steps)
 
@@ -112,7 +112,7 @@ def test_undoing_the_last_command_restores_every_sheet(steps, last, faces):
     before, command = state(), campaign.last_command()
     campaign.post(last, *faces)
     if campaign.last_command() != command:
-        undo(campaign.table, "MJ", campaign.last_command())
+        campaign.undo()
     assert state() == before
 
 

@@ -1,8 +1,8 @@
 """A whole evening from the topics alone: a recruit, shopping, three rounds and the rewards."""
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.practice.sample import sample_rulebook
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
 from storage.database import transaction
 from tests.support.forum import PLAYER_ID, SECTION_ID

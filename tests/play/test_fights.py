@@ -2,7 +2,7 @@
 
 import pytest
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from tests.support.armoury import ARMOURY
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from forumbridge.worker.gm.decisions import run_post
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.worker.jobs.posts import run_post
+from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
-from storage.board.alerts import AlertKind
-from tests.game.commands.test_items import SHOP
+from tests.game.features.test_items import SHOP
 from tests.support import forum as small
 
 PRESENTATION = (

@@ -5,13 +5,13 @@ from datetime import datetime
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.folding import MUTED
 from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.forum.markup.tree import parse_tree
 from forumbridge.forum.markup.words import words_in
 from forumbridge.game.posts.resolving import tags_in
-from forumbridge.marks import MUTED
-from storage.board import inbox
-from storage.board.alerts import AlertKind
+from storage import inbox
 from storage.database import transaction
 from tests.support.forum import PLAYER_ID
 

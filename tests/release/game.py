@@ -11,9 +11,9 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 
 from forumbridge.game.posts.requests import Ruling
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from forumbridge.worker.gm.requests import decline_request, play_request
-from storage.scenes import requests
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.worker.jobs.requests import decline_request, play_request
+from storage import requests
 from tests.support.admin import AdminClient, admin_app
 from tests.support.armoury import OWN_GAME
 from tests.support.desk import id_of, sheet_url

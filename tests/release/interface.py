@@ -10,11 +10,11 @@ import click
 
 from forumbridge.admin import create_app
 from forumbridge.cli import main
-from forumbridge.config.keys import KEYS, REQUIRED_KEYS
-from forumbridge.game.tags.catalogue import catalogue_of
-from forumbridge.game.text.folding import fold
+from forumbridge.config import KEYS, REQUIRED_KEYS
+from forumbridge.folding import fold
+from forumbridge.game.catalogue import catalogue_of
 from forumbridge.home import Home
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
 

@@ -6,7 +6,8 @@ Boards already show such references. If one changed, its post would wait for the
 from contextlib import closing
 
 from forumbridge.game.posts.resolving import tags_in
-from forumbridge.worker.apply.replay import result_subject
+from forumbridge.game.results import figures_of
+from forumbridge.worker.references import ReplyKind, Subject
 from storage.database import memory_database
 from tests.game.campaign import TOPIC, Campaign
 from tests.support.armoury import OWN_GAME
@@ -57,7 +58,8 @@ def told():
             tags = tags_in(text, db, TOPIC)
             resolution = campaign.post(text, *faces)
             assert not resolution.refused, resolution.message.plain()
-            yield text, resolution.results, result_subject(7, tags, resolution).reference(bytes(32))
+            subject = Subject(ReplyKind.RESULT, 7, tags, figures=figures_of(resolution.results))
+            yield text, resolution.results, subject.reference(bytes(32))
 
 
 def listing():

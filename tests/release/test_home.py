@@ -11,16 +11,16 @@ from io import StringIO
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import load_config, update_config
 from forumbridge.game.dice import keyed_dice
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.worker.campaign import offline_game
-from forumbridge.worker.gm.restore import restore_backup
 from forumbridge.worker.poller import Poller
-from storage.board import alerts
-from storage.board.alerts import AlertKind
+from forumbridge.worker.restore import restore_backup
+from storage import alerts
 from tests.release.game import SECRET
 from tests.storage.exports import losses
 from tests.support.admin import AdminClient, admin_app

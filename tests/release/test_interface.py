@@ -1,6 +1,7 @@
 import click
 import pytest
 
+from forumbridge import config
 from forumbridge.cli import main
 from forumbridge.config import parse_config
 from tests.release import interface
@@ -19,7 +20,7 @@ def test_what_is_lost_or_newly_required_is_named_and_what_is_added_is_not(tmp_pa
     poll = main.get_command(click.Context(main), "poll")
     monkeypatch.setattr(poll, "params", [click.Option(["--board"], required=True)])
     monkeypatch.setitem(main.commands, "new", click.Command("new", params=[click.Argument(["a"])]))
-    monkeypatch.delitem(interface.KEYS, "forum.npc_ids")
+    monkeypatch.delitem(config.KEYS, "forum.npc_ids")
     monkeypatch.setattr(interface, "REQUIRED_KEYS", ("language",))
     others = [tag for tag in interface.DEFINITIONS if tag.keyword.en != "void"]
     monkeypatch.setattr(interface, "DEFINITIONS", others)

@@ -5,8 +5,8 @@ import tomlkit
 
 from forumbridge.rulebook.editing import edited, key_for
 from forumbridge.rulebook.faces import die_of, face_counts
+from forumbridge.rulebook.loading import read_rulebook
 from forumbridge.rulebook.presets import NAMES, preset_text
-from forumbridge.rulebook.reading import read_rulebook
 
 BOOK = """\
 # My game

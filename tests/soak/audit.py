@@ -11,7 +11,7 @@ from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.worker.campaign import offline_game
-from storage.board import outbox
+from storage import outbox
 from storage.database import open_database
 from tests.support.forum import BOT_ID, GM_ID
 

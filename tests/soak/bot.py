@@ -12,8 +12,8 @@ hours_off = Path(os.environ["SOAK_CLOCK"])
 SystemClock.__call__ = lambda self: true_time(self) + timedelta(hours=int(hours_off.read_text()))
 
 if os.environ["SOAK_READ_BACK"] == "no":
-    from forumbridge.worker.collect import read_back
+    from forumbridge.worker.collect import authorship
 
-    read_back.replies_in = lambda text: {}
+    authorship.replies_in = lambda text: {}
 
 main()

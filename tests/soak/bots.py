@@ -7,7 +7,7 @@ import threading
 import time
 from pathlib import Path
 
-from forumbridge.text_files import write_private
+from forumbridge.file_system import write_private
 
 ROOT = Path(__file__).parents[2]
 LONGEST_LIFE_SECONDS = 6

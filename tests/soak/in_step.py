@@ -2,8 +2,8 @@
 
 import re
 
+from storage import sync
 from storage.database import transaction
-from storage.sync import parts, sheet_posts
 from tests.support import in_step
 from tests.support.forum import BOT_ID
 
@@ -33,7 +33,7 @@ def skip_the_waits(table):
     with transaction(table.db):
         table.db.execute("UPDATE sync_parts SET due_at = 0 WHERE in_step_at IS NULL")
         table.db.execute("UPDATE written_members SET at = 0")
-        sheet_posts.allow_sending(table.db)
+        sync.allow_sending(table.db)
 
 
 def delete_a_sheets_post(table, random):
@@ -46,7 +46,7 @@ def delete_a_sheets_post(table, random):
 
 
 def is_writing(table):
-    return any(state.in_step_at is None for state in parts.states(table.db).values())
+    return any(state.in_step_at is None for state in sync.part_states(table.db).values())
 
 
 def differences(table, topic, owners):

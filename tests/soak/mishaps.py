@@ -4,18 +4,18 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
-from forumbridge.game.commands.rolls.orders import order_of
-from forumbridge.game.page_actions.rolls import correct_roll
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.game.features.rolls import amending
+from forumbridge.game.features.rolls.orders import order_of
+from forumbridge.game.page import run_as
+from forumbridge.game.replies import reply
 from forumbridge.worker.connection import allow_login
-from forumbridge.worker.gm.decisions import retry_reply
-from forumbridge.worker.gm.restore import restore_backup
-from forumbridge.worker.replies.queueing import queue_notice
+from forumbridge.worker.replies import queue_notice, retry_reply
+from forumbridge.worker.restore import restore_backup
+from storage import alerts, inbox, outbox, rolls
 from storage.backup import back_up
-from storage.board import alerts, inbox, outbox
-from storage.board.alerts import AlertKind
-from storage.board.outbox import Hold
 from storage.database import transaction
-from storage.dice import rolls
+from storage.outbox import Hold
 from tests.soak import in_step
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
 from tests.support.imitation import imitation
@@ -142,8 +142,11 @@ class Mishaps:
         order = order_of(roll.present.terms)
         with transaction(db):
             for changed in (replace(order, modifier=self.random.choice([-9, 9])), order):
-                notice = correct_roll(campaign.game(), "MJ", roll.number, changed, "erreur")
-                queue_notice(campaign, notice.topic_id, notice.message, notice.post_id)
+                done = run_as(
+                    campaign.game(), "MJ", amending.correct, roll.number, changed, "erreur"
+                )
+                told = reply([done], campaign.config.language)
+                queue_notice(campaign, roll.origin.topic_id, told, roll.origin.post_id)
                 self.deeds["corrections"] += 1
 
     def mishap_deletion_shifts_pages(self):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from forumbridge.worker.clock import system_clock
+from storage import inbox, outbox, topics
 from storage.backup import back_up
-from storage.board import inbox, outbox, topics
 from storage.database import transaction
 from tests.soak import in_step, story
 from tests.soak.audit import Audit, audit

@@ -4,7 +4,9 @@ import json
 from contextlib import closing
 from pathlib import Path
 
-from storage.database import Database, memory_database
+from sqlite_utils import Database
+
+from storage.database import memory_database
 from storage.formats.migrations import MIGRATIONS
 from tests.game.campaign import CASES, Campaign
 

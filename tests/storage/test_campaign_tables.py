@@ -2,14 +2,11 @@ import sqlite3
 
 import pytest
 
-from forumbridge.game.page_actions.sheets import undo
-from rules.roll import Outcome
-from rules.skills import Skill
-from storage.database import transaction
-from storage.dice import roll_log, rolls
-from storage.dice.roll_log import RollFilter
-from storage.sheets import characters, ledger, loans
-from tests.game.campaign import NOW, TOPIC, Campaign, memory_database
+from rules.rulebook import Outcome
+from storage import characters, ledger, loans, roll_log, rolls
+from storage.database import memory_database, transaction
+from storage.roll_log import RollFilter
+from tests.game.campaign import NOW, TOPIC, Campaign
 
 ROUND = "[jet Kaël | Tir | sur Mira | brut 1] [soins Mira | 1] [prêt Jax | 5 | 0% | 1 jour]"
 APPEND_ONLY = {"rolls": "number", "roll_versions": "id", "commands": "id", "ledger": "id"}
@@ -54,10 +51,10 @@ def test_the_log_is_paged_and_filtered_as_its_rolls_now_stand(db):
     assert numbers() == list(range(61, 11, -1))
     assert numbers(roll_log.gm_page(db, RollFilter()).next_before) == list(range(11, 0, -1))
     assert numbers(outcome=Outcome.FAILURE) == [61, 3]
-    assert numbers(skill=Skill.PILOTING, character_id=campaign.id("Kaël")) == [3]
+    assert numbers(skill="piloting", character_id=campaign.id("Kaël")) == [3]
     assert numbers(topic_id=8) == [61]
     assert [version.event for version in rolls.get(db, 3).versions] == ["rolled", "corrected"]
-    assert roll_log.face_counts(db)[10] == 61
+    assert roll_log.face_counts(db, 20)[10] == 61
 
 
 def test_a_history_is_paged_by_command(db):
@@ -96,20 +93,20 @@ def test_no_post_or_page_costs_more_as_the_campaign_grows():
         filters = [
             RollFilter(),
             RollFilter(character_id=mira),
-            RollFilter(skill=Skill.SURVIVAL),
+            RollFilter(skill="survival"),
             RollFilter(outcome=Outcome.FAILURE),
             RollFilter(topic_id=TOPIC),
             RollFilter(character_id=kael, outcome=Outcome.FAILURE),
         ]
         actions = [
             lambda: campaign.play(ROUND + "[pnj T x2 | pv 3] [fiche Jax] [annuler 5]", 2),
-            lambda: undo(campaign.table, "MJ", ledger.history(db, mira).items[0].command.id),
+            lambda: campaign.undo(ledger.history(db, mira).items[0].command.id),
             lambda: characters.party(db),
             lambda: ledger.history(db, mira),
             lambda: ledger.history(db, mira, before=campaign.id("Clone 0") + 600),
             lambda: ledger.count_without_post_since(db, NOW),
             lambda: loans.overdue(db, NOW),
-            lambda: roll_log.face_counts(db),
+            lambda: roll_log.face_counts(db, 20),
             *(lambda wanted=wanted: roll_log.public_page(db, wanted) for wanted in filters),
             lambda: roll_log.gm_page(db, RollFilter(), before=55),
         ]

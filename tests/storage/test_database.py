@@ -12,20 +12,21 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
-from forumbridge.game.commands.rolls.rolling import RollOrder, cast
+from forumbridge.game.features.rolls.orders import RollOrder
+from forumbridge.game.features.rolls.rolling import cast, roll_on_the_page
 from forumbridge.game.files.campaign_export import campaign_json
-from forumbridge.game.page_actions import rolls as page_rolls
+from forumbridge.game.page import run_as
 from forumbridge.worker.campaign import offline_game
 from rules.house import HouseRules
+from storage import outbox, progress, roll_log, rolls
 from storage.backup import checked_copy
-from storage.board import outbox, progress
-from storage.database import Database, connect, dry_run, open_database, transaction
-from storage.dice import roll_log, rolls
-from storage.dice.roll_terms import Purpose
+from storage.database import connect, dry_run, open_database, transaction
 from storage.errors import NewerDatabase
 from storage.formats import migrations
+from storage.roll_terms import Purpose
 from tests.storage.exports import losses
 
 FORMATS = Path(__file__).parent / "formats"
@@ -84,9 +85,13 @@ def test_format_1_gains_the_faces_thresholds_and_rulebook_of_its_rolls(tmp_path)
         for roll, version in [(each, version) for each in old for version in each.versions]:
             again = cast(game, roll.key, roll.place, version, roll.versions)
             assert again == version and version.judged.threshold == version.terms.threshold
-        assert sum(roll_log.face_counts(db).values()) == sum(not r.present.hidden for r in old) > 5
+        assert (
+            sum(roll_log.face_counts(db, 20).values()) == sum(not r.present.hidden for r in old) > 5
+        )
         with transaction(db):
-            assert page_rolls.roll(game, "MJ", RollOrder(purpose=Purpose.FREE, dice="1d1000+9"))
+            assert run_as(
+                game, "MJ", roll_on_the_page, RollOrder(purpose=Purpose.FREE, dice="1d1000+9")
+            )
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):
             db.execute("UPDATE rolls SET die = 1")
 

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from forumbridge.game.page_actions.sheets import undo
 from rules.sheet import Tally
+from storage import characters, gauge_steps, ledger, rolls
 from storage.database import open_database
-from storage.dice import rolls
-from storage.sheets import characters, gauge_steps, ledger
 from tests.game.campaign import Campaign
 
 
@@ -45,7 +43,7 @@ def test_what_the_release_played_is_amended_by_replay(old):
 def test_a_figure_that_the_release_got_wrong_does_not_jump_at_the_next_amendment(old):
     assert old.hp("Loup") == 15  # 15, then 25, then the 15 voided
     old.play("[dégâts Loup | 5]")
-    undo(old.table, "MJ", old.last_command())
+    old.undo()
     assert old.hp("Loup") == 15
 
 
@@ -54,5 +52,5 @@ def test_the_first_name_of_a_sheet_that_the_release_archived_is_remembered(old):
 
 
 def test_a_void_of_the_release_is_undone_with_its_roll(old):
-    undo(old.table, "MJ", ledger.history(old.db, old.id("Will")).items[0].command.id)
+    old.undo(ledger.history(old.db, old.id("Will")).items[0].command.id)
     assert (old.hp("Will"), rolls.get(old.db, 9).present.void) == (20, False)

@@ -8,6 +8,8 @@
 """
 
 import threading
+from copy import copy
+from functools import cache
 from io import BytesIO
 from urllib.parse import urlencode, urljoin
 
@@ -15,10 +17,11 @@ from bs4 import BeautifulSoup
 from waitress import create_server, wasyncore
 from werkzeug.datastructures import MultiDict
 
-from forumbridge.admin import create_app
-from forumbridge.admin.auth.credentials import set_password
-from forumbridge.admin.views.settings.store import draft_file
-from forumbridge.text_files import write_private
+from forumbridge.admin.app import app_with_pages, serving
+from forumbridge.admin.web.context import Hosting
+from forumbridge.admin.web.credentials import set_password
+from forumbridge.admin.web.settings import draft_file
+from forumbridge.file_system import write_private
 from forumbridge.worker.schedule import Schedule
 
 PASSWORD = "correct horse battery"
@@ -116,12 +119,22 @@ class AdminClient:
         return page.submit(page.texts("main button")[0], password=password)
 
 
-def admin_app(poller, public_url=None, password=PASSWORD):
+@cache
+def _shared_app():
+    """Its routes and templates are compiled once for each test worker."""
+    app = app_with_pages()
+    app.jinja_env.get_template("base.html")
+    return app
+
+
+def admin_app(poller, public_url=None, password=PASSWORD, own_routes=False):
     """The app of a poller's home. Its schedule, ``app.schedule``, runs only on ``tick()``."""
     if password:
         set_password(poller.home, password)
     schedule = Schedule(poller)
-    app = create_app(poller.home, schedule, public_url)
+    app = app_with_pages() if own_routes else copy(_shared_app())
+    app.config, app.extensions = copy(app.config), dict(app.extensions)
+    serving(app, poller.home, schedule, public_url, Hosting.CONSOLE)
     app.schedule = schedule
     app.testing = True
     return app

@@ -1,6 +1,6 @@
 """The default rulebook, with a few weapons and an NPC."""
 
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 
 ARMOURY = (
     DEFAULT_RULEBOOK.text

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
 from forumbridge.game.tags.authors import Author, Role
-from storage.dice.rolls import last_number
-from storage.sheets import characters
-from storage.sheets.ledger import last_command_id
+from storage import characters
+from storage.ledger import last_command_id
+from storage.rolls import last_number
 from tests.support.forum import GM_ID, GM_NAME, TOPIC_ID
 
 

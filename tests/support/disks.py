@@ -5,8 +5,6 @@ from contextlib import contextmanager
 
 import pytest
 
-NOBODY = 65534
-
 
 @contextmanager
 def full_disk():
@@ -21,14 +19,14 @@ def full_disk():
 
 @contextmanager
 def read_only(home):
+    """Yields the start of a command line under which even root obeys permissions.
+
+    Becoming another user would not do: that user may be unable to read the product's own files.
+    """
     for file in home.path.iterdir():
         file.chmod(0o555)
     home.path.chmod(0o555)
-    user = os.geteuid()
-    # Permissions do not stop root.
-    os.seteuid(user or NOBODY)
     try:
-        yield
+        yield [] if os.geteuid() else ["setpriv", "--bounding-set=-dac_override"]
     finally:
-        os.seteuid(user)
         home.path.chmod(0o700)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from forumbridge.admin.auth.credentials import setup_path
+from forumbridge.admin.web.credentials import setup_path
 from tests.support import forum as small
 from tests.support.admin import PASSWORD, drop_the_request_gap
 

@@ -8,15 +8,15 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from forumbridge.config import load_config, update_config
+from forumbridge.file_system import write_private
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
-from forumbridge.text_files import write_private
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import system_clock
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
-from storage.board import alerts
+from storage import alerts
 from tests.support import forum as small
 from tests.support.speed import lay_blank_campaign
 

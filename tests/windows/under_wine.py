@@ -12,8 +12,8 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 import requests
 
-from forumbridge.background.log_file import log_path
 from forumbridge.home import Home
+from forumbridge.log_file import log_path
 from forumbridge.practice.board import PracticeBoard
 from tests.release.test_home import KeptHome
 from tests.storage.exports import losses

@@ -2,13 +2,13 @@
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import load_config
-from forumbridge.worker.collect import allowance
+from forumbridge.worker.collect import listings
+from forumbridge.worker.health import BotState, health
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
-from forumbridge.worker.status.health import Condition, health
 from storage.backup import DAILY_BACKUPS_KEPT
-from storage.board.alerts import AlertKind
 
 ROLL = "[jet Kaël | Pilotage]"
 JUMPS = pytest.mark.parametrize("hours", [-2, 2, -24 * 365, 24 * 365])
@@ -47,7 +47,7 @@ def test_the_schedule_keeps_its_pace(table, hours):
         table.clock.advance(seconds=10)
         schedule.tick()
     assert table.forum.requests == [("GET", "/")] * 3
-    assert health(table.db, load_config(table.home), table.clock).condition is Condition.WELL
+    assert health(table.db, load_config(table.home), table.clock).condition is BotState.WELL
 
 
 @JUMPS
@@ -79,12 +79,12 @@ def test_a_failing_topic_is_tried_again_when_its_wait_is_over(table, hours):
 
 @JUMPS
 def test_the_search_allowance_is_neither_refilled_nor_frozen(table, hours):
-    while allowance.may_search(table.campaign, looks_changed=True):
-        allowance.spend(table.campaign, 1)
+    while listings.may_search(table.campaign, looks_changed=True):
+        listings.spend_allowance(table.campaign, 1)
     table.clock.jump(hours=hours)
-    assert not allowance.may_search(table.campaign, looks_changed=True)
+    assert not listings.may_search(table.campaign, looks_changed=True)
     table.clock.advance(minutes=5)
-    assert allowance.may_search(table.campaign, looks_changed=True)
+    assert listings.may_search(table.campaign, looks_changed=True)
 
 
 @pytest.mark.parametrize("has_uptime", [True, False])

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from icepool import d6, d10, d20, d100
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.game.posts.resolving import preview_draft
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.rulebook.presets import preset_text
 from rules.checks import odds, percent
-from storage.board.alerts import AlertKind
-from storage.dice import rolls
+from storage import rolls
 from tests.support.forum import PLAYER_ID
 
 GAMES = Path(__file__).parents[1] / "cases" / "games"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.language import Language
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.sample import load_sample, sample_rulebook

@@ -5,18 +5,18 @@ from flask_babel import lazy_gettext
 from wtforms import BooleanField, TextAreaField
 from wtforms.validators import DataRequired, Length
 
-from forumbridge.admin.views.rolls.forms import OrderForm
-from forumbridge.admin.views.shared.fields import PickField, offer_topics
-from forumbridge.admin.views.shared.gm import game_for_reader
+from forumbridge.admin.views.roll_forms import OrderForm
 from forumbridge.admin.web import context
+from forumbridge.admin.web.fields import PickField, offer_topics
 from forumbridge.admin.web.forms import AdminForm, attempt
+from forumbridge.admin.web.gm import game_for_reader
 from forumbridge.admin.web.translation import say
 from forumbridge.forum.markup.bbcode import own_words
+from forumbridge.game import tag_builder
 from forumbridge.game.errors import GameError
-from forumbridge.game.page_actions import builder
-from forumbridge.game.page_actions.builder import Odds
 from forumbridge.game.posts.resolving import Resolution, preview_draft
-from forumbridge.worker.gm.paste import LONGEST_PASTE
+from forumbridge.game.tag_builder import Odds
+from forumbridge.worker.jobs.pasting import LONGEST_PASTE
 
 blueprint = Blueprint("builder", __name__, url_prefix="/builder")
 
@@ -50,7 +50,7 @@ def index() -> str:
 
 @blueprint.get("/odds")
 def odds() -> str:
-    """The part of the page that the script replaces as the GM chooses."""
+    """Return the part of the page that the script replaces as the GM chooses."""
     form = BuilderForm(request.args)
     return render_template("builder/odds.html", form=form, odds=_odds(form))
 
@@ -74,8 +74,8 @@ def draft() -> str:
 def cheat_sheet() -> str:
     return render_template(
         "builder/cheat_sheet.html",
-        sections=builder.cheat_sheet(context.rulebook()),
-        difficulties=builder.difficulty_examples(context.rulebook()),
+        sections=tag_builder.cheat_sheet(context.rulebook()),
+        difficulties=tag_builder.difficulty_examples(context.rulebook()),
     )
 
 
@@ -83,7 +83,7 @@ def _odds(form: BuilderForm) -> Odds | None:
     if not form.validate():
         return None
     try:
-        return builder.odds(context.game(), form.order(), form.whole_batch.data)
+        return tag_builder.odds(context.game(), form.order(), form.whole_batch.data)
     except GameError as error:
         form.refuse(say(error.text), error.field)
         return None

@@ -1,19 +1,20 @@
 """The steps of a topic's fights, and undoing one."""
 
+from dataclasses import replace
+
 from flask import Blueprint, abort, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from forumbridge.admin.views.shared.gm import gm_name, tell_topic
-from forumbridge.admin.views.sheets.history import UndoForm
-from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import Done
-from forumbridge.admin.web.previews import Preview
+from forumbridge.admin.views.sheets.viewing import UndoForm
+from forumbridge.admin.web import context, gm
+from forumbridge.admin.web.forms import Done, Preview
+from forumbridge.admin.web.gm import tell_topic
 from forumbridge.admin.web.translation import say
-from forumbridge.config.keys import LARGEST_ID
-from forumbridge.game.page_actions import fights
-from forumbridge.game.page_actions.notices import Notice
-from storage.board import topics
+from forumbridge.config import LARGEST_ID
+from forumbridge.game.features import fights, history
+from forumbridge.game.results import Result
+from storage import topics
 
 blueprint = Blueprint("fights", __name__)
 
@@ -37,17 +38,17 @@ def undo(topic_id: int, command_id: int) -> ResponseReturnValue:
     if not topic_id:
         del form.tell
 
-    def take_back() -> Notice:
-        return fights.take_back(context.game(), gm_name(), topic_id, line, form.reason.data or "")
+    def take_back() -> list[Result]:
+        return gm.run(history.undo_fight_step, topic_id, line, form.reason.data or "")
 
-    def conclude(notice: Notice) -> Done:
+    def conclude(results: list[Result]) -> Done:
         if "tell" in form and form.tell.data:
-            tell_topic(notice)
-        what = say(fights.undo_title(line))
+            tell_topic(replace(line.command.origin, topic_id=topic_id), results)
+        what = say(history.fight_undo_title(line))
         return Done(gettext("%(what)s: done.", what=what), back)
 
     # So that a page opened before the line was undone cannot put it back.
-    preview = Preview(form, take_back, gist=lambda _notice: line.undone)
+    preview = Preview(form, take_back, gist=lambda _results: line.undone)
     return preview.at_once(conclude) or render_template(
-        "fights/undo.html", title=say(fights.undo_title(line)), back=back, preview=preview
+        "fights/undo.html", title=say(history.fight_undo_title(line)), back=back, preview=preview
     )

@@ -4,15 +4,14 @@ from flask import Blueprint, abort, render_template, request
 from flask_babel import gettext, lazy_gettext
 from wtforms import StringField
 
-from forumbridge.admin.auth.guard import public
 from forumbridge.admin.views.party import page_number
-from forumbridge.admin.views.rolls.forms import FilterForm
+from forumbridge.admin.views.roll_forms import FilterForm
 from forumbridge.admin.web import context
-from forumbridge.game.page_actions import players
-from storage.dice import roll_log
-from storage.dice.roll_log import RollFilter
-from storage.sheets import characters, loans
-from storage.sheets.characters import Kind
+from forumbridge.admin.web.guard import public
+from forumbridge.game import published
+from storage import characters, loans, roll_log
+from storage.characters import CharacterKind
+from storage.roll_log import RollFilter
 
 blueprint = Blueprint("public", __name__, url_prefix="/public")
 
@@ -32,7 +31,7 @@ def _closed_until_opened() -> None:
 @public
 def index() -> str:
     number = page_number()
-    party = characters.party(context.database(), number, kind=Kind.PC)
+    party = characters.party(context.database(), number, kind=CharacterKind.PC)
     return render_template("public/index.html", party=party, number=number)
 
 
@@ -40,7 +39,7 @@ def index() -> str:
 @public
 def sheet() -> str:
     db = context.database()
-    character = players.player_character(db, request.args.get("name", "")) or abort(404)
+    character = published.player_character(db, request.args.get("name", "")) or abort(404)
     owed = loans.open_loans(db, character.id)
     return render_template("public/sheet.html", character=character, loans=owed, now=context.now())
 
@@ -50,7 +49,7 @@ def sheet() -> str:
 def rolls() -> str:
     db, form, page = context.database(), PublicLogForm(request.args), None
     name = (form.name.data or "").strip()
-    character = players.player_character(db, name) if name else None
+    character = published.player_character(db, name) if name else None
     form.validate()
     if name and character is None:
         form.refuse(gettext("No player character has this name. Type it in full."), "name")
@@ -64,5 +63,5 @@ def rolls() -> str:
 @public
 def dice() -> str:
     db = context.database()
-    tally = players.dice_tally(db, request.args.get("sides", type=int))
-    return render_template("public/dice.html", tally=tally, dice=players.dice_to_chart(db))
+    tally = published.dice_tally(db, request.args.get("sides", type=int))
+    return render_template("public/dice.html", tally=tally, dice=published.dice_to_chart(db))

@@ -4,12 +4,12 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask_babel import gettext
 from werkzeug import Response
 
-from forumbridge.admin.views.settings import add_board_pages, store
-from forumbridge.admin.views.settings.steps import STEPS
-from forumbridge.admin.views.shared.presets import offered_presets
-from forumbridge.admin.web import context
+from forumbridge.admin.views.rulebook.whole import offered_presets
+from forumbridge.admin.views.settings import add_board_pages
+from forumbridge.admin.web import context, settings
 from forumbridge.admin.web.forms import Done, finish
-from storage.sheets import characters
+from forumbridge.admin.web.settings import STEPS
+from storage import characters
 
 blueprint = Blueprint("setup", __name__, url_prefix="/setup")
 add_board_pages(blueprint)
@@ -19,7 +19,7 @@ NAMES_SHOWN = 12
 
 @blueprint.get("")
 def index() -> Response:
-    """Resumes where the GM left off."""
+    """Resume where the GM left off."""
     step = _open_steps()[-1]
     if step == "checkup" and not characters.choices(context.database()):
         step = "sheets"
@@ -41,7 +41,7 @@ def sheets() -> str:
 def conclude() -> Response:
     if context.config() is None:
         return index()
-    store.finish_setting_up()
+    settings.finish_setting_up()
     message = gettext("Set-up is finished. Post a tag in a watched section, and the bot answers.")
     return finish(Done(message, url_for("overview.index")))
 
@@ -59,6 +59,6 @@ def _steps() -> dict[str, object]:
 
 def _open_steps() -> list[str]:
     """Each step opens once the one before has what it needs."""
-    forum, steps = store.current().forum, list(STEPS)
+    forum, steps = settings.current().forum, list(STEPS)
     given = (forum.url, forum.sections, forum.gm_ids)
     return next((steps[: place + 1] for place, value in enumerate(given) if not value), steps)

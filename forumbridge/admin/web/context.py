@@ -1,11 +1,12 @@
 """What a view works with. Each is made when first asked for, and lasts for one request."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 
 from flask import Flask, current_app, g
+from sqlite_utils import Database
 
 from forumbridge.admin.web.throttle import Throttle
 from forumbridge.config import Config, load_config
@@ -16,10 +17,11 @@ from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign, offline_game
 from forumbridge.worker.connection import offline_board
+from forumbridge.worker.health import Health, health
 from forumbridge.worker.schedule import Schedule
 from rules.rulebook import Rulebook
 from storage import rulebooks
-from storage.database import Database, connect
+from storage.database import connect
 
 
 class Hosting(Enum):
@@ -39,8 +41,8 @@ class Service:
     home: Home
     schedule: Schedule
     started_at: datetime
-    throttle: Throttle = field(default_factory=Throttle)
-    hosting: Hosting = Hosting.CONSOLE
+    throttle: Throttle
+    hosting: Hosting
 
 
 class NotSetUp(ForumbridgeError):
@@ -56,10 +58,10 @@ class NotSetUp(ForumbridgeError):
 def install(app: Flask, service: Service) -> None:
     app.extensions["forumbridge"] = service
     # A campaign that cannot be opened still gets the pages that say why, and mend it.
+    app.config["DATABASE_IS_PREPARED"] = False
     with suppress(*EXPECTED):
         service.home.open_database().close()
         app.config["DATABASE_IS_PREPARED"] = True
-    app.teardown_appcontext(_close)
 
 
 def service() -> Service:
@@ -72,7 +74,10 @@ def now() -> datetime:
 
 
 def running_for() -> timedelta:
-    """How long the bot has had for its first round. A WSGI host renews its processes at will."""
+    """Return how long the bot has had for its first round.
+
+    A WSGI host renews its processes at will.
+    """
     since, file = service().started_at, service().home.config_file
     if service().hosting is Hosting.WSGI and file.exists():
         since = datetime.fromtimestamp(file.stat().st_mtime, UTC)
@@ -90,7 +95,10 @@ def database() -> Database:
 
 
 def config() -> Config | None:
-    """None until set-up has written one. Raises ``ConfigError`` if the file is broken."""
+    """Return the settings, or None until set-up has written them.
+
+    A broken file raises ``ConfigError``.
+    """
     if "config" not in g:
         home = service().home
         g.config = load_config(home) if home.config_file.exists() else None
@@ -99,12 +107,12 @@ def config() -> Config | None:
 
 
 def game() -> Game:
-    """The game. It works before any board is configured."""
+    """Return the game. It works before any board is configured."""
     return offline_game(database(), config(), now)
 
 
 def rulebook() -> Rulebook:
-    """The one in force when the request began."""
+    """Return the rulebook that was in force when the request began."""
     if "rulebook" not in g:
         g.rulebook = rulebooks.current(database())
     found: Rulebook = g.rulebook
@@ -112,7 +120,10 @@ def rulebook() -> Rulebook:
 
 
 def campaign() -> Campaign:
-    """Its board is for links and escaping only. Raises ``NotSetUp`` while there is no config."""
+    """Return the campaign, whose board is for links only.
+
+    With no settings yet, raise ``NotSetUp``.
+    """
     if "campaign" not in g:
         settings = config()
         if settings is None:
@@ -122,8 +133,19 @@ def campaign() -> Campaign:
     return found
 
 
-def _close(_error: BaseException | None) -> None:
+def close(_error: BaseException | None) -> None:
     if "campaign" in g:
         g.pop("campaign").board.close()
     if "database" in g:
         g.pop("database").close()
+
+
+def current_health() -> Health:
+    schedule = service().schedule
+    return health(
+        database(),
+        config(),
+        schedule.poller.clock,
+        failure=schedule.failure,
+        running_for=running_for(),
+    )

@@ -17,25 +17,25 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from flask import abort, flash, redirect, request
 from flask_babel import get_translations, gettext
 from flask_wtf import FlaskForm
 from markupsafe import Markup
 from werkzeug import Response
-from wtforms import IntegerField
+from wtforms import HiddenField, IntegerField
 from wtforms.widgets import TextInput
 
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import say
 from forumbridge.errors import ForumbridgeError
+from forumbridge.folding import fold
 from forumbridge.game.errors import GameError
-from forumbridge.game.tags.grammar.numbers import whole_number
-from forumbridge.game.text.folding import fold
-from storage import submissions
-from storage.board import outbox
-from storage.database import transaction
+from forumbridge.game.page import Consequences, consequences_of
+from forumbridge.game.tags.fields import whole_number
+from storage import outbox, submissions
+from storage.database import dry_run, transaction
 from storage.submissions import Submission
 
 # For a field that a phone must not correct.
@@ -118,7 +118,7 @@ def attempt(form: AdminForm, action: Callable[[], Response | None]) -> Response 
 
 
 def submit(form: AdminForm, change: Callable[[], Done]) -> Response | None:
-    """As ``attempt``, for a change to the database: one transaction, applied once."""
+    """Do as ``attempt`` does, for a change to the database: in one transaction, and only once."""
     # Asked first, since what the first click changed may make the second one invalid.
     if form.is_submitted() and (earlier := _earlier_answer()):
         return finish(earlier)
@@ -126,7 +126,7 @@ def submit(form: AdminForm, change: Callable[[], Done]) -> Response | None:
 
 
 def press(change: Callable[[], Done], back: str) -> Response:
-    """As ``submit``, for a lone button. A refusal is shown on the page ``back``."""
+    """Do as ``submit`` does, for a lone button. A refusal is shown on the page ``back``."""
     form = AdminForm()
     if response := submit(form, change):
         return response
@@ -142,7 +142,7 @@ def finish(done: Done) -> Response:
 
 
 def is_first_click() -> bool:
-    """Spends the one-time token, for work on the board, which no transaction can hold."""
+    """Spend the one-time token, for work on the board, which no transaction can hold."""
     with transaction(context.database()):
         if _earlier_answer():
             return False
@@ -173,8 +173,69 @@ def _record(done: Done) -> Done:
 
 
 def _submission_key() -> str:
-    """The one-time token with all that was typed: a form that is changed and sent again is new."""
+    """Digest the one-time token with all that was typed, so a form that is changed and sent again
+    is new.
+    """
     if not request.form.get("once"):
         abort(400)
     typed = [item for item in request.form.items(multi=True) if item[0] != "csrf_token"]
     return hashlib.sha256(json.dumps([request.full_path, typed]).encode()).hexdigest()
+
+
+T = TypeVar("T")
+
+
+class PreviewedForm(AdminForm):
+    previewed = HiddenField()
+
+
+@dataclass
+class Preview(Generic[T]):
+    """``gist`` is what the page shows of the command's result, besides the changes to sheets."""
+
+    form: PreviewedForm
+    command: Callable[[], T]
+    gist: Callable[[T], object]
+    shown: Consequences[T] | None = None
+
+    def show(self) -> None:
+        with dry_run(context.database()):
+            self._run()
+
+    def submit(self, conclude: Callable[[T], Done]) -> Response | None:
+        """The button named ``confirm`` applies, and any other previews. None: show the page."""
+        if "confirm" in request.form:
+            return submit(self.form, lambda: conclude(self._run_as_previewed()))
+        return attempt(self.form, self.show)
+
+    def at_once(self, conclude: Callable[[T], Done]) -> Response | None:
+        """Do as ``submit`` does, for a command that needs nothing typed: the page opens on its
+        preview.
+        """
+        if response := self.submit(conclude):
+            return response
+        if self.shown is None and not self.form.form_errors:
+            try:
+                self.show()
+            except GameError as error:
+                self.form.refuse(say(error.text), error.field)
+        return None
+
+    def _run(self) -> T:
+        self.shown = made = consequences_of(context.database(), self.command)
+        changes = [(sheet.character.name, sheet.changes) for sheet in made.sheets]
+        digest = hashlib.sha256(repr((self.gist(made.result), changes)).encode())
+        self.form.previewed.data = digest.hexdigest()
+        return made.result
+
+    def _run_as_previewed(self) -> T:
+        previewed = self.form.previewed.data
+        result = self._run()
+        if self.form.previewed.data != previewed:
+            raise Refusal(
+                gettext(
+                    "Nothing was applied: the consequences are no longer those that you saw. "
+                    "Check them again, then confirm."
+                )
+            )
+        return result

@@ -14,7 +14,7 @@ class Paging:
 
     @classmethod
     def of(cls, total: int, size: int) -> "Paging":
-        """The page that the address asks for, or the nearest that exists."""
+        """Return the page that the address asks for, or the nearest that exists."""
         last = max(1, -(-total // size))
         return cls(min(max(request.args.get("page", 1, type=int), 1), last), last, size)
 
@@ -23,7 +23,7 @@ class Paging:
         return (self.number - 1) * self.size
 
     def url(self, number: int) -> str:
-        """Keeps the filters."""
+        """Return the address of another page, with the same filters."""
         kept = [item for item in request.args.items(multi=True) if item[0] != "page"]
         query = urlencode([*kept, ("page", number)])
         return f"{quote(request.script_root + request.path)}?{query}"

@@ -10,7 +10,7 @@ from threading import Lock
 
 from filelock import FileLock
 
-from forumbridge.text_files import write_private
+from forumbridge.file_system import write_private
 
 WINDOW = timedelta(minutes=10)
 TRIES_EACH = 5

@@ -35,7 +35,10 @@ def language() -> Language:
 
 
 def say(text: Text | Label) -> str:
-    """The reader's half of a sentence from the layers below. In a template: ``text | say``."""
+    """Pick the reader's half of a sentence from the layers below.
+
+    In a template, write ``text | say``.
+    """
     if language() is Language.FR:
         return _FRENCH_SPACES.sub("\N{NO-BREAK SPACE}", text.fr)
     return text.en
@@ -43,7 +46,7 @@ def say(text: Text | Label) -> str:
 
 @cache
 def french() -> NullTranslations:
-    """WTForms' catalogue and all of ours as one, compiled here so that there is no build step."""
+    """Merge WTForms' catalogue and ours. They are compiled here, so that there is no build step."""
     merged = Translations.load(Path(wtforms.__file__).with_name("locale"), ["fr"], "wtforms")
     assert isinstance(merged, Translations)
     for path in sorted(CATALOGUES.glob("*.po")):

@@ -6,8 +6,8 @@ import logging
 
 from requests.cookies import RequestsCookieJar, create_cookie
 
+from forumbridge.file_system import write_private
 from forumbridge.forum.board import BoardSettings
-from forumbridge.text_files import write_private
 
 logger = logging.getLogger(__name__)
 

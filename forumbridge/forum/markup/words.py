@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
+from forumbridge.folding import MUTED
 from forumbridge.forum.markup.scan import unescape
 from forumbridge.forum.markup.tree import Element
-from forumbridge.marks import MUTED
 
 Attributes = Mapping[str, str | None]
 

@@ -10,20 +10,19 @@ from datetime import datetime
 from enum import Enum
 from typing import BinaryIO
 
-from forumbridge.game.commands.things.inventory import holdings
-from forumbridge.game.fight import Fighter, fight_in
-from forumbridge.game.wording.rolls import outcome_name
+from sqlite_utils import Database
+
+from forumbridge.game.features.fight_state import Fighter, fight_in
+from forumbridge.game.features.inventory import holdings
+from forumbridge.game.features.rolls.wording import outcome_name
 from rules.sheet import Sheet, Tally
-from storage import rulebooks
-from storage.database import Database, snapshot
-from storage.dice import rolls
-from storage.dice.rolls import Roll, Version
+from storage import characters, fight_steps, ledger, loans, rolls, rulebooks
+from storage.characters import Character
+from storage.database import snapshot
+from storage.ledger import Command, Entry
+from storage.loans import Loan
 from storage.origins import Origin
-from storage.scenes import fight_steps
-from storage.sheets import characters, ledger, loans
-from storage.sheets.characters import Character
-from storage.sheets.ledger import Command, Entry
-from storage.sheets.loans import Loan
+from storage.rolls import Roll, Version
 
 FORMAT = 1
 
@@ -167,7 +166,7 @@ def campaign_json(db: Database) -> dict[str, object]:
 
 
 def write_campaign_json(db: Database, output: BinaryIO) -> None:
-    """``campaign_json`` as UTF-8, indented by two spaces, and written an item at a time."""
+    """Write ``campaign_json`` as UTF-8, indented by two spaces, an item at a time."""
     with snapshot(db):
         for index, (key, part) in enumerate(_parts(db).items()):
             output.write(f'{"," if index else "{"}\n  "{key}": '.encode())

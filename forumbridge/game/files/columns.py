@@ -4,14 +4,13 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
-from forumbridge.game.text import vocabulary
-from forumbridge.game.text.folding import fold
-from forumbridge.game.text.phrases import phrase
+from forumbridge.folding import fold
+from forumbridge.game import vocabulary
 from forumbridge.language import Language, Text
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.phrases import phrase
 from rules.rulebook import HP, Rulebook
 from rules.sheet import Sheet, Stat, stats_of
-from storage.sheets.characters import Detail
+from storage.characters import Detail
 
 
 class Computed(StrEnum):
@@ -37,7 +36,7 @@ _LONGEST_HEADING = 100
 
 
 def columns_of(rulebook: Rulebook) -> list[Column]:
-    """Those that every export has. A file can set them, and the items too."""
+    """Return the columns that every export has. A file can set them, and the items too."""
     return [*Detail, *stats_of(rulebook)]
 
 
@@ -75,12 +74,12 @@ def _by_heading(rulebook: Rulebook) -> dict[str, AnyColumn]:
     return {_key(stat): stat for stat in stats_of(rulebook)} | names
 
 
-def any_column_of(heading: str, rulebook: Rulebook = DEFAULT_RULEBOOK) -> AnyColumn | None:
+def any_column_of(heading: str, rulebook: Rulebook) -> AnyColumn | None:
     return _by_heading(rulebook).get(_key(heading))
 
 
-def column_of(heading: str, rulebook: Rulebook = DEFAULT_RULEBOOK) -> Column | None:
-    """Among those that a file can set."""
+def column_of(heading: str, rulebook: Rulebook) -> Column | None:
+    """Find the column of this heading, among those that a file can set."""
     column = any_column_of(heading, rulebook)
     return None if isinstance(column, Computed) else column
 
@@ -95,10 +94,8 @@ def label_of(column: AnyColumn, rulebook: Rulebook) -> Text:
     return vocabulary.label_of(column, rulebook)
 
 
-def heading_of(
-    column: Column, language: Language = Language.FR, rulebook: Rulebook = DEFAULT_RULEBOOK
-) -> str:
-    """As an export writes it."""
+def heading_of(column: Column, language: Language, rulebook: Rulebook) -> str:
+    """Return the column's heading as an export writes it."""
     attribute = rulebook.attributes.get(column)
     if language == Language.FR and attribute and attribute.key in map(fold, attribute.words):
         return attribute.key

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from forumbridge.folding import fold, nearest
 from forumbridge.game.errors import refusal
 from forumbridge.game.files.columns import AnyColumn, any_column_of, headings_of
-from forumbridge.game.files.spreadsheet import Row, shown
-from forumbridge.game.text.folding import fold, nearest
-from forumbridge.game.text.phrases import phrase, quoted
+from forumbridge.game.files.spreadsheet import shown
+from forumbridge.game.files.tables import Row
 from forumbridge.language import Text
+from forumbridge.phrases import phrase, quoted
 from rules.rulebook import Rulebook
-from storage.sheets.characters import Detail
+from storage.characters import Detail
 
 # By heading, or by position from 1. None ignores the column.
 ColumnChoices = Mapping[str | int, AnyColumn | None]
@@ -38,7 +39,7 @@ class FileColumn:
 
     @property
     def is_in_question(self) -> bool:
-        """The GM has settled it, or has yet to."""
+        """Tell whether the GM has settled this column, or has yet to."""
         return self.is_chosen or bool(self.fault or (self.examples and not self.column))
 
     def cell_of(self, row: Row) -> str:
@@ -48,7 +49,7 @@ class FileColumn:
 def file_columns(
     headings: Row, rows: list[Row], choices: ColumnChoices, rulebook: Rulebook
 ) -> list[FileColumn]:
-    """Those that have a heading or hold something."""
+    """Return the columns that have a heading or hold something."""
     examples: dict[int, list[str]] = {x: [] for x, cell in enumerate(headings.cells, 1) if cell}
     for row in rows:
         for x, cell in enumerate(row.cells, 1):

@@ -3,15 +3,16 @@
 import csv
 import io
 
-from forumbridge.game.commands.things.listing import listed
+from sqlite_utils import Database
+
+from forumbridge.game.features.inventory import listed
 from forumbridge.game.files.columns import Column, Held, columns_of, heading_of
-from forumbridge.game.files.formats.cells import guarded
-from forumbridge.game.text.vocabulary import KINDS
+from forumbridge.game.files.tables import guarded
+from forumbridge.game.files.workbooks import write_workbook
+from forumbridge.game.vocabulary import KINDS
 from forumbridge.language import Language, Text
-from storage import rulebooks
-from storage.database import Database
-from storage.sheets import characters
-from storage.sheets.characters import Character, Detail
+from storage import characters, rulebooks
+from storage.characters import Character, Detail
 
 _ANSWERS = {True: Text("oui", "yes"), False: Text("non", "no")}
 _TAB = Text("Fiches", "Sheets")
@@ -49,7 +50,7 @@ def _rows(db: Database, language: Language) -> list[list[str | int]]:
 
 
 def sheets_csv(db: Database) -> str:
-    """Excel needs it saved as ``utf-8-sig`` to show the accents."""
+    """Write the sheets as CSV. Excel needs it saved as ``utf-8-sig`` to show the accents."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(map(guarded, _headings(db, Language.FR)))
@@ -59,9 +60,6 @@ def sheets_csv(db: Database) -> str:
 
 
 def sheets_workbook(db: Database, language: Language = Language.FR) -> bytes:
-    """An .xlsx file."""
-    # Imported here, as the service would otherwise keep the library in memory for nothing.
-    from forumbridge.game.files.formats.workbook_writing import write_workbook
-
+    """Write the sheets as the bytes of an .xlsx file."""
     headings = _headings(db, language)
     return write_workbook(_TAB.say(language), headings, _rows(db, language))

@@ -6,27 +6,27 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from forumbridge.game.commands.context import CommandContext
-from forumbridge.game.commands.sheets import editing
-from forumbridge.game.commands.sheets.editing import SheetEdit
+from sqlite_utils import Database
+
+from forumbridge.folding import key_of
+from forumbridge.game.catalogue import catalogue_of
+from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
+from forumbridge.game.features import sheets
+from forumbridge.game.features.sheets import SheetEdit
 from forumbridge.game.files.columns import Computed, label_of
-from forumbridge.game.files.parsing import Choices, SheetFile
+from forumbridge.game.files.sheet_file import Choices, SheetFile, number_in
 from forumbridge.game.files.spreadsheet import read_spreadsheet, shown
-from forumbridge.game.files.values import number_in
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import names_of
-from forumbridge.game.tags.catalogue import catalogue_of
 from forumbridge.game.tags.name_clashes import NameCheck
-from forumbridge.game.text.folding import key_of
-from forumbridge.game.text.phrases import phrase, quoted
 from forumbridge.language import Text
-from storage.board import board_names
-from storage.database import Database, transaction
+from forumbridge.phrases import phrase, quoted
+from storage import board_names, characters
+from storage.characters import Character, Detail
+from storage.database import transaction
+from storage.ledger import Change
 from storage.origins import Origin, Source
-from storage.sheets import characters
-from storage.sheets.characters import Character, Detail
-from storage.sheets.ledger import Change
 
 _STAYS_ARCHIVED = Text(
     "cette fiche est archivée. Elle prend les valeurs du fichier, et reste archivée.",
@@ -62,7 +62,7 @@ def read_file(game: Game, data: bytes, choices: Choices | None = None) -> SheetF
 
 
 def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
-    """Once for each reading: it adds the rules' faults and remarks to ``file``."""
+    """Apply a file, once for each reading. The rules' faults and remarks are added to ``file``."""
     if not (file.edits or file.faults or file.doubtful_rows):
         raise refusal("Ce fichier n'a que des en-têtes.", "This file has nothing but headings.")
     context = CommandContext(game, Origin(game.now, by, Source.IMPORT))
@@ -76,7 +76,7 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
             edit = _with_player(file, row, edit, accounts)
             try:
                 if known := existing.get(key_of(edit.name or "")):
-                    sheet, made = editing.update(context, known, _without_what_stays(edit, known))
+                    sheet, made = sheets.update(context, known, _without_what_stays(edit, known))
                     changes[known.name] = tuple(made)
                 else:
                     sheet = _create(context, edit)
@@ -88,14 +88,14 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
                 newly_named[row] = sheet
             _remark_on(file, row, edit, sheet)
         _check_names(file, NameCheck(game.db, catalogue_of(game.rulebook).fields), newly_named)
-        editing.refuse(file.faults)
+        sheets.refuse(file.faults)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)
     return ImportSummary(tuple(created), tuple(updated), unchanged, updated, tuple(file.remarks))
 
 
 def unknown_players(db: Database, file: SheetFile) -> list[str]:
-    """The names that only the board could turn into accounts."""
+    """Return the names that only the board could turn into accounts."""
     accounts = _accounts_by_name(db) if file.players else {}
     return [
         name for name in dict.fromkeys(file.players.values()) if name.casefold() not in accounts
@@ -135,7 +135,7 @@ def _without_what_stays(edit: SheetEdit, sheet: Character) -> SheetEdit:
 def _create(context: CommandContext, edit: SheetEdit) -> Character:
     if "\ufffd" in (edit.name or ""):
         raise GameError(_LOST_ACCENT, Detail.NAME)
-    return editing.create(context, edit)
+    return sheets.create(context, edit)
 
 
 def _remark_on(file: SheetFile, row: int, edit: SheetEdit, character: Character) -> None:
@@ -158,7 +158,9 @@ def _remark_on(file: SheetFile, row: int, edit: SheetEdit, character: Character)
 
 
 def _check_names(file: SheetFile, check: NameCheck, newly_named: dict[int, Character]) -> None:
-    """Once all is written, since a later row may free an alias that an earlier one takes."""
+    """Check the names once all is written, since a later row may free an alias that an earlier one
+    takes.
+    """
     for row, character in newly_named.items():
         for clash in check.clashes(character):
             file.blame(row, clash)

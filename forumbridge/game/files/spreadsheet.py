@@ -3,19 +3,15 @@
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
+from forumbridge.folding import fold, tidy
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.files.columns import any_column_of
-from forumbridge.game.files.formats.csv_reading import read_csv
-from forumbridge.game.files.formats.encodings import decode, not_a_spreadsheet
-from forumbridge.game.files.formats.tabs import Row as Row
-from forumbridge.game.files.formats.tabs import Tab
-from forumbridge.game.files.formats.workbook_reading import is_workbook, read_workbook
-from forumbridge.game.text.folding import fold, tidy
-from forumbridge.game.text.phrases import joined, phrase, quoted
+from forumbridge.game.files.tables import Row, Tab, decode_table, not_a_spreadsheet, read_csv
+from forumbridge.game.files.workbooks import is_workbook, read_workbook
 from forumbridge.language import Text
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.phrases import joined, phrase, quoted
 from rules.rulebook import Rulebook
-from storage.sheets.characters import Detail
+from storage.characters import Detail
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 2_000
@@ -30,7 +26,7 @@ NO_NAME_COLUMN = Text(
 
 
 def shown(cell: str) -> str:
-    """Enough of it for a message."""
+    """Shorten a cell for a message."""
     return tidy(cell[:_SHOWN])
 
 
@@ -44,7 +40,7 @@ class Layout:
     remarks: tuple[Text, ...] = ()
 
     def label(self, number: int) -> str:
-        """What the spreadsheet writes in the margin of that row."""
+        """Return what the spreadsheet writes in the margin of that row."""
         return _letters(number) if self.is_turned else str(number)
 
     def place(self, number: int) -> Text:
@@ -77,10 +73,8 @@ class _Headings:
     cells: list[str] = field(default_factory=list, compare=False)
 
 
-def read_spreadsheet(
-    data: bytes, tab: str | None = None, rulebook: Rulebook = DEFAULT_RULEBOOK
-) -> Spreadsheet:
-    """The headings and the rows under them, less the title and the empty rows."""
+def read_spreadsheet(data: bytes, tab: str | None, rulebook: Rulebook) -> Spreadsheet:
+    """Return the headings and the rows under them, less the title and the empty rows."""
     if len(data) > MAX_FILE_BYTES:
         raise refusal("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB.")
     tabs, remarks = (read_workbook(data), []) if is_workbook(data) else _read_text(data, rulebook)
@@ -102,7 +96,7 @@ def read_spreadsheet(
 
 
 def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
-    decoded = decode(data)
+    decoded = decode_table(data)
     # A note may hold a NUL, but a first line that has one is not text.
     if "\0" in decoded.text.partition("\n")[0]:
         raise not_a_spreadsheet()
@@ -199,7 +193,7 @@ def _under_headings(rows: list[Row], layout: Layout, rulebook: Rulebook) -> Spre
 
 
 def _without_title(rows: list[Row], headings: _Headings, rulebook: Rulebook) -> list[Row]:
-    """For headings that run down: a title is then a lone cell above them."""
+    """Drop the title above headings that run down, which is a lone cell."""
     start = next(y for y, cell in enumerate(headings.cells) if any_column_of(cell, rulebook))
     return [row for y, row in enumerate(rows) if y >= start or sum(map(bool, row.cells)) > 1]
 

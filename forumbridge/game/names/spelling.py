@@ -1,11 +1,11 @@
-"""The signs that end a name in a tag, and that no name may therefore hold."""
+"""What a name may hold, and its plurals and numbers."""
 
 import re
 
+from forumbridge.folding import WORD_END, fold, key_of
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import MAX_NAME_LENGTH, check_length
-from forumbridge.game.text.folding import WORD_END, fold, key_of
-from forumbridge.game.text.phrases import quoted
+from forumbridge.phrases import quoted
 
 SEPARATORS = "|;,:"
 COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
@@ -47,7 +47,10 @@ def check_spelling(name: str, field: str) -> None:
 
 
 def words_of(name: str) -> set[str]:
-    """The keys of each word of a name, and of each run of words. A number stays with them."""
+    """Return the keys of each word of a name, and of each run of words.
+
+    A number stays with them.
+    """
     words = re.sub(r"\b([ld])'", r"\1' ", fold(name)).split()
     number = [words.pop()] if words and words[-1].isdigit() else []
     ends = [
@@ -57,3 +60,29 @@ def words_of(name: str) -> set[str]:
     ]
     runs = (words[first : last + 1] for first in ends for last in ends if first <= last)
     return {key_of(" ".join(run + number)) for run in runs}
+
+
+_JOINER = re.compile(r" (?=(?:de|du|des|à|au|aux|en|of) |d['’])", re.IGNORECASE)
+_ENDINGS = tuple(
+    (re.compile(plural + r"\b"), singular)
+    for plural, singular in (
+        (r"(?<=eau)x", ""),
+        (r"(?<=\w\w)aux", "al"),
+        (r"(?<=\w\w[^\Ws])(?<!oi)s", ""),
+    )
+)
+
+
+def singular(name: str) -> str:
+    """Undo the regular plurals: all of "Gardes impériaux", but only the head of "Chasseurs de
+    primes".
+    """
+    head = _JOINER.split(name, maxsplit=1)[0]
+    tail = name.removeprefix(head)
+    for plural, ending in _ENDINGS:
+        head = plural.sub(ending, head)
+    return head + tail
+
+
+def numbered(name: str, count: int | None) -> list[str]:
+    return [name] if count is None else [f"{name} {number}" for number in range(1, count + 1)]

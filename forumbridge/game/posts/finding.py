@@ -3,21 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from forumbridge.folding import ATOM, DOUBLE_QUOTES, MUTED, fold, key_of, near_miss, nearest, tidy
+from forumbridge.game.catalogue import Catalogue, catalogue_of, inside
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
-from forumbridge.game.names.loose import singular_key
-from forumbridge.game.names.roster import Roster
+from forumbridge.game.names.roster import Roster, singular_key
 from forumbridge.game.names.spelling import SEPARATORS
 from forumbridge.game.posts.prose import LONGEST_READ, Bracket, is_released
-from forumbridge.game.tags.catalogue import Catalogue, catalogue_of, inside
-from forumbridge.game.tags.grammar.brackets import bracket_at, openings
-from forumbridge.game.tags.grammar.fields import NOTE, WHO
-from forumbridge.game.tags.grammar.scanning import Scanner
-from forumbridge.game.tags.grammar.typed import TagText
-from forumbridge.game.tags.tag import TagDefinition
-from forumbridge.game.text.folding import ATOM, fold, key_of, near_miss, nearest, tidy
+from forumbridge.game.tags.definition import TagDefinition
+from forumbridge.game.tags.fields import NOTE, WHO
+from forumbridge.game.tags.scanning import Scanner, TagText
 from forumbridge.language import Language
-from forumbridge.marks import MUTED
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from storage import rulebooks
 
 _HEAD = 60
@@ -31,7 +27,7 @@ _NO_KEYWORDS = ASIDES | {"pv", "hp"}
 
 
 def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
-    """At most one more than a post may hold, which is enough to refuse it."""
+    """Find the tags, up to one more than a post may hold, which is enough to refuse it."""
     tags: list[str] = []
     newcomers: set[str] = set()
     end = tried = doubted = 0
@@ -67,7 +63,7 @@ def find_tags(text: str, roster: Roster | None) -> tuple[str, ...]:
 
 
 def brackets_in(text: str, muted_too: bool = False) -> Iterator[str]:
-    """Tags or not, each as a tag would be shown."""
+    """Yield every bracket, tag or not, as a tag would be shown."""
     for start in openings(text):
         if muted_too or not text.startswith(MUTED, start + 1):
             yield _shown(bracket_at(text, start))
@@ -78,14 +74,14 @@ def _catalogue(roster: Roster | None) -> Catalogue:
 
 
 def _shown(tag: str) -> str:
-    """On one line; of a huge one, enough to tell that it is too long."""
+    """Put a tag on one line. Of a huge one, keep enough to tell that it is too long."""
     room = 2 * MAX_TAG_LENGTH
     tag = " ".join(tag.replace(MUTED, "").split())
     return tidy(tag if len(tag) <= room else tag[:room] + "…]")
 
 
 def _fields_of(typed: TagText, start: int, roster: Roster) -> set[str]:
-    """Empty unless all of it is understood and somebody is named."""
+    """Name the fields of the text, if all of it is understood and somebody is named."""
     pieces = Scanner(typed, _catalogue(roster).fields, roster).understood(start) or []
     found = {piece.field.name for piece in pieces if piece.field}
     return found if WHO.name in found else set()
@@ -158,7 +154,7 @@ def _has_two_skills(typed: TagText, word_end: int, roster: Roster) -> bool:
 def guess_keyword(
     typed: TagText, roster: Roster, language: Language
 ) -> tuple[str, str | None, str]:
-    """The word in the keyword's place ("" if none), the likely keyword, and the rest."""
+    """Return the word in the keyword's place ("" if none), the likely keyword, and the rest."""
     word = _FIRST_WORD.match(typed.folded)
     roll = _catalogue(roster).definitions[0].keyword.say(language)
     if word is None or (
@@ -173,7 +169,10 @@ def guess_keyword(
 
 
 def fingerprint(tag: str) -> str:
-    """Equal for two typings of one tag that differ only in what does not matter."""
+    """Return a key that is the same for two typings of one tag.
+
+    References depend on its every byte.
+    """
     folded = re.sub(r"(?<=[0-9])[ .,'](?=[0-9]{3}(?![0-9]))", "", fold(tag))
     folded = re.sub(r"[;:]|,(?![0-9])|(?<![0-9]),", "|", folded).replace('"', "'")
     # "2d6 +2" is refused as unclear, and "2d6+2" mends it.
@@ -181,3 +180,28 @@ def fingerprint(tag: str) -> str:
     # A colon after the keyword, and doubled or trailing separators, say nothing.
     folded = re.sub(r"^(\[ ?\w+) ?\|", r"\1 ", folded)
     return key_of(re.sub(r"\|[ |]*(?=[|\]])", "", folded))
+
+
+_PLAIN = re.compile(r"\[[^\[\]]*+\]?")
+_QUOTES = DOUBLE_QUOTES
+# A note may hold brackets, as long as they come in pairs.
+_IN_NOTE = rf"(?:[^\[\]{_QUOTES}]|\[[^\[\]]*+\])*+"
+_WITH_NOTES = re.compile(rf"\[(?:[^\[\]{_QUOTES}]++|[{_QUOTES}]{_IN_NOTE}[{_QUOTES}])*+\]")
+_ROOM = 2 * MAX_TAG_LENGTH
+_SHOWN_OF_UNCLOSED = 120
+
+
+def bracket_at(text: str, start: int) -> str:
+    """Cut from the ``[`` at ``start`` to its ``]``.
+
+    A bracket that is never closed ends with its line.
+    """
+    match = _WITH_NOTES.match(text, start, start + _ROOM) or _PLAIN.match(text, start)
+    found = match[0] if match else "["
+    if not found.endswith("]"):
+        return found[:_SHOWN_OF_UNCLOSED].splitlines()[0].rstrip()
+    return found
+
+
+def openings(text: str) -> Iterator[int]:
+    return (match.start() for match in re.finditer(r"\[(?![\[\]/])", text))

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from forumbridge.folding import ATOM
+from forumbridge.game.catalogue import inside
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts.finding import ASIDES, brackets_in
 from forumbridge.game.posts.prose import LONGEST_READ
-from forumbridge.game.tags.catalogue import inside
-from forumbridge.game.tags.grammar.fields import WHO
-from forumbridge.game.tags.grammar.scanning import Scanner
-from forumbridge.game.text.folding import ATOM
-from forumbridge.game.text.phrases import joined, labelled
-from forumbridge.game.wording.lines import message_of, quiet
+from forumbridge.game.results import message_of, quiet
+from forumbridge.game.tags.fields import WHO
+from forumbridge.game.tags.scanning import Scanner
 from forumbridge.language import Language, Text
 from forumbridge.message import Message
+from forumbridge.phrases import joined, labelled
 
 _MOST_SHOWN = 10
 _LONGEST_SHOWN = 80
@@ -24,7 +24,7 @@ _FURTHER_FIELD = re.compile(r" ?[;,:] ?\S| ?[-+=]? ?[0-9]")
 
 
 def left_aside(text: str, tags: Sequence[str], roster: Roster) -> tuple[str, ...]:
-    """Those that name a character, have a further field, and are not among the text's ``tags``."""
+    """Find the brackets that name a character, have a further field, and are not among ``tags``."""
     others = (each for each in brackets_in(text) if not any(each in tag for tag in tags))
     looked_at = dict.fromkeys(islice(others, 2 * MAX_TAGS))
     return tuple(each for each in looked_at if _looks_like_an_order(each, roster))
@@ -48,7 +48,7 @@ def _looks_like_an_order(bracket: str, roster: Roster) -> bool:
 
 
 def with_left_aside(message: Message, brackets: Sequence[str], language: Language) -> Message:
-    """With one grey line that lists them."""
+    """Add one grey line that lists these brackets."""
     if not brackets:
         return message
     shown = [b if len(b) <= _LONGEST_SHOWN else b[:_LONGEST_SHOWN] + "…]" for b in brackets]

@@ -9,20 +9,16 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from forumbridge.folding import ATOM, fold, near_miss
+from forumbridge.game.catalogue import Catalogue
 from forumbridge.game.limits import MAX_TAG_LENGTH
-from forumbridge.game.names.newcomers import RosterWithNewcomers
-from forumbridge.game.names.roster import Roster
+from forumbridge.game.names.roster import Roster, RosterWithNewcomers
 from forumbridge.game.names.spelling import ARTICLE, SEPARATORS
 from forumbridge.game.tags.authors import Role
-from forumbridge.game.tags.catalogue import Catalogue
-from forumbridge.game.tags.grammar.dice import A_DIE
-from forumbridge.game.tags.grammar.field import any_of
-from forumbridge.game.tags.grammar.fields import AMOUNT, WHO
-from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.tags.grammar.scanning import FILLER, Scanner
-from forumbridge.game.tags.grammar.typed import TagText
-from forumbridge.game.tags.tag import TagDefinition
-from forumbridge.game.text.folding import ATOM, fold, near_miss
+from forumbridge.game.tags.definition import TagDefinition
+from forumbridge.game.tags.fields import A_DIE, AMOUNT, WHO, any_of
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.tags.scanning import FILLER, Scanner, TagText
 from forumbridge.language import Language
 from storage import rulebooks
 
@@ -51,7 +47,9 @@ def is_released(keyword: str, definition: TagDefinition) -> bool:
 
 
 def is_for_own_character(definition: TagDefinition, rest: str) -> bool:
-    """A keyword alone, such as ``[fiche]``: a tag from a player, and a heading from the GM."""
+    """Tell whether this is a keyword alone, such as ``[fiche]``: a player's tag, but a GM's
+    heading.
+    """
     is_open = Role.PLAYER in definition.roles and definition.is_for_players is None
     return is_open and definition.required == (WHO,) and bool(_GAP.fullmatch(rest))
 
@@ -104,7 +102,7 @@ class Bracket:
 
     @property
     def _initial(self) -> str:
-        """The first letter after the keyword, as typed."""
+        """Return the first letter after the keyword, as typed."""
         return self.typed.between(self._rest_at, len(self.typed.folded))[:1]
 
     def _read(self, definition: TagDefinition, roster: Roster) -> Reading:
@@ -117,14 +115,16 @@ class Bracket:
 
     @property
     def _has_the_shape_of_a_tag(self) -> bool:
-        """``[objet Zorba | corde]`` has, whoever Zorba is. ``[Tour Nord | Coruscant]`` has not."""
+        """Accept ``[objet Zorba | corde]``, whoever Zorba is, not ``[Tour Nord | Coruscant]``."""
         field = _FIRST_FIELD.match(self._rest)
         is_barred = field is not None and field[2] == "|"
         return is_barred and self.typed.text[:1].islower() and self._initial.isupper()
 
     @property
     def opens_with_a_name(self) -> bool:
-        """Known or nearly known, and then a separator; or one that the post has just brought in."""
+        """Tell whether a known or nearly known name and a separator come first, or a name new in
+        this post.
+        """
         article = ARTICLE.match(self._rest)
         word = _LETTERS.match(self._rest, article.end() if article else 0)
         if word and word[0] in self.newcomers and ":" not in self._rest:

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
+from sqlite_utils import Database
+
+from forumbridge.folding import ATOM, fold
+from forumbridge.game.catalogue import catalogue_of, inside
 from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.tags.catalogue import catalogue_of, inside
-from forumbridge.game.tags.grammar.fields import WHO
-from forumbridge.game.tags.grammar.reading import Reading
-from forumbridge.game.text.folding import ATOM, fold
+from forumbridge.game.tags.fields import WHO
+from forumbridge.game.tags.reading import Reading
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
-from storage import rulebooks
-from storage.database import Database
-from storage.sheets import characters
+from storage import characters, rulebooks
 
 _RULED = ("difficulty", "bonus")
 _LARGEST_BONUS_OFFERED = 100
@@ -26,7 +26,7 @@ class Ruling:
     bonus: int = 0
 
     def fields(self, rulebook: Rulebook, language: Language) -> list[str]:
-        """As a tag says them. The usual difficulty goes without saying."""
+        """Write the ruling as a tag would. The usual difficulty goes without saying."""
         is_usual = self.difficulty in (None, rulebook.default_difficulty)
         level = None if is_usual else rulebook.difficulties[self.difficulty or ""]
         names = [level.name.say(language)] if level else []
@@ -67,7 +67,7 @@ class RequestedTag:
 def read_request(
     db: Database, account_id: int | None, tag: str, topic_id: int
 ) -> RequestedTag | None:
-    """None unless it reads whole, and is about this account's characters alone."""
+    """Read a request. It must read whole, and be about this account's characters alone."""
     is_whole = tag.endswith("]") and len(tag) <= MAX_TAG_LENGTH
     if not is_whole or len(ATOM.findall(fold(tag))) > MAX_PLAYER_TAG_WORDS:
         return None

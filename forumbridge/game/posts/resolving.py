@@ -3,30 +3,29 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from forumbridge.game.commands import fighting
-from forumbridge.game.commands.context import CommandContext
-from forumbridge.game.commands.results import Result
+from sqlite_utils import Database
+
+from forumbridge.folding import ATOM, fold
+from forumbridge.game.catalogue import catalogue_of, inside
+from forumbridge.game.context import CommandContext
+from forumbridge.game.features import fights
 from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.posts import refusals, running
+from forumbridge.game.posts import running
 from forumbridge.game.posts.finding import find_tags
-from forumbridge.game.posts.finding import fingerprint as fingerprint
 from forumbridge.game.posts.left_aside import left_aside, with_left_aside
 from forumbridge.game.posts.prose import is_for_own_character
 from forumbridge.game.posts.running import WrongTag
+from forumbridge.game.replies import reply
+from forumbridge.game.results import Result
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.catalogue import catalogue_of, inside
-from forumbridge.game.tags.running_post import RunningPost
-from forumbridge.game.text.folding import ATOM, fold
-from forumbridge.game.wording.replies import reply
+from forumbridge.game.tags.definition import RunningPost
 from forumbridge.language import Language, Text
 from forumbridge.message import Message
-from storage import rulebooks
-from storage.database import Database, dry_run, transaction
-from storage.dice import rolls
+from storage import characters, ledger, rolls, rulebooks
+from storage.database import dry_run, transaction
 from storage.origins import Origin, Source
-from storage.sheets import characters, ledger
 
 
 @dataclass(frozen=True)
@@ -60,12 +59,12 @@ class _Refused(Exception):
 
 
 def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) -> tuple[str, ...]:
-    """The tags as typed, in order, and with ``db`` those whose keyword is mistyped too."""
+    """Return the tags as typed, in order, and with ``db`` those whose keyword is mistyped too."""
     return find_tags(text, None if db is None else Roster(db, topic_id))
 
 
 def narrator_tags(db: Database, tags: Iterable[str]) -> tuple[str, ...]:
-    """Less a keyword alone, such as ``[Fiche]``, which is a tag only from a player."""
+    """Drop bare keywords such as ``[Fiche]``: in a GM's post they are headings."""
     catalogue = catalogue_of(rulebooks.current(db))
 
     def is_a_heading(tag: str) -> bool:
@@ -79,7 +78,9 @@ def narrator_tags(db: Database, tags: Iterable[str]) -> tuple[str, ...]:
 def player_tags(
     db: Database, account_id: int, tags: Iterable[str], topic_id: int | None = None
 ) -> tuple[str, ...]:
-    """Those that get an answer: tags open to players, naming only this account's characters."""
+    """Keep the tags that get an answer: those open to players, which name only this account's
+    characters.
+    """
     return tuple(
         tag
         for tag in tags
@@ -123,7 +124,7 @@ def resolve_post(game: Game, request: PostRequest) -> Resolution:
 
 
 def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
-    """What the GM's post would do. No die is cast and nothing is stored."""
+    """Show what the GM's post would do. No die is cast and nothing is stored."""
     tags = narrator_tags(game.db, tags_in(text, game.db, topic_id))
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     with dry_run(game.db):
@@ -131,7 +132,7 @@ def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
         post = RunningPost(context, gm, topic_id, "draft", last_roll, draft=True)
         draft = _resolve(post, tags)
         aside = left_aside(text, tags, post.roster)
-    message = draft.message if tags and not draft.is_prose else refusals.no_tags(game.language)
+    message = draft.message if tags and not draft.is_prose else running.no_tags(game.language)
     return replace(draft, message=with_left_aside(message, aside, game.language))
 
 
@@ -150,7 +151,7 @@ def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
 def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:
     language = post.context.game.language
     if len(tags) > MAX_TAGS:
-        raise _Refused(refusals.too_many_tags(language))
+        raise _Refused(running.too_many_tags(language))
     results: list[Result] = []
     wrong = []
     for tag in tags:
@@ -163,8 +164,8 @@ def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:
             results += outcome
     if wrong:
         causes = (cause for each in wrong for cause in each.causes)
-        raise _Refused(refusals.wrong_tags(wrong, language), causes)
+        raise _Refused(running.wrong_tags(wrong, language), causes)
     db = post.context.db
     before = post.last_earlier_command, post.last_earlier_roll
     changed = before != (ledger.last_command_id(db), rolls.last_number(db))
-    return fighting.closed(post.context, post.topic_id, results, changed)
+    return fights.closed(post.context, post.topic_id, results, changed)

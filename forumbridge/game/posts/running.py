@@ -1,26 +1,27 @@
-"""Running one tag, or finding out how it should have been written."""
+"""Running one tag, or telling the GM how it should have been written."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from forumbridge.game.commands.results import Result
+from forumbridge.game.catalogue import catalogue_of, inside
 from forumbridge.game.errors import GameError
-from forumbridge.game.limits import MAX_TAG_LENGTH
-from forumbridge.game.names.loose import keep_word
+from forumbridge.game.features.rolls.spending import check_unspent
+from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
+from forumbridge.game.names.roster import keep_word
 from forumbridge.game.posts.finding import guess_keyword
+from forumbridge.game.results import Lines, Result, message_of, strong, verdict
 from forumbridge.game.tags.authors import Role
-from forumbridge.game.tags.catalogue import catalogue_of, inside
-from forumbridge.game.tags.grammar.reading import Fault, Reading
-from forumbridge.game.tags.grammar.suggestions import choose_from
-from forumbridge.game.tags.grammar.typed import TagText
-from forumbridge.game.tags.running_post import RunningPost
-from forumbridge.game.tags.tag import TagDefinition
-from forumbridge.game.text.phrases import phrase, quoted
-from forumbridge.language import Text
+from forumbridge.game.tags.definition import RunningPost, TagDefinition
+from forumbridge.game.tags.reading import Fault, Reading
+from forumbridge.game.tags.scanning import TagText
+from forumbridge.game.tags.unknown_words import choose_from
+from forumbridge.language import Language, Text
+from forumbridge.message import Message
+from forumbridge.phrases import labelled, phrase, quoted
 from rules.rulebook import Rulebook
+from storage import scenes
 from storage.database import dry_run, transaction
 from storage.origins import Source
-from storage.scenes import mentions
 
 _MOST_MENDINGS = 3
 
@@ -54,7 +55,7 @@ def run(post: RunningPost, tag: str) -> Sequence[Result] | WrongTag:
 
 
 def _mended_example(post: RunningPost, tag: str | None) -> str | None:
-    """The GM's own tag, mended, if a trial with no dice shows that it would run."""
+    """Return the GM's own tag, mended, if a trial with no dice shows that it would run."""
     for _ in range(_MOST_MENDINGS):
         if tag is None:
             break
@@ -112,7 +113,7 @@ def _run(post: RunningPost, tag: str) -> Sequence[Result]:
     try:
         _remember_names(post, reading)
         results = definition.effect(post, reading)
-        post.check_unspent()
+        check_unspent(post)
         return results
     except GameError as error:
         raise _mended(typed, [reading.fault_of(error)]) from error
@@ -126,7 +127,7 @@ def _remember_names(post: RunningPost, reading: Reading) -> None:
     # Posts pasted with no link are in no one topic.
     if post.topic_id or post.context.origin.source is Source.PAGE:
         named = [*reading.bearers, *(piece.bearers for piece in reading.pieces if piece.bearers)]
-        mentions.add(db, post.topic_id, (id_ for bearers in named for id_ in bearers.ids))
+        scenes.add_mentions(db, post.topic_id, (id_ for bearers in named for id_ in bearers.ids))
 
 
 def _check_shape(tag: str) -> None:
@@ -171,3 +172,42 @@ def _mended(typed: TagText, faults: Sequence[Fault]) -> _Faulty:
     fixes = [(fault.span, fault.fix) for fault in faults if fault.span and fault.fix is not None]
     mended = f"[{typed.rewritten(fixes)}]" if len(fixes) == len(faults) else None
     return _Faulty([fault.text for fault in faults], mended)
+
+
+_LONGEST_TAG_SHOWN = 200
+_HEADING: Lines = [
+    [verdict(Text("Rien n'a été appliqué.", "Nothing was applied."), good=False)],
+    [
+        Text(
+            "Modifiez votre message pour le corriger : il sera relu.",
+            "Edit your post to mend it: it will be read again.",
+        )
+    ],
+]
+
+
+def _wrong_tag(wrong: WrongTag) -> Lines:
+    shown = (
+        wrong.tag if len(wrong.tag) <= _LONGEST_TAG_SHOWN else wrong.tag[:_LONGEST_TAG_SHOWN] + "…"
+    )
+    lines: Lines = [[strong(shown)]]
+    lines += [[cause] for cause in wrong.causes]
+    return [*lines, [labelled(Text("Exemple", "Example"), wrong.example)]]
+
+
+def wrong_tags(wrong: Sequence[WrongTag], language: Language) -> Message:
+    return message_of([_HEADING, *map(_wrong_tag, wrong)], language)
+
+
+def too_many_tags(language: Language) -> Message:
+    text = phrase(
+        "Un message compte {most} balises au plus. Répartissez-les sur plusieurs messages.",
+        "A post holds {most} tags at most. Spread them over several posts.",
+        most=MAX_TAGS,
+    )
+    return message_of([_HEADING, [[text]]], language)
+
+
+def no_tags(language: Language) -> Message:
+    text = Text("Ce texte ne contient aucune balise.", "This text holds no tag.")
+    return message_of([[[text]]], language)

@@ -6,19 +6,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlite_utils import Database
+
+from forumbridge.folding import key_of
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.names.roster import Bearers, Roster, names_of
 from forumbridge.game.names.spelling import check_spelling
-from forumbridge.game.tags.grammar.field import AnyField
-from forumbridge.game.tags.grammar.scanning import Scanner
-from forumbridge.game.tags.grammar.typed import TagText
-from forumbridge.game.text.folding import key_of
-from forumbridge.game.text.phrases import quoted
-from storage.database import Database
-from storage.sheets import characters, names
-from storage.sheets.characters import Character, Detail
-from storage.sheets.names import Name, Usage
+from forumbridge.game.tags.fields import AnyField
+from forumbridge.game.tags.scanning import Scanner, TagText
+from forumbridge.phrases import quoted
+from storage import characters, names
+from storage.characters import Character, Detail
+from storage.names import Name, Usage
 
 _OWN = (Usage.NAME, Usage.ALIAS)
 
@@ -37,7 +37,7 @@ class _RosterWithout(Roster):
 def _reads_otherwise(
     db: Database, fields: Sequence[AnyField], spelling: str, character_id: int
 ) -> bool:
-    """Whether it is made only of other people's names and of words that tags use."""
+    """Tell whether it is made only of other people's names and of words that tags use."""
     typed = TagText(spelling)
     roster = _RosterWithout(db, None, character_id)
     pieces = Scanner(typed, fields, roster).understood(most=MAX_NAME_LENGTH)

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from forumbridge.game.commands.results import BatchDefeated
-from forumbridge.game.commands.sheets.npcs import numbered
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.limits import MAX_NPCS, check_range
-from forumbridge.game.names.absence import why_absent
+from forumbridge.game.names.ownership import why_absent
+from forumbridge.game.names.spelling import numbered
 from forumbridge.game.tags.authors import Role
-from forumbridge.game.tags.grammar.field import Named
-from forumbridge.game.tags.running_post import RunningPost
-from forumbridge.game.text.phrases import joined, quoted
+from forumbridge.game.tags.definition import RunningPost
+from forumbridge.game.tags.fields import Named
 from forumbridge.language import Text
-from storage.sheets import characters
-from storage.sheets.names import Usage
+from forumbridge.phrases import joined, quoted
+from storage import characters
+from storage.names import Usage
 
 
 def check_count(named: Named) -> None:
@@ -23,7 +22,7 @@ def check_count(named: Named) -> None:
 
 
 def counted_out(post: RunningPost, names: Sequence[Named]) -> list[Named]:
-    """With ``Garde x2`` spelt out as Garde 1 and Garde 2."""
+    """Spell out ``Garde x2`` as Garde 1 and Garde 2."""
     spelt = []
     for named in names:
         check_count(named)
@@ -47,7 +46,7 @@ def is_batch(named: Named) -> bool:
 
 
 def ids_of(post: RunningPost, named: Named) -> tuple[int, ...]:
-    """A whole batch, standing or not, so that no refusal depends on who has fallen."""
+    """Return who is meant. A batch counts whole, so that no refusal depends on who has fallen."""
     if named.bearers is None:
         raise why_absent(post.roster, named.spelling) or refusal(
             "Personne ne s'appelle {name}.", "Nobody is called {name}.", name=quoted(named.spelling)
@@ -98,23 +97,8 @@ def everyone(post: RunningPost, names: Sequence[Named], anyone: bool = False) ->
 
 
 def in_batches(post: RunningPost, names: Sequence[Named]) -> list[int]:
-    """Those who are named only as the members of a batch."""
+    """Return those who are named only as the members of a batch."""
     return everyone(post, [named for named in names if is_batch(named) and named.count is None])
-
-
-def without_fallen(
-    post: RunningPost, names: Sequence[Named]
-) -> tuple[list[int], list[BatchDefeated]]:
-    """Everyone named, less the fallen members of a batch; and the batches with nobody left."""
-    ids = everyone(post, names)
-    wiped_out = []
-    for batch in (named for named in names if is_batch(named) and named.count is None):
-        members = characters.several(post.context.db, ids_of(post, batch))
-        fallen = {member.id for member in members if member.sheet.is_down}
-        ids = [id_ for id_ in ids if id_ not in fallen]
-        if len(fallen) == len(members):
-            wiped_out.append(BatchDefeated(members[0].batch))
-    return ids, wiped_out
 
 
 def only_one(post: RunningPost, names: Sequence[Named], anyone: bool = False) -> int:

@@ -13,5 +13,5 @@ def preset_text(name: str) -> str:
 
 
 def digest_of(text: str) -> str:
-    """What a stored rulebook is known by."""
+    """Return what a stored rulebook is known by."""
     return sha256(text.encode()).hexdigest()[:20]

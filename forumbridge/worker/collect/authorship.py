@@ -13,11 +13,13 @@ from forumbridge.forum.board import Post, TopicPage, TopicRow
 from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.forum.markup.words import PICTURE
 from forumbridge.forum.sections import digest
-from forumbridge.game.posts.resolving import fingerprint, tags_in
+from forumbridge.game.posts.finding import fingerprint
+from forumbridge.game.posts.resolving import tags_in
 from forumbridge.language import Text
-from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.campaign import Campaign, OnlineCampaign
+from forumbridge.worker.references import answered_post_id, references_in, replies_in
 from forumbridge.worker.round import Round
-from storage.board import inbox
+from storage import inbox, outbox
 
 _UNCONFIRMED = Text(
     "Le forum n'a pas confirmé qui a écrit ce message. Ouvrez-le, et ne le lancez que s'il vient "
@@ -95,18 +97,21 @@ class AuthorCheck:
         return post.author == me.name if post.author_id is None else post.author_id == me.id
 
     def needs_source(self, post: Post) -> bool:
-        """The page may not show the post's tags as they were typed."""
+        """Tell whether the page may not show the post's tags as they were typed."""
         return PICTURE in post.text or bool(self.tags_in(post.unsure_words))
 
     def page_digest(self, shown: ShownPost) -> str:
-        """Of all on the page that would be a reason to ask the board again. Empty if none would."""
+        """Digest all on the page that would be a reason to ask the board again.
+
+        It is empty if nothing would.
+        """
         claims = shown.claims
         if not any(claim.unsure_words or claim.fault for claim in claims):
             return ""
         return digest(part for x in claims for part in (x.text, *self.tags_in(x.unsure_words)))
 
     def verify(self, shown: ShownPost) -> CheckedPost:
-        """Asks the board, unless the page is enough."""
+        """Ask the board, unless the page is enough."""
         claim = shown.claims[0]
         if shown.sure and not (claim.fault or self.needs_source(claim)):
             post = self._identified(claim)
@@ -204,7 +209,7 @@ def _same_author(claim: Post, original: Post) -> bool:
 
 
 def _is_listed(post: Post, row: TopicRow | None) -> bool:
-    """The listing names this post as the topic's last, and the same author."""
+    """Tell whether the listing names this post as the topic's last, and the same author."""
     if row is None or row.last_post_id != post.id:
         return False
     if row.last_author_id is not None and post.author_id is not None:
@@ -213,7 +218,7 @@ def _is_listed(post: Post, row: TopicRow | None) -> bool:
 
 
 def _counted_posts(page: TopicPage, following: TopicPage | None, row: TopicRow | None) -> int:
-    """How many of the page's first posts the board's own count leaves no room to be imitations."""
+    """Count the page's first posts that the board's own number of replies proves to be real."""
     if page.offset is None or any(a.id >= b.id for a, b in pairwise(page.posts)):
         return 0
     if following:
@@ -225,3 +230,41 @@ def _counted_posts(page: TopicPage, following: TopicPage | None, row: TopicRow |
     listed = row.replies + 1 - page.offset
     in_place = 0 < listed <= len(page.posts) and page.posts[listed - 1].id == row.last_post_id
     return listed if in_place else 0
+
+
+def new_replies(campaign: Campaign, authors: AuthorCheck) -> dict[str, str]:
+    """Return the references that have not been noted yet, each with the words of its reply."""
+
+    def unnoted(replies: dict[str, str]) -> dict[str, str]:
+        return {
+            reference: words
+            for reference, words in replies.items()
+            if reference not in found
+            and reference not in outbox.references_on_board(db, answered_post_id(reference))
+        }
+
+    def vouched_by(post: Post) -> dict[str, str]:
+        replies = replies_in(post.text)
+        if authors.is_the_bot(post):
+            return {each: replies[each] for each in references_in(post.text) if each in replies}
+        # A board's editor may leave markup around the line that a person pastes.
+        return replies if campaign.trusts(post.author_id) else {}
+
+    db = campaign.db
+    found: dict[str, str] = {}
+    for shown in authors.shown_posts:
+        claimed: dict[str, str] = {}
+        may_be_vouched = False
+        for claim in shown.claims:
+            # In an unknown theme the bot's post may be taken for anyone's, so the board is asked.
+            claimed |= unnoted(replies_in(claim.unsure_words) | vouched_by(claim))
+            may_be_vouched |= claim.author_id is None and bool(unnoted(replies_in(claim.text)))
+        if not (claimed or may_be_vouched):
+            continue
+        checked = authors.verify(shown)
+        if checked.unanswered:
+            # A true one cannot be guessed, and a false one only has the GM look at a post.
+            found |= claimed
+        elif checked.post:
+            found |= unnoted(vouched_by(checked.post))
+    return found

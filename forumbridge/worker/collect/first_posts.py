@@ -8,16 +8,15 @@ from dataclasses import replace
 
 from forumbridge.forum.board import Post, TopicPage
 from forumbridge.forum.sections import digest
+from forumbridge.game.features.recruits import approves
 from forumbridge.game.posts.resolving import tags_in
-from forumbridge.game.tags.definitions.approve import approves
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck, ShownPost
 from forumbridge.worker.round import Round
-from storage.board import inbox
-from storage.board.inbox import PostState
-from storage.board.topics import Topic
-from storage.scenes import presentations
-from storage.scenes.presentations import Presentation
+from storage import inbox, scenes
+from storage.inbox import PostState
+from storage.scenes import Presentation
+from storage.topics import Topic
 
 
 def first_post(
@@ -29,7 +28,7 @@ def first_post(
         return None
     page = campaign.board.topic_page(topic.id) if pages[0].previous_address else pages[0]
     post = shown = page.posts[0]
-    known, page_digest = presentations.get(campaign.db, topic.id), digest([shown.text])
+    known, page_digest = scenes.presentation_in(campaign.db, topic.id), digest([shown.text])
     if known and not is_needed:
         # What the board has confirmed is kept over what a page only shows.
         if known.page_digest == page_digest:
@@ -57,14 +56,14 @@ def _awaits_it(campaign: Campaign, round_: Round, topic: Topic, post: Post) -> b
 
 
 def store_first_post(campaign: Campaign, topic: Topic, read: Presentation) -> None:
-    known = presentations.get(campaign.db, topic.id)
+    known = scenes.presentation_in(campaign.db, topic.id)
     if known and known.page_digest != read.page_digest:
         read = replace(read, edited_by_post=topic.last_post_id)
         _reconsider_refusals(campaign, topic)
     elif known:
         read = replace(read, edited_by_post=known.edited_by_post)
     if read != known:
-        presentations.save(campaign.db, read)
+        scenes.save_presentation(campaign.db, read)
 
 
 def _reconsider_refusals(campaign: Campaign, topic: Topic) -> None:

@@ -4,29 +4,31 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum.board import Post, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Unreachable, Unreadable
 from forumbridge.language import Text
+from forumbridge.worker.alerts import tell_gm, tell_gm_of_post
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect import rewinding
-from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost
-from forumbridge.worker.collect.edits import begins_with, same_tags
+from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost, new_replies
 from forumbridge.worker.collect.first_posts import first_post, store_first_post
-from forumbridge.worker.collect.post_tags import brackets_left_aside, note_left_aside, present_tags
-from forumbridge.worker.collect.read_back import new_replies
 from forumbridge.worker.collect.rereading import with_next_reread
-from forumbridge.worker.replies.queueing import confirm
-from forumbridge.worker.replies.references import is_a_result
+from forumbridge.worker.post_tags import (
+    begins_with,
+    brackets_left_aside,
+    note_left_aside,
+    present_tags,
+    same_tags,
+)
+from forumbridge.worker.references import is_a_result
+from forumbridge.worker.replies import confirm
 from forumbridge.worker.round import Round
-from forumbridge.worker.status.alerting import tell_gm, tell_gm_of_post
-from storage.board import alerts, inbox, outbox, pastes, progress
-from storage.board.alerts import AlertKind
-from storage.board.inbox import InboxPost, PostState
-from storage.board.topics import Topic
-from storage.scenes import seen_posts
-from storage.scenes.presentations import Presentation
-from storage.scenes.seen_posts import SeenPost
+from storage import alerts, inbox, outbox, pastes, progress, scenes
+from storage.inbox import InboxPost, PostState
+from storage.scenes import Presentation, SeenPost
+from storage.topics import Topic
 
 # After a long absence, older pages are past editing and are not worth three more visits each.
 PAGES_WATCHED_FOR_EDITS = 2
@@ -118,7 +120,7 @@ class PagesRead:
             store_first_post(self.campaign, self.topic, self._first_post)
 
     def _is_concerned(self, post_id: int) -> bool:
-        """Of the posts from before the first start, only one that another may be merged into."""
+        """Of the posts from before the first start, take only one that another may merge into."""
         if post_id > self.round.start_after_post:
             return post_id <= self.limit
         if not self.campaign.board.traits.merges_posts:
@@ -130,7 +132,7 @@ class PagesRead:
         return self.campaign.board.traits.merges_posts and post_id == self.topic.last_post_id
 
     def _judge(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost | None:
-        """None where there is nothing new."""
+        """Judge a post on the page. Return None where there is nothing new."""
         known = inbox.get(self.campaign.db, shown.id)
         # In an unknown theme, what looks like the bot's post may be anyone's.
         claims = [x for x in shown.claims if x.unsure_words or not authors.is_the_bot(x)]
@@ -271,11 +273,13 @@ class PagesRead:
         return PostState.WAITING, _MISSED if was_missed else _LATE
 
     def _note_presence(self) -> None:
-        """Of the known posts that belong on these pages: still there, or deleted."""
+        """Note which of the known posts that belong on these pages are still there, and which are
+        deleted.
+        """
         db, first, last = self.campaign.db, self.pages[0], self.pages[-1]
         low = first.posts[0].id if first.previous_address else 0
         high = last.posts[-1].id if last.last_address else self.limit
-        seen_posts.replace_between(db, self.topic.id, low, high, self._seen)
+        scenes.replace_seen_posts(db, self.topic.id, low, high, self._seen)
         addresses = {shown.id: shown.address for shown in self._authors.shown_posts}
         for known in inbox.between(db, self.topic.id, low, high):
             post = replace(
@@ -290,7 +294,7 @@ class PagesRead:
 
 
 def _word_count(text: str) -> int:
-    """Of the story: tags and asides are in brackets."""
+    """Count the words of the story, leaving out tags and asides in brackets."""
     return len(_WORD.findall(_BRACKET.sub(" ", text)))
 
 

@@ -1,19 +1,21 @@
 """Walking the listings of a watched section and its sub-forums, down to what has not changed."""
 
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
-from forumbridge.forum.board import FindsLastPosts, Index, Listing, Section, TopicRow
+from sqlite_utils import Database
+
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.forum import bounds
+from forumbridge.forum.board import FindsLastPosts, Index, Listing, Section, TopicLink, TopicRow
 from forumbridge.forum.errors import BoardError, Gone
 from forumbridge.forum.sections import accounts_for
-from forumbridge.worker.campaign import OnlineCampaign
-from forumbridge.worker.collect import allowance
-from forumbridge.worker.collect.topic_links import with_links_settled
+from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.round import LOCAL_FAILURES, Round
-from storage.board import alerts, sections, topics
-from storage.board.alerts import AlertKind
-from storage.board.sections import NO_STAMP, WatchedSection
-from storage.board.topics import Topic
+from storage import alerts, progress, topics, watched_sections
 from storage.database import transaction
+from storage.topics import LookedUp, Topic
+from storage.watched_sections import NO_STAMP, WatchedSection
 
 _REQUESTS_TO_OPEN_A_TOPIC = 3
 
@@ -42,7 +44,9 @@ class ListingReader:
         self._requests = 0
 
     def newest_post_id(self, believe_index: bool = True) -> int:
-        """On the index, or in a watched section of which the index says nothing."""
+        """Return the newest post on the index, or in a watched section of which the index says
+        nothing.
+        """
         newest = self.index.newest_post_id
         stamped = {row.id for row in self.index.sections if believe_index and row.stamp is not None}
         hidden = [id_ for id_ in self._campaign.config.forum.sections if id_ not in stamped]
@@ -61,14 +65,14 @@ class ListingReader:
     def walk_tree(self, root_id: int, swept_ids: list[int]) -> BoardError | None:
         """Note the changed topics under a watched section, and how far it is now known."""
         db = self._campaign.db
-        tree = _Tree(sections.under(db, root_id))
+        tree = _Tree(watched_sections.under(db, root_id))
         root = before = tree.known[root_id]
         is_blind, requests = root.stamp == NO_STAMP, self._requests
         if is_blind and not swept_ids:
-            if not allowance.may_search(self._campaign, looks_changed=self.looks_changed(root)):
+            if not may_search(self._campaign, looks_changed=self.looks_changed(root)):
                 return None
             root = self._walk(root, tree)
-            allowance.spend(self._campaign, self._requests - requests)
+            spend_allowance(self._campaign, self._requests - requests)
         elif root.stamp != self._stamp_on_index(root) or root_id in swept_ids or is_blind:
             root = self._walk(root, tree)
         for section_id in swept_ids:
@@ -77,14 +81,14 @@ class ListingReader:
             # With no stamp on the way down to them, they are tried again at each round.
             failed = [tree.known[id_] for id_ in tree.failures if id_ in tree.known]
             with transaction(db):
-                sections.save(db, root)
+                watched_sections.save(db, root)
                 above = (id_ for section in failed for id_ in section.ancestor_ids)
-                sections.forget_stamps(db, {root_id, *above})
+                watched_sections.forget_stamps(db, {root_id, *above})
             return next(iter(tree.failures.values()))
         root = replace(self._stamped(root, tree), horizon=self._round.ceiling)
         if root != before:
             with transaction(db):
-                sections.save(db, root)
+                watched_sections.save(db, root)
                 alerts.clear(db, AlertKind.SECTION_UNREADABLE, root_id)
         return None
 
@@ -122,7 +126,7 @@ class ListingReader:
         return listing
 
     def _walk(self, section: WatchedSection, tree: _Tree) -> WatchedSection:
-        """The section as it should be remembered: with no stamp if anything under it failed."""
+        """Return the section as it is to be remembered: unstamped if anything in it failed."""
         tree.visited.add(section.id)
         failures, horizon = len(tree.failures), tree.known[section.root_id].horizon
         try:
@@ -152,7 +156,7 @@ class ListingReader:
             walked = self._walk(section, tree)
             if row and not accounts_for([row], tree.newest.get(section.id, 0)):
                 walked = replace(walked, stamp=None)
-            sections.save(self._campaign.db, walked)
+            watched_sections.save(self._campaign.db, walked)
 
     def _lies_under_its_root(self, section: WatchedSection, listing: Listing) -> bool:
         """A link in a section's description looks like a sub-forum, and may lead anywhere."""
@@ -207,4 +211,98 @@ def _as_listed(topic: Topic, row: TopicRow, horizon: int) -> Topic:
         replies=row.replies,
         unread=True,
         retry_at=None,
+    )
+
+
+# Each request books this much time ahead, and searching stops while too much is booked.
+_PER_REQUEST = timedelta(hours=1) / bounds.SEARCH_REQUESTS_AN_HOUR
+_MOST_BOOKED = _PER_REQUEST * bounds.SEARCH_REQUESTS_AT_ONCE
+
+
+def may_search(campaign: Campaign, *, looks_changed: bool) -> bool:
+    """Half of the allowance is kept for sections whose row on the index has changed."""
+    return _booked(campaign) < (_MOST_BOOKED if looks_changed else _MOST_BOOKED / 2)
+
+
+def spend_allowance(campaign: Campaign, requests: int) -> None:
+    until = campaign.now() + _booked(campaign) + requests * _PER_REQUEST
+    progress.update(campaign.db, searched_until=until)
+
+
+def _booked(campaign: Campaign) -> timedelta:
+    until = progress.get(campaign.db).searched_until
+    return max(until - campaign.now(), timedelta()) if until else timedelta()
+
+
+# Below this many topics with nothing new, the listing's order says that the rest have none either.
+# It is more than one since a theme may not say which topics are pinned.
+OLD_TOPICS_BEFORE_STOPPING = 5
+
+
+def with_links_settled(
+    db: Database, board: FindsLastPosts, section_id: int, listing: Listing, old_up_to: int | None
+) -> tuple[Listing, int]:
+    """Return the listing with a row for each of its own linked topics, and how many had to be
+    opened.
+
+    ``old_up_to`` is the newest post that is not news; None at the first start, when none is.
+    """
+    known = topics.looked_up_among(db, [link.id for link in listing.links])
+    rows: list[TopicRow] = []
+    opened = old_in_a_row = 0
+    past_the_news = False
+    for link in listing.links:
+        before = topic = known.get(link.id)
+        # Among known topics, one never seen is news, however many unmarked pinned ones are above.
+        is_newcomer = before is None and bool(known)
+        if is_newcomer or _is_worth_opening(link, before, section_id, old_in_a_row, past_the_news):
+            topic, opened = _look_up(board, link), opened + 1
+        topic = replace(
+            topic or LookedUp(link.id, "", None), stamp=link.stamp, replies=link.replies
+        )
+        if topic != before:
+            topics.save_looked_up(db, topic)
+        if not _belongs(topic, link, section_id):
+            continue
+        rows.append(_row(link, topic))
+        if not link.pinned:
+            is_old = old_up_to is None or topic.last_post_id <= old_up_to
+            old_in_a_row = old_in_a_row + 1 if is_old else 0
+            past_the_news |= is_old and before is not None
+    # The listing's last row tells whether its next page is worth reading.
+    pinned_first = sorted((*listing.topics, *rows), key=lambda row: not row.pinned)
+    return replace(listing, topics=tuple(pinned_first), links=()), opened
+
+
+def _is_worth_opening(
+    link: TopicLink, before: LookedUp | None, section_id: int, old_above: int, past_the_news: bool
+) -> bool:
+    if before and before.replies != link.replies:
+        return True
+    if before is None or before.stamp != link.stamp:
+        return link.pinned or old_above < OLD_TOPICS_BEFORE_STOPPING
+    # With no count, two posts by one member in one minute leave the row as it was.
+    may_hide_news = link.replies is None and not link.is_global
+    return may_hide_news and _belongs(before, link, section_id) and not past_the_news
+
+
+def _look_up(board: FindsLastPosts, link: TopicLink) -> LookedUp:
+    try:
+        section_id, row = board.look_up(link)
+    except Gone:
+        return LookedUp(link.id, link.stamp, link.replies, section_id=0)
+    return LookedUp(
+        link.id, link.stamp, link.replies, section_id, row.last_post_id, row.last_address
+    )
+
+
+def _belongs(topic: LookedUp, link: TopicLink, section_id: int) -> bool:
+    """A menu or a widget links to topics too."""
+    return topic.section_id == section_id or (topic.section_id is None and not link.is_global)
+
+
+def _row(link: TopicLink, topic: LookedUp) -> TopicRow:
+    address = topic.last_address or link.address
+    return TopicRow(
+        link.id, link.title, topic.last_post_id, address, replies=link.replies, pinned=link.pinned
     )

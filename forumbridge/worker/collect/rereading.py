@@ -4,9 +4,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from forumbridge.worker.campaign import Campaign
-from storage.board import topics
-from storage.board.inbox import InboxPost, PostState
-from storage.scenes import requests
+from storage import requests, topics
+from storage.inbox import InboxPost, PostState
 
 _SETTLED = [timedelta(minutes=minutes) for minutes in (2, 10, 60)]
 _REFUSED_AT_EACH_POLL = timedelta(minutes=15)
@@ -19,12 +18,12 @@ REREADS_FOR_MERGES_A_POLL = 3
 
 
 def with_next_reread(campaign: Campaign, post: InboxPost) -> InboxPost:
-    """The post, just read or just answered, with the time at which to read it again."""
+    """Return the post, just read or just answered, with the time at which to read it again."""
     return replace(post, reread_at=_next_reread(campaign, post))
 
 
 def this_polls_share(campaign: Campaign, due: list[InboxPost]) -> list[InboxPost]:
-    """Of the posts that are watched for a merge, only those that have waited longest."""
+    """Of the posts that are watched for a merge, keep only those that have waited longest."""
     growing = [x for x in due if x.state is not PostState.REFUSED and _may_grow(campaign, x)]
     growing.sort(key=lambda post: post.reread_at or post.changed_at)
     put_off = {post.id for post in growing[REREADS_FOR_MERGES_A_POLL:]}

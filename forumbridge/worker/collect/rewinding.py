@@ -4,15 +4,15 @@ It then gives new posts the ids of lost ones, and the bot would take them for ed
 Deleting the newest posts lowers the newest id too, but no id is ever given out again.
 """
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum.board import Post, TopicPage
 from forumbridge.language import Text
+from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.round import Round, Stopped
-from forumbridge.worker.status.alerting import tell_gm
-from storage.board import alerts, inbox, outbox, pastes, progress
-from storage.board.alerts import AlertKind
-from storage.board.inbox import InboxPost
+from storage import alerts, inbox, outbox, pastes, progress, requests, scenes, sync
 from storage.database import transaction
+from storage.inbox import InboxPost
 
 SUSPICIOUS_FALL = 20
 
@@ -56,14 +56,16 @@ def check_newest_id(campaign: Campaign, round_: Round, newest: int) -> None:
 
 
 def may_reuse_an_id(campaign: Campaign, round_: Round, post: Post) -> bool:
-    """Of a post that the bot has never seen, although its id is old."""
+    """Tell whether a post that the bot has never seen, with an old id, may reuse that id."""
     return round_.ids_fell_to is not None and not _is_vouched_for(campaign, post)
 
 
 def replaces(
     campaign: Campaign, round_: Round, known: InboxPost, post: Post, pages: list[TopicPage]
 ) -> bool:
-    """Of a post whose tags are not those that ran under its id: it is no edit, but another post."""
+    """Tell whether a post with other tags than those that ran under its id is another post, and no
+    edit.
+    """
     db = campaign.db
     if pastes.get(db, post.id) or _is_vouched_for(campaign, post):
         return False
@@ -77,3 +79,28 @@ def replaces(
 
 def _is_vouched_for(campaign: Campaign, post: Post) -> bool:
     return post.id <= progress.get(campaign.db).not_rewound_up_to
+
+
+def start_afresh(campaign: Campaign) -> None:
+    """Forget all that hangs on a post id. The sheets, the ledger and the rolls stay."""
+    db = campaign.db
+    with transaction(db):
+        alert, state = alerts.get(db, AlertKind.BOARD_REWOUND), progress.get(db)
+        if alert is None:
+            return
+        for table in (inbox, outbox, pastes, alerts, requests, scenes):
+            table.forget_all(db)
+        sync.forget_post_ids(db)
+        progress.start_afresh(db)
+        progress.update(
+            db, board_url=state.board_url, era=state.era + 1, awaited_since=alert.raised_at
+        )
+
+
+def carry_on(campaign: Campaign) -> None:
+    """The board was not restored, so the posts that it has now are not doubted again."""
+    db = campaign.db
+    with transaction(db):
+        alerts.clear(db, AlertKind.BOARD_REWOUND)
+        seen = progress.get(db).ceiling
+        progress.update(db, highest_on_index=0, fell_to=None, not_rewound_up_to=seen)

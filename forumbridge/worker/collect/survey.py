@@ -2,17 +2,16 @@
 
 from datetime import timedelta
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.language import Text
-from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.alerts import tell_gm
+from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect.listings import ListingReader
 from forumbridge.worker.collect.rewinding import check_newest_id
-from forumbridge.worker.collect.start import starting_post
 from forumbridge.worker.round import Round, Stopped
-from forumbridge.worker.status.alerting import tell_gm
-from storage.board import alerts, pastes, progress, sections
-from storage.board.alerts import AlertKind
-from storage.board.sections import WatchedSection
+from storage import alerts, pastes, progress, watched_sections
 from storage.database import transaction
+from storage.watched_sections import WatchedSection
 
 # The index does not show a late approval or a topic moved in, so listings are also swept.
 SWEEP_EVERY = timedelta(hours=1)
@@ -42,7 +41,7 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
         progress.update(db, first_start_post_id=start, ceiling=round_.ceiling)
         _set_watched(campaign, horizon=max(before.ceiling, start))
     swept = _due_for_sweep(campaign)
-    roots = [sections.under(db, root_id)[root_id] for root_id in watched]
+    roots = [watched_sections.under(db, root_id)[root_id] for root_id in watched]
     # The allowance may not reach to all, so the likeliest and the longest unread come first.
     roots.sort(
         key=lambda x: (not listings.looks_changed(x), x.walked_at.timestamp() if x.walked_at else 0)
@@ -64,21 +63,65 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
 
 def _set_watched(campaign: OnlineCampaign, horizon: int) -> None:
     db, watched = campaign.db, campaign.config.forum.sections
-    sections.keep_only(db, watched)
+    watched_sections.keep_only(db, watched)
     for root_id in watched:
-        if not sections.under(db, root_id):
-            sections.save(db, WatchedSection(root_id, root_id, horizon=horizon))
+        if not watched_sections.under(db, root_id):
+            watched_sections.save(db, WatchedSection(root_id, root_id, horizon=horizon))
     for alert in alerts.of_kind(db, AlertKind.SECTION_UNREADABLE):
         if alert.subject_id not in watched:
             alerts.clear(db, alert.kind, alert.subject_id)
 
 
 def _due_for_sweep(campaign: OnlineCampaign) -> list[WatchedSection]:
-    """A few at a time, so that thirty sections cost the board no more than eight do."""
+    """Pick a few sections at a time, so that thirty cost the board no more than eight do."""
     now, last = campaign.now(), progress.get(campaign.db).swept_at
     share = min((now - last) / SWEEP_EVERY, 1) if last else 1
     allowed = max(int(share * SWEEPS_AN_HOUR), 0)
-    due = sections.longest_unwalked(campaign.db, now - SWEEP_EVERY, allowed)
+    due = watched_sections.longest_unwalked(campaign.db, now - SWEEP_EVERY, allowed)
     if due:
         progress.update(campaign.db, swept_at=now)
     return due
+
+
+# Pages give no date to rely on, so the time for which the bot was kept out is counted in post ids.
+_IDS_LOOKED_BACK = 200
+_IDS_LOOKED_BACK_A_DAY = 500
+_MOST_IDS_LOOKED_BACK = 3000
+
+
+def starting_post(campaign: Campaign, listings: ListingReader) -> int:
+    chosen, state = campaign.config.forum.start_after_post, progress.get(campaign.db)
+    first = state.first_start_post_id
+    if first is None:
+        first = _note_first_start(campaign, listings.newest_post_id())
+    if chosen is None:
+        return first
+    if chosen > max(listings.index.newest_post_id, state.newest_listed, first):
+        newest = listings.newest_post_id(believe_index=False)
+        if chosen > newest:
+            raise Stopped(AlertKind.START_TOO_HIGH, _too_high(chosen, newest))
+    return chosen
+
+
+def _note_first_start(campaign: Campaign, newest: int) -> int:
+    """If the GM has been counting on the bot for a while, their recent tags count as late ones."""
+    db, state = campaign.db, progress.get(campaign.db)
+    runs_them_anyway = campaign.config.forum.start_after_post is not None and not state.era
+    if state.awaited_since is None or runs_them_anyway:
+        progress.update(db, first_start_post_id=newest)
+        return newest
+    days = (campaign.now() - state.awaited_since) / timedelta(days=1)
+    span = min(_IDS_LOOKED_BACK + int(days * _IDS_LOOKED_BACK_A_DAY), _MOST_IDS_LOOKED_BACK)
+    first = max(newest - span, 0)
+    progress.update(db, first_start_post_id=first, ceiling=newest, looked_back_from=newest)
+    return first
+
+
+def _too_high(chosen: int, newest: int) -> Text:
+    return Text(
+        f"Le réglage start_after_post écarte toutes les balises jusqu'au message n° {chosen}, mais "
+        f"le dernier message du forum est le n° {newest}. Retirez ce réglage, ou corrigez-le dans "
+        "config.toml.",
+        f"The setting start_after_post leaves out every tag up to post {chosen}, but the board's "
+        f"newest post is {newest}. Remove the setting, or correct it in config.toml.",
+    )

@@ -4,21 +4,21 @@ import logging
 from dataclasses import replace
 from datetime import timedelta
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum.board import TopicPage
 from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
 from forumbridge.forum.paging import missing_post, pages_backwards, read_back_to
 from forumbridge.language import Text
+from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.intake import PagesRead, note_deletion
 from forumbridge.worker.collect.rereading import this_polls_share
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, LOCAL_FAILURES, Round, back_off
-from forumbridge.worker.status.alerting import tell_gm
-from storage.board import alerts, inbox, looked_up, progress, sections, topics
-from storage.board.alerts import AlertKind
-from storage.board.inbox import InboxPost
-from storage.board.topics import Topic
+from storage import alerts, inbox, progress, topics, watched_sections
 from storage.database import transaction
 from storage.errors import StorageError
+from storage.inbox import InboxPost
+from storage.topics import Topic
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +87,8 @@ def _read(campaign: OnlineCampaign, round_: Round, topic: Topic) -> list[TopicPa
     limit = max(topic.cursor, min(topic.last_post_id, round_.ceiling))
     complete = any(post.id == topic.last_post_id for page in pages for post in page.posts)
     if not complete:
-        sections.forget_stamps(campaign.db)
-        looked_up.forget(campaign.db, topic.id)
+        watched_sections.forget_stamps(campaign.db)
+        topics.forget_looked_up(campaign.db, topic.id)
         raise Unreachable(missing_post(topic.last_post_id) + _WILL_TRY_AGAIN)
     read = PagesRead(campaign, round_, topic, pages, limit)
     read.examine()
@@ -121,7 +121,9 @@ def _new_pages(campaign: OnlineCampaign, round_: Round, topic: Topic) -> list[To
 
 
 def _has_a_late_post(topic: Topic, pages: list[TopicPage]) -> bool:
-    """The topic has grown by more than its new posts: a moderator has approved an older one."""
+    """Tell whether the topic has grown by more than its new posts: a moderator has approved an
+    older one.
+    """
     if topic.replies is None or topic.replies_read is None:
         return False
     ids = {post.id for page in pages for post in page.posts}
@@ -165,7 +167,7 @@ def _note_failure(campaign: OnlineCampaign, round_: Round, topic: Topic, error: 
 
 
 def _given_up(campaign: OnlineCampaign, topic: Topic) -> Topic:
-    """A deleted topic. The cursor stays, and any listing that shows it again wakes it."""
+    """Give up a deleted topic. The cursor stays, and any listing that shows it again wakes it."""
     for post in inbox.to_reread(campaign.db, campaign.now() + RECENT):
         if post.topic_id == topic.id:
             deleted = replace(post, deleted=True, reread_at=None)

@@ -1,14 +1,19 @@
-"""One try at one part, and the ways in which it can end early."""
+"""One try at one part, the ways in which it can end early, and finding the bot's own posts."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from forumbridge.forum.abilities import EditsPosts
+from forumbridge.forum.board import Post, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Busy
 from forumbridge.forum.http.session import FLOOD
 from forumbridge.language import Text
 from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.round import Round
+from storage import outbox
 
 NOT_OFFERED = Text(
     "Ce type de forum ne le permet pas. Retirez ce réglage.",
@@ -79,3 +84,46 @@ def failure_of(delivery: Delivery) -> Exception:
     if delivery.result is SendResult.UNKNOWN:
         return Setback(_NO_ANSWER)
     return Setback(reason + _FLOOD_REMEDY if delivery == FLOOD else reason)
+
+
+_UNCONFIRMED = Text(
+    "Le forum ne confirme pas qui a écrit un message du sujet. Vérifiez que le sujet n'est pas "
+    "verrouillé.",
+    "The board does not confirm who wrote a post in the topic. Check that the topic is not locked.",
+)
+
+
+def editor_for(attempt: Attempt, topic_id: int) -> EditsPosts:
+    """Return the board to edit with.
+
+    Wait while a reply is on its way, since an edit could erase a merged one.
+    """
+    campaign = attempt.campaign
+    if not isinstance(campaign.board, EditsPosts):
+        raise Blocked(NOT_OFFERED)
+    attempt.check_time()
+    waiting = [x.due_at for x in outbox.undelivered(campaign.db) if x.topic_id == topic_id]
+    if waiting:
+        raise Later(max(waiting))
+    return campaign.board
+
+
+def own_posts(
+    attempt: Attempt, topic_id: int, pages: list[TopicPage], is_sought: Callable[[str], object]
+) -> Iterator[Post]:
+    """Yield the bot's posts whose words are sought.
+
+    A post that only looks like the bot's is left out.
+    """
+    # This round's listing may be older than the bot's last post, so it can vouch for nothing.
+    authors = AuthorCheck(attempt.campaign, replace(attempt.round, rows={}), topic_id, pages)
+    for shown in authors.shown_posts:
+        if any(
+            is_sought(claim.unsure_words) or (authors.is_the_bot(claim) and is_sought(claim.text))
+            for claim in shown.claims
+        ):
+            checked = authors.verify(shown)
+            if checked.unanswered:
+                raise Blocked(_UNCONFIRMED)
+            if checked.post and authors.is_the_bot(checked.post) and is_sought(checked.post.text):
+                yield checked.post

@@ -9,9 +9,9 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
 from forumbridge.language import Text
 from forumbridge.worker.sync.attempt import Attempt, Blocked, Setback, failure_of
+from storage import members
 from storage.database import transaction
-from storage.sync import members
-from storage.sync.members import FieldWrite, Verdict
+from storage.members import FieldWrite, Verdict
 
 _VALUES_IN_AN_ALERT = 5
 _PAGE_EMPTY = Text(
@@ -70,7 +70,7 @@ class FieldWriter:
 
     @property
     def is_proven(self) -> bool:
-        """A trial has shown that this board takes a write, and changes nothing else."""
+        """Tell whether a trial has shown that this board takes a write and changes no more."""
         return bool(members.writes(self._db, self._place, Verdict.ACCEPTED))
 
     def check_earlier_writes(self) -> None:
@@ -84,7 +84,9 @@ class FieldWriter:
             members.forget_writes(self._db, self._place, Verdict.UNCHECKED)
 
     def write(self, page: FieldPage, character: str, wanted: list[MemberField]) -> Delivery | None:
-        """Returns the board's answer to the first field that it did not take, if there is one."""
+        """Write the fields, and return the board's answer to the first that it did not take, if
+        any.
+        """
         db, now, first = self._db, self._attempt.campaign.now(), _stored(page)
         write = FieldWrite(
             members.next_write_id(db),

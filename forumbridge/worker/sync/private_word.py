@@ -2,21 +2,25 @@
 
 from dataclasses import replace
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.abilities import SendsMessages
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import SendResult
 from forumbridge.forum.markup.render import render
+from forumbridge.game.game import Game
+from forumbridge.game.results import message_of
+from forumbridge.game.vocabulary import bonus_label
 from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style, line
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
-from storage.board import alerts
-from storage.board.alerts import AlertKind
+from rules.rulebook import Rulebook
+from storage import alerts, private_notes, sync
 from storage.database import transaction
-from storage.sync import parts, private_notes
-from storage.sync.parts import Part
-from storage.sync.private_notes import NoteState, PrivateNote
+from storage.private_notes import NoteState, PrivateNote
+from storage.sync import Part
 
 # Some ten minutes, which outlasts any flood control. It is a full inbox, and would hold up others.
 MOST_POSTPONEMENTS = 7
@@ -55,7 +59,7 @@ def queue_note(campaign: Campaign, note: PrivateNote) -> None:
         if earlier and earlier.state is not NoteState.REFUSED:
             raise ForumbridgeError(_ONLY_ONCE)
         private_notes.save(db, note)
-        parts.forget(db, Part.PRIVATE_NOTES)
+        sync.forget_part(db, Part.PRIVATE_NOTES)
         alerts.clear(db, AlertKind.SYNC_FAILED, Part.PRIVATE_NOTES)
 
 
@@ -92,7 +96,10 @@ def _send(attempt: Attempt, note: PrivateNote) -> None:
 
 
 def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
-    """The subject and the BBCode. MyBB refuses a message that is the same as an earlier one."""
+    """Return the subject and the BBCode.
+
+    MyBB refuses a message that is the same as an earlier one.
+    """
     language, board = campaign.config.language, campaign.board
     subject = Text(f"Votre message n° {note.post_id}", f"Your post no. {note.post_id}")
     sender = line(Span(_FROM_THE_GM.say(language), Style.QUIET))
@@ -100,3 +107,36 @@ def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
     label = Text("Voir le message", "See the post").say(language)
     link = f"[url={board.post_url(note.topic_id, note.post_id)}]{label}[/url]"
     return subject.say(language), f"{text}\n\n{link}"
+
+
+def _reward(rulebook: Rulebook) -> Text | str:
+    if rulebook.bonus is None:
+        return ""
+    label = bonus_label(rulebook)
+    article = "an" if label.en.startswith("RP") else "the"
+    return Text(
+        f", et peuvent vous valoir un {label.fr}", f", and can earn you {article} {label.en}"
+    )
+
+
+def short_post_words(game: Game, name: str) -> Message:
+    paragraphs = [
+        phrase("Bonjour,", "Hello,"),
+        phrase(
+            "Merci pour votre dernier message avec {name}. Je l'ai trouvé un peu court : quelques "
+            "lignes de plus sur ses gestes, ses paroles ou ses pensées donneraient aux autres de "
+            "quoi rebondir{reward}.",
+            "Thank you for your last post as {name}. I found it a little short: a few more lines "
+            "on what the character does, says or thinks would give the others something to build "
+            "on{reward}.",
+            reward=_reward(game.rulebook),
+            name=name,
+        ),
+        phrase(
+            "Il n'y a bien sûr aucune pénalité. Si le temps ou les idées vous manquent, "
+            "parlons-en. À bientôt en jeu !",
+            "There is no penalty, of course. If you are short of time or ideas, let us talk. "
+            "See you in the game!",
+        ),
+    ]
+    return message_of([[[paragraph]] for paragraph in paragraphs], game.language)

@@ -13,8 +13,8 @@ from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
 from forumbridge.worker.sync.field_writes import FieldWriter
-from storage.sync import members
-from storage.sync.members import WrittenMember
+from storage import members
+from storage.members import WrittenMember
 
 RETRIED_AFTER = timedelta(hours=1)
 # Until a trial succeeds, this many refusals are taken to mean that every member would get one.
@@ -105,7 +105,7 @@ def _members(campaign: Campaign, place: Place) -> list[_Member]:
 
 
 def _out_of_step(campaign: Campaign, place: Place, wanted: list[_Member]) -> list[_Member]:
-    """Those that have failed come last, the longest untried first."""
+    """Return the members to write. Those that have failed come last, the longest untried first."""
     written, now = members.written(campaign.db, place), campaign.now()
 
     def is_due(member: _Member) -> bool:
@@ -119,7 +119,10 @@ def _out_of_step(campaign: Campaign, place: Place, wanted: list[_Member]) -> lis
 
 
 def _write(writer: FieldWriter, member: _Member, page: FieldPage) -> Text | None:
-    """Returns the first problem. A field that cannot be written does not hold back the others."""
+    """Write a member's fields and return the first problem.
+
+    One bad field does not hold back the others.
+    """
     if not page.fields:
         return _NO_FIELDS
     problems: list[Text] = []

@@ -1,5 +1,7 @@
 """Shortens a refusal to one grey line, once its post has been mended and answered."""
 
+from datetime import timedelta
+
 from forumbridge.forum.delivery import Delivery
 from forumbridge.forum.errors import Gone
 from forumbridge.forum.markup.render import render
@@ -7,13 +9,10 @@ from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.replies.references import reference_line, references_in, replies_in
-from forumbridge.worker.sync.attempt import Attempt, Blocked, failure_of
-from forumbridge.worker.sync.due import mended_refusals
-from forumbridge.worker.sync.own_posts import editor_for, own_posts
-from storage.board import topics
-from storage.board.outbox import Reply
-from storage.sync import refusals
+from forumbridge.worker.references import reference_line, references_in, replies_in
+from forumbridge.worker.sync.attempt import Attempt, Blocked, editor_for, failure_of, own_posts
+from storage import sync, topics
+from storage.outbox import Reply
 
 _MENDED = Text("Refus levé, le message a été corrigé.", "Refusal lifted, the post was mended.")
 
@@ -28,7 +27,7 @@ def tidy(attempt: Attempt) -> None:
         except Blocked as error:
             # An edit limit only gets further away, so it is not tried again.
             blocked = error
-        refusals.note_tidied(campaign.db, refusal.reference)
+        sync.note_tidied(campaign.db, refusal.reference)
     if blocked:
         raise blocked
 
@@ -60,3 +59,11 @@ def _one_line(campaign: Campaign, refusal: Reply) -> str:
     (reference,) = reference_line(refusal.reference, 1, 1, language)
     words = Span(f"{_MENDED.say(language)} {reference.text}", Style.QUIET)
     return render(Message((((words,),),)), campaign.board.escape)
+
+
+# Turning the setting on must not set off an edit of every refusal that the board has ever had.
+REFUSALS_TIDIED_FOR = timedelta(days=1)
+
+
+def mended_refusals(campaign: Campaign) -> list[Reply]:
+    return sync.mended_refusals(campaign.db, campaign.now() - REFUSALS_TIDIED_FOR)

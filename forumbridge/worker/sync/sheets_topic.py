@@ -1,6 +1,11 @@
-"""Keeps the bot's posts in the sheets topic up to date, and makes those that are missing."""
+"""Keeps the bot's posts in the sheets topic up to date, and makes those that are missing.
+
+Each page of BBCode stands between two lines by which the bot knows it again. A board may merge a
+page into a post that also holds a reply or another page, so an edit replaces only those lines.
+"""
 
 import html
+import re
 from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
@@ -8,14 +13,23 @@ from itertools import islice
 from forumbridge.forum.board import Form, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone
+from forumbridge.forum.markup.render import render, split
 from forumbridge.forum.paging import pages_backwards
 from forumbridge.forum.sections import digest
+from forumbridge.game.published import party_message
 from forumbridge.language import Text
-from forumbridge.worker.sync import sheet_pages
-from forumbridge.worker.sync.attempt import Attempt, Blocked, Later, failure_of
-from forumbridge.worker.sync.own_posts import editor_for, own_posts
-from storage.sync import sheet_posts
-from storage.sync.sheet_posts import SheetPost
+from forumbridge.message import Block, Message, Span, Style
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.sync.attempt import (
+    Attempt,
+    Blocked,
+    Later,
+    editor_for,
+    failure_of,
+    own_posts,
+)
+from storage import sync
+from storage.sync import SheetPost
 
 # Nothing on the index tells that a post has been deleted.
 CHECKED_EVERY = timedelta(hours=1)
@@ -49,11 +63,11 @@ _FRAME_CHANGED = Text(
 def update(attempt: Attempt) -> None:
     campaign = attempt.campaign
     topic = _SheetsTopic(attempt, campaign.config.sync.sheets_topic or 0)
-    pages = sheet_pages.pages_of(campaign)
+    pages = pages_of(campaign)
     for number, bbcode in pages.items():
         topic.show(number, bbcode, is_needed=True)
     for number in sorted(topic.known().keys() - pages.keys()):
-        topic.show(number, sheet_pages.unused_page(campaign, number), is_needed=False)
+        topic.show(number, unused_page(campaign, number), is_needed=False)
 
 
 class _SheetsTopic:
@@ -62,7 +76,7 @@ class _SheetsTopic:
         self._db = attempt.campaign.db
 
     def known(self) -> dict[int, SheetPost]:
-        return sheet_posts.in_topic(self._db, self._id)
+        return sync.sheet_posts_in(self._db, self._id)
 
     def show(self, number: int, bbcode: str, is_needed: bool) -> None:
         post = self.known().get(number)
@@ -82,22 +96,26 @@ class _SheetsTopic:
         elif is_needed:
             self._post(number, bbcode, last_page, found)
         else:
-            sheet_posts.forget(self._db, self._id, number)
+            sync.forget_sheet_post(self._db, self._id, number)
 
     def _edit(self, post: SheetPost, bbcode: str) -> Exception | None:
-        """Returns what kept the post from being opened, which may be that it is gone."""
+        """Edit a page, or return what kept its post from being opened, which may be that it is
+        gone.
+        """
         board = editor_for(self._attempt, self._id)
         form = board.edit_form(post.post_id or 0)
         if isinstance(form, Delivery):
             return failure_of(form)
-        source = sheet_pages.with_page(form.source, post.page, bbcode)
+        source = with_page(form.source, post.page, bbcode)
         if source is None:
             return Blocked(_FRAME_CHANGED)
         if _as_read(source) != _as_read(form.source):
             # From here on, the post may say either.
-            sheet_posts.save(self._db, replace(post, digest=""))
+            sync.save_sheet_post(self._db, replace(post, digest=""))
             self._attempt.require_stored(board.send_edit(form, source))
-        sheet_posts.save(self._db, replace(post, digest=digest([bbcode]), at=self._campaign.now()))
+        sync.save_sheet_post(
+            self._db, replace(post, digest=digest([bbcode]), at=self._campaign.now())
+        )
         return None
 
     def _search(self) -> TopicPage:
@@ -111,15 +129,15 @@ class _SheetsTopic:
         if pages[0].previous_address:
             raise Blocked(_TOO_LONG)
         holders: dict[int, int] = {}
-        for post in own_posts(self._attempt, self._id, pages, sheet_pages.numbers_in):
-            holders = dict.fromkeys(sheet_pages.numbers_in(post.text), post.id) | holders
+        for post in own_posts(self._attempt, self._id, pages, numbers_in):
+            holders = dict.fromkeys(numbers_in(post.text), post.id) | holders
         known, now = self.known(), self._campaign.now()
         for number, post_id in holders.items():
             if number not in known or known[number].post_id != post_id:
-                sheet_posts.save(self._db, SheetPost(self._id, number, post_id, "", now))
+                sync.save_sheet_post(self._db, SheetPost(self._id, number, post_id, "", now))
         for number in known.keys() - holders.keys():
             if known[number].post_id:
-                sheet_posts.forget(self._db, self._id, number)
+                sync.forget_sheet_post(self._db, self._id, number)
         return pages[-1]
 
     def _post(self, number: int, bbcode: str, page: TopicPage, earlier: SheetPost | None) -> None:
@@ -131,7 +149,7 @@ class _SheetsTopic:
             raise failure_of(form)
         # Stored before the request: if the process dies now, nobody knows what the board did.
         unsure = SheetPost(self._id, number, None, "", campaign.now(), sendings + 1)
-        sheet_posts.save(self._db, unsure)
+        sync.save_sheet_post(self._db, unsure)
         delivery = campaign.board.send(form, bbcode)
         post = replace(unsure, at=campaign.now())
         if delivery.result is SendResult.STORED and delivery.post_id:
@@ -140,7 +158,7 @@ class _SheetsTopic:
             post = earlier or replace(post, sendings=0)
         elif delivery.result is SendResult.MODERATED:
             post = replace(post, sendings=MOST_SENDINGS)
-        sheet_posts.save(self._db, post)
+        sync.save_sheet_post(self._db, post)
         self._attempt.require_stored(delivery)
 
     def _wait_for_it_to_show(self, sent: SheetPost) -> None:
@@ -154,3 +172,47 @@ class _SheetsTopic:
 def _as_read(source: str) -> list[str]:
     """An edit form may give entities back as the signs that they stand for."""
     return html.unescape(source).split()
+
+
+_OPENING = Text("Fiches du groupe", "Party sheets")
+_CLOSING = Text("Tenu à jour par le bot", "Kept up to date by the bot")
+_UNUSED = Text("Cette page est vide pour le moment.", "This page is empty for now.")
+_FRAME_BYTES = 200
+
+_TAGS = r"(?:\[[^\[\]\n]{1,20}\]|[^\S\n])*"
+_OPENING_LINE = rf"^{_TAGS}(?:{_OPENING.fr}|{_OPENING.en}){_TAGS}page ([0-9]{{1,4}}){_TAGS}$"
+_CLOSING_LINE = rf"^{_TAGS}(?:{_CLOSING.fr}|{_CLOSING.en}), page \1{_TAGS}$"
+_PAGE = re.compile(rf"{_OPENING_LINE}.*?{_CLOSING_LINE}", re.M | re.S)
+_CLOSING_WORDS = re.compile(rf"(?:{_CLOSING.fr}|{_CLOSING.en}), page ([0-9]{{1,4}})")
+
+
+def pages_of(campaign: Campaign) -> dict[int, str]:
+    """Write the sheets on as few pages as fit, by number."""
+    board = campaign.board
+    max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
+    parts = split(party_message(campaign.game()), board.escape, max_bytes - _FRAME_BYTES)
+    return {n: _framed(campaign, n, part.blocks) for n, part in enumerate(parts, start=1)}
+
+
+def unused_page(campaign: Campaign, number: int) -> str:
+    words = Span(_UNUSED.say(campaign.config.language), Style.QUIET)
+    return _framed(campaign, number, (((words,),),))
+
+
+def numbers_in(words: str) -> list[int]:
+    """Return the pages that a post holds, going by what it shows."""
+    return [int(number) for number in _CLOSING_WORDS.findall(words)]
+
+
+def with_page(source: str, number: int, bbcode: str) -> str | None:
+    """Return the post's source with that page replaced, or None if it does not hold that page."""
+    source = source.replace("\r\n", "\n")
+    found = next((page for page in _PAGE.finditer(source) if int(page[1]) == number), None)
+    return source[: found.start()] + bbcode + source[found.end() :] if found else None
+
+
+def _framed(campaign: Campaign, number: int, blocks: tuple[Block, ...]) -> str:
+    language = campaign.config.language
+    opening = (Span(_OPENING.say(language), Style.STRONG), Span(f" page {number}", Style.QUIET))
+    closing = (Span(f"{_CLOSING.say(language)}, page {number}", Style.QUIET),)
+    return render(Message(((opening,), *blocks, (closing,))), campaign.board.escape)

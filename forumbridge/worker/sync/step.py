@@ -6,21 +6,22 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.forum.member_fields import Place
+from forumbridge.forum.sections import digest
 from forumbridge.language import Text
-from forumbridge.worker.campaign import OnlineCampaign
+from forumbridge.worker.alerts import tell_gm
+from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.round import Round, back_off
-from forumbridge.worker.status.alerting import tell_gm
 from forumbridge.worker.sync import private_word, profiles, refusals, sheets_topic
 from forumbridge.worker.sync.attempt import TURNED_AWAY, Attempt, Blocked, Later, Setback
-from storage.board import alerts, outbox
-from storage.board.alerts import AlertKind
-from storage.board.outbox import ReplyState
+from forumbridge.worker.sync.refusals import mended_refusals
+from storage import alerts, ledger, outbox, private_notes, rulebooks, sync
 from storage.database import transaction
 from storage.errors import StorageError
-from storage.sync import parts
-from storage.sync.parts import Part, PartState
+from storage.outbox import ReplyState
+from storage.sync import Part, PartState
 
 log = logging.getLogger(__name__)
 
@@ -55,8 +56,11 @@ _BUG = Text(
 
 
 def keep_in_step(campaign: OnlineCampaign, round_: Round, due: dict[Part, str]) -> None:
-    """Raises only ``Busy``, since a board that asks for a pause asks it of the whole bot."""
-    ends_at, states = campaign.now() + LONGEST_STEP, parts.states(campaign.db)
+    """Run the parts.
+
+    Only ``Busy`` is raised, since a board that asks for a pause asks it of the whole bot.
+    """
+    ends_at, states = campaign.now() + LONGEST_STEP, sync.part_states(campaign.db)
     for part, stamp in due.items():
         if part in _POSTING and _replies_come_first(campaign):
             continue
@@ -65,7 +69,7 @@ def keep_in_step(campaign: OnlineCampaign, round_: Round, due: dict[Part, str]) 
         error = _try(part, attempt)
         with transaction(campaign.db):
             state = PartState(part, stamp, failures=0 if attempt.has_advanced else failures)
-            parts.save(campaign.db, _after(campaign, state, error))
+            sync.save_part(campaign.db, _after(campaign, state, error))
         if isinstance(error, Busy):
             raise error
         if isinstance(error, ShutOut):
@@ -111,3 +115,49 @@ def _replies_come_first(campaign: OnlineCampaign) -> bool:
         reply.state is ReplyState.PENDING and reply.due_at < soon
         for reply in outbox.undelivered(campaign.db)
     )
+
+
+def due_parts(campaign: Campaign) -> dict[Part, str]:
+    """Return the due parts with their stamps.
+
+    A part that was turned off is forgotten, with its alert.
+    """
+    db, stamps, states = campaign.db, _stamps(campaign), sync.part_states(campaign.db)
+    for part in states.keys() - stamps.keys():
+        with transaction(db):
+            sync.forget_part(db, part)
+            alerts.clear(db, AlertKind.SYNC_FAILED, part)
+
+    def is_due(state: PartState, stamp: str) -> bool:
+        return state.stamp != stamp or (state.due_at is not None and state.due_at <= campaign.now())
+
+    return {
+        part: stamp
+        for part, stamp in sorted(stamps.items())
+        if stamp and is_due(states.get(part, PartState(part)), stamp)
+    }
+
+
+def _stamps(campaign: Campaign) -> dict[Part, str]:
+    """Give each part that is on a text that changes whenever what it shows may have.
+
+    A stamp only spares work. What is written is decided by digests of the content itself.
+    """
+    db, config, sync = campaign.db, campaign.config, campaign.config.sync
+
+    def books(*settings: object) -> str:
+
+        campaign_now = (ledger.last_command_id(db), rulebooks.digest_in_force(db))
+        return digest(map(repr, (*campaign_now, config.language, *settings)))
+
+    stamps = {}
+    if sync.private_word:
+        stamps[Part.PRIVATE_NOTES] = " ".join(str(x.post_id) for x in private_notes.pending(db))
+    if sync.sheets_topic:
+        stamps[Part.SHEETS_TOPIC] = books(sync.sheets_topic, config.forum.max_reply_bytes)
+    for part, fields in ((Part.PROFILE, sync.profile), (Part.RPG_SHEET, sync.rpg_sheet)):
+        if fields:
+            stamps[part] = books(fields, sync.profile_characters)
+    if sync.tidy_refusals:
+        stamps[Part.REFUSALS] = " ".join(reply.reference for reply in mended_refusals(campaign))
+    return stamps

@@ -1,6 +1,7 @@
 import pytest
 
-from forumbridge.game.page_actions.builder import cheat_sheet
+from forumbridge.game.tag_builder import cheat_sheet
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from forumbridge.worker import campaign
 from tests.support.desk import id_of, play
 from tests.support.forum import TOPIC_ID
@@ -59,7 +60,7 @@ def test_a_wrong_draft_gets_the_refusal_that_the_bot_would_post(admin):
 
 def test_the_cheat_sheet_has_every_tag_and_each_difficulty(admin):
     shown = admin.get("/builder/cheat-sheet").texts("code")
-    assert len(shown) == 5 + sum(len(section.examples) for section in cheat_sheet())
+    assert len(shown) == 5 + sum(len(section.examples) for section in cheat_sheet(DEFAULT_RULEBOOK))
     assert "[roll Kaël | Ranged | very hard]" in shown
 
 

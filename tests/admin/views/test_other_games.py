@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.rulebook.presets import preset_text
 
 CASES = Path(__file__).parents[2] / "cases"

@@ -3,9 +3,10 @@ from math import comb
 
 import pytest
 
-from forumbridge.game.page_actions import rolls
-from forumbridge.game.page_actions.players import DiceTally
-from rules.roll import Outcome
+from forumbridge.game.features.rolls import amending
+from forumbridge.game.page import run_as
+from forumbridge.game.published import DiceTally
+from rules.rulebook import Outcome
 from tests.support.admin import AdminClient, admin_app
 from tests.support.desk import add_sheets, play
 from tests.support.table import GamingTable
@@ -40,7 +41,7 @@ def test_the_log_is_gapless_with_its_corrections_and_voids(table, player):
     assert secret == "? Roll no. 2 secret"
     assert "Threshold 9" in corrected
     assert "Before: Kaël Dorn · Ranged Weapons · Threshold 11" in corrected
-    rolls.reveal_roll(table.campaign.game(), "MJ", 2)
+    run_as(table.campaign.game(), "MJ", amending.reveal, 2, "")
     assert "Stealth" in player.get("/public/rolls").texts(".roll")[1]
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.worker.restore import restore_backup
+from storage import characters
 from storage.backup import back_up
-from storage.sheets import characters
 from tests.support.armoury import ARMOURY
 from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
 

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from forumbridge.admin.auth import credentials
-from forumbridge.admin.web.uploads import LARGEST_REQUEST_BYTES
-from forumbridge.background import presence
-from forumbridge.background.passes import PASS_LASTS_SECONDS, Pass, new_pass_path
+from forumbridge import background
+from forumbridge.admin.web import credentials
+from forumbridge.admin.web.guard import LARGEST_REQUEST_BYTES
+from forumbridge.passes import PASS_LASTS_SECONDS, Pass, new_pass_path
 from storage.backup import back_up
 from tests.support.admin import PASSWORD, AdminClient, admin_app
 
@@ -54,7 +54,7 @@ def test_a_pass_works_once_and_not_for_long(app, stranger, table):
 @pytest.mark.parametrize("page", ["password", "restore", "stop", "practice", "practice/stop"])
 def test_a_login_from_loopback_is_not_at_the_computer(admin, table, backup, page):
     sent = {"csrf_token": admin.get("/").value("csrf_token"), "once": "1", **NEW}
-    with presence.announced(table.home, "http://127.0.0.1:1") as here:
+    with background.announced(table.home, "http://127.0.0.1:1") as here:
         answer = admin.post(f"/service/{page}", sent | {"backup": backup.name, "understood": "y"})
         assert not here.is_asked_to_stop()
     assert (answer.status, answer.texts("h1")) == (403, ["Only at the computer itself"])

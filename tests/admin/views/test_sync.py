@@ -3,6 +3,7 @@ from flask import render_template_string
 
 from forumbridge.config import load_config
 from tests.support import in_step as ids
+from tests.support.admin import admin_app
 from tests.support.forum import PLAYER_ID, TOPIC_ID
 
 SCENE = """{% extends "base.html" %}{% import "sync/private_word.html" as word %}
@@ -10,7 +11,8 @@ SCENE = """{% extends "base.html" %}{% import "sync/private_word.html" as word %
 
 
 @pytest.fixture
-def app(app):
+def app(table):
+    app = admin_app(table.poller, own_routes=True)
     app.add_url_rule("/a-scene", "a_scene", lambda: render_template_string(SCENE))
     return app
 

@@ -1,6 +1,6 @@
 """Items and presentations on the admin page."""
 
-from tests.admin.views.test_sheets import play, sheet_url
+from tests.support.desk import play, sheet_url
 
 
 def test_the_form_sets_the_inventory_and_the_sheet_shows_it(table, admin):

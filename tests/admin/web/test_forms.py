@@ -6,7 +6,7 @@ from wtforms.validators import InputRequired
 
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, Done, Refusal, WholeNumberField, submit
-from storage.board import progress
+from storage import progress
 from tests.support.admin import admin_app
 
 TEMPLATE = """{% extends "base.html" %}{% block content %}
@@ -21,7 +21,7 @@ class AmountForm(AdminForm):
 @pytest.fixture
 def app(table):
     """With a page that adds to a stored number, and refuses, too late, a negative total."""
-    app = admin_app(table.poller)
+    app = admin_app(table.poller, own_routes=True)
 
     @app.route("/add", methods=["GET", "POST"])
     def add():

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import load_config
-from forumbridge.forum.diagnosis.connection import check_connection, check_posting
+from forumbridge.forum.diagnosis.connection import check_connection
+from forumbridge.forum.diagnosis.trial_post import check_posting
 from forumbridge.forum.engines import open_board
 from forumbridge.worker.connection import board_settings
-from storage.board.alerts import AlertKind
 from tests.forum.contract.imitation import CATEGORY_ID
 from tests.forum.contract.loopback import loopback_table
 from tests.forum.contract.styles import STYLES, restyle

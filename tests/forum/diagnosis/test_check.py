@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from forumbridge.forum.board import BoardSettings, Theme
-from forumbridge.forum.diagnosis.connection import check_connection, check_posting
+from forumbridge.forum.diagnosis.connection import check_connection
+from forumbridge.forum.diagnosis.trial_post import check_posting
 from forumbridge.forum.engines import ENGINES
 from tests.forum.contract.loopback import loopback_stage
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID, SECTION_ID, TOPIC_ID, UNWATCHED_ID

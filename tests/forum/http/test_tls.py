@@ -10,7 +10,7 @@ import trustme
 from werkzeug.serving import make_server
 
 from forumbridge.config import load_config
-from forumbridge.worker.gm.checkup import run_checkup
+from forumbridge.worker.checkup import run_checkup
 
 ROLL = "[jet Kaël | Pilotage]"
 LOOPBACK = "127.0.0.1"

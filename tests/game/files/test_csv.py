@@ -6,7 +6,8 @@ import pytest
 from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv
 from rules.sheet import Tally
-from tests.game.campaign import PARTY, Campaign, memory_database
+from storage.database import memory_database
+from tests.game.campaign import PARTY, Campaign
 
 CLEAN = PARTY.decode()
 FRENCH = CLEAN.replace(",", ";").replace("\n", "\r\n")

@@ -6,12 +6,13 @@ import io
 import pytest
 
 from forumbridge.game.errors import GameError
-from forumbridge.game.files.parsing import Choices
+from forumbridge.game.files.sheet_file import Choices
 from forumbridge.game.files.sheet_import import import_sheets
 from rules.sheet import Tally
-from storage.board import board_names
-from storage.sheets.characters import Detail
-from tests.game.campaign import PARTY, Campaign, memory_database
+from storage import board_names
+from storage.characters import Detail
+from storage.database import memory_database
+from tests.game.campaign import PARTY, Campaign
 
 TURNED = "\n".join(map(";".join, zip(*csv.reader(io.StringIO(PARTY.decode())), strict=True)))
 

@@ -8,8 +8,9 @@ import pytest
 from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv, sheets_workbook
 from forumbridge.language import Language
-from storage.sheets import characters
-from tests.game.campaign import PARTY, Campaign, memory_database
+from storage import characters
+from storage.database import memory_database
+from tests.game.campaign import PARTY, Campaign
 from tests.support.workbooks import changed, saved, workbook
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.game.campaign import CASES, Campaign, memory_database
+from storage.database import memory_database
+from tests.game.campaign import CASES, Campaign
 
 MARCHES = (CASES / "marches.toml").read_text("utf-8")
 PARTY = (

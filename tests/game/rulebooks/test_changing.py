@@ -2,26 +2,16 @@
 
 import pytest
 
-from forumbridge.game.commands.sheets.editing import SheetEdit
 from forumbridge.game.errors import GameError
-from forumbridge.game.page_actions import sheets
-from forumbridge.game.rulebooks.previewing import preview_rulebook
+from forumbridge.game.features import sheets
+from forumbridge.game.features.sheets import SheetEdit
+from forumbridge.game.rulebook_previews import preview_rulebook
 from forumbridge.rulebook.faults import RulebookError
 from forumbridge.rulebook.presets import preset_text
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
-from rules.released import RELEASED
-from storage.sheets import ledger
+from storage import ledger
 from tests.game.rulebooks.conftest import MARCHES
 
 DEFAULT = preset_text("default")
-
-
-def test_a_sheet_with_no_rulebook_follows_the_default_one():
-    assert RELEASED.levels == DEFAULT_RULEBOOK.levels
-    assert (RELEASED.hp.max, RELEASED.hp.states) == (
-        DEFAULT_RULEBOOK.hp.max,
-        DEFAULT_RULEBOOK.hp.states,
-    )
 
 
 def test_a_wrong_rulebook_changes_nothing(campaign):
@@ -69,7 +59,7 @@ def test_a_gauge_starts_full_follows_its_maximum_and_wakes_nobody(campaign):
     entries = [e for e in ledger.all_entries(campaign.db) if e.character_id == campaign.id("Jax")]
     assert sum(entry.change.applied for entry in entries if entry.change.field == "hp") == 18
     with pytest.raises(GameError, match="change of rulebook"):
-        sheets.undo(campaign.table, "MJ", campaign.last_command())
+        campaign.undo()
 
 
 def test_a_removed_value_comes_back_with_its_key(marches):
@@ -85,7 +75,7 @@ def test_an_undo_reaches_through_a_change_of_rulebook(campaign):
     campaign.play("[dégâts Mira 15]")
     wound = campaign.last_command()
     campaign.adopt(DEFAULT.replace("30 + 5", "40 + 5"))
-    sheets.undo(campaign.table, "MJ", wound)
+    campaign.undo(wound)
     assert campaign.hp("Mira") == 50
 
 
@@ -94,4 +84,4 @@ def test_a_sheet_that_a_new_rulebook_clashes_with_can_still_be_played_and_edited
     assert "Jax · Armes de Mêlée\nSeuil 14 (rang 18" in campaign.play("[jet Jax | Mêlée]")
     jax = campaign.character("Jax")
     edit = SheetEdit(grade="Sergent", stats={"melee_weapons": 18})
-    assert sheets.edit_sheet(campaign.table, "MJ", jax.id, jax.version, edit).grade == "Sergent"
+    assert campaign.on_page(sheets.edit_sheet, jax.id, jax.version, edit).grade == "Sergent"

@@ -2,18 +2,17 @@
 
 import pytest
 
+from forumbridge.game.features.rolls.examples import sample_ability
 from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.page_actions import sheets
-from forumbridge.game.page_actions.builder import cheat_sheet, difficulty_examples
 from forumbridge.game.posts.resolving import player_tags, tags_in
+from forumbridge.game.tag_builder import cheat_sheet, difficulty_examples
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.definitions.roll_examples import sample_ability
 from forumbridge.language import Language
 from forumbridge.practice.other_games import GAMES
 from forumbridge.rulebook.presets import preset_text
-from storage.database import dry_run
-from storage.dice import roll_log
-from tests.game.campaign import TOPIC, Campaign, memory_database
+from storage import roll_log
+from storage.database import dry_run, memory_database
+from tests.game.campaign import TOPIC, Campaign
 from tests.game.rulebooks.conftest import MARCHES
 
 LINA = Author(9, "Lina", Role.PLAYER)
@@ -136,7 +135,7 @@ def test_one_throw_wounds_several_and_is_voided_and_restored_whole(marches):
     assert (marches.hp("Ana"), marches.hp("Bo")) == (10, 9)
     marches.play("[annuler 1]")
     assert (marches.hp("Ana"), marches.hp("Bo")) == (14, 12)
-    sheets.undo(marches.table, "MJ", marches.last_command())
+    marches.undo()
     assert (marches.hp("Ana"), marches.hp("Bo")) == (10, 9)
 
 

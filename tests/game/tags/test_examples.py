@@ -6,17 +6,17 @@ from pathlib import Path
 import pytest
 
 from forumbridge.game.files.columns import column_of
-from forumbridge.game.page_actions.builder import cheat_sheet, difficulty_examples
 from forumbridge.game.posts.resolving import tags_in
+from forumbridge.game.tag_builder import cheat_sheet, difficulty_examples
 from forumbridge.language import Language
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.house import HouseRules
 from tests.game.campaign import TOPIC
 
 DOCS = Path(__file__).parents[3] / "docs"
 TAGS, RULES, SHEETS = ((DOCS / f"{n}.md").read_text("utf-8") for n in ("tags", "rules", "sheets"))
-CHEATS = [e for section in cheat_sheet() for e in section.examples] + [
-    each.example for each in difficulty_examples()
+CHEATS = [e for section in cheat_sheet(DEFAULT_RULEBOOK) for e in section.examples] + [
+    each.example for each in difficulty_examples(DEFAULT_RULEBOOK)
 ]
 
 
@@ -77,7 +77,9 @@ def test_no_tag_in_the_manual_escapes_these_tests():
 
 
 def test_the_manual_has_every_keyword_and_skill():
-    assert [k for tag in cheat_sheet() for k in tag.keywords if f"`{k}`" not in TAGS] == []
+    assert [
+        k for tag in cheat_sheet(DEFAULT_RULEBOOK) for k in tag.keywords if f"`{k}`" not in TAGS
+    ] == []
     names = [skill.name for skill in DEFAULT_RULEBOOK.skills.values()]
     assert [name for name in names if f"| {name.fr} | {name.en} |" not in RULES] == []
 

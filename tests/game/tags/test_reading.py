@@ -1,6 +1,7 @@
 import pytest
 
-from forumbridge.game.posts.resolving import fingerprint, player_tags, tags_in
+from forumbridge.game.posts.finding import fingerprint
+from forumbridge.game.posts.resolving import player_tags, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from tests.game.campaign import TOPIC

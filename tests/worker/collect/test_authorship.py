@@ -2,11 +2,11 @@
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
-from forumbridge.worker.gm.decisions import run_post
-from storage.board import outbox
-from storage.board.alerts import AlertKind
-from storage.board.outbox import ReplyState
+from forumbridge.worker.jobs.posts import run_post
+from storage import outbox
+from storage.outbox import ReplyState
 from tests.support.forum import BOT_ID, BOT_NAME, GM_ID, GM_NAME, PLAYER_ID, PLAYER_NAME, TOPIC_ID
 from tests.support.imitation import imitation
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum import bounds
-from forumbridge.worker.gm.decisions import run_post
-from storage.board.alerts import AlertKind
+from forumbridge.worker.jobs.posts import run_post
 from tests.support.forum import GM_ID, SECTION_ID, SUBFORUM_ID, TOPIC_ID, UNWATCHED_ID
 
 ROLL = "[jet Kaël | Pilotage]"

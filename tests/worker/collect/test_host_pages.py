@@ -2,9 +2,9 @@
 
 import pytest
 
-from storage.board import outbox
-from storage.board.alerts import AlertKind
-from storage.board.outbox import ReplyState
+from forumbridge.alert_kinds import AlertKind
+from storage import outbox
+from storage.outbox import ReplyState
 from tests.support.forum import BOT_ID
 
 ROLL = "[jet Kaël | Pilotage]"

@@ -3,7 +3,7 @@
 import pytest
 
 from forumbridge.worker.collect.rereading import REREADS_FOR_MERGES_A_POLL
-from forumbridge.worker.gm.paste import paste_post
+from forumbridge.worker.jobs.pasting import paste_post
 from tests.forum.contract.loopback import loopback_table
 from tests.support.forum import GM_ID, PLAYER_ID, TOPIC_ID
 

@@ -4,13 +4,14 @@ from copy import deepcopy
 
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.worker.collect.rewinding import start_afresh
 from forumbridge.worker.connection import allow_login
-from forumbridge.worker.gm.decisions import dismiss, run_post
-from forumbridge.worker.gm.fresh_start import start_afresh
-from forumbridge.worker.gm.paste import paste_post
-from forumbridge.worker.status.health import Condition
-from storage.board import progress
-from storage.board.alerts import AlertKind
+from forumbridge.worker.decisions import dismiss
+from forumbridge.worker.health import BotState
+from forumbridge.worker.jobs.pasting import paste_post
+from forumbridge.worker.jobs.posts import run_post
+from storage import progress
 from tests.support.forum import TOPIC_ID
 
 ROLL, OTHER_ROLL = "[jet Kaël | Pilotage]", "[jet Mira | Vigilance]"
@@ -93,7 +94,7 @@ def test_a_board_that_has_gone_back_stops_the_bot_until_the_gm_starts_afresh(
     new = go_back(table, lost, polled_between)
     later = table.gm_posts(ROLL)
     table.poll(hours=1)
-    assert table.poller.health.condition is Condition.STOPPED
+    assert table.poller.health.condition is BotState.STOPPED
     assert (len(table.bot_replies()), table.alerts(AlertKind.POST_EDITED)) == (1, [])
 
     for _ in range(2):

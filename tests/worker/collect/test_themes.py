@@ -2,7 +2,7 @@
 
 import pytest
 
-from storage.board.alerts import AlertKind
+from forumbridge.alert_kinds import AlertKind
 from tests.support.forum import GM_ID, GM_NAME, PLAYER_ID, PLAYER_NAME, TOPIC_ID
 from tests.support.themes import HARD_THEMES, REWRITTEN_THEMES
 

@@ -1,12 +1,12 @@
 import pytest
 
+from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.worker.restore import restore_backup
 from forumbridge.worker.sync.private_word import queue_note
+from storage import private_notes
 from storage.backup import back_up
-from storage.board.alerts import AlertKind
-from storage.sync import private_notes
-from storage.sync.private_notes import NoteState, PrivateNote
+from storage.private_notes import NoteState, PrivateNote
 from tests.support.forum import PLAYER_ID, TOPIC_ID
 
 

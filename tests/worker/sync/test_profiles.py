@@ -1,13 +1,12 @@
 import pytest
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.worker.restore import restore_backup
 from forumbridge.worker.sync.field_writes import comparison
+from storage import characters, members
 from storage.backup import back_up
-from storage.board.alerts import AlertKind
-from storage.sheets import characters
-from storage.sync import members
-from storage.sync.members import Verdict
+from storage.members import Verdict
 from tests.support import in_step as ids
 from tests.support.forum import BOT_ID
 from tests.support.forum import OTHER_PLAYER_ID as MIRA

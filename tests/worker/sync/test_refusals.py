@@ -1,8 +1,8 @@
 import pytest
 
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
-from storage.board.alerts import AlertKind
 
 
 def mend_a_refused_post(table):

@@ -1,8 +1,8 @@
 import pytest
 
-from forumbridge.worker.gm.restore import restore_backup
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
-from storage.board.alerts import AlertKind
 from tests.support.forum import BOT_ID, PLAYER_ID, SECTION_ID
 from tests.support.in_step import open_sheets_topic, writes
 

@@ -11,11 +11,11 @@ from forumbridge.admin.views.rulebook.formulas import condition_in_words, in_wor
 from forumbridge.admin.views.rulebook.kinds import GAME
 from forumbridge.admin.web import context
 from forumbridge.admin.web.translation import language, say
-from forumbridge.game.tags.definitions.roll_examples import check_tag, sample_ability
-from forumbridge.game.text.phrases import as_text
-from forumbridge.game.text.vocabulary import OUTCOMES
+from forumbridge.game.features.rolls.examples import check_tag, sample_ability
+from forumbridge.game.vocabulary import OUTCOMES
+from forumbridge.phrases import as_text
 from forumbridge.rulebook.faces import face_counts
-from forumbridge.rulebook.sections import DEFAULT_MAX
+from forumbridge.rulebook.schema import DEFAULT_MAX
 from rules.dice.expressions import Expression
 from rules.rulebook import (
     Ability,
@@ -26,7 +26,7 @@ from rules.rulebook import (
     Item,
     Levels,
     NpcTemplate,
-    Row,
+    OutcomeRow,
     Rulebook,
     Thing,
 )
@@ -66,12 +66,12 @@ class Differences:
 
     @property
     def paths(self) -> set[str]:
-        """Of what is new or changed."""
+        """Return the paths of what is new or changed."""
         return {entry.path for entry in (*self.added, *(new for _, new in self.changed))}
 
 
 def chapters() -> list[tuple[str, tuple[str, ...]]]:
-    """Each title, with the sections of the file that stand under it."""
+    """Return each title, with the sections of the file that stand under it."""
     return [
         (gettext("Rolls and dice"), ("checks",)),
         (gettext("Difficulties"), ("difficulties",)),
@@ -223,7 +223,7 @@ def _rows(thing: Thing, rulebook: Rulebook, ties: bool) -> Iterator[Line]:
             yield from (Line(text, row.picture) for text in _fact(when, outcome, rulebook))
 
 
-def _outcome(row: Row, rulebook: Rulebook) -> Iterator[str]:
+def _outcome(row: OutcomeRow, rulebook: Rulebook) -> Iterator[str]:
     names = [say(name) for name in (row.name, OUTCOMES[row.result] if row.result else None) if name]
     yield from [f"{names[0]} ({names[1].lower()})"] if len(names) > 1 else names
     if row.damage and (gauge := rulebook.gauges.get(row.gauge)):

@@ -22,10 +22,10 @@ from forumbridge.admin.views.rulebook.forms import PartForm
 from forumbridge.admin.views.rulebook.kinds import Fields
 from forumbridge.admin.web.forms import VERBATIM, Refusal
 from forumbridge.admin.web.translation import say
-from forumbridge.game.text.vocabulary import OUTCOMES
+from forumbridge.game.vocabulary import OUTCOMES
 from forumbridge.rulebook.editing import Path, Values
 from forumbridge.rulebook.faces import die_of, face_counts, starts_at_the_top
-from forumbridge.rulebook.sections import MAX_ROWS
+from forumbridge.rulebook.schema import MAX_ROWS
 from rules.dice.expressions import MAX_SIDES
 from rules.rulebook import HP, Rulebook
 

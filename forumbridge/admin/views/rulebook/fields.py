@@ -8,21 +8,14 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from wtforms import (
-    BooleanField,
-    Field,
-    SelectChoice,
-    SelectField,
-    SelectMultipleField,
-    StringField,
-)
+from wtforms import BooleanField, Field, SelectChoice, SelectField, SelectMultipleField, StringField
 from wtforms.validators import Optional, ValidationError
 
 from forumbridge.admin.views.rulebook.formulas import from_words, in_words
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import VERBATIM, WholeNumberField
 from forumbridge.admin.web.translation import language, say
-from forumbridge.game.text.folding import fold, tidy
+from forumbridge.folding import fold, tidy
 from rules.rulebook import Rulebook, Thing
 
 
@@ -144,7 +137,7 @@ class KeysField(SelectMultipleField):
 
 
 def written(field: Field) -> object:
-    """What the file is to hold for this field. None leaves it out."""
+    """Return what the file is to hold for this field. None leaves it out."""
     return field.written() if hasattr(field, "written") else field.data
 
 

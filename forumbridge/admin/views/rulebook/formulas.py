@@ -6,7 +6,7 @@ from collections.abc import Collection
 from flask_babel import gettext
 
 from forumbridge.admin.web.translation import language, say
-from forumbridge.game.text.folding import fold, nearest
+from forumbridge.folding import fold, nearest
 from forumbridge.language import Text
 from forumbridge.rulebook.faults import expression_fault
 from rules.dice.expressions import DiceTerm
@@ -49,14 +49,17 @@ def in_words(formula: str, rulebook: Rulebook) -> str:
 
 
 def condition_in_words(condition: str, check: Check, rulebook: Rulebook, tie_succeeds: bool) -> str:
-    """With the house rule on ties worked in, and no total where one die is all there is."""
+    """Write a condition with the house rule on ties worked in. A single die has no total."""
     if isinstance(die := check.dice.tree, DiceTerm) and die == DiceTerm(0, 1, die.sides):
         condition = re.sub(r"\btotal\b", "die", condition)
     return in_words(_TIE.sub(r"<= \1" if tie_succeeds else r"< \1", condition), rulebook)
 
 
 def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: bool) -> str:
-    """Raises ``ValueError``, in the GM's words. ``extra`` are names beside the sheet's."""
+    """Read a formula, or raise ``ValueError`` in the GM's words.
+
+    ``extra`` are names beside the sheet's.
+    """
     known = ["level", "ac", *extra, *rulebook.abilities]
     text = fold(typed.replace("×", "*").replace("÷", "/").replace("≤", "<=").replace("≥", ">="))
     text = re.sub(r"(?<=[0-9])x\b", " x", text)

@@ -22,8 +22,8 @@ from forumbridge.admin.views.rulebook.fields import (
     names_of,
 )
 from forumbridge.admin.web.translation import say
-from forumbridge.game.text.folding import fold
-from forumbridge.game.text.phrases import as_text
+from forumbridge.folding import fold
+from forumbridge.phrases import as_text
 from rules.rulebook import Rulebook
 
 Fields = Iterator[tuple[str, Any]]
@@ -142,7 +142,7 @@ def _game(rulebook: Rulebook) -> Fields:
 
 
 @dataclass(frozen=True)
-class Kind:
+class PartKind:
     fields: Callable[[Rulebook], Fields]
     one: str = ""  # only for what a game may have several of
     purpose: str = ""
@@ -153,46 +153,46 @@ GAME = "game"
 """Stands for the keys at the top of the file."""
 
 KINDS = {
-    "skills": Kind(
+    "skills": PartKind(
         _skill,
         lazy_gettext("A skill"),
         lazy_gettext("Each character has a rank in it, and you can ask for a roll of it."),
         rare=("check", "heals", "armour"),
     ),
-    "checks": Kind(
+    "checks": PartKind(
         _check,
         lazy_gettext("A die with named faces"),
         lazy_gettext("The bot draws a face, and answers with its name, its text and its picture."),
         rare=("words",),
     ),
-    "difficulties": Kind(_difficulty, lazy_gettext("A difficulty")),
-    "attributes": Kind(
+    "difficulties": PartKind(_difficulty, lazy_gettext("A difficulty")),
+    "attributes": PartKind(
         _attribute,
         lazy_gettext("An attribute"),
         lazy_gettext("A value on every sheet, which gauges and damage can build on."),
     ),
-    "gauges": Kind(
+    "gauges": PartKind(
         _gauge,
         lazy_gettext("A gauge"),
         lazy_gettext("A reserve on every sheet, such as mana. It starts full."),
     ),
-    "items": Kind(
+    "items": PartKind(
         _item, lazy_gettext("An item"), lazy_gettext("A weapon, an armour, a potion or any object.")
     ),
-    "npcs": Kind(
+    "npcs": PartKind(
         _npc,
         lazy_gettext("An NPC"),
         lazy_gettext("An opponent that you describe once, for all the scenes that need one."),
     ),
-    "armour": Kind(_name_and_words),
-    "money": Kind(_name_and_words),
-    "bonus": Kind(_bonus),
-    GAME: Kind(_game),
+    "armour": PartKind(_name_and_words),
+    "money": PartKind(_name_and_words),
+    "bonus": PartKind(_bonus),
+    GAME: PartKind(_game),
 }
 
 
 def usual_values(section: str, rulebook: Rulebook) -> dict[str, object]:
-    """What the form of a new thing starts on: what those of its kind have."""
+    """Return what the form of a new thing starts on: what those of its kind have."""
     others = list(getattr(rulebook, section).values())
     if section not in ("skills", "attributes") or not others:
         return {}

@@ -13,6 +13,7 @@ from forumbridge.admin.views.rulebook.die_form import DieForm
 from forumbridge.admin.views.rulebook.fields import words_in
 from forumbridge.admin.views.rulebook.forms import (
     PartForm,
+    Proposal,
     RulebookForm,
     opened_rulebook,
     path_of,
@@ -20,15 +21,14 @@ from forumbridge.admin.views.rulebook.forms import (
     value_at,
 )
 from forumbridge.admin.views.rulebook.kinds import GAME, KINDS
-from forumbridge.admin.views.rulebook.proposal import Proposal
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import VERBATIM, Refusal
 from forumbridge.admin.web.translation import say
-from forumbridge.game.text.folding import fold
+from forumbridge.folding import fold
 from forumbridge.rulebook.editing import edited
 from forumbridge.rulebook.faces import face_counts
 from forumbridge.rulebook.faults import Fault
-from forumbridge.rulebook.reading import read_with_faults
+from forumbridge.rulebook.loading import read_with_faults
 from rules.rulebook import Check, Rulebook
 
 _WITHOUT_WORDS = ("npcs", "bonus", "levels", GAME)
@@ -96,7 +96,9 @@ def _without(entry: Entry) -> str:
 
 
 def _users(rulebook: Rulebook, entry: Entry, faults: list[Fault]) -> list[str]:
-    """What would be at fault without it, and the skills that would silently roll something else."""
+    """Return what would be at fault without it, and the skills that would silently roll something
+    else.
+    """
     listed = entries(rulebook)
     keys = [fault.key.split(".") for fault in faults]
     found = (listed.get(".".join(key[:2])) or listed.get(key[0]) for key in keys)

@@ -1,5 +1,6 @@
-"""The rulebook as a whole: its file, a ready-made game, or an earlier version."""
+"""The ready-made games, as set-up and the rulebook's page offer them."""
 
+from dataclasses import dataclass
 from io import BytesIO
 from itertools import pairwise
 
@@ -11,18 +12,49 @@ from werkzeug.datastructures import FileStorage
 from wtforms import FileField, TextAreaField
 
 from forumbridge.admin.views.rulebook.describing import differences
-from forumbridge.admin.views.rulebook.forms import RulebookForm
-from forumbridge.admin.views.rulebook.proposal import Proposal
-from forumbridge.admin.views.shared.presets import offered_presets
-from forumbridge.admin.views.sheets.lookups import set_up_or
+from forumbridge.admin.views.rulebook.forms import Proposal, RulebookForm
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import VERBATIM, Refusal
+from forumbridge.admin.web.settings import set_up_or
 from forumbridge.admin.web.translation import say
-from forumbridge.rulebook import reading
+from forumbridge.file_system import decode_text
+from forumbridge.rulebook import loading
 from forumbridge.rulebook.faults import Fault
-from forumbridge.rulebook.presets import NAMES
-from forumbridge.text_files import decode_text
+from forumbridge.rulebook.presets import DEFAULT, NAMES
 from storage import rulebooks
+
+_SUMMARIES = {
+    DEFAULT: lazy_gettext(
+        "You roll a d20 under the skill's rank, with the difficulty and the RP bonus. "
+        "Twenty skills, HP, AC, XP and credits."
+    ),
+    "faces": lazy_gettext(
+        "The players roll dice whose faces read Miss, Hit or Triumph. No stats to keep."
+    ),
+    "d100": lazy_gettext("You roll a d100, which succeeds at or under a stat."),
+    "d20": lazy_gettext("You add an attribute and a skill to a d20, to reach the difficulty."),
+    "2d6": lazy_gettext(
+        "The players add a stat to 2d6: 10 or more succeeds, and 7 to 9 succeeds at a price."
+    ),
+    "pool": lazy_gettext("You roll a handful of d10, and count those that show 6 or more."),
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    key: str
+    name: str
+    summary: str
+    is_in_force: bool
+
+
+def offered_presets() -> list[Offer]:
+    text = context.rulebook().text
+    return [
+        Offer(key, say(loading.preset(key).name), _SUMMARIES[key], loading.preset(key).text == text)
+        for key in NAMES
+    ]
+
 
 VERSIONS_LISTED = 20
 
@@ -43,7 +75,7 @@ class FileForm(RulebookForm):
             text = decode_text(file.read())
             if "\0" in text or not text.strip():
                 raise Refusal(gettext("This is not a rulebook file: it holds no text."), "upload")
-            if len(text) > reading.MAX_BYTES:
+            if len(text) > loading.MAX_BYTES:
                 raise Refusal(gettext("This file is larger than 256 KB."), "upload")
             self.text.data, self.text.raw_data = text, [text]
         return self.text.data or ""
@@ -71,7 +103,7 @@ def presets() -> str:
 def preset() -> ResponseReturnValue:
     if "name" not in request.args:
         return presets()
-    chosen = reading.preset(name) if (name := request.args["name"]) in NAMES else abort(404)
+    chosen = loading.preset(name) if (name := request.args["name"]) in NAMES else abort(404)
     return _replace(chosen.text, say(chosen.name), set_up_or(url_for(".index")))
 
 

@@ -8,18 +8,17 @@ from forumbridge.admin.views.settings import (
     board,
     checkup,
     options,
-    password,
     replies,
     sections,
 )
 from forumbridge.admin.web import context
-from storage.board import board_names
+from storage import board_names
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 
 
 def add_board_pages(to: Blueprint) -> None:
-    """The pages that the settings share with set-up."""
+    """Add the pages that the settings share with set-up."""
     for name, view in (
         ("board", board.show),
         ("sections", sections.show),
@@ -51,5 +50,5 @@ blueprint.add_url_rule(
     f"/<any({', '.join(options.FORMS)}):subject>", "options", options.show, methods=["GET", "POST"]
 )
 blueprint.add_url_rule("/replies", "replies", replies.show, methods=["GET", "POST"])
-blueprint.add_url_rule("/password", "password", password.show, methods=["GET", "POST"])
+blueprint.add_url_rule("/password", "password", options.change_password, methods=["GET", "POST"])
 blueprint.add_url_rule("/backup", "backup", backup.download)

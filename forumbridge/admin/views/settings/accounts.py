@@ -9,17 +9,17 @@ from werkzeug import Response
 from wtforms import RadioField, SelectChoice, StringField
 from wtforms.validators import DataRequired, Length
 
-from forumbridge.admin.views.settings import address, store
-from forumbridge.admin.views.settings.live_board import live_board
-from forumbridge.admin.web import context
+from forumbridge.admin.views.settings import address
+from forumbridge.admin.web import context, settings
 from forumbridge.admin.web.forms import VERBATIM, AdminForm, Done, Refusal, attempt, finish
+from forumbridge.admin.web.settings import live_board
 from forumbridge.admin.web.translation import say
 from forumbridge.config import Config
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.board import Account
 from forumbridge.forum.errors import ShutOut
 from forumbridge.worker.connection import board_settings, is_shut_out
-from storage.board import board_names
+from storage import board_names
 
 _ROLES = ("gm_ids", "npc_ids")
 
@@ -41,7 +41,7 @@ class AccountForm(AdminForm):
 
 
 def show() -> ResponseReturnValue:
-    form, config = AccountForm(), store.current()
+    form, config = AccountForm(), settings.current()
     if added := attempt(form, lambda: _add(form, config)):
         return added
     names = board_names.accounts(context.database())
@@ -58,7 +58,7 @@ def remove() -> Response:
 
 
 def read_names() -> Response:
-    config = store.current()
+    config = settings.current()
     try:
         with live_board(config) as board:
             for account in filter(None, map(board.account, config.forum.trusted_ids)):
@@ -117,8 +117,8 @@ def _ask_board(config: Config, wanted: int | str) -> Account:
 
 
 def _give_role(account_id: int, role: str | None) -> None:
-    """Changes this account alone, so an old page cannot undo what was done to another."""
-    with store.changing() as config:
+    """Change this account alone, so an old page cannot undo what was done to another."""
+    with settings.changing() as config:
         changes = {}
         for each in _ROLES:
             ids = getattr(config.forum, each)
@@ -129,4 +129,4 @@ def _give_role(account_id: int, role: str | None) -> None:
             raise Refusal(
                 gettext("This is the only game master. Add another one first."), "account"
             )
-        store.save(changes)
+        settings.save(changes)

@@ -14,7 +14,7 @@ _PROFILE = re.compile(r"(?:/u|[?&]u=|[?&]uid=|/user-)([1-9][0-9]{0,14})(?![0-9])
 
 
 def site_of(typed: str) -> Site:
-    """Forgives a missing ``https://``. Raises ``BoardError`` if it is no address."""
+    """Forgive a missing ``https://``. Raises ``BoardError`` if it is no address."""
     if "://" in typed:
         return Site(typed)
     site = Site(f"https://{typed.strip()}")
@@ -22,12 +22,12 @@ def site_of(typed: str) -> Site:
 
 
 def board_url(site: Site, engine: str) -> str:
-    """The front page of the board that a link leads into."""
+    """Return the front page of the board that a link leads into."""
     return site.origin if engine == forumactif.ENGINE.name else site.url("").rstrip("/")
 
 
 def find_board(site: Site, allow_plain_http: bool) -> tuple[str, str]:
-    """Its address and its engine, found as a guest."""
+    """Find the board's address and its engine, as a guest."""
     if site.root != "/":
         # The path may be a sub-folder of the host, or only a page of the board.
         with suppress(Gone, Unreadable):
@@ -41,7 +41,7 @@ def is_link(typed: str) -> bool:
 
 
 def profile_id(link: str, url: str) -> int | None:
-    """The account that a link to a profile on this board names."""
+    """Return the account that a link to a profile on this board names."""
     scheme = "" if "://" in link or link.startswith("/") else f"{urlsplit(url).scheme}://"
     found = _PROFILE.search(Site(url).address(scheme + link) or "")
     return int(found[1]) if found else None

@@ -8,8 +8,8 @@ from flask import Response
 
 from forumbridge.admin.web import context
 from storage.backup import back_up, backup_bytes
+from storage.copies import scratch_folder
 from storage.errors import CannotWrite
-from storage.scratch import scratch_folder
 
 _CHUNK_BYTES = 256 * 1024
 

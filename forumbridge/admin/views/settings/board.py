@@ -11,23 +11,22 @@ from werkzeug import Response
 from wtforms import BooleanField, PasswordField, SelectChoice, SelectField, StringField
 from wtforms.validators import DataRequired, Length
 
-from forumbridge.admin.views.settings import address, sections, store
-from forumbridge.admin.views.settings.form import SettingsForm
-from forumbridge.admin.views.settings.steps import saved
-from forumbridge.admin.web import context
+from forumbridge.admin.views.settings import address, sections
+from forumbridge.admin.web import context, settings
 from forumbridge.admin.web.forms import VERBATIM, Done, Refusal, attempt, finish
+from forumbridge.admin.web.settings import SettingsForm, saved
 from forumbridge.admin.web.translation import say
 from forumbridge.config import Config, ForumConfig
 from forumbridge.errors import ConfigError
+from forumbridge.file_system import write_private
 from forumbridge.forum.board import BoardSettings, Section
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, ShutOut
 from forumbridge.forum.http.client import CAPTCHA
 from forumbridge.forum.http.session import FORBIDDEN
-from forumbridge.text_files import write_private
 from forumbridge.worker.collect.survey import BOT_IS_GM
 from forumbridge.worker.connection import allow_login
-from storage.board import board_names, inbox, progress
+from storage import board_names, inbox, progress
 
 
 class BoardForm(SettingsForm):
@@ -75,7 +74,7 @@ class BoardForm(SettingsForm):
 
 
 def show() -> ResponseReturnValue:
-    form = BoardForm(store.current())
+    form = BoardForm(settings.current())
     return attempt(form, lambda: _connect_or_offer_pasting(form)) or render_template(
         "settings/board.html",
         form=form,
@@ -168,7 +167,7 @@ def _stored_password() -> str:
 
 
 def _log_in(forum: ForumConfig, password: str) -> tuple[Section, ...]:
-    """Returns the sections of the front page."""
+    """Log in, and return the sections of the front page."""
     trial = BoardSettings(
         forum.url,
         forum.username,
@@ -181,7 +180,7 @@ def _log_in(forum: ForumConfig, password: str) -> tuple[Section, ...]:
             me = board.me()
         except ShutOut as error:
             raise Refusal(say(error.text), "password") from error
-        if me.id in forum.gm_ids and forum.url == store.current().forum.url:
+        if me.id in forum.gm_ids and forum.url == settings.current().forum.url:
             raise Refusal(say(BOT_IS_GM), "username")
         return board.index().sections
 
@@ -189,14 +188,14 @@ def _log_in(forum: ForumConfig, password: str) -> tuple[Section, ...]:
 def _save(form: BoardForm, forum: ForumConfig, password: str) -> None:
     home = context.service().home
     names = ("engine", "url", "username", "allow_plain_http")
-    with store.changing() as config:
+    with settings.changing() as config:
         changes = form.changes_to(config, {f"forum.{n}": getattr(forum, n) for n in names})
         if password != _stored_password():
             form.require_fresh(config)
         if "forum.url" in changes:
             # So that no round finds one board's password beside the other's address.
             home.password_file.unlink(missing_ok=True)
-        store.save(changes)
+        settings.save(changes)
         if not home.password_is_external():
             write_private(home.password_file, password)
         allow_login(home)

@@ -1,8 +1,13 @@
-"""The connection test, and the test post."""
+"""The connection test and the test post. The report is a file, since any process may show it."""
 
+import hashlib
+import json
 from collections import deque
 from contextlib import suppress
+from dataclasses import astuple, dataclass
+from datetime import datetime
 from io import BytesIO
+from pathlib import Path
 
 from filelock import FileLock
 from flask import abort, redirect, render_template, send_file, url_for
@@ -11,14 +16,75 @@ from flask_babel import lazy_gettext
 from werkzeug import Response
 from wtforms import SelectChoice, SelectField
 
-from forumbridge.admin.views.settings.checkup_report import Report, load_report, save_report
-from forumbridge.admin.views.settings.live_board import live_board
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import AdminForm, attempt, is_first_click
+from forumbridge.admin.web.settings import live_board
 from forumbridge.config import Config, load_config
+from forumbridge.file_system import write_private
 from forumbridge.forum.board import TopicRow
+from forumbridge.forum.diagnosis.step import Step, unreadable_page
 from forumbridge.forum.errors import BoardError
-from forumbridge.worker.gm.checkup import run_checkup
+from forumbridge.forum.http.tokens import mask_tokens
+from forumbridge.home import Home
+from forumbridge.language import Text
+from forumbridge.worker.checkup import run_checkup
+
+
+@dataclass(frozen=True)
+class Report:
+    config: Config
+    at: datetime
+    steps: list[Step]
+
+    @property
+    def passed(self) -> bool:
+        return all(step.passed for step in self.steps)
+
+    @property
+    def unreadable_page(self) -> bytes:
+        return unreadable_page(self.steps)
+
+
+def save_report(home: Home, report: Report, topics: dict[int, str]) -> None:
+    """``topics`` are those offered for a test post. The bot's tokens are not kept."""
+    steps = [
+        (
+            astuple(step.title),
+            step.passed,
+            astuple(step.detail) if step.detail else None,
+            mask_tokens(step.page).decode("latin-1"),
+        )
+        for step in report.steps
+    ]
+    kept = (_tested_settings(report.config), report.at.isoformat(), steps, list(topics.items()))
+    write_private(_file(home), json.dumps(kept))
+
+
+def load_report(home: Home, config: Config) -> tuple[Report | None, dict[int, str]]:
+    """Load the report with its topics.
+
+    There is none once the settings that it tested have changed.
+    """
+    try:
+        settings, at, kept_steps, topics = json.loads(_file(home).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None, {}
+    if settings != _tested_settings(config):
+        return None, {}
+    steps = [
+        Step(Text(*title), passed, Text(*detail) if detail else None, page.encode("latin-1"))
+        for title, passed, detail, page in kept_steps
+    ]
+    return Report(config, datetime.fromisoformat(at), steps), dict(topics)
+
+
+def _tested_settings(config: Config) -> str:
+    return hashlib.sha256(repr((config.forum, config.theme)).encode()).hexdigest()
+
+
+def _file(home: Home) -> Path:
+    return home.secret_file("checkup.json")
+
 
 # For the list of topics to post in.
 LISTINGS_READ = 8

@@ -4,21 +4,20 @@ import re
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from flask import render_template
+from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 from werkzeug import Response
-from wtforms import BooleanField, FloatField, RadioField, SelectChoice, StringField
+from wtforms import BooleanField, FloatField, PasswordField, RadioField, SelectChoice, StringField
 from wtforms.validators import InputRequired, Length, NumberRange, Optional
 from wtforms.widgets import TextInput
 
-from forumbridge.admin.views.settings import store
-from forumbridge.admin.views.settings.form import SettingsForm
-from forumbridge.admin.views.settings.steps import saved
-from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import VERBATIM, WholeNumberField, attempt, finish
+from forumbridge.admin.views.login import NewPasswordForm, require_password
+from forumbridge.admin.web import context, credentials, guard, settings
+from forumbridge.admin.web.forms import VERBATIM, Done, WholeNumberField, attempt, finish
+from forumbridge.admin.web.settings import SettingsForm, saved
 from forumbridge.language import Language
-from forumbridge.worker.status.webhook import forget_other_addresses
+from forumbridge.worker.webhook import forget_other_addresses
 
 
 class SecondsField(FloatField):
@@ -179,9 +178,30 @@ def show(subject: str) -> ResponseReturnValue:
         del form.turn_off
 
     def save() -> Response:
-        with store.changing() as config:
-            store.save(form.changes_to(config, form.values()))
-        forget_other_addresses(replace(context.campaign(), config=store.current()))
+        with settings.changing() as config:
+            settings.save(form.changes_to(config, form.values()))
+        forget_other_addresses(replace(context.campaign(), config=settings.current()))
         return finish(saved())
 
     return attempt(form, save) or render_template("settings/options.html", form=form)
+
+
+class ChangePasswordForm(NewPasswordForm):
+    present = PasswordField(
+        lazy_gettext("Present password"),
+        [InputRequired()],
+        render_kw={"autocomplete": "current-password"},
+    )
+
+
+def change_password() -> ResponseReturnValue:
+    form = ChangePasswordForm()
+
+    def change() -> Response:
+        require_password(form.present)
+        credentials.set_password(context.service().home, form.password.data or "")
+        guard.log_in()
+        message = gettext("The password has been changed, and every other browser logged out.")
+        return finish(Done(message, url_for(".index")))
+
+    return attempt(form, change) or render_template("settings/password.html", form=form)

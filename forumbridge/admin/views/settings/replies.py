@@ -1,19 +1,21 @@
 """How the bot's replies look: their style and the GM's frame, with a sample of each."""
 
+import re
+from dataclasses import dataclass
+
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import lazy_gettext
 from werkzeug import Response
 from wtforms import RadioField, SelectChoice, TextAreaField
 
-from forumbridge.admin.views.settings import store
-from forumbridge.admin.views.settings.form import SettingsForm
-from forumbridge.admin.views.settings.steps import saved
-from forumbridge.admin.web import context
-from forumbridge.admin.web.bbcode_preview import framed_preview
+from forumbridge.admin.web import context, settings
 from forumbridge.admin.web.forms import VERBATIM, attempt, finish
-from forumbridge.game.rulebooks.samples import sample_results
-from forumbridge.game.wording.replies import reply
+from forumbridge.admin.web.settings import SettingsForm, saved
+from forumbridge.forum.markup.bbcode import own_words
+from forumbridge.forum.markup.frames import PLACE
+from forumbridge.game.replies import reply
+from forumbridge.game.rulebook_previews import sample_results
 from forumbridge.message import ReplyStyle
 
 
@@ -47,8 +49,8 @@ def show() -> ResponseReturnValue:
         frame = values["replies.frame"]
         if "preview" in request.form:
             return None
-        with store.changing() as config:
-            store.save(form.changes_to(config, values))
+        with settings.changing() as config:
+            settings.save(form.changes_to(config, values))
         return finish(saved())
 
     if response := attempt(form, save):
@@ -58,3 +60,29 @@ def show() -> ResponseReturnValue:
     return render_template(
         "settings/replies.html", form=form, samples=samples, frame=framed_preview(frame)
     )
+
+
+_QUOTE = re.compile(r"\[/?quote[^\]]*\]|</?blockquote[^>]*>", re.I)
+
+
+@dataclass(frozen=True)
+class FramePreview:
+    before: str
+    after: str
+    is_boxed: bool
+    is_centred: bool
+
+
+def framed_preview(frame: str) -> FramePreview:
+    """Keep the frame's words and drop its markup: the page must not run what was pasted there."""
+    before, _, after = frame.partition(PLACE)
+    is_boxed = any(_is_open(name, before) for name in ("quote", "blockquote", "table", "div"))
+    is_centred = _is_open("center", before)
+    # The reply lies inside the frame's quote, whose words would be left out.
+    before, after = (own_words(_QUOTE.sub("", side)) for side in (before, after))
+    return FramePreview(before, after, is_boxed, is_centred)
+
+
+def _is_open(name: str, markup: str) -> bool:
+    tags = re.findall(rf"[\[<](/?){name}\b", markup, re.I)
+    return tags.count("") > tags.count("/")

@@ -10,19 +10,16 @@ from werkzeug import Response
 from wtforms import SelectMultipleField, StringField
 from wtforms.validators import Length
 
-from forumbridge.admin.views.settings import store
-from forumbridge.admin.views.settings.form import SettingsForm
-from forumbridge.admin.views.settings.live_board import live_board
-from forumbridge.admin.views.settings.steps import saved
-from forumbridge.admin.web import context
+from forumbridge.admin.web import context, settings
 from forumbridge.admin.web.forms import Refusal, attempt, finish
+from forumbridge.admin.web.settings import SettingsForm, live_board, saved
 from forumbridge.admin.web.translation import say
 from forumbridge.config import Config
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.board import Section
 from forumbridge.forum.sections import all_sections
-from storage.board import board_names
-from storage.board.board_names import SectionName
+from storage import board_names
+from storage.board_names import SectionName
 
 
 class SectionsForm(SettingsForm):
@@ -38,13 +35,13 @@ class SectionsForm(SettingsForm):
 
 
 def show() -> ResponseReturnValue:
-    form = SectionsForm(store.current())
+    form = SectionsForm(settings.current())
     return attempt(form, lambda: _save(form)) or _page(form)
 
 
 def read_again() -> ResponseReturnValue:
-    """Opens each section to find its sub-forums. What was ticked stays ticked."""
-    form = SectionsForm(store.current())
+    """Open each section to find its sub-forums. What was ticked stays ticked."""
+    form = SectionsForm(settings.current())
     try:
         with live_board(form.config) as board:
             remember(all_sections(board))
@@ -64,7 +61,7 @@ def remember(sections: Iterable[Section]) -> None:
 
 
 def listed(config: Config) -> list[SectionName]:
-    """The board's list, then any watched section that is not in it."""
+    """Return the board's list, then any watched section that is not in it."""
     rows = board_names.sections(context.database())
     known = {row.id for row in rows}
     return rows + [
@@ -86,6 +83,6 @@ def _save(form: SectionsForm) -> Response:
     chosen = [*(form.sections.data or ()), *map(int, numbers)]
     if not chosen:
         raise Refusal(gettext("Tick at least one section."), "sections")
-    with store.changing() as config:
-        store.save(form.changes_to(config, {"forum.sections": form.checked("sections", chosen)}))
+    with settings.changing() as config:
+        settings.save(form.changes_to(config, {"forum.sections": form.checked("sections", chosen)}))
     return finish(saved("accounts"))

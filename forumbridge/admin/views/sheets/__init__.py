@@ -3,8 +3,8 @@
 from flask import Blueprint
 from flask.typing import RouteCallable
 
-from forumbridge.admin.views.sheets import editing, files, history, money, presentation, viewing
-from forumbridge.config.keys import LARGEST_ID
+from forumbridge.admin.views.sheets import editing, files, money, viewing
+from forumbridge.config import LARGEST_ID
 
 blueprint = Blueprint("sheets", __name__)
 
@@ -13,7 +13,7 @@ _LOAN = f"{_SHEET}/loans/<int(max={LARGEST_ID}):loan_id>"
 
 _PAGES: dict[str, RouteCallable] = {
     f"{_SHEET}/loans": money.loans,
-    f"{_SHEET}/history": history.history,
+    f"{_SHEET}/history": viewing.history,
     f"{_SHEET}/texts": viewing.texts,
     "/export.csv": files.export,
     "/export.xlsx": files.export_workbook,
@@ -27,9 +27,9 @@ _FORMS: dict[str, RouteCallable] = {
     f"{_SHEET}/transfer": money.transfer,
     f"{_LOAN}/extend": money.extend,
     f"{_LOAN}/write-off": money.write_off,
-    f"{_SHEET}/undo/<int(max={LARGEST_ID}):command_id>": history.undo,
+    f"{_SHEET}/undo/<int(max={LARGEST_ID}):command_id>": viewing.undo,
     "/sheets/new": editing.new,
-    "/sheets/presentation": presentation.from_presentation,
+    "/sheets/presentation": editing.from_presentation,
     "/import": files.import_,
 }
 

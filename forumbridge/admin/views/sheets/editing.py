@@ -1,4 +1,4 @@
-"""Creating a sheet, editing it and archiving it."""
+"""Creating a sheet, by hand or from a presentation, then editing and archiving it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,18 +6,23 @@ from dataclasses import replace
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
+from flask_babel import gettext, lazy_gettext
 from werkzeug import Response
+from wtforms import StringField, TextAreaField
+from wtforms.validators import InputRequired, Length
 
-from forumbridge.admin.views.shared.gm import gm_name
 from forumbridge.admin.views.sheets.form import BaseSheetForm, sheet_form, values_of
-from forumbridge.admin.views.sheets.lookups import set_up_or, sheet_or_404
-from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import Done, Refusal, press, submit
+from forumbridge.admin.views.sheets.viewing import sheet_or_404
+from forumbridge.admin.web import context, gm
+from forumbridge.admin.web.fields import number_field
+from forumbridge.admin.web.forms import Done, Preview, PreviewedForm, Refusal, press, submit
+from forumbridge.admin.web.settings import set_up_or
 from forumbridge.admin.web.translation import say
-from forumbridge.game.commands.sheets.editing import SheetEdit
+from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.game.errors import GameError, StaleSheet
-from forumbridge.game.page_actions import sheets
+from forumbridge.game.features import recruits, sheets
+from forumbridge.game.features.recruits import Approved
+from forumbridge.game.features.sheets import SheetEdit
 
 
 @contextmanager
@@ -35,7 +40,7 @@ def new() -> ResponseReturnValue:
 
     def create() -> Done:
         with _each_cause_beside_its_field(form):
-            character = sheets.create_sheet(context.game(), gm_name(), form.changes_from({}))
+            character = gm.run(sheets.create, form.changes_from({}))
         message = gettext("The sheet of %(name)s has been created.", name=character.name)
         return Done(message, set_up_or(url_for(".index", character_id=character.id)))
 
@@ -60,7 +65,7 @@ def edit(character_id: int) -> ResponseReturnValue:
             changes = replace(changes, archived=True)
         with _each_cause_beside_its_field(form):
             try:
-                sheets.edit_sheet(context.game(), gm_name(), character_id, version, changes, reason)
+                gm.run(sheets.edit_sheet, character_id, version, changes, reason)
             except StaleSheet as stale:
                 form.catch_up_with(sheet_or_404(character_id))
                 message = gettext(
@@ -84,8 +89,47 @@ def archive(character_id: int) -> Response:
         # It sets nothing else, so a change by the bot is no reason to refuse it.
         version = sheet_or_404(character_id).version
         edit = SheetEdit(archived=request.form.get("archived") == "yes")
-        if sheets.edit_sheet(context.game(), gm_name(), character_id, version, edit).archived:
+        if gm.run(sheets.edit_sheet, character_id, version, edit).archived:
             return Done(gettext("The sheet has been archived."), here)
         return Done(gettext("The sheet is back in play."), here)
 
     return press(change, here)
+
+
+_LONGEST = 100_000
+
+
+class PresentationForm(PreviewedForm):
+    text = TextAreaField(
+        lazy_gettext("The presentation"),
+        [InputRequired(), Length(max=_LONGEST)],
+        description=lazy_gettext(
+            "Its text or its BBCode. Attributes and skills are read from lines such as “Dex: 2”."
+        ),
+        render_kw={"rows": 8},
+    )
+    name = StringField(
+        lazy_gettext("The character's name"), [InputRequired()], render_kw={"autocomplete": "off"}
+    )
+    owner_id = number_field(
+        lazy_gettext("Player's account number"),
+        description=lazy_gettext("It is in the address of their profile: 12 for /u12."),
+    )
+
+
+def from_presentation() -> ResponseReturnValue:
+    form = PresentationForm()
+
+    def approve() -> Approved:
+        # A table copied from a page has tabs between its cells, which would be taken for spaces.
+        text = own_words((form.text.data or "").replace("\t", " | "))
+        name, owner_id = form.name.data or "", form.owner_id.data or None
+        return gm.run(recruits.approve, name, text, owner_id)
+
+    def conclude(approved: Approved) -> Done:
+        character = approved.character
+        message = gettext("The sheet of %(name)s has been created.", name=character.name)
+        return Done(message, url_for(".index", character_id=character.id))
+
+    preview = Preview(form, approve, lambda approved: approved.unread)
+    return preview.submit(conclude) or render_template("sheets/presentation.html", preview=preview)

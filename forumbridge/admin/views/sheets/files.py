@@ -10,24 +10,24 @@ from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 from wtforms import FileField, HiddenField
 
-from forumbridge.admin.views.shared.gm import gm_name
-from forumbridge.admin.views.sheets.import_choices import choices_sent, column_options
-from forumbridge.admin.views.sheets.lookups import set_up_or
 from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import Done, Refusal
-from forumbridge.admin.web.previews import Preview, PreviewedForm
+from forumbridge.admin.web.forms import Done, Preview, PreviewedForm, Refusal
+from forumbridge.admin.web.gm import gm_name
+from forumbridge.admin.web.settings import set_up_or
 from forumbridge.admin.web.translation import language, say
 from forumbridge.errors import ForumbridgeError
 from forumbridge.game.errors import GameError
-from forumbridge.game.files.parsing import SheetFile
+from forumbridge.game.files.columns import AnyColumn, all_columns_of, label_of
+from forumbridge.game.files.headings import ColumnChoices
 from forumbridge.game.files.sheet_export import sheets_csv, sheets_workbook
+from forumbridge.game.files.sheet_file import Choices, SheetFile
 from forumbridge.game.files.sheet_import import (
     ImportSummary,
     apply_file,
     read_file,
     unknown_players,
 )
-from forumbridge.worker.gm.players import look_up_players
+from forumbridge.worker.checkup import look_up_players
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ACCEPTED = f".xlsx,.ods,.csv,.txt,text/*,{_XLSX},application/vnd.oasis.opendocument.spreadsheet"
@@ -88,7 +88,7 @@ def import_() -> ResponseReturnValue:
 
 
 def _sent_file(form: ImportForm) -> SheetFile | None:
-    """Read before any transaction, so that a large workbook holds up no post."""
+    """Read the file before any transaction, so that a large workbook holds up no post."""
     try:
         return read_file(context.game(), form.read(), choices_sent())
     except Refusal as refusal:
@@ -99,7 +99,7 @@ def _sent_file(form: ImportForm) -> SheetFile | None:
 
 
 def _look_up(file: SheetFile) -> list[str]:
-    """Returns what the GM should be told of it."""
+    """Look the players up, and return what the GM should be told of it."""
     db, home = context.database(), context.service().home
     try:
         missing = look_up_players(home, context.campaign().config, db, unknown_players(db, file))
@@ -127,3 +127,34 @@ def export_workbook() -> Response:
 def _download(content: bytes, extension: str, mimetype: str) -> Response:
     name = f"forumbridge-{context.now():%Y-%m-%d}.{extension}"
     return send_file(BytesIO(content), mimetype, as_attachment=True, download_name=name)
+
+
+_IGNORE = "ignore"
+
+
+def column_options() -> list[tuple[str, str]]:
+    rulebook = context.rulebook()
+    return [(str(column), say(label_of(column, rulebook))) for column in all_columns_of(rulebook)]
+
+
+def choices_sent() -> Choices:
+    """An empty list stands for no choice: the file is then read as the bot would by itself."""
+    tab = request.form.get("tab")
+    if tab != request.form.get("tab_shown"):
+        # The other lists were about the tab that the GM is leaving.
+        return Choices(tab)
+    meanings: dict[str, AnyColumn | None] = {str(c): c for c in all_columns_of(context.rulebook())}
+    meanings[_IGNORE] = None
+    try:
+        columns: ColumnChoices = {
+            int(position): meanings[value] for position, value in _sent("column-").items()
+        }
+    except (KeyError, ValueError):
+        abort(400)
+    rows = {label: value == "keep" for label, value in _sent("row-").items()}
+    return Choices(tab, columns, rows)
+
+
+def _sent(prefix: str) -> dict[str, str]:
+    fields = request.form.items()
+    return {k.removeprefix(prefix): value for k, value in fields if value and k.startswith(prefix)}

@@ -8,16 +8,16 @@ from flask import abort
 from flask_babel import gettext, lazy_gettext
 from wtforms import HiddenField, StringField, TextAreaField
 
-from forumbridge.admin.views.shared.fields import lazily, number_field, reason_field, word_field
+from forumbridge.admin.web.fields import lazily, number_field, reason_field, word_field
 from forumbridge.admin.web.forms import AdminForm
 from forumbridge.admin.web.translation import language
-from forumbridge.game.commands.sheets.editing import NO_OWNER, SheetEdit, split_aliases
-from forumbridge.game.commands.things.listing import ITEMS, listed
-from forumbridge.game.text.vocabulary import KINDS, label_of
-from forumbridge.rulebook.reading import DEFAULT_RULEBOOK
+from forumbridge.game.features.inventory import ITEMS, listed
+from forumbridge.game.features.sheets import NO_OWNER, SheetEdit, split_aliases
+from forumbridge.game.vocabulary import KINDS, label_of
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
 from rules.sheet import Stat, Tally, stats_of
-from storage.sheets.characters import Character, Detail
+from storage.characters import Character, Detail
 
 _DETAILS = [detail for detail in Detail if detail is not Detail.ARCHIVED]
 _POINTS = (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS)
@@ -94,7 +94,10 @@ class BaseSheetForm(AdminForm):
             abort(400)
 
     def changes_from(self, before: Values) -> SheetEdit:
-        """What the GM has changed. An empty number is 0, but an empty gauge follows the rules."""
+        """Return what the GM has changed.
+
+        An empty number is 0, but an empty gauge follows the rules.
+        """
         typed = self._changed_from(before)
         details: Values = {d.value: typed[d] or "" for d in _DETAILS if d in typed}
         if "aliases" in details:
@@ -112,7 +115,7 @@ class BaseSheetForm(AdminForm):
         return SheetEdit(**details, stats=stats, items=typed.get(ITEMS))
 
     def catch_up_with(self, character: Character) -> None:
-        """Keeps what the GM has changed, and takes all else from the sheet as it now is."""
+        """Keep what the GM has changed, and takes all else from the sheet as it now is."""
         before = self.as_opened()[1]
         typed = self._changed_from(before)
         for name, value in values_of(character).items():

@@ -7,17 +7,15 @@ from flask import abort, render_template, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 
-from forumbridge.admin.views.shared import fields
-from forumbridge.admin.views.shared.display import money_name
-from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
-from forumbridge.admin.views.sheets.lookups import sheet_or_404
-from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import AdminForm, Done, Refusal, submit
-from forumbridge.admin.web.previews import Preview, PreviewedForm
-from forumbridge.game.page_actions import awards
-from forumbridge.game.page_actions import loans as lending
-from forumbridge.game.page_actions.notices import Notice
-from storage.sheets import loans as stored_loans
+from forumbridge.admin.views.sheets.viewing import sheet_or_404
+from forumbridge.admin.web import context, fields, gm
+from forumbridge.admin.web.display import money_name
+from forumbridge.admin.web.forms import AdminForm, Done, Preview, PreviewedForm, Refusal, submit
+from forumbridge.admin.web.gm import summary
+from forumbridge.game.features import loans as lending
+from forumbridge.game.features import money
+from forumbridge.game.results import Result
+from storage import loans as stored_loans
 
 
 class LoanForm(AdminForm):
@@ -86,10 +84,10 @@ def transfer(character_id: int) -> ResponseReturnValue:
     form = TransferForm()
     fields.offer_characters(form.payee_id)
 
-    def command() -> Notice:
+    def command() -> Result:
         if form.payee_id.data is None:
             raise Refusal(gettext("Choose a character."), "payee_id")
-        return _from_form(awards.transfer, form, payer_id=character_id)()
+        return _from_form(money.transfer, form, payer_id=character_id)()
 
     return _page(character_id, gettext("Transfer %(money)s", money=money_name()), form, command)
 
@@ -97,7 +95,7 @@ def transfer(character_id: int) -> ResponseReturnValue:
 def extend(character_id: int, loan_id: int) -> ResponseReturnValue:
     _check_loan(character_id, loan_id)
     form = ExtensionForm()
-    command = _from_form(lending.extend_loan, form, loan_id=loan_id)
+    command = _from_form(lending.extend, form, loan_id=loan_id)
     return _page(
         character_id,
         gettext("Extend the loan"),
@@ -111,9 +109,9 @@ def extend(character_id: int, loan_id: int) -> ResponseReturnValue:
 def write_off(character_id: int, loan_id: int) -> ResponseReturnValue:
     _check_loan(character_id, loan_id)
     character, form = sheet_or_404(character_id), WriteOffForm()
-    command = _from_form(lending.write_off_loan, form, loan_id=loan_id)
-    preview = Preview(form, command, gist=lambda _notice: None)
-    return preview.at_once(lambda notice: _done(character_id, notice)) or render_template(
+    command = _from_form(lending.write_off, form, loan_id=loan_id)
+    preview = Preview(form, command, gist=lambda _result: None)
+    return preview.at_once(lambda result: _done(character_id, result)) or render_template(
         "sheets/confirm.html",
         character=character,
         title=gettext("Write off the debt"),
@@ -128,25 +126,25 @@ def _check_loan(character_id: int, loan_id: int) -> None:
         abort(404)
 
 
-def _from_form(command: Callable[..., Notice], form: AdminForm, **ids: int) -> Callable[[], Notice]:
+def _from_form(command: Callable[..., Result], form: AdminForm, **ids: int) -> Callable[[], Result]:
     """The fields that the GM fills in are named after the command's arguments."""
     typed = {field.name: field.data for field in form if not field.flags.hidden}
-    return lambda: command(game_for_reader(), gm_name(), **ids, **typed)
+    return lambda: gm.run(command, **ids, **typed)
 
 
-def _done(character_id: int, notice: Notice) -> Done:
-    return Done(summary(notice), url_for(".loans", character_id=character_id))
+def _done(character_id: int, result: Result) -> Done:
+    return Done(summary([result]), url_for(".loans", character_id=character_id))
 
 
 def _page(
     character_id: int,
     title: str,
     form: AdminForm,
-    command: Callable[[], Notice],
+    command: Callable[[], Result],
     message: str = "",
     loan_id: int | None = None,
 ) -> ResponseReturnValue:
-    """``message`` stands in for a notice with a date, which the next page gives in local time."""
+    """``message`` stands in for a summary with a date, which the next page gives in local time."""
     character = sheet_or_404(character_id)
 
     def change() -> Done:

@@ -1,22 +1,37 @@
-"""A sheet, its points to spend, and texts about it to take to the board."""
+"""A sheet, its points to spend, its history, and texts about it to take to the board."""
 
 import html
 from functools import partial
 
-from flask import render_template, request, url_for
+from flask import abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
+from flask_babel import gettext, lazy_gettext
+from wtforms import BooleanField
 
-from forumbridge.admin.views.shared.award_form import AwardForm
-from forumbridge.admin.views.shared.gm import game_for_reader, gm_name, summary
-from forumbridge.admin.views.sheets.lookups import character_or_404, sheet_or_404
-from forumbridge.admin.views.sync.private_word import note_for
-from forumbridge.admin.web import context
-from forumbridge.admin.web.forms import Done, Refusal, press, submit
+from forumbridge.admin.views.party import AwardForm
+from forumbridge.admin.views.sync import note_for
+from forumbridge.admin.web import context, gm
+from forumbridge.admin.web.fields import reason_field
+from forumbridge.admin.web.forms import Done, Preview, PreviewedForm, Refusal, press, submit
+from forumbridge.admin.web.gm import summary, tell_topic
+from forumbridge.admin.web.translation import say
 from forumbridge.forum.markup.render import render_for_a_person
-from forumbridge.game.page_actions import sheets
+from forumbridge.game.features import growth, sheets
+from forumbridge.game.features.history import Undone, undo_command, undo_offer
+from forumbridge.game.replies import reply
 from forumbridge.message import Message, line
-from storage.sheets import loans
+from storage import characters, ledger, loans
+from storage.characters import Character
+
+
+def character_or_404(character_id: int) -> Character:
+    return characters.get(context.database(), character_id) or abort(404)
+
+
+def sheet_or_404(character_id: int) -> Character:
+    """The NPC of a topic has only hit points and a history."""
+    character = character_or_404(character_id)
+    return character if character.topic_id is None else abort(404)
 
 
 def index(character_id: int) -> ResponseReturnValue:
@@ -39,14 +54,12 @@ def points(character_id: int) -> ResponseReturnValue:
         if ability not in context.rulebook().abilities:
             raise Refusal(gettext("Choose a skill or an attribute."))
         version = request.form.get("version", -1, type=int)
-        notice = sheets.spend_points(
-            game_for_reader(), gm_name(), character_id, ability, 1, version
-        )
-        return Done(summary(notice), f"{here}#{ability}")
+        trained = gm.run(growth.train, character_id, ability, 1, version)
+        return Done(summary([trained]), f"{here}#{ability}")
 
     if request.method == "POST":
         return press(spend, here)
-    offers = {offer.ability: offer for offer in sheets.training_offers(character)}
+    offers = {offer.ability: offer for offer in growth.training_offers(character)}
     return render_template("sheets/points.html", character=character, offers=offers)
 
 
@@ -58,9 +71,52 @@ def texts(character_id: int) -> str:
     return render_template(
         "sheets/texts.html",
         character=character,
-        profile=render_for_a_person(sheets.sheet_message(game, character), escape),
+        profile=render_for_a_person(
+            reply([sheets.shown(game.db, character)], game.language), escape
+        ),
         note=render_for_a_person(
             Message((tuple(map(line, note_for(character.name).splitlines())),)), escape
         ),
         message_url=board.private_message_url(owner_id) if board and owner_id else None,
+    )
+
+
+class UndoForm(PreviewedForm):
+    reason = reason_field()
+    tell = BooleanField(lazy_gettext("Tell the topic where it was played"), default=True)
+
+
+def history(character_id: int) -> str:
+    before = request.args.get("before", type=int)
+    return render_template(
+        "sheets/history.html",
+        character=character_or_404(character_id),
+        history=ledger.history(context.database(), character_id, before),
+    )
+
+
+def undo(character_id: int, command_id: int) -> ResponseReturnValue:
+    character, form = character_or_404(character_id), UndoForm()
+    if ledger.get_command(context.database(), command_id) is None:
+        abort(404)
+    offer = undo_offer(context.database(), command_id)
+    back = url_for(".history", character_id=character_id)
+    if not offer.played.topic_id:
+        del form.tell
+
+    def take_back() -> Undone:
+        return gm.run(undo_command, command_id, form.reason.data or "")
+
+    def conclude(undone: Undone) -> Done:
+        if "tell" in form and form.tell.data:
+            tell_topic(offer.played, [undone])
+        return Done(gettext("%(what)s: done.", what=say(offer.title)), back)
+
+    preview = Preview(form, take_back, gist=lambda _undone: None)
+    return preview.at_once(conclude) or render_template(
+        "sheets/confirm.html",
+        character=character,
+        title=say(offer.title),
+        back=back,
+        preview=preview,
     )

@@ -1,6 +1,6 @@
 """What the tests of the rulebook's forms share."""
 
-from forumbridge.game.rulebooks.adopting import adopt_rulebook
+from forumbridge.game.rulebook_changes import adopt_rulebook
 from storage import rulebooks
 
 SAVED = "Saved. The bot plays by these rules from now on."

@@ -1,1 +1,0 @@
-"""Who may use the admin page: its password, logins and protective headers."""

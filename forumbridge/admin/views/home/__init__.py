@@ -1,1 +1,0 @@
-"""The home page: whether the bot is well, its alerts, and pasting a post."""

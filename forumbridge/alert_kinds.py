@@ -1,0 +1,245 @@
+"""Every kind of alert, with all that sets it apart from the others."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from forumbridge.language import Text
+
+_SEEN = Text("Vu", "Seen")
+_IGNORE = Text("Ignorer", "Ignore")
+
+
+class Remedy(StrEnum):
+    # Buttons.
+    RUN = "run"
+    RESEND = "resend"
+    TRY_AGAIN = "try_again"
+    START_AFRESH = "start_afresh"
+    FORGET_START = "forget_start"
+    TEST_WEBHOOK = "test_webhook"
+    # Links.
+    BOARD = "board"
+    SECTIONS = "sections"
+    ACCOUNTS = "accounts"
+    CHECKUP = "checkup"
+    WEBHOOK = "webhook"
+    BACKUP = "backup"
+    PASTE = "paste"
+    ROLLS = "rolls"
+    SHEET = "sheet"
+    SYNC = "sync"
+
+
+@dataclass(frozen=True)
+class Treatment:
+    title: Text
+    tone: str
+    remedies: tuple[Remedy, ...] = ()
+    # The label of the button that dismisses it; None where only mending the cause will do.
+    dismissal: Text | None = _SEEN
+    # Where dismissing only hides it, the label of the button that dismisses all of its kind.
+    dismiss_all: Text | None = None
+    # False where the topic already shows it, or it asks nothing of the GM: no webhook is told.
+    is_announced: bool = True
+    stops_the_bot: bool = False
+    # It is cleared as soon as the board answers a round.
+    ends_with_an_answer: bool = False
+
+
+class AlertKind(StrEnum):
+    """The most urgent comes first. The value is what the database and the routes hold."""
+
+    treatment: Treatment
+
+    def __new__(cls, value: str, *treatment: Treatment) -> "AlertKind":
+        kind = str.__new__(cls, value)
+        kind._value_, (kind.treatment,) = value, treatment
+        return kind
+
+    SHUT_OUT = (
+        "shut_out",
+        Treatment(
+            Text("Le bot ne peut pas se connecter", "The bot cannot log in"),
+            "bad",
+            (Remedy.TRY_AGAIN, Remedy.BOARD, Remedy.PASTE),
+            None,
+            stops_the_bot=True,
+            ends_with_an_answer=True,
+        ),
+    )
+    BOT_IS_GM = (
+        "bot_is_gm",
+        Treatment(
+            Text("Il faut au bot son propre compte", "The bot needs its own account"),
+            "bad",
+            (Remedy.BOARD, Remedy.ACCOUNTS, Remedy.TRY_AGAIN),
+            None,
+            stops_the_bot=True,
+            ends_with_an_answer=True,
+        ),
+    )
+    BOARD_REWOUND = (
+        "board_rewound",
+        Treatment(
+            Text("Le forum a-t-il été restauré ?", "Was the board restored?"),
+            "bad",
+            (Remedy.START_AFRESH,),
+            Text("Non, continuer comme avant", "No, carry on as before"),
+            stops_the_bot=True,
+        ),
+    )
+    START_TOO_HIGH = (
+        "start_too_high",
+        Treatment(
+            Text("Le message de départ n'existe pas", "The starting post does not exist"),
+            "bad",
+            (Remedy.FORGET_START,),
+            None,
+            stops_the_bot=True,
+            ends_with_an_answer=True,
+        ),
+    )
+    BOARD_FAILING = (
+        "board_failing",
+        Treatment(
+            Text("Le forum est illisible", "The board cannot be read"),
+            "bad",
+            (Remedy.TRY_AGAIN, Remedy.CHECKUP),
+            None,
+            ends_with_an_answer=True,
+        ),
+    )
+    # Its subject: section.
+    SECTION_UNREADABLE = (
+        "section_unreadable",
+        Treatment(
+            Text("Une section est illisible", "A section cannot be read"),
+            "bad",
+            (Remedy.TRY_AGAIN, Remedy.SECTIONS, Remedy.CHECKUP),
+            None,
+        ),
+    )
+    # Its subject: topic.
+    TOPIC_UNREADABLE = (
+        "topic_unreadable",
+        Treatment(
+            Text("Un sujet est illisible", "A topic cannot be read"),
+            "bad",
+            (Remedy.CHECKUP, Remedy.PASTE),
+        ),
+    )
+    BACKUP_FAILED = (
+        "backup_failed",
+        Treatment(
+            Text("Pas de sauvegarde aujourd'hui", "No backup today"), "bad", (Remedy.BACKUP,)
+        ),
+    )
+    BOARD_MOVED = (
+        "board_moved",
+        Treatment(
+            Text("Nouvelle adresse du forum", "New board address"),
+            "warn",
+            (Remedy.BOARD,),
+            Text("C'est le même forum", "It is the same board"),
+        ),
+    )
+    # Its subject: reply.
+    REPLY_HELD = (
+        "reply_held",
+        Treatment(
+            Text("Réponse retenue", "Reply held"),
+            "warn",
+            (Remedy.RESEND,),
+            Text("Publiée, ou inutile", "Posted, or not needed"),
+        ),
+    )
+    # Its subject: post.
+    POST_WAITING = (
+        "post_waiting",
+        Treatment(Text("Message en attente", "Post waiting"), "warn", (Remedy.RUN,), _IGNORE),
+    )
+    # Its subject: a part of storage.sync.
+    SYNC_FAILED = (
+        "sync_failed",
+        Treatment(
+            Text("Le forum n'est pas à jour", "The board is not up to date"), "warn", (Remedy.SYNC,)
+        ),
+    )
+    # Its subject: loan.
+    LOAN_OVERDUE = (
+        "loan_overdue",
+        Treatment(Text("Prêt échu", "Loan overdue"), "warn", (Remedy.SHEET,)),
+    )
+    # Its subject: the post id that was imitated.
+    IMITATION = "imitation", Treatment(Text("Message imité", "Imitated post"), "warn")
+    # Its subject: post.
+    POST_EDITED = (
+        "post_edited",
+        Treatment(
+            Text("Message modifié", "Post edited"),
+            "warn",
+            (Remedy.ROLLS,),
+            dismiss_all=Text("Ignorer tous les messages modifiés", "Dismiss all edited posts"),
+            is_announced=False,
+        ),
+    )
+    # Its subject: post.
+    POST_DELETED = (
+        "post_deleted",
+        Treatment(
+            Text("Message supprimé", "Post deleted"),
+            "warn",
+            (Remedy.ROLLS,),
+            dismiss_all=Text("Ignorer tous les messages supprimés", "Dismiss all deleted posts"),
+            is_announced=False,
+        ),
+    )
+    # Its subject: post.
+    POST_REFUSED = (
+        "post_refused",
+        Treatment(
+            Text("Message refusé", "Post refused"),
+            "warn",
+            (Remedy.RUN,),
+            _IGNORE,
+            Text("Ignorer tous les messages refusés", "Dismiss all refused posts"),
+            is_announced=False,
+        ),
+    )
+    # Its subject: post.
+    UNTRUSTED_TAGS = (
+        "untrusted_tags",
+        Treatment(
+            Text("Balises d'un autre compte", "Tags from another account"),
+            "warn",
+            (Remedy.ACCOUNTS, Remedy.RUN),
+            _IGNORE,
+            Text(
+                "Ignorer toutes les balises d'autres comptes",
+                "Dismiss all tags from other accounts",
+            ),
+            is_announced=False,
+        ),
+    )
+    # Its subject: post.
+    LEFT_ASIDE = (
+        "left_aside",
+        Treatment(
+            Text("Crochets laissés de côté", "Brackets left aside"),
+            "warn",
+            dismiss_all=Text(
+                "Ignorer tous les crochets laissés de côté", "Dismiss all brackets left aside"
+            ),
+            is_announced=False,
+        ),
+    )
+    # Its subject: a checksum of its address.
+    WEBHOOK_FAILED = (
+        "webhook_failed",
+        Treatment(
+            Text("Alerte Discord non envoyée", "Discord alert not sent"),
+            "warn",
+            (Remedy.WEBHOOK, Remedy.TEST_WEBHOOK),
+            is_announced=False,
+        ),
+    )

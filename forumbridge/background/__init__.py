@@ -1,1 +1,0 @@
-"""The service as a process that nobody watches: finding it, starting it, stopping it, its log."""

@@ -1,0 +1,267 @@
+"""The commands that move a campaign to and from files: import, export, backup and restore."""
+
+import sys
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+import click
+from sqlite_utils import Database
+
+from forumbridge.cli.console import language, tell, wording
+from forumbridge.config import load_config
+from forumbridge.errors import ConfigError
+from forumbridge.game.errors import GameError
+from forumbridge.game.files.campaign_export import write_campaign_json
+from forumbridge.game.files.columns import AnyColumn, any_column_of
+from forumbridge.game.files.headings import ColumnChoices
+from forumbridge.game.files.sheet_export import sheets_csv, sheets_workbook
+from forumbridge.game.files.sheet_file import Choices, SheetFile
+from forumbridge.game.files.sheet_import import (
+    ImportSummary,
+    apply_file,
+    read_file,
+    unknown_players,
+)
+from forumbridge.home import Home
+from forumbridge.language import Text
+from forumbridge.phrases import joined, phrase, quoted
+from forumbridge.worker.campaign import offline_game
+from forumbridge.worker.checkup import look_up_players
+from forumbridge.worker.restore import Restored, restore_backup
+from rules.rulebook import Rulebook
+from storage.backup import back_up, copy_in_memory
+from storage.copies import clear_leftovers
+from storage.database import dry_run, snapshot
+from storage.errors import CannotWrite
+
+
+def campaign_to_read(home: Home) -> Database:
+    """It works on a full or failing disk too, which is when the GM most needs a copy."""
+    home.require_campaign()
+    try:
+        return home.open_database()
+    except (CannotWrite, OSError):
+        if not home.database_file.exists():
+            raise
+    return copy_in_memory(home.database_file)
+
+
+@click.command(
+    "import",
+    help=wording(
+        "Crée ou met à jour des fiches depuis un classeur ou un fichier CSV : tout ou rien.",
+        "Create or update sheets from a workbook or a CSV file, all or nothing.",
+    ),
+)
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--preview", is_flag=True, help=wording("Ne change rien.", "Change nothing."))
+@click.option("--tab", help=wording("L'onglet à lire.", "The tab to read."))
+@click.option(
+    "--column",
+    "mapped",
+    multiple=True,
+    metavar=wording("EN-TÊTE=COLONNE", "HEADING=COLUMN"),
+    help=wording("Ce que contient une colonne : santé=pv.", "What a column holds: health=hp."),
+)
+@click.option(
+    "--ignore", multiple=True, help=wording("Une colonne à ignorer.", "A column to ignore.")
+)
+@click.option(
+    "--keep",
+    multiple=True,
+    help=wording("Le numéro d'une ligne à garder.", "The number of a row to keep."),
+)
+@click.option(
+    "--skip",
+    multiple=True,
+    help=wording("Le numéro d'une ligne à laisser.", "The number of a row to leave out."),
+)
+@click.option(
+    "--look-up",
+    is_flag=True,
+    help=wording("Cherche les joueurs sur le forum.", "Look the players up on the board."),
+)
+@click.pass_obj
+def import_(
+    home: Home,
+    file: Path,
+    preview: bool = False,
+    tab: str | None = None,
+    mapped: tuple[str, ...] = (),
+    ignore: tuple[str, ...] = (),
+    keep: tuple[str, ...] = (),
+    skip: tuple[str, ...] = (),
+    look_up: bool = False,
+) -> None:
+    rows = {label.upper(): label not in skip for label in (*keep, *skip)}
+    data = file.read_bytes()
+    config = load_config(home) if look_up or home.config_file.exists() else None
+    with closing(home.open_database()) as db:
+        game = offline_game(db, config)
+        choices = Choices(tab, _column_choices(mapped, ignore, game.rulebook), rows)
+        sheets = read_file(game, data, choices)
+        if look_up and config:
+            for name in look_up_players(home, config, db, unknown_players(db, sheets)):
+                tell(
+                    phrase(
+                        "Introuvable sur le forum : {x}.", "Not found on the board: {x}.", x=name
+                    )
+                )
+        try:
+            with dry_run(db) if preview else nullcontext():
+                summary = apply_file(game, sheets, "import")
+        except GameError as error:
+            raise GameError(joined("\n", [error.text, *_notes(db, sheets)])) from error
+        for note in _notes(db, sheets):
+            tell(note)
+    tell(_outcome(summary, preview))
+
+
+def _column_choices(
+    mapped: tuple[str, ...], ignored: tuple[str, ...], rulebook: Rulebook
+) -> ColumnChoices:
+    choices: dict[str, AnyColumn | None] = dict.fromkeys(ignored)
+    for pair in mapped:
+        heading, _, meaning = pair.rpartition("=")
+        choices[heading] = any_column_of(meaning, rulebook)
+        if not (heading and choices[heading]):
+            text = phrase(
+                "{x} : il faut un en-tête, « = », puis une colonne des fiches, comme santé=pv.",
+                "{x}: this takes a heading, “=”, then a column of the sheets, as in health=hp.",
+                x=quoted(pair),
+            )
+            raise click.UsageError(text.say(language()))
+    return {int(key) if key.isdecimal() else key: column for key, column in choices.items()}
+
+
+def _notes(db: Database, file: SheetFile) -> list[Text]:
+    """Return the preview's remarks, then the options that stand for its lists and buttons."""
+    ways_out = [
+        (
+            len(file.layout.tabs) > 1,
+            Text("Un autre onglet : --tab NOM.", "Another tab: --tab NAME."),
+        ),
+        (
+            any(each.is_in_question and not each.is_chosen for each in file.columns),
+            Text(
+                "Pour une colonne : --column santé=pv, ou --ignore santé.",
+                "For a column: --column health=hp, or --ignore health.",
+            ),
+        ),
+        (
+            any(not each.is_chosen for each in file.doubtful_rows),
+            Text(
+                "Pour garder ou laisser une ligne : --keep 7, ou --skip 7.",
+                "To keep a row or leave it out: --keep 7, or --skip 7.",
+            ),
+        ),
+        (
+            bool(unknown_players(db, file)),
+            Text("Pour chercher les joueurs : --look-up.", "To look the players up: --look-up."),
+        ),
+    ]
+    return [*file.remarks, *(text for applies, text in ways_out if applies)]
+
+
+def _outcome(summary: ImportSummary, preview: bool) -> Text:
+    created, updated, unchanged = map(len, (summary.created, summary.updated, summary.unchanged))
+    counts = Text(
+        f"Fiches créées : {created}, modifiées : {updated}, inchangées : {unchanged}.",
+        f"Sheets created: {created}, updated: {updated}, unchanged: {unchanged}.",
+    )
+    return (
+        Text("Aperçu, rien n'a changé.", "A preview: nothing changed.") + counts
+        if preview
+        else counts
+    )
+
+
+@click.command(
+    help=wording("Affiche la campagne ou les fiches.", "Print the campaign or the sheets.")
+)
+@click.option("--json", "as_json", is_flag=True, help=wording("Tout.", "The whole campaign."))
+@click.option(
+    "--csv",
+    "as_csv",
+    is_flag=True,
+    help=wording("Les fiches, comme « import » les lit.", "The sheets, as 'import' reads them."),
+)
+@click.option(
+    "--xlsx",
+    "as_xlsx",
+    is_flag=True,
+    help=wording("Les fiches, en classeur.", "The sheets, as a workbook."),
+)
+@click.pass_obj
+def export(home: Home, as_json: bool, as_csv: bool, as_xlsx: bool = False) -> None:
+    if as_json + as_csv + as_xlsx != 1:
+        raise click.UsageError(
+            wording("Choisissez --json, --csv ou --xlsx.", "Choose --json, --csv or --xlsx.")
+        )
+    # As bytes, so that Windows does not double the CSV's line ends.
+    output = sys.stdout.buffer
+    with closing(campaign_to_read(home)) as db, snapshot(db):
+        if as_json:
+            write_campaign_json(db, output)
+        else:
+            output.write(sheets_csv(db).encode() if as_csv else sheets_workbook(db, language()))
+    output.flush()
+
+
+@click.command(
+    help=wording(
+        "Copie la campagne dans un fichier, même pendant que le bot tourne.",
+        "Copy the campaign to a file, safely while the service runs.",
+    )
+)
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.pass_obj
+def backup(home: Home, file: Path) -> None:
+    home.require_campaign()
+    if home.owns(file):
+        raise ConfigError(
+            Text(
+                f"{file} sert déjà à la campagne. Choisissez un autre nom.",
+                f"{file} is in use by the campaign. Choose another name.",
+            )
+        )
+    clear_leftovers(home.path, home.backups)
+    with closing(campaign_to_read(home)) as db:
+        back_up(db, file)
+    tell(Text(f"Campagne sauvegardée dans {file}.", f"Campaign backed up to {file}."))
+
+
+@click.command(
+    help=wording("Remplace la campagne par une sauvegarde.", "Replace the campaign with a backup.")
+)
+@click.argument("file", type=click.Path(path_type=Path))
+@click.pass_obj
+def restore(home: Home, file: Path) -> None:
+    restored = restore_backup(home, file)
+    tell(
+        Text(
+            "Sauvegarde restaurée. Le bot rejouera les messages publiés depuis, avec les mêmes dés "
+            "et sans répéter ses réponses.",
+            "Backup restored. The bot will replay the posts since, with the same dice and without "
+            "repeating its replies.",
+        )
+    )
+    tell(_losses(restored))
+    if restored.previous:
+        tell(
+            Text(
+                f"La campagne d'avant est gardée dans {restored.previous}.",
+                f"The campaign as it was is kept in {restored.previous}.",
+            )
+        )
+
+
+def _losses(restored: Restored) -> Text:
+    count = "" if restored.changes_lost is None else f" ({restored.changes_lost})"
+    return Text(
+        "Ne peuvent pas revenir : les changements faits depuis sur la page d'administration ou par "
+        f"import{count}, et les messages supprimés depuis. S'ils contenaient des jets, les numéros "
+        "des jets suivants changent.",
+        f"What cannot come back: changes made since on the admin page or by import{count}, and "
+        "posts deleted since. If they held rolls, the numbers of later rolls change.",
+    )

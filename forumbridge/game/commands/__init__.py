@@ -1,1 +1,0 @@
-"""All that changes the campaign. Tags, forms and imports come through here alike."""

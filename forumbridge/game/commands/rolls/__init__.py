@@ -1,1 +1,0 @@
-"""Making and amending rolls, and what they do to hit points."""

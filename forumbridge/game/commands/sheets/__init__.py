@@ -1,1 +1,0 @@
-"""Creating and changing sheets: their values, health, experience, and a topic's NPCs."""

@@ -1,1 +1,0 @@
-"""What characters hold, and how it changes hands."""

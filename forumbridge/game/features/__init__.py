@@ -1,0 +1,1 @@
+"""One module for each subject of the game, with its results, commands and tags."""

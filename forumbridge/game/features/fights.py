@@ -1,0 +1,494 @@
+"""A fight's order, its rounds and its named states. Each command can be undone as a whole."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from sqlite_utils import Database
+
+from forumbridge.folding import WORD_END, key_of, tidy
+from forumbridge.game import limits
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import refusal
+from forumbridge.game.features import gauges
+from forumbridge.game.features.fight_state import Fight, Fighter, NamedState, fight_in, states_in
+from forumbridge.game.features.gauges import BatchDefeated, gauge_changes_in
+from forumbridge.game.features.rolls import rolling
+from forumbridge.game.features.rolls.fields import MALUS, MODIFIER
+from forumbridge.game.features.rolls.orders import RollOrder
+from forumbridge.game.features.rolls.rolling import RollSkipped
+from forumbridge.game.results import Lines, Result, quiet, remark, strong
+from forumbridge.game.tags import who
+from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
+from forumbridge.game.tags.fields import DIGITS, NOTE, NOTHING, WHO, Field, Named, any_of, number_in
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.writer import LedgerWriter
+from forumbridge.language import Text
+from forumbridge.phrases import Value, as_text, counted, joined, labelled, phrase, quoted, signed
+from rules.dice.expressions import MAX_LENGTH
+from rules.rulebook import HP, Rulebook
+from storage import characters, fight_steps, ledger
+from storage.characters import Character
+from storage.fight_steps import Action, FightStep
+from storage.ledger import Command, CommandKind
+from storage.roll_terms import Purpose
+
+
+@dataclass(frozen=True)
+class OrderLeft(Result):
+    names: tuple[str, ...]
+
+    def lines(self) -> Lines:
+        return [[labelled(_STEPS[Action.LEAVE], joined(", ", self.names))]]
+
+
+@dataclass(frozen=True)
+class RoundBegun(Result):
+    round: int
+    ended_states: tuple[tuple[str, str], ...]  # whose, and which
+
+    def lines(self) -> Lines:
+        ended: Lines = [[_state_ended([name], state)] for name, state in self.ended_states]
+        return [[strong(round_title(self.round))], *ended]
+
+    def figures(self) -> Iterable[object]:
+        return [self.round]
+
+
+@dataclass(frozen=True)
+class StateChanged(Result):
+    names: tuple[str, ...]
+    state: NamedState
+    ended: bool = False
+    reason: str = ""
+
+    def lines(self) -> Lines:
+        if self.ended:
+            return [[_state_ended(self.names, self.state.name)], *remark(self.reason)]
+        who = labelled(joined(", ", self.names), "")
+        return [[who, strong(state_text(self.state))], *remark(self.reason)]
+
+    def figures(self) -> Iterable[object]:
+        return self.state.rounds_left, self.state.modifier, self.ended
+
+
+@dataclass(frozen=True)
+class FightEnded(Result):
+    round: int
+    had_states: bool
+
+    def lines(self) -> Lines:
+        when = phrase(", au tour {n}.", ", in round {n}.", n=self.round)
+        lines: Lines = [[strong(_STEPS[Action.END_FIGHT]), when]]
+        ended = Text("Les états prennent fin avec lui.", "Named states end with it.")
+        return [*lines, [quiet(ended)]] if self.had_states else lines
+
+    def figures(self) -> Iterable[object]:
+        return self.round, self.had_states
+
+
+@dataclass(frozen=True)
+class FightShown(Result):
+    fight: Fight
+    bystanders: tuple[Character, ...] = ()  # outside it, and wounded or healed by this post
+
+    def lines(self) -> Lines:
+        fight = self.fight
+        lines: Lines = [
+            [strong(joined(" · ", [Text("Combat", "Fight"), round_title(fight.round)]))]
+        ]
+        for fighter, row in _rows(fight.order):
+            lines.append(
+                [quiet("–" if fighter.initiative is None else fighter.initiative), " · ", row]
+            )
+        others = [*fight.others, *map(Fighter, self.bystanders)]
+        return lines + [[row] for _, row in _rows(others)]
+
+
+_STEPS = {
+    Action.JOIN: Text("Entrée dans l'ordre", "Into the order"),
+    Action.LEAVE: Text("Hors de l'ordre", "Out of the order"),
+    Action.NEXT_ROUND: Text("Tour suivant", "Next round"),
+    Action.END_FIGHT: Text("Fin du combat", "End of the fight"),
+}
+
+
+def round_title(number: int) -> Text:
+    return phrase("Tour {n}", "Round {n}", n=number)
+
+
+def state_text(state: NamedState) -> Text:
+    details: list[Value] = []
+    if state.rounds_left is not None:
+        details.append(counted(state.rounds_left, Text("tour", "round"), Text("tours", "rounds")))
+    if state.modifier:
+        details.append(joined(" ", ["mod", signed(state.modifier)]))
+    if not details:
+        return as_text(state.name)
+    return joined("", [state.name, " (", joined(", ", details), ")"])
+
+
+def _state_ended(names: Sequence[str], state: str) -> Text:
+    text = phrase("fin de l'état « {x} »", "the state “{x}” ends", x=state)
+    return labelled(joined(", ", names), text)
+
+
+def _standing(name: Value, fighter: Fighter) -> Value:
+    parts = [gauges.state_of_gauges(fighter.character), *map(state_text, fighter.states)]
+    told = joined(" · ", [part for part in parts if part.fr])
+    return labelled(name, told) if told.fr else name
+
+
+def _rows(fighters: Sequence[Fighter]) -> list[tuple[Fighter, Value]]:
+    """Neighbours of one batch who stand alike share a row, so that a crowd fits a phone."""
+
+    def likeness(fighter: Fighter) -> object:
+        character = fighter.character
+        return character.batch or character.id, fighter.roll_number, _standing("", fighter)
+
+    rows = []
+    for _, run in groupby(fighters, key=likeness):
+        first, *others = run
+        numbers = (each.character.name.removeprefix(first.character.batch) for each in others)
+        rows.append((first, _standing(",".join([first.character.name, *numbers]), first)))
+    return rows
+
+
+def step_title(step: FightStep, names: Sequence[str]) -> Text:
+    if step.action is Action.SET_STATE:
+        state = NamedState(step.state, step.rounds, step.modifier)
+        return labelled(joined(", ", names), state_text(state))
+    if step.action is Action.END_STATE:
+        return _state_ended(names, step.state)
+    title = _STEPS[step.action]
+    return labelled(title, joined(", ", names)) if names else title
+
+
+def _step(context: CommandContext, topic_id: int, action: Action) -> FightStep:
+    """Open a new command, and return the step to take for each character that it concerns."""
+    return FightStep(topic_id, LedgerWriter(context, CommandKind.FIGHT).open(), action)
+
+
+def _take_for(context: CommandContext, step: FightStep, ids: Sequence[int]) -> tuple[str, ...]:
+    for id_ in ids:
+        fight_steps.add(context.db, replace(step, character_id=id_))
+    return tuple(context.in_play(id_).name for id_ in ids)
+
+
+def check_room(fight: Fight, newcomers: Sequence[int]) -> None:
+    if len({*(fighter.character.id for fighter in fight.order), *newcomers}) > limits.MAX_FIGHTERS:
+        raise refusal(
+            "Un combat compte {most} combattants au plus. Retirez-en d'abord, avec « initiative », "
+            "leur nom et « fin ».",
+            "A fight holds {most} fighters at most. Take some out first, with “initiative”, their "
+            "name and “end”.",
+            most=limits.MAX_FIGHTERS,
+        )
+
+
+def join(context: CommandContext, topic_id: int, rolled: dict[int, int | None]) -> None:
+    """Start the fight, or add to it. ``rolled`` gives each character's roll number."""
+    check_room(fight_in(context.db, topic_id), list(rolled))
+    step = _step(context, topic_id, Action.JOIN)
+    for id_, number in rolled.items():
+        _take_for(context, replace(step, roll_number=number), [id_])
+
+
+def join_with_batch(
+    context: CommandContext, topic_id: int, batch: Sequence[int], new: Sequence[int]
+) -> None:
+    """Those who join a batch take its place in the order, if it has one."""
+    present = [f for f in fight_in(context.db, topic_id).order if f.character.id in batch]
+    if present:
+        last = max(present, key=lambda fighter: fighter.character.id)
+        join(context, topic_id, dict.fromkeys(new, last.roll_number))
+
+
+def leave(context: CommandContext, topic_id: int, ids: Sequence[int]) -> OrderLeft:
+    present = {fighter.character.id for fighter in fight_in(context.db, topic_id).order}
+    leaving = [id_ for id_ in ids if id_ in present]
+    if not leaving:
+        raise refusal(
+            "{name} n'est pas dans l'ordre d'un combat de ce sujet.",
+            "{name} is not in the order of a fight in this topic.",
+            name=context.character(ids[0]).name,
+        )
+    return OrderLeft(_take_for(context, _step(context, topic_id, Action.LEAVE), leaving))
+
+
+def next_round(context: CommandContext, topic_id: int) -> RoundBegun:
+    before = fight_in(context.db, topic_id)
+    fight_steps.add(context.db, _step(context, topic_id, Action.NEXT_ROUND))
+    ended = tuple(
+        (fighter.character.name, state.name)
+        for fighter in before.everyone
+        for state in fighter.states
+        if state.rounds_left == 1
+    )
+    return RoundBegun(before.round + 1, ended)
+
+
+def end_fight(context: CommandContext, topic_id: int) -> FightEnded:
+    before = fight_in(context.db, topic_id)
+    fight_steps.add(context.db, _step(context, topic_id, Action.END_FIGHT))
+    return FightEnded(before.round, had_states=any(each.states for each in before.everyone))
+
+
+def set_state(
+    context: CommandContext, topic_id: int, ids: Sequence[int], state: NamedState
+) -> StateChanged:
+    """Give each of them the state, in the place of any state of the same name."""
+    limits.check_length(state.name, limits.MAX_NAME_LENGTH, "state")
+    if state.rounds_left is not None:
+        label = Text("Durée", "Duration")
+        limits.check_range(state.rounds_left, 1, limits.MAX_ROUNDS, label, "rounds")
+    step = replace(
+        _step(context, topic_id, Action.SET_STATE),
+        state=tidy(state.name),
+        rounds=state.rounds_left,
+        modifier=state.modifier,
+    )
+    names = _take_for(context, step, ids)
+    for fighter in fight_in(context.db, topic_id).everyone:
+        if fighter.character.id in ids and len(fighter.states) > limits.MAX_STATES:
+            raise refusal(
+                "{name} a déjà {most} états : terminez-en un d'abord, avec « fin ».",
+                "{name} has {most} states already: end one first, with “end”.",
+                name=fighter.character.name,
+                most=limits.MAX_STATES,
+            )
+    return StateChanged(names, state)
+
+
+def end_state(
+    context: CommandContext, topic_id: int, ids: Sequence[int], name: str
+) -> StateChanged:
+    """End the state for those of them who have it."""
+    states = {id_: states_in(context.db, topic_id, id_) for id_ in ids}
+    bearers = [id_ for id_ in ids if any(key_of(s.name) == key_of(name) for s in states[id_])]
+    if not bearers:
+        raise refusal(
+            "{name} n'a pas l'état {state}. Ses états dans ce sujet : {all}.",
+            "{name} does not have the state {state}. Their states in this topic: {all}.",
+            name=context.character(ids[0]).name,
+            state=quoted(name),
+            all=joined(", ", [s.name for s in states[ids[0]]] or [Text("aucun", "none")]),
+        )
+    step = replace(_step(context, topic_id, Action.END_STATE), state=tidy(name))
+    return StateChanged(_take_for(context, step, bearers), NamedState(name), ended=True)
+
+
+def closed(
+    context: CommandContext, topic_id: int, results: Sequence[Result], changed: bool
+) -> list[Result]:
+    """Put the topic's fight after a post's results, if the post changed it or asked for it."""
+    others = [result for result in results if not isinstance(result, FightShown)]
+    if not changed and len(others) == len(results):
+        return others
+    fight = fight_in(context.db, topic_id)
+    if not fight.is_on:
+        return others
+    moved = {change.after.id for change in gauge_changes_in(others) if change.moved}
+    outside = moved - {fighter.character.id for fighter in fight.everyone}
+    bystanders = (c for c in characters.several(context.db, list(outside)) if not c.archived)
+    return [*others, FightShown(fight, tuple(bystanders))]
+
+
+MOST_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class FightLine:
+    """One command, with all the steps that it took."""
+
+    command: Command
+    title: Text
+    undone: bool
+
+
+def recent_lines(db: Database, topic_id: int) -> list[FightLine]:
+    """Return the latest lines of the topic's fights, newest first."""
+    runs = groupby(fight_steps.in_topic(db, topic_id), key=lambda step: step.command_id)
+    last = [list(steps) for _, steps in runs][-MOST_SHOWN:]
+    return [line for steps in reversed(last) if (line := _fight_line(db, steps))]
+
+
+def _fight_line(db: Database, steps: Sequence[FightStep]) -> FightLine | None:
+    command = ledger.get_command(db, steps[0].command_id)
+    named = characters.several(db, [step.character_id for step in steps if step.character_id])
+    title = step_title(steps[0], [character.name for character in named])
+    return FightLine(command, title, steps[0].undone) if command else None
+
+
+# These fields have only a second pattern, so that no character loses a name to them.
+_END = "(?:fin|fini|finie|end|ends)"
+_ROUNDS = rf"(?:(?:pendant|pour|for) )?{DIGITS} ?{any_of(('tour', 'round', 'turn'))}"
+_WORD = rf"(?!(?:{_END}(?! de)|mod|{_ROUNDS}){WORD_END})[^\W\d_][^\W\d_'-]*(?:['-][^\W\d_]+)*"
+END = Field("end", Text("fin", "end"), NOTHING, bool, second_pattern=_END)
+ROUNDS = Field("rounds", Text("durée", "duration"), NOTHING, number_in, second_pattern=_ROUNDS)
+BOOST = replace(MALUS, second_pattern=rf"[+-] ?{DIGITS}", name="modifier")
+STATE = Field(
+    "state",
+    Text("état", "state"),
+    NOTHING,
+    str,
+    # Any words after a bar; with no bar, one word before a field that only a state has.
+    second_pattern=(
+        rf"(?:(?<=[|;])|(?<=[|;] )){_WORD}(?: {_WORD})*"
+        rf"|(?<=, ){_WORD}$|{_WORD}(?=,? (?:{_ROUNDS}|mod|{_END}){WORD_END})"
+    ),
+)
+
+
+def _modifier(reading: Reading) -> int:
+    return sum([*reading.all(MODIFIER), *reading.all(BOOST)])
+
+
+def _initiative(post: RunningPost, reading: Reading) -> list[Result]:
+    context, ids = post.context, who.everyone(post, reading.names())
+    if reading.get(END) and _modifier(reading):
+        raise refusal("« fin » ne va pas avec « mod ».", "“end” goes with no “mod”.").about(
+            "modifier", fix=""
+        )
+    if reading.get(END):
+        return [leave(context, post.topic_id, ids)]
+    check_room(fight_in(context.db, post.topic_id), ids)
+    results: list[Result] = []
+    rolled: dict[int, int | None] = {}
+    for members, batch in (side for named in reading.names() for side in _sides(post, named)):
+        result, number = _roll_for(post, members, batch, _modifier(reading))
+        results.append(result)
+        rolled |= dict.fromkeys(members, number)
+    join(context, post.topic_id, rolled)
+    return results
+
+
+def _sides(post: RunningPost, named: Named) -> list[tuple[list[int], bool]]:
+    """Return the groups that share a roll, each with whether it is a batch."""
+    ids = who.everyone(post, [named])
+    return [(ids, True)] if who.is_batch(named) else [([id_], False) for id_ in ids]
+
+
+def _roll_for(
+    post: RunningPost, ids: list[int], is_batch: bool, modifier: int
+) -> tuple[Result, int | None]:
+    context, rulebook = post.context, post.rulebook
+    (place,) = post.take_places(1)
+    members = characters.several(context.db, ids)
+    roller = next((each for each in members if not each.sheet.is_down), members[0])
+    dice = rulebook.initiative.text if rulebook.initiative else ""
+    dice += f" {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else ""
+    limits.check_length(dice, MAX_LENGTH, "modifier")
+    order = RollOrder(character_id=roller.id, purpose=Purpose.INITIATIVE, dice=dice)
+    terms = rolling.checked_terms(context, order)
+    terms = replace(terms, character=roller.batch) if is_batch else terms
+    if roller.sheet.is_down:
+        skipped = RollSkipped(roller.name, rulebook.gauges[HP].name)
+        return BatchDefeated(roller.batch) if is_batch else skipped, None
+    if post.draft:
+        return replace(rolling.plan(context, order), terms=terms), None
+    rolled = rolling.roll(context, terms, post.key, place)
+    return rolled, rolled.roll.number
+
+
+def _in_a_fight(
+    command: Callable[[CommandContext, int], Result],
+) -> Callable[[RunningPost, Reading], list[Result]]:
+    """With no fight the bracket is prose, and gives nothing to answer."""
+
+    def effect(post: RunningPost, _: Reading) -> list[Result]:
+        is_on = fight_in(post.context.db, post.topic_id).is_on
+        return [command(post.context, post.topic_id)] if is_on else []
+
+    return effect
+
+
+_show = _in_a_fight(lambda context, topic_id: FightShown(fight_in(context.db, topic_id)))
+
+
+def _state(post: RunningPost, reading: Reading) -> list[Result]:
+    if not reading.fields_given:
+        return _show(post, reading)
+    ids, name = who.everyone(post, reading.names()), reading.one(STATE)
+    if not reading.get(END):
+        state = NamedState(name, reading.get(ROUNDS), _modifier(reading))
+        changed = set_state(post.context, post.topic_id, ids, state)
+        return [replace(changed, reason=reading.note)]
+    if _modifier(reading) or reading.all(ROUNDS):
+        raise refusal(
+            "« fin » termine l'état tout de suite : il ne va ni avec une durée ni avec « mod ».",
+            "“end” ends the state at once: it goes with no duration and no “mod”.",
+        )
+    ended = end_state(post.context, post.topic_id, ids, name)
+    return [replace(ended, reason=reading.note)]
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    if rulebook.initiative is None:
+        return
+    yield TagDefinition(
+        keyword=Text("initiative", "initiative"),
+        other_keywords=("init",),
+        title=Text("Commencer un combat", "Starting a fight"),
+        examples=(
+            example(
+                "Un jet chacun, et le plus haut agit d'abord",
+                "One roll each, and the highest goes first",
+                "[initiative Kaël, Mira]",
+                "[initiative Kaël, Mira]",
+            ),
+            example(
+                "Sortir de l'ordre",
+                "Leaving the order",
+                "[initiative Mira | fin]",
+                "[initiative Mira | end]",
+            ),
+        ),
+        required=(WHO,),
+        optional=(END, MODIFIER, BOOST),
+        effect=_initiative,
+    )
+    yield TagDefinition(
+        keyword=Text("tour", "round"),
+        other_keywords=("tour suivant", "nouveau tour", "next round"),
+        title=Text("Tour suivant", "The next round"),
+        examples=(example("Pendant un combat", "During a fight", "[tour]", "[round]"),),
+        required=(),
+        optional=(),
+        effect=_in_a_fight(next_round),
+    )
+    has_mod = "mod" in rulebook.used_by_checks
+    yield TagDefinition(
+        keyword=Text("état", "status"),
+        title=Text("États", "States"),
+        examples=(
+            example(
+                "Jusqu'au deuxième [tour], dans ce sujet",
+                "Until the second [round], in this topic",
+                "[état Mira | étourdie | 2 tours{mod}]",
+                "[status Mira | stunned | 2 rounds{mod}]",
+                mod=" | mod -2" if has_mod else "",
+            ),
+            example("Où en est le combat", "How the fight stands", "[état]", "[status]"),
+        ),
+        required=(WHO, STATE),
+        optional=(ROUNDS, END, NOTE, *((MODIFIER, BOOST) if has_mod else ())),
+        effect=_state,
+        may_be_bare=True,
+    )
+    yield TagDefinition(
+        keyword=Text("fin du combat", "end fight"),
+        other_keywords=("fin de combat", "fin combat", "end of fight", "end of the fight"),
+        title=Text("Finir un combat", "Ending a fight"),
+        examples=(
+            example(
+                "Les états prennent fin aussi",
+                "Named states end too",
+                "[fin du combat]",
+                "[end fight]",
+            ),
+        ),
+        required=(),
+        optional=(),
+        effect=_in_a_fight(end_fight),
+    )

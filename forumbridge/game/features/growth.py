@@ -1,0 +1,318 @@
+"""XP, levels, and the points that they bring: ``xp`` and ``progression``."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import refusal
+from forumbridge.game.features.gauges import GaugeChanged, MovesGauges, gauges_moved
+from forumbridge.game.features.money import portions
+from forumbridge.game.features.rolls.fields import things_field
+from forumbridge.game.field_kinds import kind_of
+from forumbridge.game.limits import MAX_AMOUNT, check_range
+from forumbridge.game.results import (
+    Lines,
+    Result,
+    key_as_figure,
+    moves_between,
+    remark,
+    strong,
+    verdict,
+)
+from forumbridge.game.tags import who
+from forumbridge.game.tags.definition import (
+    GM_ONLY,
+    OWNERS_TOO,
+    Example,
+    RunningPost,
+    TagDefinition,
+    example,
+)
+from forumbridge.game.tags.fields import AMOUNT, NOTE, NUMBER, SPLIT, WHO, Field, signed_number_in
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.vocabulary import label_of
+from forumbridge.game.writer import LedgerWriter, change_by, with_gauges_following
+from forumbridge.language import Text
+from forumbridge.phrases import counted, joined, labelled, phrase
+from rules.dice.expressions import held
+from rules.rulebook import MAX_LEVELS_AT_ONCE, Rulebook
+from rules.sheet import Sheet, Stat, Tally
+from storage.characters import Character
+from storage.ledger import Change, CommandKind
+
+
+@dataclass(frozen=True)
+class XpChanged(MovesGauges):
+    before: Character
+    after: Character
+    reason: str
+
+    @property
+    def gauge_changes(self) -> tuple[GaugeChanged, ...]:
+        return gauges_moved(self.before, self.after)
+
+    def lines(self) -> Lines:
+        old, new, name = self.before.sheet, self.after.sheet, self.after.name
+        moved = new[Tally.XP] - old[Tally.XP]
+        if moved < 0:
+            movement = phrase("{name} perd {n} XP", "{name} loses {n} XP", name=name, n=-moved)
+        else:
+            movement = phrase("{name} gagne {n} XP", "{name} gains {n} XP", name=name, n=moved)
+        lines: Lines = [[labelled(movement, xp_progress(new))], *remark(self.reason)]
+        if new.level == old.level:
+            return lines
+        up = new.level > old.level
+        if up:
+            news = phrase("Passe au niveau {n}", "Reaches level {n}", n=new.level)
+        else:
+            news = phrase("Redescend au niveau {n}", "Drops to level {n}", n=new.level)
+        points = [
+            joined("", ["+" if up else "", points_of(pool, new[pool] - old[pool])])
+            for pool in POINTS
+            if new[pool] != old[pool]
+        ]
+        return [*lines, [verdict(news, up), labelled("", joined(", ", points)) if points else ""]]
+
+    def figures(self) -> Iterable[object]:
+        return moves_between(self.before, self.after)
+
+
+@dataclass(frozen=True)
+class Trained(MovesGauges):
+    before: Character
+    after: Character
+    ability: Stat
+    cost: int
+
+    @property
+    def gauge_changes(self) -> tuple[GaugeChanged, ...]:
+        return gauges_moved(self.before, self.after)
+
+    def lines(self) -> Lines:
+        old, new = self.before.sheet, self.after.sheet
+        pool = points_spent_on(self.ability, new.rulebook)
+        step = phrase(
+            "{name} passe de {old} à {new} en {ability}",
+            "{name} goes from {old} to {new} in {ability}",
+            name=self.after.name,
+            old=old[self.ability],
+            new=new[self.ability],
+            ability=label_of(self.ability, new.rulebook),
+        )
+        cost = phrase(
+            "Coût : {cost} (reste {left})",
+            "Cost: {cost} ({left} left)",
+            cost=points_of(pool, self.cost),
+            left=new[pool],
+        )
+        return [[strong(step)], [cost]]
+
+    def figures(self) -> Iterable[object]:
+        return moves_between(self.before, self.after), key_as_figure(self.ability), self.cost
+
+
+POINTS = {
+    Tally.SKILL_POINTS: (
+        Text("point de compétence", "skill point"),
+        Text("points de compétence", "skill points"),
+    ),
+    Tally.ATTRIBUTE_POINTS: (
+        Text("point d'attribut", "attribute point"),
+        Text("points d'attribut", "attribute points"),
+    ),
+}
+
+
+def points_of(pool: Tally, count: int) -> Text:
+    return counted(count, *POINTS[pool])
+
+
+def xp_progress(sheet: Sheet) -> Text:
+    return phrase(
+        "{xp} XP (niveau {next} à {goal})",
+        "{xp} XP (level {next} at {goal})",
+        xp=sheet[Tally.XP],
+        next=sheet.level + 1,
+        goal=levels.xp_for(sheet.level + 1) if (levels := sheet.rulebook.levels) else 0,
+    )
+
+
+def award_xp(
+    context: CommandContext, ids: Sequence[int], amount: int, split: bool, reason: str
+) -> list[XpChanged]:
+    """A negative amount takes XP back, down to 0."""
+    context.require(Tally.XP)
+    writer = LedgerWriter(context, CommandKind.XP, reason)
+    results = []
+    for id_, asked in zip(ids, portions(amount, len(ids), split), strict=True):
+        before = context.with_sheet(id_)
+        applied = kind_of(Tally.XP).clamp(before.sheet, asked)
+        changes = [Change(Tally.XP, asked, applied), *points_from_xp(before.sheet, applied)]
+        after = writer.write(before, with_gauges_following(before, changes), steps={})
+        results.append(XpChanged(before, after, writer.reason))
+    return results
+
+
+def points_from_xp(sheet: Sheet, xp: int) -> list[Change]:
+    """Return the points that come or go with this much XP."""
+    levels, old, new = sheet.rulebook.levels, sheet.level, sheet.plus(Tally.XP, xp).level
+    if abs(new - old) > MAX_LEVELS_AT_ONCE:
+        raise refusal(
+            "On ne change que de {most} niveaux à la fois.",
+            "One command moves {most} levels at most.",
+            most=MAX_LEVELS_AT_ONCE,
+        ).about("amount")
+    points = levels.points(old, new, {**sheet.values, Tally.AC: sheet.ac}) if levels else (0, 0)
+    pools = zip((Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS), points, strict=True)
+    return [change_by(pool, held(sheet[pool] + n) - sheet[pool]) for pool, n in pools if n]
+
+
+def points_spent_on(ability: Stat, rulebook: Rulebook) -> Tally:
+    return Tally.SKILL_POINTS if ability in rulebook.skills else Tally.ATTRIBUTE_POINTS
+
+
+def training_cost(sheet: Sheet, ability: Stat, ranks: int) -> int | None:
+    """Return the points that these ranks cost, or None past the highest rank."""
+    rulebook = sheet.rulebook
+    levels, reached = rulebook.levels, sheet[ability] + ranks
+    if levels is None or reached > rulebook.abilities[ability].max:
+        return None
+    if ability not in rulebook.skills:
+        return ranks
+    return levels.cost(sheet[ability], reached, sheet.names(levels.rank_cost.names))
+
+
+def train(
+    context: CommandContext,
+    character_id: int,
+    ability: Stat,
+    ranks: int,
+    version: int | None = None,
+) -> Trained:
+    context.unchanged_since(character_id, version)
+    check_range(ranks, 1, MAX_AMOUNT, Text("Rangs gagnés", "Ranks gained"), "ranks")
+    context.require(Tally.XP)
+    context.require(ability)
+    before, rulebook = context.with_sheet(character_id), context.rulebook
+    sheet, pool = before.sheet, points_spent_on(ability, rulebook)
+    cost = training_cost(sheet, ability, ranks)
+    if cost is None:
+        raise refusal(
+            "{name} a déjà {rank} en {ability}, et le maximum est {highest}.",
+            "{name} already has {rank} in {ability}, and the most is {highest}.",
+            name=before.name,
+            rank=sheet[ability],
+            ability=label_of(ability, rulebook),
+            highest=rulebook.abilities[ability].max,
+        ).about("ranks", fix="+1")
+    if cost > sheet[pool]:
+        raise refusal(
+            "{pool} : passer de {old} à {new} en {ability} en coûte {cost}, "
+            "et {name} en a {points}.",
+            "{pool}: going from {old} to {new} in {ability} costs {cost}, and {name} has {points}.",
+            pool=label_of(pool, rulebook),
+            old=sheet[ability],
+            new=sheet[ability] + ranks,
+            ability=label_of(ability, rulebook),
+            cost=cost,
+            name=before.name,
+            points=sheet[pool],
+        ).about("ranks", fix="+1")
+    changes = [change_by(ability, ranks), change_by(pool, -cost)]
+    writer = LedgerWriter(context, CommandKind.TRAIN)
+    after = writer.write(before, with_gauges_following(before, changes), steps={})
+    return Trained(before, after, ability, cost)
+
+
+@dataclass(frozen=True)
+class TrainingOffer:
+    """The next rank of a skill or an attribute."""
+
+    ability: Stat
+    rank: int
+    cost: int | None  # None at the highest rank
+    affordable: bool
+
+
+def training_offers(character: Character) -> list[TrainingOffer]:
+    sheet = character.sheet
+    offers = []
+    for ability in sheet.rulebook.abilities if sheet.rulebook.levels else ():
+        cost = training_cost(sheet, ability, 1)
+        affordable = cost is not None and cost <= sheet[points_spent_on(ability, sheet.rulebook)]
+        offers.append(TrainingOffer(ability, sheet[ability], cost, affordable))
+    return offers
+
+
+RANKS = Field(
+    "ranks", Text("rangs", "ranks"), rf"{NUMBER}(?: ?(?:rangs?|ranks?))?", signed_number_in
+)
+
+
+def _award(post: RunningPost, reading: Reading) -> list[Result]:
+    ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
+    return [*award_xp(post.context, ids, reading.one(AMOUNT), split, reading.note)]
+
+
+def _train(post: RunningPost, reading: Reading) -> list[Result]:
+    ranks = next(iter(reading.all(RANKS)), 1)
+    ids = who.everyone(post, reading.names())
+    return [train(post.context, id_, reading.given["ability"], ranks) for id_ in ids]
+
+
+XP = TagDefinition(
+    keyword=Text("xp", "xp"),
+    title=Text("Expérience", "Experience"),
+    examples=(
+        example("50 XP chacun", "50 XP each", "[xp Kaël, Mira | 50]", "[xp Kaël, Mira | 50]"),
+        example(
+            "100 XP en tout",
+            "100 XP in all",
+            "[xp Kaël, Mira | 100 | à partager]",
+            "[xp Kaël, Mira | 100 | split]",
+        ),
+    ),
+    required=(WHO, AMOUNT),
+    optional=(SPLIT, NOTE),
+    effect=_award,
+    roles=GM_ONLY,
+)
+
+
+def _training_examples(rulebook: Rulebook) -> Iterator[Example]:
+    if skill := rulebook.skills.get("piloting") or next(iter(rulebook.skills.values()), None):
+        yield example(
+            "Deux rangs de compétence",
+            "Two ranks of a skill",
+            "[progression Kaël | {x} | +2]",
+            "[train Kaël | {x} | +2]",
+            x=skill.name,
+        )
+    if attribute := rulebook.attributes.get("for") or next(
+        iter(rulebook.attributes.values()), None
+    ):
+        yield example(
+            "Un point d'attribut",
+            "An attribute point",
+            "[progression Kaël | {x}]",
+            "[train Kaël | {x}]",
+            x=attribute.name,
+        )
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    if rulebook.levels:
+        yield XP
+    if rulebook.levels and rulebook.abilities:
+        label = Text("compétence ou attribut", "skill or attribute")
+        abilities = {**rulebook.skills, **rulebook.attributes}
+        yield TagDefinition(
+            keyword=Text("progression", "train"),
+            other_keywords=("progresser",),
+            title=Text("Dépenser des points", "Spending points"),
+            examples=tuple(_training_examples(rulebook)),
+            required=(WHO, things_field("ability", label, abilities, "vigilance")),
+            optional=(RANKS,),
+            effect=_train,
+            roles=OWNERS_TOO,
+        )

@@ -1,0 +1,289 @@
+"""A sheet's history in words, and undoing a line of it.
+
+An undo replays the gauges. Every other number gives back what it got.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from sqlite_utils import Database
+
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import refusal
+from forumbridge.game.features import gauges
+from forumbridge.game.features.fight_state import fight_in
+from forumbridge.game.features.fights import FightLine, FightShown
+from forumbridge.game.features.gauges import WithEffects, effect_lines, gauges_moved
+from forumbridge.game.features.growth import points_from_xp
+from forumbridge.game.features.rolls import amending, spending
+from forumbridge.game.features.rolls.amending import RollAmended
+from forumbridge.game.features.rolls.wording import roll_title
+from forumbridge.game.field_kinds import kind_of
+from forumbridge.game.results import Lines, Result, remark, strong
+from forumbridge.game.vocabulary import label_of
+from forumbridge.game.writer import LedgerWriter, replayed_shift, reversal, with_changes
+from forumbridge.language import Text
+from forumbridge.phrases import joined, labelled, phrase, quoted
+from rules.gauges import gauges_of
+from rules.rulebook import Rulebook
+from rules.sheet import Tally
+from storage import fight_steps, gauge_steps, ledger, rolls
+from storage.characters import Character, CharacterKind, Detail
+from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, HistoryItem, UndoChain
+from storage.origins import Origin
+from storage.rolls import Roll
+
+
+@dataclass(frozen=True)
+class Undone(WithEffects):
+    command: Command
+    changes: tuple[tuple[Character, tuple[Change, ...]], ...]
+    first: Command  # what the chain of undos began with
+    restores: bool  # whether that stands again
+    roll: Roll | None = None  # if that was its correction or its void
+
+    def lines(self) -> Lines:
+        """Leave out a sheet's details and an NPC's numbers, since this may be posted in a topic."""
+        lines: Lines = [[strong(undo_title(self.first, self.restores))]]
+        if self.roll:
+            lines += RollAmended((), self.roll).lines()
+        for character, changes in self.changes:
+            rulebook = character.sheet.rulebook
+            told = [
+                change_text(c, rulebook) for c in changes if kind_of(c.field, rulebook).told_on_undo
+            ]
+            if told and character.kind is CharacterKind.PC:
+                lines.append([labelled(character.name, joined(", ", told))])
+        return lines + effect_lines(self.effects)
+
+
+COMMANDS = {
+    CommandKind.CREATE: Text("Création de la fiche", "Sheet created"),
+    CommandKind.EDIT: Text("Modification de la fiche", "Sheet edited"),
+    CommandKind.DECLARE: Text("Déclaration de PNJ", "NPCs declared"),
+    CommandKind.DAMAGE: Text("Dégâts", "Damage"),
+    CommandKind.HEAL: Text("Soins", "Care"),
+    CommandKind.ROLL: Text("Effet", "Effect"),
+    CommandKind.FIGHT: Text("Combat", "Fight"),
+    CommandKind.CORRECT: Text("Correction", "Correction"),
+    CommandKind.VOID: Text("Annulation", "Voided"),
+    CommandKind.XP: Text("Expérience", "Experience"),
+    CommandKind.TRAIN: Text("Progression", "Training"),
+    CommandKind.CREDITS: Text("Crédits", "Credits"),
+    CommandKind.TRANSFER: Text("Transfert", "Transfer"),
+    CommandKind.ITEM: Text("Objet", "Item"),
+    CommandKind.BUY: Text("Achat", "Purchase"),
+    CommandKind.SELL: Text("Vente", "Sale"),
+    CommandKind.USE: Text("Objet utilisé", "Item used"),
+    CommandKind.LOAN: Text("Prêt", "Loan"),
+    CommandKind.REPAY: Text("Remboursement", "Repayment"),
+    CommandKind.EXTEND: Text("Prêt prolongé", "Loan extended"),
+    CommandKind.WRITE_OFF: Text("Dette effacée", "Debt written off"),
+    CommandKind.RULEBOOK: Text("Changement de règles", "Rulebook changed"),
+    CommandKind.UNDO: Text("Retour en arrière", "Undo"),
+}
+
+
+@dataclass(frozen=True)
+class HistoryLine:
+    """For the GM: it may quote the sheet's note."""
+
+    title: Text
+    changes: tuple[Text, ...]
+
+
+def _title(command: Command) -> Text:
+    if command.roll_number is None:
+        return COMMANDS[command.kind]
+    return joined(" · ", [roll_title(command.roll_number), COMMANDS[command.kind]])
+
+
+def undo_verb(restores: bool) -> Text:
+    return Text("Rétablissement", "Redo") if restores else COMMANDS[CommandKind.UNDO]
+
+
+def undo_title(first: Command, restores: bool) -> Text:
+    return labelled(undo_verb(restores), _title(first))
+
+
+def change_text(change: Change, rulebook: Rulebook) -> Text:
+    return kind_of(change.field).describe(change, rulebook)
+
+
+def history_line(item: HistoryItem, rulebook: Rulebook) -> HistoryLine:
+    title = _title(item.command)
+    if item.command.kind is CommandKind.CREDITS:
+        title = label_of(Tally.CREDITS, rulebook)
+    if item.chain and (depth := item.chain.depth(item.command.id)):
+        title = undo_title(item.chain.first, restores=depth % 2 == 0)
+    if item.counterpart and item.changes[0].applied < 0:
+        title += phrase("vers {name}", "to {name}", name=item.counterpart)
+    elif item.counterpart:
+        title += phrase("de {name}", "from {name}", name=item.counterpart)
+    changes = item.changes
+    if item.command.kind in (CommandKind.CREATE, CommandKind.DECLARE):
+        changes = tuple(change for change in changes if change.field is not Detail.ARCHIVED)
+    return HistoryLine(title, tuple(change_text(change, rulebook) for change in changes))
+
+
+# Rolls may name a character, so one that was created is archived, not erased.
+_CREATIONS = (CommandKind.CREATE, CommandKind.DECLARE)
+
+
+def chain_of(db: Database, command_id: int) -> UndoChain:
+    chain = ledger.undo_chain(db, command_id)
+    if chain is None:
+        raise refusal(
+            "Cette ligne d'historique n'existe pas.", "There is no such history line."
+        ).about("command_id")
+    return chain
+
+
+def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
+    if chain.first.kind is CommandKind.RULEBOOK:
+        raise refusal(
+            "Cette ligne suit un changement de règles : modifiez plutôt les règles, ou la fiche.",
+            "This line follows a change of rulebook: edit the rulebook instead, or the sheet.",
+        ).about("command_id")
+    entries = ledger.entries_of(db, chain.first.id)
+    is_fight = chain.first.kind is CommandKind.FIGHT
+    is_spent = not is_fight and len(ledger.overruled(db, entries)) == len(entries)
+    if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
+        raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
+
+
+def _reach(context: CommandContext, chain: UndoChain) -> dict[int, list[Entry]]:
+    """Return everyone concerned, each with the entries to reverse."""
+    db = context.db
+    by_character: dict[int, list[Entry]] = defaultdict(list)
+    entries = ledger.entries_of(db, chain.last.id)
+    overruled, is_amendment = ledger.overruled(db, entries), chain.first.kind in AMENDMENTS
+    for entry in entries:
+        # An item that a roll spends follows the roll's amendments by itself.
+        is_settled = ledger.is_spending(entry) and (
+            is_amendment
+            or entry.id in overruled
+            or (entry.change.applied > 0 and not spending.is_still_owed(context, entry))
+        )
+        if not is_settled:
+            by_character[entry.character_id].append(entry)
+    for step in gauge_steps.tied_to(db, chain.first.id):
+        by_character.setdefault(step.character_id, [])
+    return by_character
+
+
+def _reversals(character: Character, entries: list[Entry], kind: CommandKind) -> list[Change]:
+    """Return the changes that take these entries back, leaving the gauges to their replay."""
+    if kind is CommandKind.XP:
+        # Later awards may have moved the level: the points follow the level lost now.
+        xp = reversal(next(e for e in entries if e.change.field == Tally.XP), character.sheet)
+        return [xp, *points_from_xp(character.sheet, xp.applied)]
+    changes: list[Change] = []
+    for entry in reversed(entries):
+        if entry.change.field not in character.sheet.rulebook.gauges:
+            changes.append(reversal(entry, with_changes(character, changes).sheet))
+    return changes
+
+
+def _replays(db: Database, character: Character, entries: list[Entry]) -> list[Change]:
+    changes = []
+    for gauge in gauges_of(character.sheet):
+        shift = replayed_shift(db, character, gauge)
+        entry = next((entry for entry in entries if entry.change.field == gauge), None)
+        if entry:
+            change = replace(reversal(entry, character.sheet), asked=shift, applied=shift)
+            changes.append(replace(change, reverses=None) if entry.reversed else change)
+        elif shift:
+            changes.append(Change(gauge, shift, shift))
+    return changes
+
+
+def _changes(
+    context: CommandContext, character: Character, entries: list[Entry], kind: CommandKind
+) -> list[Change]:
+    if kind in _CREATIONS:
+        entries = [entry for entry in entries if entry.change.field is Detail.ARCHIVED]
+    changes = _reversals(character, entries, kind)
+    for change in changes:
+        kind_of(change.field).check_undo(context, character, change)
+    return changes + _replays(context.db, with_changes(character, changes), entries)
+
+
+def _retell(db: Database, command: Command, restores: bool) -> None:
+    """Take the command's steps out of the story, or put them back."""
+    fight_steps.set_undone(db, command.id, not restores)
+    if command.kind not in AMENDMENTS:
+        # A blow goes with its later corrections.
+        for entry in ledger.entries_of(db, command.id):
+            if entry.change.cause and not ledger.is_spending(entry):
+                gauge_steps.tie(db, gauge_steps.moment_of(db, entry.change.cause), command.id)
+    if command.kind not in _CREATIONS:
+        gauge_steps.set_undone(db, command.id, not restores)
+
+
+def undo_command(context: CommandContext, command_id: int, reason: str = "") -> Undone:
+    """Undo a whole command. It may raise after it has written, so it needs a transaction.
+
+    To undo a line again, once its undo was undone, is to undo the last link of that chain.
+    """
+    db = context.db
+    chain = chain_of(db, command_id)
+    _check_standing(db, chain, command_id)
+    first, restores = chain.first, chain.is_undone(chain.first.id)
+    writer = LedgerWriter(
+        context, CommandKind.UNDO, reason, undoes=chain.last.id, roll_number=first.roll_number
+    )
+    writer.open()
+    _retell(db, first, restores)
+    roll, moved = None, []
+    if first.kind in AMENDMENTS:
+        amended = amending.restore(writer, first, restores)
+        roll, moved = amended.roll, list(amended.effects)
+    touched, settled = [], {effect.after.id for effect in moved}
+    for character_id, entries in _reach(context, chain).items():
+        if character_id not in settled:
+            before = context.character(character_id)
+            changes = _changes(context, before, entries, first.kind)
+            after = writer.write(before, changes)
+            touched.append((after, tuple(changes)))
+            moved += [gauges.replayed(before, after, c.gauge) for c in gauges_moved(before, after)]
+    return Undone(tuple(moved), chain.command(command_id), tuple(touched), first, restores, roll)
+
+
+@dataclass(frozen=True)
+class UndoOffer:
+    title: Text  # for the GM: it quotes the line's reason
+    played: Origin
+
+
+def undo_offer(db: Database, command_id: int) -> UndoOffer:
+    """Return what undoing this line means, and where the thing undone was played."""
+    chain = chain_of(db, command_id)
+    first = chain.first
+    title = undo_title(first, restores=chain.depth(command_id) % 2 == 1)
+    roll = rolls.get(db, first.roll_number) if first.roll_number else None
+    played = roll.origin if roll and not first.origin.topic_id else first.origin
+    return UndoOffer(title + quoted(first.reason) if first.reason else title, played)
+
+
+def fight_undo_title(line: FightLine) -> Text:
+    return labelled(undo_verb(restores=line.undone), line.title)
+
+
+@dataclass(frozen=True)
+class FightStepUndone(Result):
+    line: FightLine
+    reason: str
+
+    def lines(self) -> Lines:
+        return [[strong(fight_undo_title(self.line))], *remark(self.reason)]
+
+
+def undo_fight_step(
+    context: CommandContext, topic_id: int, line: FightLine, reason: str
+) -> list[Result]:
+    """Undo a line of a fight's history, or put it back if it is undone."""
+    chain = chain_of(context.db, line.command.id)
+    undo_command(context, chain.last.id if line.undone else line.command.id, reason)
+    fight = fight_in(context.db, topic_id)
+    return [FightStepUndone(line, reason), *([FightShown(fight)] if fight.is_on else [])]

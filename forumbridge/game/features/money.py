@@ -1,0 +1,241 @@
+"""Gains, payments and transfers: ``crédits``, ``prime`` and ``transfert``."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import refusal
+from forumbridge.game.limits import check_amount
+from forumbridge.game.results import Lines, Result, remark
+from forumbridge.game.tags import fields, who
+from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
+from forumbridge.game.tags.fields import (
+    AMOUNT,
+    ARROW,
+    NOTE,
+    NOTHING,
+    NUMBER,
+    SPLIT,
+    THOUSANDS,
+    WHO,
+    Field,
+    NameField,
+    any_of,
+)
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.vocabulary import name_of
+from forumbridge.game.writer import LedgerWriter, change_by
+from forumbridge.language import Text
+from forumbridge.phrases import as_text, capitalised, counted, joined, labelled, phrase
+from rules.money import shares
+from rules.rulebook import Rulebook
+from rules.sheet import Tally
+from storage.characters import Character
+from storage.ledger import CommandKind
+
+
+@dataclass(frozen=True)
+class CreditsChanged(Result):
+    character: Character
+    amount: int
+    reason: str
+
+    def lines(self) -> Lines:
+        name, amount = self.character.name, in_their_money(self.character, abs(self.amount))
+        if self.amount < 0:
+            text = phrase("{name} paie {amount}", "{name} pays {amount}", name=name, amount=amount)
+        else:
+            text = phrase(
+                "{name} reçoit {amount}", "{name} gets {amount}", name=name, amount=amount
+            )
+        return [[text], *remark(self.reason), [balance(self.character)]]
+
+    def figures(self) -> Iterable[object]:
+        return [self.amount]
+
+
+@dataclass(frozen=True)
+class Transferred(Result):
+    payer: Character
+    payee: Character
+    amount: int
+    reason: str
+
+    def lines(self) -> Lines:
+        text = phrase(
+            "{payer} verse {amount} à {payee}",
+            "{payer} pays {amount} to {payee}",
+            payer=self.payer.name,
+            payee=self.payee.name,
+            amount=in_their_money(self.payer, self.amount),
+        )
+        sides = [joined(" ", [c.name, c.sheet[Tally.CREDITS]]) for c in (self.payer, self.payee)]
+        balances = labelled(Text("Soldes", "Balances"), joined(" · ", sides))
+        return [[text], *remark(self.reason), [balances]]
+
+    def figures(self) -> Iterable[object]:
+        return [self.amount]
+
+
+def amount_of_money(amount: int, rulebook: Rulebook) -> Text:
+    """Write an amount with the money's name.
+
+    A rulebook gives the plural, so a single one drops its "s".
+    """
+    name = name_of(Tally.CREDITS, rulebook)
+    one = Text(re.sub(r"^(\S{2,})s\b", r"\1", name.fr), re.sub(r"(?<=\w\w)s$", "", name.en))
+    return counted(amount, one, name)
+
+
+def in_their_money(character: Character, amount: int) -> Text:
+    return amount_of_money(amount, character.sheet.rulebook)
+
+
+def balance(character: Character) -> Text:
+    return labelled(
+        Text("Solde", "Balance"), in_their_money(character, character.sheet[Tally.CREDITS])
+    )
+
+
+def portions(amount: int, count: int, split: bool) -> list[int]:
+    check_amount(abs(amount))
+    return shares(amount, count) if split else [amount] * count
+
+
+def _lack(money: Text) -> Text:
+    """A rulebook does not give its money's gender, so only that of credits is known."""
+    french = "Crédits insuffisants" if money.fr == "crédits" else "Fonds insuffisants"
+    return Text(french, f"Not enough {money.en}")
+
+
+def check_funds(character: Character, needed: int, sign: str = "") -> None:
+    held = character.sheet[Tally.CREDITS]
+    if needed > held:
+        raise refusal(
+            "{lack} : {name} en a {held}, et il en faut {needed}.",
+            "{lack}: {name} has {held}, and this takes {needed}.",
+            lack=_lack(name_of(Tally.CREDITS, character.sheet.rulebook)),
+            name=character.name,
+            held=held,
+            needed=needed,
+        ).about("amount", fix=f"{sign}{held}")
+
+
+def change_credits(
+    context: CommandContext, ids: Sequence[int], amount: int, split: bool, reason: str
+) -> list[CreditsChanged]:
+    context.require(Tally.CREDITS)
+    writer = LedgerWriter(context, CommandKind.CREDITS, reason)
+    results = []
+    for id_, portion in zip(ids, portions(amount, len(ids), split), strict=True):
+        character = context.with_sheet(id_)
+        check_funds(character, -portion, sign="-")
+        character = writer.write(character, [change_by(Tally.CREDITS, portion)])
+        results.append(CreditsChanged(character, portion, writer.reason))
+    return results
+
+
+def transfer(
+    context: CommandContext, payer_id: int, payee_id: int, amount: int, reason: str
+) -> Transferred:
+    context.require(Tally.CREDITS)
+    check_amount(amount)
+    if payer_id == payee_id:
+        raise refusal(
+            "Un transfert se fait entre deux personnages différents.",
+            "A transfer is between two different characters.",
+        ).about("payee_id")
+    payer, payee = context.with_sheet(payer_id), context.with_sheet(payee_id)
+    check_funds(payer, amount)
+    writer = LedgerWriter(context, CommandKind.TRANSFER, reason)
+    payer = writer.write(payer, [change_by(Tally.CREDITS, -amount)])
+    payee = writer.write(payee, [change_by(Tally.CREDITS, amount)])
+    return Transferred(payer, payee, amount, writer.reason)
+
+
+PAYEE = NameField(
+    "payee_id", Text("vers", "to"), "vers|to|aux?|a", ("vers", "to", "à"), second_prefix=ARROW
+)
+
+
+def _credits(post: RunningPost, reading: Reading) -> list[Result]:
+    ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
+    amount = reading.given["amount"]
+    return [*change_credits(post.context, ids, amount, split, reading.note)]
+
+
+def _bounty(post: RunningPost, reading: Reading) -> list[Result]:
+    check_amount(reading.given["amount"])
+    return _credits(post, reading)
+
+
+def _transfer(post: RunningPost, reading: Reading) -> list[Result]:
+    payer, payee = (who.only_one(post, reading.names(field)) for field in (WHO, PAYEE))
+    return [transfer(post.context, payer, payee, reading.given["amount"], reading.note)]
+
+
+BOUNTY = TagDefinition(
+    keyword=Text("prime", "bounty"),
+    title=Text("Prime", "Bounty"),
+    examples=(example("Un gain", "A gain", "[prime Kaël | 2000]", "[bounty Kaël | 2000]"),),
+    required=(WHO, AMOUNT),
+    optional=(SPLIT, NOTE),
+    effect=_bounty,
+)
+
+
+TRANSFER = TagDefinition(
+    keyword=Text("transfert", "transfer"),
+    other_keywords=("transférer",),
+    title=Text("Transfert", "Transfer"),
+    examples=(
+        example(
+            "D'un personnage à un autre",
+            "From one character to another",
+            '[transfert Kaël | vers Mira | 500 | "rançon"]',
+            '[transfer Kaël | to Mira | 500 | "ransom"]',
+        ),
+    ),
+    required=(WHO, PAYEE, AMOUNT),
+    optional=(NOTE,),
+    effect=_transfer,
+)
+
+
+def with_money_named(definition: TagDefinition, names: tuple[str, ...]) -> TagDefinition:
+    """Let the tag's amount be followed by the money's name."""
+    pattern = rf"(?:{THOUSANDS}|{NUMBER}) ?{any_of(names)}"
+    required = tuple(
+        replace(field, second_pattern=f"{pattern}|{field.second_pattern or NOTHING}")
+        if isinstance(field, Field) and field.name == "amount"
+        else field
+        for field in definition.required
+    )
+    return replace(definition, required=required)
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    if rulebook.money is None:
+        return
+    name = as_text(rulebook.money.name)
+    credits = TagDefinition(
+        keyword=name,
+        other_keywords=("crédits", "credits", "créditer"),
+        title=capitalised(name),
+        examples=(
+            example(
+                "Un gain, avec son motif",
+                "A gain, with its reason",
+                '[{x} Kaël | +1 000 | "prime"]',
+                '[{x} Kaël | +1,000 | "bounty"]',
+                x=name,
+            ),
+            example("Une dépense", "A payment", "[{x} Kaël | -250]", "[{x} Kaël | -250]", x=name),
+        ),
+        required=(WHO, fields.SIGNED_AMOUNT),
+        optional=(SPLIT, NOTE),
+        effect=_credits,
+    )
+    for definition in (credits, BOUNTY, TRANSFER):
+        yield with_money_named(definition, rulebook.money.spellings)

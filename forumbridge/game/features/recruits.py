@@ -1,0 +1,185 @@
+"""Making a sheet from a recruit's presentation, for ``valider`` and the admin page alike."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from forumbridge.folding import ATOM, fold, tidy
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import GameError, refusal
+from forumbridge.game.features import sheets
+from forumbridge.game.features.presentations import Found, folded, read_presentation
+from forumbridge.game.features.sheets import SheetEdit, SheetShown
+from forumbridge.game.results import Lines, Result, quiet, verdict
+from forumbridge.game.tags.definition import GM_ONLY, RunningPost, TagDefinition, example
+from forumbridge.game.tags.fields import WHO, any_of
+from forumbridge.game.tags.name_clashes import NameCheck
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.vocabulary import label_of
+from forumbridge.language import Text
+from forumbridge.phrases import joined, labelled, phrase, quoted
+from rules.rulebook import Rulebook
+from rules.sheet import Stat
+from storage import scenes
+from storage.characters import Character
+
+_SHOWN = 100
+
+
+@dataclass(frozen=True)
+class Approved(Result):
+    character: Character
+    player: str
+    # Each with its place in the rulebook, from 1, so that a restore can tell two sheets apart.
+    values: tuple[tuple[int, int], ...]
+    unread: tuple[str, ...]
+
+    def lines(self) -> Lines:
+        character, unread = self.character, self.unread
+        if character.owner_id:
+            player = labelled(Text("joueur", "player"), self.player or str(character.owner_id))
+        else:
+            player = Text("sans joueur", "no player")
+        title = verdict(Text("Fiche validée", "Sheet approved"), good=True)
+        lines: Lines = [[title, " · ", player], *SheetShown(character, ()).lines()]
+        if character.sheet.rulebook.abilities and not self.values:
+            lines.append([NOTHING_READ])
+        if unread:
+            shown = [quoted(line) for line in unread[:_MOST_UNREAD]]
+            if more := len(unread) - len(shown):
+                shown.append(phrase("et {n} de plus", "and {n} more", n=more))
+            lines.append([quiet(labelled(Text("Non lu", "Not read"), joined(", ", shown)))])
+        return lines
+
+    def figures(self) -> Iterable[object]:
+        return self.values
+
+
+def shortened(line: str) -> str:
+    return line if len(line) <= _SHOWN else line[:_SHOWN] + "…"
+
+
+def _check_is_named(name: str, text: str) -> None:
+    """Seek the name word by word, since a presentation often gives first name and surname apart."""
+    if not {word for word in ATOM.findall(folded(name)) if word.isalpha()} <= set(
+        ATOM.findall(folded(text))
+    ):
+        raise refusal(
+            "{name} ne figure pas dans la présentation. Écrivez le nom comme elle l'écrit.",
+            "{name} is not in the presentation. Write the name as it does.",
+            name=quoted(name),
+        ).about("name")
+
+
+def _fault(each: Found, first: Found, rulebook: Rulebook) -> GameError | None:
+    label, most = label_of(each.key, rulebook), rulebook.abilities[each.key].max
+    if each.value != first.value:
+        return refusal(
+            "La présentation donne deux valeurs en {label} : {first} et {second}.",
+            "The presentation gives two values for {label}: {first} and {second}.",
+            label=label,
+            first=quoted(shortened(first.line)),
+            second=quoted(shortened(each.line)),
+        )
+    if not 0 <= each.value <= most:
+        return refusal(
+            "{label} va de 0 à {most}, et la présentation dit {line}.",
+            "{label} goes from 0 to {most}, and the presentation says {line}.",
+            label=label,
+            most=most,
+            line=quoted(shortened(each.line)),
+        )
+    return None
+
+
+def _stats(found: Sequence[Found], rulebook: Rulebook) -> dict[Stat, int]:
+    first: dict[str, Found] = {}
+    faults: dict[str, GameError] = {}
+    for each in found:
+        if fault := _fault(each, first.setdefault(each.key, each), rulebook):
+            faults.setdefault(each.key, fault.about("text"))
+    sheets.refuse(list(faults.values()))
+    return {key: each.value for key, each in first.items()}
+
+
+def approve(
+    context: CommandContext, name: str, text: str, owner_id: int | None, player: str = ""
+) -> Approved:
+    """The caller checks the new name against the others, in the same transaction."""
+    name, rulebook = tidy(name.title() if name.islower() else name), context.rulebook
+    _check_is_named(name, text)
+    read = read_presentation(text, rulebook)
+    stats = _stats(read.found, rulebook)
+    character = sheets.create(context, SheetEdit(name=name, owner_id=owner_id, stats=stats))
+    values = tuple((n, stats[key]) for n, key in enumerate(rulebook.abilities, 1) if key in stats)
+    return Approved(character, player, values, tuple(map(shortened, read.unread)))
+
+
+_MOST_UNREAD = 30
+
+NOTHING_READ = Text(
+    "Aucune valeur n'a été lue : complétez la fiche sur la page d'administration.",
+    "No value was read: complete the sheet on the admin page.",
+)
+
+
+_NO_NAME = re.compile(r"(?:les?|la|une?|ce|cette|ces|[mts](?:on|a|es)|votre|the|an?|this|your) |l'")
+
+
+def _approve(post: RunningPost, reading: Reading) -> list[Result]:
+    named, *others = reading.names()
+    if others or named.count is not None:
+        raise refusal(
+            "Une présentation donne une seule fiche.", "A presentation makes only one sheet."
+        )
+    first = scenes.presentation_in(post.context.db, post.topic_id)
+    if first is None or not first.text:
+        raise refusal(
+            "Le bot n'a pas pu lire le premier message de ce sujet. Collez la présentation sur la "
+            "page d'administration : « Créer une fiche », puis « Depuis une présentation ».",
+            "The bot could not read this topic's first post. Paste the presentation on the admin "
+            "page: “Create a sheet”, then “From a presentation”.",
+        )
+    approved = approve(post.context, named.spelling, first.text, first.author_id, first.author)
+    names = NameCheck(post.context.db, reading.fields_of_all_tags)
+    sheets.refuse(names.clashes(approved.character))
+    return [approved]
+
+
+def _names_someone(reading: Reading) -> bool:
+    """Any words would do for a new name, but ``[Valider la mission]`` is prose."""
+    name = reading.names()[0].spelling if reading.names() else ""
+    is_typed_as_a_tag = reading.typed.text[:1].islower() and not _NO_NAME.match(fold(name))
+    return bool(name) and (name[0].isupper() or is_typed_as_a_tag)
+
+
+APPROVE = TagDefinition(
+    keyword=Text("valider", "approve"),
+    title=Text("Valider une présentation", "Approving a presentation"),
+    examples=(
+        example(
+            "Dans son sujet : sa fiche, lue dans le premier message",
+            "In its topic: the sheet, read from the first post",
+            "[valider Tyra Voss]",
+            "[approve Tyra Voss]",
+        ),
+    ),
+    required=(WHO,),
+    optional=(),
+    effect=_approve,
+    roles=GM_ONLY,
+    new_names_with=WHO,
+    is_meant=_names_someone,
+)
+
+
+_OPENING = re.compile(rf"\[\s*{any_of(APPROVE.keywords)}\b")
+
+
+def approves(texts: Iterable[str]) -> bool:
+    """Tell whether one of these tags, or lines of a post, opens a bracket with this keyword."""
+    return any(_OPENING.search(fold(text)) for text in texts if "[" in text)
+
+
+def tags(_: Rulebook) -> Iterator[TagDefinition]:
+    yield APPROVE

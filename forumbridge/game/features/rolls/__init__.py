@@ -1,0 +1,1 @@
+"""Rolls: asking for one, making it, its effects, and amending it."""

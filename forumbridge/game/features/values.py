@@ -1,0 +1,238 @@
+"""One value of a sheet, changed by its name: a gauge, the armour, the grade or the faction."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from forumbridge.folding import fold
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import refusal
+from forumbridge.game.features import gauges, health, sheets
+from forumbridge.game.features.gauges import GaugeChanged, WithEffects, gauges_moved, replayed
+from forumbridge.game.features.health import rolled_for_all
+from forumbridge.game.features.sheets import SheetEdit, armour_of
+from forumbridge.game.limits import check_amount
+from forumbridge.game.results import Lines, Part, Result, moves_between, quiet, remark, strong
+from forumbridge.game.tags import fields, who
+from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
+from forumbridge.game.tags.fields import (
+    A_DIE,
+    DICE,
+    DIGITS,
+    NOTE,
+    NOTHING,
+    NUMBER,
+    WHO,
+    dice_in,
+    free_text,
+    number_in,
+)
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.writer import LedgerWriter, clean_reason
+from forumbridge.language import Text
+from forumbridge.phrases import as_text, capitalised, joined, labelled, phrase, quoted
+from rules.gauges import Move, Step
+from rules.rulebook import HP, Rulebook, Thing
+from rules.sheet import Stat, Tally
+from storage.characters import Character, Detail
+from storage.ledger import CommandKind, Field
+from storage.roll_terms import Purpose
+
+
+@dataclass(frozen=True)
+class ValueSet(WithEffects):
+    before: Character
+    after: Character
+    field: Field
+    reason: str
+
+    def lines(self) -> Lines:
+        before, after = self.before, self.after
+        old: str | int
+        new: str | int
+        parts: list[Part]
+        if isinstance(self.field, Detail):
+            old, new = getattr(before, self.field), getattr(after, self.field)
+            news = Text("rejoint la faction", "joins the faction")
+            if self.field is Detail.GRADE:
+                news = Text("a désormais le grade", "now holds the grade")
+            parts = [labelled(joined(" ", [after.name, news]), ""), strong(new)]
+        else:
+            old, new = before.sheet.ac, after.sheet.ac
+            parts = [labelled(after.name, armour_of(after.sheet))]
+        if old not in ("", new):
+            parts.append(quiet(phrase(" (auparavant {x})", " (was {x})", x=old)))
+        return [parts, *remark(self.reason)]
+
+    def figures(self) -> Iterable[object]:
+        return moves_between(self.before, self.after), self.effects, self.field
+
+
+def move_gauge(
+    context: CommandContext,
+    ids: Sequence[int],
+    gauge: Stat,
+    step: Step,
+    reason: str,
+    batched: Collection[int] = (),
+) -> list[GaugeChanged]:
+    """Move a gauge between 0 and its maximum.
+
+    Hit points that are added or taken are care or damage.
+    """
+    context.require(gauge)
+    if gauge == Tally.HP and step.move is Move.ADD:
+        command = health.wound if step.amount < 0 else health.heal
+        return command(context, ids, abs(step.amount), reason, batched)
+    check_amount(abs(step.amount) if step.move is Move.ADD else step.amount, low=0)
+    writer, results = LedgerWriter(context, CommandKind.EDIT, reason), []
+    for before in map(context.in_play, ids):
+        after = writer.move(before, gauge, step)
+        if step.move is Move.ADD:
+            results.append(GaugeChanged(before, after, step.amount, step.amount < 0, gauge=gauge))
+        else:
+            results.append(replayed(before, after, gauge))
+    return results
+
+
+def _edit(
+    context: CommandContext, before: Character, field: Field, edit: SheetEdit, reason: str
+) -> ValueSet:
+    after = sheets.update(context, before, edit, reason)[0]
+    return ValueSet(gauges_moved(before, after), before, after, field, clean_reason(reason))
+
+
+def change_armour(context: CommandContext, character_id: int, step: Step, reason: str) -> ValueSet:
+    """Change the sheet's own armour, to which that of its items adds."""
+    context.require(Tally.AC)
+    before = context.in_play(character_id)
+    value = step.amount + (before.sheet[Tally.AC] if step.move is Move.ADD else 0)
+    return _edit(context, before, Tally.AC, SheetEdit(stats={Tally.AC: value}), reason)
+
+
+def set_allegiance(
+    context: CommandContext, character_id: int, detail: Detail, text: str, reason: str
+) -> ValueSet:
+    edit = SheetEdit(grade=text) if detail is Detail.GRADE else SheetEdit(faction=text)
+    return _edit(context, context.in_play(character_id), detail, edit, reason)
+
+
+def _step(typed: str) -> Step:
+    return Step(Move.ADD if fold(typed)[0] in "+-" else Move.SET, number_in(typed))
+
+
+def _signed_step(typed: str) -> Step | str:
+    """Dice stay as text, with their sign."""
+    if A_DIE.search(fold(typed)):
+        return fold(typed)
+    if fold(typed)[0] not in "+-=":
+        raise refusal(
+            "Il manque le signe devant {n} : -{n} retire, +{n} rend, et = {n} fixe la valeur.",
+            "{n} needs its sign: -{n} takes, +{n} gives, and = {n} sets the value.",
+            n=typed,
+        )
+    return _step(typed)
+
+
+_LABEL, _STEP = Text("montant", "amount"), rf"{NUMBER}|= ?{DIGITS}"
+# No sample: a suggestion must not choose between a wound and care.
+STEP = fields.Field("amount", _LABEL, NOTHING, _step, second_pattern=_STEP)
+SIGNED_STEP = fields.Field(
+    "amount", _LABEL, NOTHING, _signed_step, second_pattern=rf"[+-] ?{DICE}|{_STEP}"
+)
+
+
+def _roll_gauge(post: RunningPost, reading: Reading, gauge: str, signed: str) -> list[Result]:
+    sign, dice = signed[0], signed[1:].strip()
+    if gauge != HP:
+        raise refusal(
+            "Cette jauge ne prend pas de dés. Lancez-les avec « dé », puis écrivez le nombre.",
+            "This gauge takes no dice. Roll them with “dice”, then write the number.",
+        )
+    if sign == "-" and re.search("[+-]", dice):
+        raise refusal(
+            "{typed} peut se lire de deux façons. Écrivez ces dés dans une balise « dégâts ».",
+            "{typed} can be read in two ways. Write these dice in a “damage” tag.",
+            typed=quoted(signed),
+        )
+    purpose = Purpose.DAMAGE if sign == "-" else Purpose.CARE
+    return rolled_for_all(post, reading, purpose, dice_in(dice, post.rulebook))
+
+
+def _move_gauge(post: RunningPost, reading: Reading, gauge: str) -> list[Result]:
+    if isinstance(step := reading.one(SIGNED_STEP), str):
+        return _roll_gauge(post, reading, gauge, step)
+    ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
+    stat = gauge
+    moved = move_gauge(post.context, ids, stat, step, reading.note, batched)
+    return [*moved] or [*gauges.without_fallen(post, reading.names())[1]]
+
+
+def _change_armour(post: RunningPost, reading: Reading) -> list[Result]:
+    ids = who.everyone(post, reading.names())
+    return [change_armour(post.context, i, reading.one(STEP), reading.note) for i in ids]
+
+
+def _set(post: RunningPost, reading: Reading, detail: Detail) -> list[Result]:
+    return [
+        set_allegiance(post.context, id_, detail, reading.given[detail], reading.note)
+        for id_ in who.everyone(post, reading.names())
+    ]
+
+
+def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> TagDefinition:
+    keyword = as_text(detail.value)
+    tag = "[{keyword} Kaël | {x}]"
+    return TagDefinition(
+        keyword=keyword,
+        other_keywords=others,
+        title=capitalised(keyword),
+        examples=(example(purpose.fr, purpose.en, tag, tag, keyword=keyword, x=sample),),
+        required=(WHO, free_text(detail, keyword)),
+        optional=(NOTE,),
+        effect=partial(_set, detail=detail),
+    )
+
+
+GRADE = _allegiance(
+    Detail.GRADE, Text("Une promotion", "A promotion"), Text("Sergent", "Sergeant"), "promotion"
+)
+FACTION = _allegiance(
+    Detail.FACTION, Text("Changer de camp", "A change of sides"), as_text("Alliance")
+)
+
+
+def _keyword(thing: Thing) -> Text:
+    return Text(thing.name.fr.lower(), thing.name.en.lower())
+
+
+def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
+    yield from (GRADE, FACTION)
+    for key, gauge in rulebook.gauges.items():
+        name = _keyword(gauge)
+        yield TagDefinition(
+            keyword=name,
+            other_keywords=gauge.words,
+            title=capitalised(gauge.name),
+            examples=(
+                example("En retirer", "Take some", "[{x} Kaël -5]", "[{x} Kaël -5]", x=name),
+                example("Fixer la valeur", "Set it", "[{x} Kaël = 3]", "[{x} Kaël = 3]", x=name),
+            ),
+            required=(WHO, SIGNED_STEP),
+            optional=(NOTE,),
+            effect=partial(_move_gauge, gauge=key),
+        )
+    if armour := rulebook.armour:
+        name = _keyword(armour)
+        yield TagDefinition(
+            keyword=name,
+            other_keywords=armour.words,
+            title=capitalised(armour.name),
+            examples=(
+                example("Fixer la valeur", "Set it", "[{x} Kaël 4]", "[{x} Kaël 4]", x=name),
+            ),
+            required=(WHO, STEP),
+            optional=(NOTE,),
+            effect=_change_armour,
+        )

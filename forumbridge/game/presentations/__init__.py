@@ -1,1 +1,0 @@
-"""A recruit's sheet, from the post in which they present their character."""

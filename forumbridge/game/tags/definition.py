@@ -1,0 +1,113 @@
+"""What makes a tag, and what the tags of one post share while they run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import refusal
+from forumbridge.game.limits import MAX_DICE, MAX_PLAYER_ROLLS
+from forumbridge.game.names.roster import Roster
+from forumbridge.game.results import Result
+from forumbridge.game.tags.authors import Author, Role
+from forumbridge.game.tags.fields import AnyField
+from forumbridge.game.tags.reading import Reading, Regroup
+from forumbridge.language import Text
+from forumbridge.phrases import Value, phrase
+from rules.rulebook import Item, Rulebook
+
+
+@dataclass
+class RunningPost:
+    context: CommandContext
+    author: Author
+    topic_id: int
+    key: str
+    last_earlier_roll: int
+    next_place: int = 0
+    npcs_declared: int = 0
+    draft: bool = False  # then no die is cast
+    last_earlier_command: int | None = None
+    # By holder, the items that the rolls which were not made would have spent.
+    unspent: tuple[tuple[int, Item], ...] = ()
+
+    @property
+    def roster(self) -> Roster:
+        is_player = self.author.role is Role.PLAYER
+        player_id = self.author.account_id if is_player else None
+        return Roster(self.context.db, self.topic_id, for_player=is_player, player_id=player_id)
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return self.context.rulebook
+
+    def take_places(self, count: int) -> range:
+        """A roll keeps its place even if it is skipped, so no die depends on another."""
+        if self.next_place + count > MAX_DICE:
+            raise refusal(
+                "Un message lance {most} dés au plus. Répartissez-les sur plusieurs messages.",
+                "A post rolls {most} dice at most. Spread them over several posts.",
+                most=MAX_DICE,
+            )
+        if self.author.role is Role.PLAYER and self.next_place + count > MAX_PLAYER_ROLLS:
+            raise refusal(
+                "Un joueur fait {most} jets au plus par message.",
+                "A player makes {most} rolls at most in a post.",
+                most=MAX_PLAYER_ROLLS,
+            )
+        self.next_place += count
+        return range(self.next_place - count, self.next_place)
+
+
+GM_ONLY = frozenset({Role.GM})
+NARRATORS = frozenset({Role.GM, Role.NPC})
+OWNERS_TOO = frozenset(Role)
+
+
+@dataclass(frozen=True)
+class Example:
+    purpose: Text
+    tag: Text
+
+
+@dataclass(frozen=True)
+class TagDefinition:
+    keyword: Text
+    title: Text
+    examples: tuple[Example, ...]
+    required: tuple[AnyField, ...]
+    optional: tuple[AnyField, ...]
+    effect: Callable[[RunningPost, Reading], Sequence[Result]]
+    roles: frozenset[Role] = NARRATORS
+    other_keywords: tuple[str, ...] = ()
+    # The field, or the fields, that allow a name that nobody has.
+    new_names_with: AnyField | tuple[AnyField, ...] | None = None
+    # Whether a bracket with its keyword is a tag at all, in place of the rule of posts/prose.py.
+    is_meant: Callable[[Reading], bool] | None = None
+    # Whether a player may post this very tag, where ``roles`` alone does not settle it.
+    is_for_players: Callable[[Rulebook, Reading], bool] | None = None
+    # For a tag about an earlier roll: the rulebook that its fields belong to.
+    rulebook_of: Callable[[RunningPost, Reading], Rulebook | None] | None = None
+    # For the second tag of a keyword: whether its reading is meant, rather than the first tag's.
+    takes_over: Callable[[RunningPost, Reading, Reading], bool] | None = None
+    # Gives a piece to another field, where its meaning depends on what it follows.
+    regroup: Regroup | None = None
+    may_be_bare: bool = False  # then its keyword alone lacks no field
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        return (self.keyword.fr, self.keyword.en, *self.other_keywords)
+
+    def is_open(self, rulebook: Rulebook, reading: Reading) -> bool:
+        """Tell whether a player may post this tag about their own characters."""
+        is_allowed = self.is_for_players is None or self.is_for_players(rulebook, reading)
+        return Role.PLAYER in self.roles and is_allowed
+
+    @property
+    def fields(self) -> tuple[AnyField, ...]:
+        return self.required + self.optional
+
+
+def example(purpose_fr: str, purpose_en: str, tag_fr: str, tag_en: str, **values: Value) -> Example:
+    """``values`` are filled in as by ``phrase``."""
+    return Example(phrase(purpose_fr, purpose_en, **values), phrase(tag_fr, tag_en, **values))

@@ -1,1 +1,0 @@
-"""The tags themselves, a module for each family. ``catalogue`` lists them."""

@@ -1,1 +1,0 @@
-"""How a tag is found in a post and read into fields, whichever tag it is."""

@@ -1,1 +1,0 @@
-"""Text in both directions: comparing what people type, and building sentences."""

@@ -1,0 +1,90 @@
+"""What the things of the game are called, where its rulebook does not say."""
+
+from forumbridge.language import Text
+from forumbridge.phrases import as_text, capitalised
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
+from rules.rulebook import Outcome, Rulebook, Thing
+from rules.sheet import Injury, Tally, is_item, item_of
+from storage.characters import CharacterKind, Detail
+from storage.ledger import Field, LoanField
+
+OUTCOMES = {
+    Outcome.CRITICAL_SUCCESS: Text("Réussite critique", "Critical success"),
+    Outcome.SUCCESS: Text("Réussite", "Success"),
+    Outcome.FAILURE: Text("Échec", "Failure"),
+    Outcome.CRITICAL_FAILURE: Text("Échec critique", "Critical failure"),
+}
+
+CONDITIONS = {
+    Injury.UNHURT: Text("indemne", "unhurt"),
+    Injury.GRAZED: Text("égratigné", "grazed"),
+    Injury.WOUNDED: Text("blessé", "wounded"),
+    Injury.BADLY_WOUNDED: Text("gravement blessé", "badly wounded"),
+    Injury.UNCONSCIOUS: Text("inconscient", "unconscious"),
+}
+
+KINDS = {CharacterKind.PC: Text("PJ", "PC"), CharacterKind.NPC: Text("PNJ", "NPC")}
+
+_FIELDS: dict[Field, Text] = {
+    Detail.NAME: Text("Nom", "Name"),
+    Detail.ALIASES: Text("Alias", "Aliases"),
+    Detail.KIND: Text("Type", "Type"),
+    Detail.OWNER: Text("Joueur", "Player"),
+    Detail.FACTION: Text("Faction", "Faction"),
+    Detail.GRADE: Text("Grade", "Grade"),
+    Detail.NOTE: Text("Note du MJ", "GM note"),
+    Detail.ARCHIVED: Text("Archivé", "Archived"),
+    Tally.XP: Text("XP", "XP"),
+    Tally.SKILL_POINTS: Text("Points de compétence", "Skill points"),
+    Tally.ATTRIBUTE_POINTS: Text("Points d'attribut", "Attribute points"),
+    LoanField.DEBT: Text("Dette", "Debt"),
+    LoanField.DELAY: Text("Échéance", "Deadline"),
+}
+_OTHER_SPELLINGS: dict[Field, tuple[str, ...]] = {
+    Detail.NAME: ("Personnage", "Character", "Nom du personnage"),
+    Detail.ALIASES: ("Surnom",),
+    Detail.OWNER: ("Owner",),
+    Detail.NOTE: ("Note", "Remarques", "Remarks", "Commentaires", "Comments"),
+    Tally.XP: ("Expérience",),
+}
+# Tags have read these since version 1.0.0, ahead of any name. Other words yield to names.
+_FIRM_WORDS = frozenset(
+    ("Mêlée", "Tir", "Ranged", "Secours", "Dex", "For", "Str", "Sag", "Wis", "TF", "moyen", "TD")
+)
+
+
+def _thing(field: Field, rulebook: Rulebook) -> Thing | None:
+    if is_item(field):
+        return item_of(field, rulebook)
+    tallies: dict[Field, Thing | None] = {Tally.AC: rulebook.armour, Tally.CREDITS: rulebook.money}
+    return tallies.get(field) or rulebook.abilities.get(field) or rulebook.gauges.get(field)
+
+
+def name_of(field: Field, rulebook: Rulebook) -> Text:
+    """Name a field.
+
+    One that the game has dropped, and that a history still shows, may have only its key.
+    """
+    thing = _thing(field, rulebook) or _thing(field, DEFAULT_RULEBOOK)
+    return _FIELDS.get(field) or as_text(thing.name if thing else field)
+
+
+def label_of(field: Field, rulebook: Rulebook) -> Text:
+    return capitalised(name_of(field, rulebook))
+
+
+def spellings_of(field: Field, rulebook: Rulebook) -> tuple[str, ...]:
+    """Return every way to name it in a tag or a heading."""
+    name, thing = label_of(field, rulebook), _thing(field, rulebook)
+    return (name.fr, name.en, *(thing.words if thing else _OTHER_SPELLINGS.get(field, ())))
+
+
+def firm_spellings(thing: Thing) -> tuple[str, ...]:
+    return (thing.name.fr, thing.name.en, *(word for word in thing.words if word in _FIRM_WORDS))
+
+
+def bonus_label(rulebook: Rulebook) -> Text:
+    name = rulebook.bonus.name if rulebook.bonus else None
+    if name is None or "bonus" in name.fr.lower():
+        return as_text(name or "bonus")
+    return Text(f"bonus {name.fr}", f"{name.en} bonus")

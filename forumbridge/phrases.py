@@ -1,0 +1,60 @@
+"""Putting values into sentences, in both languages at once."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from forumbridge.folding import harmless
+from forumbridge.language import Language, Text
+from rules.rulebook import Label
+
+Value = Text | Label | str | int
+
+
+def as_text(value: Value) -> Text:
+    if isinstance(value, int):
+        digits = f"{value:,}".replace("-", "−")
+        return Text(digits.replace(",", "\u00a0"), digits)
+    # A refusal quotes text before it is tidied, and version 1.0.0 stored some as it came.
+    if isinstance(value, str):
+        return Text(harmless(value), harmless(value))
+    return value if isinstance(value, Text) else Text(value.fr, value.en)
+
+
+def phrase(fr: str, en: str, /, **values: Value) -> Text:
+    """What a user typed goes in ``values``, never in the patterns."""
+    texts = {name: as_text(value) for name, value in values.items()}
+    return Text(
+        fr.format_map({name: text.fr for name, text in texts.items()}),
+        en.format_map({name: text.en for name, text in texts.items()}),
+    )
+
+
+def joined(separator: str, values: Iterable[Value]) -> Text:
+    texts = [as_text(value) for value in values]
+    return Text(*(separator.join(text.say(language) for text in texts) for language in Language))
+
+
+def signed(amount: int) -> Text:
+    return joined("", ["+" if amount > 0 else "", amount])
+
+
+def quoted(typed: str) -> Text:
+    return phrase("« {typed} »", "“{typed}”", typed=typed)
+
+
+def labelled(label: Value, value: Value) -> Text:
+    return phrase("{label} : {value}", "{label}: {value}", label=label, value=value)
+
+
+def counted(count: int, one: Text, several: Text) -> Text:
+    noun = Text(one.fr if abs(count) < 2 else several.fr, one.en if abs(count) == 1 else several.en)
+    return joined(" ", [count, noun])
+
+
+def day(moment: datetime) -> Text:
+    return Text(f"{moment:%d/%m/%Y}", f"{moment:%Y-%m-%d}")
+
+
+def capitalised(value: Value) -> Text:
+    text = as_text(value)
+    return Text(*(words[:1].upper() + words[1:] for words in (text.fr, text.en)))

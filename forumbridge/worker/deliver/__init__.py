@@ -1,1 +1,0 @@
-"""Step three of a round: post each reply exactly once."""

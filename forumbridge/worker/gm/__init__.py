@@ -1,1 +1,0 @@
-"""What the GM asks of the bot."""

@@ -1,0 +1,1 @@
+"""Step two of a round: run the stored posts and requests. It makes no request of the board."""

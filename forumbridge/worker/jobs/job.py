@@ -1,0 +1,106 @@
+"""A job is tags that run as one unit and get one reply: a post's, pasted or not, or a request.
+
+All jobs take their dice, run, and are tried again after a restore in the same way.
+"""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from forumbridge.game.posts.resolving import PostRequest, Resolution, resolve_post
+from forumbridge.game.results import figures_of
+from forumbridge.game.tags.authors import Author, Role
+from forumbridge.language import Text
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.references import ReplyKind, Subject
+from storage import progress
+from storage.database import dry_run, transaction
+from storage.errors import StorageError
+from storage.inbox import InboxPost
+from storage.requests import Request
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Tags = tuple[str, ...]
+
+REPLACES_THE_OLD_REPLY = Text(
+    "Cette réponse remplace la précédente, après la restauration d'une sauvegarde.",
+    "This reply replaces the earlier one, after a backup was restored.",
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    request: PostRequest
+    # What its reply answers, before the figures are known.
+    subject: Subject
+
+    def run(self, campaign: Campaign) -> Resolution:
+        return resolve_post(campaign.game(), self.request)
+
+    def tried(self, campaign: Campaign) -> Resolution:
+        """Run it with its real dice, and keep nothing."""
+        with dry_run(campaign.db):
+            return self.run(campaign)
+
+    def answered_by(self, resolution: Resolution) -> Subject:
+        return replace(self.subject, figures=figures_of(resolution.results))
+
+
+def post_job(campaign: Campaign, post: InboxPost, tags: Tags) -> Job:
+    """Make the job of those of a post's ``tags`` that have not run yet."""
+    era = progress.get(campaign.db).era
+    request = PostRequest(
+        post_id=post.id,
+        topic_id=post.topic_id,
+        author=Author(post.author_id, post.author, campaign.role_of(post.author_id)),
+        tags=tags[len(post.ran_tags) :],
+        first_die=post.dice_used,
+        pasted=post.pasted,
+        # A board that has gone back gives an id out twice, and two posts never share their dice.
+        key=f"{post.id}/{era}" if era else "",
+    )
+    return Job(request, Subject(ReplyKind.RESULT, post.id, tags))
+
+
+def request_job(campaign: Campaign, post: InboxPost, request: Request, ruled_tag: str) -> Job:
+    """Make the job of a player's request, which runs as the GM's tag and has dice of its own."""
+    key = f"{post.id}/{progress.get(campaign.db).era}/request {request.place}"
+    author = Author(post.author_id, post.author, Role.GM)
+    subject = request_subject(post.id, request.tag, request.place)
+    return Job(PostRequest(post.id, post.topic_id, author, (ruled_tag,), key=key), subject)
+
+
+def request_subject(post_id: int, tag: str, place: int) -> Subject:
+    # A result would be taken for the answer to the post's own tags.
+    return Subject(ReplyKind.NOTICE, post_id, (tag,), nonce=f"request {place}")
+
+
+def first_as_published(
+    campaign: Campaign,
+    jobs: Iterable[Job],
+    published: Callable[[Subject, Resolution], Subject | None],
+) -> Subject | None:
+    """Find the first of these jobs that would get again a reply which the board already has.
+
+    ``published`` gives the subject of that reply, if the board has one with these figures.
+    """
+    for job in jobs:
+        resolution = job.tried(campaign)
+        if not resolution.refused and (found := published(job.answered_by(resolution), resolution)):
+            return found
+    return None
+
+
+def all_or_nothing(campaign: Campaign, post: InboxPost, work: Callable[[], T]) -> T | Exception:
+    """Return a bug's error in place of raising it, or the job would block every later one."""
+    try:
+        with transaction(campaign.db):
+            return work()
+    except StorageError:
+        raise
+    except Exception as error:
+        log.exception("Post %d could not be applied.", post.id)
+        return error

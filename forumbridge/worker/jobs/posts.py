@@ -1,0 +1,365 @@
+"""Step two: run the due posts in id order, one transaction each. No network."""
+
+import logging
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.errors import ForumbridgeError
+from forumbridge.forum.sections import digest
+from forumbridge.game.features.recruits import approves
+from forumbridge.game.posts.left_aside import with_left_aside
+from forumbridge.game.posts.requests import read_request
+from forumbridge.game.posts.resolving import (
+    Resolution,
+    player_tags,
+    tags_in,
+)
+from forumbridge.game.tags.authors import Role
+from forumbridge.language import Text
+from forumbridge.message import Message, line
+from forumbridge.worker.alerts import tell_gm_of_post
+from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.collect.rereading import with_next_reread
+from forumbridge.worker.jobs import pasted, requests
+from forumbridge.worker.jobs.job import REPLACES_THE_OLD_REPLY, all_or_nothing, post_job
+from forumbridge.worker.jobs.replay import (
+    AnsweredOtherwise,
+    forgotten_references,
+    matching_answer,
+    unused_refusal,
+)
+from forumbridge.worker.post_tags import (
+    as_when_run,
+    begins_with,
+    brackets_left_aside,
+    note_left_aside,
+    resembles,
+    same_tags,
+    written_tags,
+)
+from forumbridge.worker.references import ReplyKind, Subject, is_a_result
+from forumbridge.worker.replies import drop_held_refusals, queue_reply
+from forumbridge.worker.round import Round
+from storage import alerts, inbox, outbox, rulebooks, scenes
+from storage.database import transaction
+from storage.inbox import InboxPost, PostState
+
+log = logging.getLogger(__name__)
+
+REFUSED = Text(
+    "Ce message a été refusé ; la réponse du bot dit pourquoi. Modifiez ses balises, ou corrigez "
+    "les fiches puis relancez-le.",
+    "This post was refused; the bot's reply says why. Edit its tags, or mend the sheets and run "
+    "it again.",
+)
+EDITED = Text(
+    "Les balises de ce message ont changé après leur résolution. Rien n'a été relancé. Pour "
+    "changer un jet, corrigez-le ou annulez-le.",
+    "The tags of this post changed after they were resolved. Nothing was run again. To change a "
+    "roll, correct it or void it.",
+)
+MAYBE_POSTED_AGAIN = Text(
+    "Ce message refusé a été modifié, mais un message plus récent du sujet a des balises. "
+    "Lancez-le seulement si vous ne l'avez pas déjà republié.",
+    "This refused post was edited, but a later post in the topic has tags. Run it only if you "
+    "have not posted it again.",
+)
+PRESENTATION_EDITED = Text(
+    "La présentation a été modifiée, peut-être après votre message. Relisez-la, puis lancez le "
+    "message : la fiche sera faite d'après sa nouvelle version.",
+    "The presentation was edited, perhaps after your post. Read it again, then run the post: the "
+    "sheet will be made from its new version.",
+)
+ANSWERED_OTHERWISE = Text(
+    "Le bot a répondu à ce message avant la restauration, et sa réponse serait maintenant "
+    "différente : les balises, les fiches ou les règles ne sont plus les mêmes. Remettez-les comme "
+    "elles étaient, puis lancez le message. Sinon, le lancer publie une nouvelle réponse, avec les "
+    "mêmes dés.",
+    "The bot answered this post before the restore, and its reply would now be different: the "
+    "tags, the sheets or the rules are no longer the same. Put them back as they were, then run "
+    "the post. Otherwise, running it publishes a new reply, with the same dice.",
+)
+NOT_AS_PASTED = Text(
+    "Sur le forum, ce message n'a pas les balises que vous avez collées. Seules celles-ci ont été "
+    "lancées. Modifiez le message pour qu'il les montre.",
+    "On the board, this post does not have the tags that you pasted. Only those were run. Edit the "
+    "post so that it shows them.",
+)
+
+
+def maybe_pasted(post_id: int) -> Text:
+    return Text(
+        f"Vous avez déjà collé ces balises, avec le lien du message n° {post_id}. Si c'était ce "
+        "message-ci, ignorez-le : le lancer les appliquerait une seconde fois.",
+        f"You have already pasted these tags, with the link of post {post_id}. If this is the post "
+        "that you meant, ignore it: running it would apply them a second time.",
+    )
+
+
+def edit_notice(post_id: int) -> Text:
+    return Text(
+        f"Les balises du message n° {post_id} ont été modifiées après leur résolution. Les "
+        "résultats déjà donnés restent valables, et aucun dé n'est relancé.",
+        f"The tags of post {post_id} were changed after they were resolved. The results already "
+        "given stand, and no die is rolled again.",
+    )
+
+
+def untrusted(author: str, author_id: int | None) -> Text:
+    number = Text(f" (compte n° {author_id})", f" (account {author_id})")
+    fr, en = (number.fr, number.en) if author_id else ("", "")
+    return Text(
+        f"{author}{fr} n'est ni MJ ni PNJ : ces balises n'ont pas été lancées. S'il s'agit d'un "
+        "oubli, ajoutez ce compte dans les réglages, puis lancez le message.",
+        f"{author}{en} is neither a GM nor an NPC account, so these tags were not run. If that is "
+        "an oversight, add the account in the settings, then run the post.",
+    )
+
+
+def too_often(limit: int) -> Text:
+    return Text(
+        f"Ce joueur a déjà eu {limit} réponses dans l'heure. Ce message attend votre accord.",
+        f"This player has already had {limit} replies within the hour. This post waits for you.",
+    )
+
+
+def crashed(error: Exception) -> Text:
+    name = type(error).__name__
+    return Text(
+        f"Ce message a provoqué une erreur interne ({name}) et rien n'en a été appliqué. "
+        "Republiez ses balises plus simplement, et signalez l'erreur avec le journal.",
+        f"This post caused an internal error ({name}) and none of it was applied. Post its tags "
+        "again more simply, and please report the error with the log.",
+    )
+
+
+PLAYER_REPLIES_AN_HOUR = 5
+ROLLING_PLAYER_REPLIES_AN_HOUR = 20
+
+
+def apply_due_posts(campaign: Campaign, round_: Round) -> None:
+    while not round_.stopping.is_set() and apply_next_post(campaign):
+        pass
+
+
+def apply_next_post(campaign: Campaign) -> bool:
+    """Run the next due post or forgotten request. Return False when there is none."""
+    with transaction(campaign.db):
+        if requests.replay_next_forgotten(campaign):
+            return True
+        post = inbox.next_due(campaign.db)
+        if post:
+            apply_post(campaign, post)
+    return post is not None
+
+
+def apply_post(campaign: Campaign, post: InboxPost) -> None:
+    """Run a post, inside the transaction in which it was read."""
+    after = all_or_nothing(campaign, post, partial(_outcome, campaign, post))
+    if isinstance(after, Exception):
+        after = _set_aside(campaign, post, crashed(after), ())
+    after = replace(after, approved=False)
+    if after.reread_at or after.state is PostState.REFUSED:
+        after = with_next_reread(campaign, after)
+    inbox.save(campaign.db, after)
+    note_left_aside(campaign, after)
+
+
+def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
+    return requests.not_played(campaign.db, post, written_tags(campaign, post, post.text))
+
+
+def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
+    outdated = AlertKind.POST_WAITING, AlertKind.POST_REFUSED, AlertKind.UNTRUSTED_TAGS
+    alerts.clear_each(campaign.db, outdated, post.id)
+    written = _tags(campaign, post)
+    post = pasted.without_misplaced_paste(campaign, post, written)
+    tags = as_when_run(campaign, post, _permitted_tags(campaign, post, written))
+    if same_tags(tags, post.ran_tags):
+        left_out = written and not tags
+        return replace(post, state=PostState.IGNORED if left_out else PostState.SETTLED)
+    if not begins_with(tags, post.ran_tags):
+        return _flag_edit(campaign, post, tags)
+    try:
+        if answer := matching_answer(campaign, post, tags):
+            return _replay(campaign, post, tags, answer)
+    except AnsweredOtherwise:
+        if not post.approved:
+            return _set_aside(campaign, post, ANSWERED_OTHERWISE, tags)
+    if not post.approved and (reason := _reason_to_wait(campaign, post, tags)):
+        return _set_aside(campaign, post, reason, tags)
+    return _run(campaign, post, tags)
+
+
+def _run(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
+    job = post_job(campaign, post, tags)
+    resolution = job.run(campaign)
+    if resolution.refused:
+        return _refuse(campaign, post, tags, resolution.message)
+    if resolution.is_prose:
+        return replace(post, state=PostState.SETTLED, refused_tags=())
+    if any(map(is_a_result, forgotten_references(campaign.db, post.id))):
+        heading = _one_line(campaign, REPLACES_THE_OLD_REPLY)
+        resolution = replace(
+            resolution,
+            message=replace(resolution.message, blocks=heading.blocks + resolution.message.blocks),
+        )
+    return _answer(campaign, post, job.answered_by(resolution), resolution)
+
+
+def _reason_to_wait(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Text | None:
+    if post.refused_tags and _may_be_posted_again(campaign, post, tags):
+        return MAYBE_POSTED_AGAIN
+    first = scenes.presentation_in(campaign.db, post.topic_id)
+    if first and post.id <= first.edited_by_post and approves(tags[len(post.ran_tags) :]):
+        return PRESENTATION_EDITED
+    if _asks_too_often(campaign, post):
+        return too_often(_replies_an_hour(campaign))
+    paste = pasted.claim_paste(campaign, post, tags)
+    return maybe_pasted(paste.post_id) if paste else None
+
+
+def _permitted_tags(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> tuple[str, ...]:
+    if campaign.trusts(post.author_id):
+        requests.note_requests(campaign.db, post, ())
+        return tags
+    own = player_tags(campaign.db, post.author_id, tags, post.topic_id) if post.author_id else ()
+    not_theirs = tuple(tag for tag in tags if tag not in own)
+    if others := requests.note_requests(campaign.db, post, not_theirs):
+        text = untrusted(post.author, post.author_id)
+        tell_gm_of_post(campaign, AlertKind.UNTRUSTED_TAGS, text, post, others)
+    return own
+
+
+def _answer(
+    campaign: Campaign, post: InboxPost, subject: Subject, resolution: Resolution
+) -> InboxPost:
+    tags = tuple(subject.tags)
+    _queue(campaign, post, subject, resolution.message)
+    log.info("Post %d is resolved.", post.id)
+    pasted.note_run(campaign, post, tags)
+    _drop_refusals_mended_by(campaign, post, tags)
+    dice_used = post.dice_used + resolution.dice_used
+    post = replace(post, ran_text=post.text)
+    return replace(
+        post, state=PostState.SETTLED, ran_tags=tags, refused_tags=(), dice_used=dice_used
+    )
+
+
+def _refuse(
+    campaign: Campaign,
+    post: InboxPost,
+    tags: tuple[str, ...],
+    message: Message,
+    subject: Subject | None = None,
+) -> InboxPost:
+    """The topic is told again only if the tags or the reason are new."""
+    reason = digest([message.plain()])
+    if reason != post.refusal_digest or not same_tags(tags, post.refused_tags):
+        _queue(campaign, post, subject or unused_refusal(campaign.db, post.id, tags), message)
+    log.info("Post %d is refused.", post.id)
+    tell_gm_of_post(campaign, AlertKind.POST_REFUSED, REFUSED, post, tags)
+    return replace(post, state=PostState.REFUSED, refused_tags=tags, refusal_digest=reason)
+
+
+def _queue(campaign: Campaign, post: InboxPost, subject: Subject, message: Message) -> None:
+    drop_held_refusals(campaign.db, post.id)
+    aside = brackets_left_aside(campaign, post, since=post.ran_text)
+    message = with_left_aside(message, aside, campaign.config.language)
+    queue_reply(campaign, post.topic_id, subject, message, by_hand=post.pasted)
+
+
+def _drop_refusals_mended_by(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> None:
+    """A refused post is often mended by posting it again."""
+    for alert in alerts.open_in_topic(campaign.db, AlertKind.POST_REFUSED, post.topic_id):
+        if alert.subject_id < post.id and resembles(alert.tags, tags):
+            alerts.dismiss(campaign.db, alert.kind, alert.subject_id)
+
+
+def _replay(
+    campaign: Campaign, post: InboxPost, tags: tuple[str, ...], answer: Subject
+) -> InboxPost:
+    """Do just what the reply on the board says was done, after a restore."""
+    resolution = post_job(campaign, post, tuple(answer.tags)).run(campaign)
+    if resolution.refused:
+        return _refuse(campaign, post, tags, resolution.message, answer)
+    after = _answer(campaign, post, answer, resolution)
+    unfinished = replace(after, state=PostState.DUE, ran_text=post.ran_text)
+    return unfinished if len(answer.tags) < len(tags) else after
+
+
+def _flag_edit(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
+    if pasted.was_mended_in_the_paste(campaign, post):
+        tell_gm_of_post(campaign, AlertKind.POST_EDITED, NOT_AS_PASTED, post, tags)
+        return replace(post, state=PostState.SETTLED)
+    tell_gm_of_post(campaign, AlertKind.POST_EDITED, EDITED, post, tags)
+    notice = _one_line(campaign, edit_notice(post.id))
+    # The same subject each time, so the topic is told once however often the post changes.
+    subject = Subject(ReplyKind.NOTICE, post.id, nonce="edited")
+    queue_reply(campaign, post.topic_id, subject, notice, by_hand=post.pasted)
+    return replace(post, state=PostState.SETTLED)
+
+
+def _one_line(campaign: Campaign, text: Text) -> Message:
+    return Message(((line(text.say(campaign.config.language)),),))
+
+
+def _set_aside(
+    campaign: Campaign, post: InboxPost, reason: Text, tags: tuple[str, ...]
+) -> InboxPost:
+    tell_gm_of_post(campaign, AlertKind.POST_WAITING, reason, post, tags)
+    return replace(post, state=PostState.WAITING)
+
+
+def _may_be_posted_again(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> bool:
+    """A GM who mends a refused post may also have posted its tags anew."""
+    return any(
+        later.ran_tags or (later.state is PostState.DUE and same_tags(_tags(campaign, later), tags))
+        for later in inbox.later_in_topic(campaign.db, post)
+        if campaign.trusts(later.author_id) or later.author_id == post.author_id
+    )
+
+
+def _replies_an_hour(campaign: Campaign) -> int:
+    players_roll = rulebooks.current(campaign.db).players_roll
+    return ROLLING_PLAYER_REPLIES_AN_HOUR if players_roll else PLAYER_REPLIES_AN_HOUR
+
+
+def _asks_too_often(campaign: Campaign, post: InboxPost) -> bool:
+    if post.author_id is None or campaign.role_of(post.author_id) is not Role.PLAYER:
+        return False
+    since = campaign.now() - timedelta(hours=1)
+    return outbox.count_for_author(campaign.db, post.author_id, since) >= _replies_an_hour(campaign)
+
+
+_RUNNABLE = (PostState.WAITING, PostState.REFUSED, PostState.IGNORED)
+
+
+def run_post(campaign: Campaign, post_id: int) -> PostState | None:
+    """Run a post that was set aside, refused or ignored. Returns the state that it is now in."""
+    with transaction(campaign.db):
+        post = inbox.get(campaign.db, post_id)
+        if post and post.state in _RUNNABLE:
+            _require_permission(campaign, post)
+            apply_post(campaign, replace(post, approved=True))
+            post = inbox.get(campaign.db, post_id)
+    return post.state if post else None
+
+
+def _require_permission(campaign: Campaign, post: InboxPost) -> None:
+    if campaign.trusts(post.author_id):
+        return
+    tags = tags_in(post.text, campaign.db, post.topic_id)
+    if any(read_request(campaign.db, post.author_id, tag, post.topic_id) for tag in tags):
+        return
+    if not (post.author_id and player_tags(campaign.db, post.author_id, tags, post.topic_id)):
+        raise ForumbridgeError(
+            Text(
+                f"{post.author} n'est pas un compte MJ ou PNJ. Ajoutez-le d'abord dans les "
+                "réglages, ou republiez ces balises vous-même.",
+                f"{post.author} is no GM or NPC account. Add it in the settings first, or post "
+                "these tags yourself.",
+            )
+        )

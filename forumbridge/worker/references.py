@@ -1,0 +1,92 @@
+"""The line by which the bot knows its own reply again, such as ``réf. 1287-rk3f9q``.
+
+It is a digest of what is answered and of the answer's figures, and no counter, so it comes out the
+same after a restore just when the answer does. It is keyed with the secret of the dice, so nobody
+can post it ahead of the bot, or learn a secret roll from it.
+"""
+
+import base64
+import hmac
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from forumbridge.game.posts.finding import fingerprint
+from forumbridge.language import Language, Text
+from forumbridge.message import Line, Span, Style
+
+_LABEL = Text("réf.", "ref.")
+_REFERENCE = r"r[ée]f\.\s+(\d{1,15}-[ren][a-z2-7]{5}(?:-\d{1,4})?)"
+# A line of its own, so that a note which the bot repeats inside another line is never one.
+_LINE = re.compile(rf"^[^\S\n]*{_REFERENCE}(?:\s+\(\d+/\d+\))?[^\S\n]*$", re.MULTILINE)
+_NUMBERED = re.compile(rf"{_REFERENCE}(?:\s+\(\d+/(\d{{1,4}})\))?")
+
+
+class ReplyKind(StrEnum):
+    RESULT = "r"
+    REFUSAL = "e"
+    NOTICE = "n"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a reply answers: all of a post's tags so far, or a notice's nonce."""
+
+    kind: ReplyKind
+    post_id: int
+    tags: Sequence[str] = ()
+    nonce: str = ""
+    # Empty in the references of release 1.0.
+    figures: str = ""
+
+    def digest(self, secret: bytes, part: int = 1) -> str:
+        tags = [fingerprint(tag) for tag in self.tags]
+        answered = json.dumps(["reference", self.kind, self.post_id, tags, self.nonce, part])
+        digest = base64.b32encode(hmac.digest(secret, (answered + self.figures).encode(), "sha256"))
+        return digest[:5].decode().lower()
+
+    def reference(self, secret: bytes, part: int = 1) -> str:
+        first = f"{self.post_id}-{self.kind}{self.digest(secret, part)}"
+        return first if part == 1 else f"{first}-{part}"
+
+
+def reference_line(reference: str, part: int, parts: int, language: Language) -> Line:
+    numbering = f" ({part}/{parts})" if parts > 1 else ""
+    return (Span(f"{_LABEL.say(language)} {reference}{numbering}", Style.QUIET),)
+
+
+def references_in(text: str) -> list[str]:
+    return _LINE.findall(text)
+
+
+def replies_in(text: str) -> dict[str, str]:
+    """Return each reference in the text, with the words that it ends: posts may be merged."""
+    replies: dict[str, str] = {}
+    start = 0
+    for mention in _NUMBERED.finditer(text):
+        replies[mention[1]], start = text[start : mention.end()], mention.end()
+    return replies
+
+
+def part_count(words: str) -> int:
+    """Read the number of parts from the reference line at the end of those words."""
+    return max((int(mention[2] or 1) for mention in _NUMBERED.finditer(words)), default=1)
+
+
+def answered_post_id(reference: str) -> int:
+    return int(reference.partition("-")[0])
+
+
+def kind_of(reference: str) -> ReplyKind:
+    return ReplyKind(reference.split("-")[1][0])
+
+
+def is_a_result(reference: str) -> bool:
+    return kind_of(reference) is ReplyKind.RESULT
+
+
+def opens_an_answer(reference: str) -> bool:
+    """Tell whether this is the first part of a result or of a refusal."""
+    return reference.count("-") == 1 and kind_of(reference) is not ReplyKind.NOTICE

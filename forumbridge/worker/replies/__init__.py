@@ -1,1 +1,0 @@
-"""Replies in the outbox, and the references by which the bot knows them again."""

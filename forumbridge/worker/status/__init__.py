@@ -1,1 +1,0 @@
-"""Whether the bot is doing its job, and telling the GM when it is not."""

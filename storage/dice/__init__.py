@@ -1,1 +1,0 @@
-"""Rolls, their terms and their log, and the blows that follow them."""

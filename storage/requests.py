@@ -1,0 +1,79 @@
+"""The tags that players ask the GM to play."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlite_utils import Database
+
+from storage.records import Records
+
+
+class RequestState(StrEnum):
+    OPEN = "open"
+    # Played before a restore, and its figures would no longer be those of its reply.
+    WAITING = "waiting"
+    PLAYED = "played"
+    DECLINED = "declined"
+
+    @property
+    def is_settled(self) -> bool:
+        return self in (RequestState.PLAYED, RequestState.DECLINED)
+
+
+@dataclass(frozen=True)
+class Request:
+    post_id: int
+    # Among the requests of its post. One that was played keeps its place for good.
+    place: int
+    tag: str
+    # Of the reply that it gets if it is played.
+    reference: str
+    state: RequestState = RequestState.OPEN
+
+
+_REQUESTS = Records("requests", Request)
+# A post that is due has been edited, and may no longer ask the same.
+_AWAITED = """(state = 'open' OR state = 'waiting') AND EXISTS (
+    SELECT 1 FROM inbox WHERE inbox.id = requests.post_id
+    AND NOT deleted AND inbox.state != 'due' AND topic_id = coalesce(?, topic_id))"""
+
+
+def save(db: Database, request: Request) -> None:
+    _REQUESTS.save(db, request)
+
+
+def for_post(db: Database, post_id: int) -> list[Request]:
+    return _REQUESTS.select(db, "WHERE post_id = ? ORDER BY place", [post_id])
+
+
+def awaited(db: Database, limit: int, topic_id: int | None = None) -> list[Request]:
+    """Return the requests that the GM has yet to settle, oldest first."""
+    clause = f"WHERE {_AWAITED} ORDER BY post_id, place LIMIT ?"
+    return _REQUESTS.select(db, clause, [topic_id, limit])
+
+
+def count_awaited(db: Database, topic_id: int | None = None) -> int:
+    sql = f"SELECT count(*) FROM requests WHERE {_AWAITED}"
+    return int(db.execute(sql, [topic_id]).fetchone()[0])
+
+
+def next_forgotten(db: Database) -> Request | None:
+    """Find the first open request that the board shows as played, unless a due post was answered
+    before it.
+    """
+    clause = """WHERE (post_id, place) IN (
+        SELECT asked.post_id, asked.place FROM requests AS asked
+        CROSS JOIN board_references AS shown USING (reference)
+        WHERE asked.state = 'open' AND shown.words != '' AND NOT EXISTS (
+            SELECT 1 FROM inbox CROSS JOIN board_references AS earlier ON earlier.post_id = inbox.id
+            WHERE inbox.state = 'due' AND earlier.id < shown.id AND earlier.words != '')
+        ORDER BY shown.id LIMIT 1)"""
+    return _REQUESTS.first(db, clause)
+
+
+def forget_unplayed(db: Database, post_id: int) -> None:
+    db.execute("DELETE FROM requests WHERE post_id = ? AND state != 'played'", [post_id])
+
+
+def forget_all(db: Database) -> None:
+    db.execute("DELETE FROM requests")

@@ -1,1 +1,0 @@
-"""Characters, what they are called and owe, and the history of their sheets."""
