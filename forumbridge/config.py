@@ -17,7 +17,7 @@ from forumbridge.errors import ConfigError
 from forumbridge.file_system import decode_text, write_private
 from forumbridge.forum.board import Theme
 from forumbridge.forum.engines import ENGINES
-from forumbridge.forum.markup.frames import is_a_frame
+from forumbridge.forum.markup.render import is_a_frame
 from forumbridge.home import PASSWORD_VARIABLE, Home
 from forumbridge.language import Language, Text
 from forumbridge.message import ReplyStyle

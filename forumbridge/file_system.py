@@ -1,23 +1,27 @@
 """Reading text files, and writing private ones safely, on Windows too."""
 
-import codecs
 import os
 import secrets
 import sys
 import time
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+import chardet
+
+
+def encoding_of(data: bytes, also: Iterable[str] = ()) -> str:
+    """Name the encoding: one that Notepad saves in, or one of ``also``."""
+    # chardet loads 29 MB of tables for the first accent that it meets, and every start reads some.
+    if data.decode(errors="replace").encode() == data:
+        return "utf-8-sig"
+    known = ["utf-8-sig", "utf-16", "cp1252", *also]
+    return chardet.detect(data, include_encodings=known, compat_names=False)["encoding"] or "cp1252"
+
 
 def decode_text(data: bytes) -> str:
-    """UTF-16 with a byte-order mark, else UTF-8, else Windows-1252. Bad bytes become U+FFFD."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return data.decode(encoding_of(data), errors="replace")
 
 
 def write_private(path: Path, text: str) -> None:

@@ -12,7 +12,7 @@ from forumbridge.config import Config, load_config
 from forumbridge.errors import ConfigError
 from forumbridge.failures import EXPECTED
 from forumbridge.forum.board import Post, Theme
-from forumbridge.forum.diagnosis.step import Step, unreadable_page
+from forumbridge.forum.diagnosis.connection import Step, unreadable_page
 from forumbridge.forum.engines import read_saved_page
 from forumbridge.forum.http.site import PLAIN_HTTP, Site
 from forumbridge.forum.http.tokens import mask_tokens

@@ -42,7 +42,10 @@ class EditForm:
 @runtime_checkable
 class EditsPosts(Protocol):
     def edit_form(self, post_id: int) -> EditForm | Delivery:
-        """Or a refusal, which may also mean that the post is gone: few boards tell which."""
+        """Return the form to edit a post, or a refusal.
+
+        Few boards tell a refusal from a post that is gone.
+        """
 
     def send_edit(self, form: EditForm, bbcode: str) -> Delivery: ...
 
@@ -50,7 +53,7 @@ class EditsPosts(Protocol):
 @runtime_checkable
 class SendsMessages(Protocol):
     def message_form(self, account_id: int) -> Form | Delivery:
-        """The form for a private message to this member, or the reason why there is none."""
+        """Return the form for a private message to this member, or the reason why there is none."""
 
     def send_message(self, form: Form, subject: str, bbcode: str) -> Delivery: ...
 
@@ -58,7 +61,10 @@ class SendsMessages(Protocol):
 @runtime_checkable
 class KeepsMemberFields(Protocol):
     def member_fields(self, place: Place, account_id: int) -> FieldPage:
-        """With no field if the member is gone, or the bot may not open that page."""
+        """Read a member's fields.
+
+        There are none if the member is gone, or the bot may not open that page.
+        """
 
     def save_field(self, page: FieldPage, field: MemberField) -> Delivery:
         """Send that field's inputs. Only reading the page again tells what the board made of it."""

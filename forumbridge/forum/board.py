@@ -174,14 +174,14 @@ class OfflineBoard(Protocol):
     def traits(self) -> Traits: ...
 
     def escape(self, text: str) -> str:
-        """``text`` such that it cannot become BBCode, HTML, a mention or a forum die."""
+        """Return ``text`` such that it cannot become BBCode, HTML, a mention or a forum die."""
 
     def post_url(self, topic_id: int, post_id: int) -> str: ...
 
     def private_message_url(self, account_id: int) -> str: ...
 
     def parse_link(self, url: str) -> PostLink | None:
-        """The post that a link copied from this board points to."""
+        """Return the post that a link copied from this board points to."""
 
     def close(self) -> None: ...
 
@@ -194,35 +194,38 @@ class Board(OfflineBoard, Protocol):
     """
 
     def me(self) -> Account:
-        """The bot's own account. Costs no request once any page has been read."""
+        """Return the bot's own account. Costs no request once any page has been read."""
 
     def index(self) -> Index: ...
 
     def listing(self, section_id: int, address: str | None = None) -> Listing:
-        """The section's first page, or the one at ``address``."""
+        """Return the section's first page, or the one at ``address``."""
 
     def outline(self, section_id: int) -> Listing:
-        """The section's place and sub-forums, in one request. Its topics may be left out."""
+        """Return the section's place and sub-forums, in one request. Its topics may be left out."""
 
     def topic_page(self, topic_id: int, address: str | None = None) -> TopicPage:
-        """The topic's first page, or the one at ``address``."""
+        """Return the topic's first page, or the one at ``address``."""
 
     def original(self, topic_id: int, post_id: int) -> Post | None:
-        """The board's own account of a post, which no other post can forge.
+        """Return the board's own account of a post, which no other post can forge.
 
         None if that topic has no such post. Raises if the board does not say.
         """
 
     def account(self, account_id: int) -> Account | None:
-        """The account's present name, asked afresh."""
+        """Return the account's present name, asked afresh."""
 
     def find_account(self, name: str) -> Account | None: ...
 
     def reply_form(self, topic_id: int, last_page: TopicPage) -> Form | delivery.Delivery:
-        """The form to reply with, or the reason why the bot may not reply."""
+        """Return the form to reply with, or the reason why the bot may not reply."""
 
     def send(self, form: Form, bbcode: str) -> delivery.Delivery:
-        """One POST, never repeated. Raises no ``BoardError``: the result says what failed."""
+        """Send the reply in one POST, never repeated.
+
+        No ``BoardError`` is raised: the result says what failed.
+        """
 
 
 @runtime_checkable
@@ -233,4 +236,4 @@ class FindsLastPosts(Protocol):
     last_post_remedy: Text
 
     def look_up(self, link: TopicLink) -> tuple[int | None, TopicRow]:
-        """The topic's section, if its page says, and its row. It costs a few requests."""
+        """Return the topic's section, if its page says, and its row. It costs a few requests."""

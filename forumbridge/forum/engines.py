@@ -19,7 +19,7 @@ _KNOWN_THEMES = Theme()
 
 
 def open_board(engine: str, settings: BoardSettings) -> Board:
-    """Makes no request."""
+    """Open a board of that engine. This makes no request."""
     if engine not in ENGINES:
         names = ", ".join(ENGINES)
         raise BoardError(
@@ -32,7 +32,7 @@ def open_board(engine: str, settings: BoardSettings) -> Board:
 
 
 def detect_engine(url: str, allow_plain_http: bool = False) -> str:
-    """Reads the front page as a guest."""
+    """Read the front page as a guest, and name the engine that made it."""
     guest = BoardSettings(url, "", "", allow_plain_http=allow_plain_http)
     with closing(Client(guest)) as client:
         page = client.get("")
@@ -45,7 +45,7 @@ def detect_engine(url: str, allow_plain_http: bool = False) -> str:
 
 
 def read_saved_page(page: bytes, theme: Theme = _KNOWN_THEMES) -> tuple[str, tuple[Post, ...]]:
-    """The engine's name and the posts of a topic page saved from a browser."""
+    """Return the engine's name and the posts of a topic page saved from a browser."""
     if len(page) > bounds.MAX_PAGE_BYTES:
         raise Page(b"").unreadable(too_large())
     engine = _engine_of(Page(page))

@@ -55,7 +55,10 @@ class MemberField:
         return self.shown == other.shown
 
     def holding(self, value: int | str, maximum: int | None, text: str) -> "MemberField | None":
-        """This field with the value in it, or None if it cannot hold it. A text gets ``text``."""
+        """Return this field with the value in it, or None if it cannot hold it.
+
+        A text gets ``text``.
+        """
         typed: list[str]
         if self.type is FieldType.TEXT:
             typed = [_MARKUP_SIGNS.sub(lambda sign: full_width(sign[0]), text)]

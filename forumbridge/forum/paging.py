@@ -10,7 +10,7 @@ from forumbridge.language import Text
 def pages_backwards(
     board: Board, topic_id: int, address: str | None, reach: int | None = None
 ) -> Iterator[TopicPage]:
-    """From the page of post ``reach``, or else the last page, back towards the first.
+    """Go from the page of post ``reach``, or else the last page, back towards the first.
 
     A deletion moves posts onto earlier pages. Read backwards, those are still to come, so none is
     stepped over. ``address`` is only a guess at where to begin.
@@ -29,7 +29,9 @@ def pages_backwards(
 def read_back_to(
     board: Board, topic_id: int, address: str | None, post_id: int, reach: int | None = None
 ) -> list[TopicPage]:
-    """The pages from that of ``post_id`` to that of ``reach`` or the last, in the topic's order."""
+    """Return the pages from that of ``post_id`` to that of ``reach`` or the last, in the topic's
+    order.
+    """
     pages = []
     for page in pages_backwards(board, topic_id, address, reach):
         pages.append(page)
@@ -39,7 +41,7 @@ def read_back_to(
 
 
 def neighbours(places: Collection[int], here: int) -> tuple[int | None, int | None]:
-    """Of the pages that a page links to, the previous one and the last. None if there is none."""
+    """Return the previous page and the last among those linked to, each None if there is none."""
     previous = max((place for place in places if place < here), default=None)
     return previous, max((place for place in places if place > here), default=None)
 

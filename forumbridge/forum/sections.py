@@ -11,7 +11,10 @@ from forumbridge.forum.errors import Gone, Unreadable
 
 
 def all_sections(board: Board) -> tuple[Section, ...]:
-    """The index's sections, each followed by its sub-forums. Opens a bounded number of listings."""
+    """Return the index's sections, each followed by its sub-forums.
+
+    Opens a bounded number of listings.
+    """
     found = {section.id: section for section in board.index().sections}
     waiting = deque(found)
     for _ in range(bounds.MAX_SECTION_PAGES):
@@ -35,7 +38,10 @@ def all_sections(board: Board) -> tuple[Section, ...]:
 
 
 def accounts_for(rows: Iterable[Section], post_id: int) -> bool:
-    """Whether one of these rows has a stamp that this post has changed. If not, none ever will."""
+    """Tell whether one of these rows has a stamp that this post has changed.
+
+    If not, none ever will.
+    """
     stamped = (row for row in rows if row.stamp is not None)
     return any(row.last_post_id is None or row.last_post_id >= post_id for row in stamped)
 
@@ -48,5 +54,5 @@ def _family(section: Section, found: dict[int, Section]) -> Iterator[Section]:
 
 
 def digest(parts: Iterable[str]) -> str:
-    """A short stamp for the words of a row."""
+    """Return a short stamp for the words of a row."""
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]

@@ -7,8 +7,7 @@ from dataclasses import asdict, replace
 from sqlite_utils import Database
 
 from forumbridge.config import Config, update_config
-from forumbridge.forum.diagnosis.connection import check_connection
-from forumbridge.forum.diagnosis.step import Step
+from forumbridge.forum.diagnosis.connection import Step, check_connection
 from forumbridge.forum.diagnosis.trial_post import check_posting
 from forumbridge.forum.engines import open_board
 from forumbridge.home import Home

@@ -9,8 +9,7 @@ from sqlite_utils import Database
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
-from forumbridge.forum.markup.frames import PLACE, fitted
-from forumbridge.forum.markup.render import render, render_for_a_person, split
+from forumbridge.forum.markup.render import PLACE, fitted, render, render_for_a_person, split
 from forumbridge.language import Text
 from forumbridge.message import Message
 from forumbridge.worker.alerts import tell_gm

@@ -1,21 +1,38 @@
-"""The checks of a board: one that only reads, and one that posts. Each step has its remedy."""
+"""The check that only reads a board. Each of its steps that fails gives a remedy."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial, reduce
 from itertools import islice
 from operator import add
 
 from forumbridge.forum import bounds
 from forumbridge.forum.board import Account, Board, FindsLastPosts, Index, Listing, TopicRow
-from forumbridge.forum.diagnosis.step import Step, failed
-from forumbridge.forum.diagnosis.trial_post import PostingCheck, check_posting
 from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreadable
 from forumbridge.forum.paging import missing_post, pages_backwards
 from forumbridge.forum.sections import accounts_for
 from forumbridge.language import Text
 
-__all__ = ["PostingCheck", "Step", "check_connection", "check_posting"]
+
+@dataclass(frozen=True)
+class Step:
+    title: Text
+    passed: bool
+    # The remedy for a step that failed; for one that passed, what is worth knowing.
+    detail: Text | None = None
+    # The page that could not be read, as it came: mask its tokens before it is shown or saved.
+    page: bytes = field(default=b"", repr=False)
+
+
+def failed(title: Text, error: BoardError) -> Step:
+    return Step(title, False, error.text, error.page if isinstance(error, Unreadable) else b"")
+
+
+def unreadable_page(steps: Iterable[Step]) -> bytes:
+    """Return the first page that a failed step kept, which is empty if there is none."""
+    return next((step.page for step in steps if step.page and not step.passed), b"")
+
 
 _LOGIN = Text("Connexion au forum", "Logging in to the board")
 _INDEX = Text("Lecture de l'index", "Reading the index")
@@ -66,7 +83,7 @@ _IS_THE_BOT = Text(
 def check_connection(
     board: Board, section_ids: Iterable[int], account_ids: Iterable[int]
 ) -> list[Step]:
-    """Posts nothing. Stops at a refusal that further requests could make worse."""
+    """Check the board without posting. Stop at a refusal that further requests could make worse."""
     check = _Check(board)
     steps: list[Step] = []
     try:

@@ -9,13 +9,12 @@ from itertools import islice
 from forumbridge.forum.board import Board, BoardSettings, Post, Theme, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.diagnosis import trial_report as steps
-from forumbridge.forum.diagnosis.step import Step, failed
+from forumbridge.forum.diagnosis.connection import Step, failed
 from forumbridge.forum.engines import ENGINES, open_board
 from forumbridge.forum.errors import BoardError, Unreadable
 from forumbridge.forum.paging import pages_backwards
 from forumbridge.forum.posts.learning import learn_theme
-from forumbridge.forum.posts.sample import Sample, Teachable
-from forumbridge.forum.posts.trial_message import SIGNS, TrialMessage
+from forumbridge.forum.posts.trial_message import SIGNS, Sample, Teachable, TrialMessage
 
 _SIGNATURE_MARKUP = re.compile(r"""signature|sig-content|\bid=["']sig[0-9]""", re.I)
 
@@ -102,7 +101,7 @@ class _Check:
         return self._teach(board, self._sample) if self._sample else None
 
     def _teach(self, board: Board, sample: Sample) -> Post:
-        """Keeps the present selectors if they serve, or else none, or else learns some."""
+        """Keep the present selectors if they serve, or else use none, or else learn some."""
         for theme in (self.theme, Theme(entities_escape=self.theme.entities_escape)):
             with suppress(Unreadable):
                 post = self._own_post(board, sample, theme)

@@ -2,7 +2,7 @@
 
 from forumbridge.forum.board import Post, Theme
 from forumbridge.forum.delivery import Delivery, SendResult
-from forumbridge.forum.diagnosis.step import Step
+from forumbridge.forum.diagnosis.connection import Step
 from forumbridge.forum.posts.trial_message import TrialMessage
 from forumbridge.language import Text
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from forumbridge.forum.board import PostLink
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 
 _PATH = r"/([ft])([0-9]{1,12})(?:p([0-9]{1,9}))?-[^/?#]*"
 _PLACE = re.compile(rf"{_PATH}(?:\?[^#]*)?$")
@@ -44,7 +44,7 @@ def find_links(root: Node, site: Site) -> Iterator[Link]:
 
 
 def offset_in(address: str, kind: Kind, place_id: int) -> int | None:
-    """How far into that section or topic the address is; None if it is somewhere else."""
+    """Tell how far into that section or topic the address is; None if it is somewhere else."""
     match = _PLACE.search(address)
     if match and Kind(match[1]) is kind and int(match[2]) == place_id:
         return int(match[3] or 0)
@@ -57,7 +57,9 @@ def member_id(href: str) -> int | None:
 
 
 def read_post_link(url: str, site: Site) -> PostLink | None:
-    """``/t12p15-slug#345``, ``/viewtopic?t=12#345``, ``/post?p=345&mode=quote`` and the like."""
+    """Read a link such as ``/t12p15-slug#345``, ``/viewtopic?t=12#345`` or
+    ``/post?p=345&mode=quote``.
+    """
     address = site.address(url)
     if address is None:
         return None

@@ -8,12 +8,12 @@ from itertools import chain
 
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
-from forumbridge.forum.forumactif.posting import SESSION_TOKEN
+from forumbridge.forum.forumactif.writing import SESSION_TOKEN
 from forumbridge.forum.http import session
 from forumbridge.forum.http.forms import field, fill, find_form, read_form, values_in
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.scan import Node, scan, unescape
+from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
 from forumbridge.language import Text
 
@@ -46,7 +46,7 @@ def form_to_save(page: FieldPage, changed: MemberField) -> Form:
 def judge_save(page: Page) -> Delivery:
     if error := _ERROR.search(page.text):
         try:
-            said = scan(json.loads(f'"{error[1]}"')).text
+            said = parse_page(json.loads(f'"{error[1]}"')).text
         except ValueError:
             said = error[1]
         reason = Text(f"Le forum répond : « {said} »", f"The board says: “{said}”")
@@ -57,8 +57,8 @@ def judge_save(page: Page) -> Delivery:
 def _read_profile(page: Page, site: Site, account_id: int) -> FieldPage:
     """A theme may show each field many times, and name it in only some of them."""
     fields: dict[int, MemberField] = {}
-    for node in scan(page.text).find_all():
-        number = _ELEMENT_ID.search(node.get("id")) if "field_id" in node.source else None
+    for node in page.root.find_all():
+        number = _ELEMENT_ID.search(node.get("id"))
         if number is None or any(map(_is_value, node.ancestors())):
             continue
         found = _profile_field(node, int(number[1]))
@@ -89,7 +89,7 @@ def _profile_field(node: Node, field_id: int) -> MemberField:
 
 
 def _read_sheet(page: Page, site: Site, account_id: int) -> FieldPage:
-    root = scan(page.text)
+    root = page.root
     forms = (x for x in root.find_all("form") if x.find("input", value="valid"))
     node = next(forms, None) or find_form(root, "avatarurl")
     form = read_form(node, page, site, "submit") if node else Form("", ())
@@ -135,7 +135,7 @@ def _is_value(node: Node) -> bool:
 
 
 def _label(node: Node) -> str:
-    return " ".join(unescape(" ".join(_words_around_value(node))).split()).strip(" :/*")[:100]
+    return " ".join(" ".join(_words_around_value(node)).split()).strip(" :/*")[:100]
 
 
 def _words_around_value(node: Node | str) -> list[str]:

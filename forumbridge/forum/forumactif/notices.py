@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from forumbridge.forum.errors import Busy, Unreachable
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.scan import Node, scan, unescape
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.language import Text
 
 
@@ -95,34 +95,36 @@ _HOST_DOWN = Text(
 
 
 def raise_for_host_page(page: Page) -> None:
-    """For a page without the board's ``_userdata``: the host answered in the board's place."""
-    text = scan(page.text).text
+    """Raise if this page, which has no ``_userdata``, is the host's answer in the board's place."""
+    text = page.root.text
     if _REQUEST_LIMIT.search(text):
         raise Busy(_SLOW_DOWN)
     if _DOWN.search(text):
         raise Unreachable(_HOST_DOWN)
 
 
-def wording(root: Node, usual: Collection[str] = ()) -> str:
-    """The page's text less its links and fields, which hold what members wrote.
+def wording(root: Node, usual: Collection[str] = (), up_to: Node | None = None) -> str:
+    """Return the page's text less its links and fields, which hold what members wrote.
 
     ``usual`` are the ``phrases`` of ordinary pages: the theme's words, and no notice.
     """
-    return " ".join(text for text in _texts(root) if _without_numbers(text) not in usual)
+    return " ".join(text for text in _texts(root, up_to) if _without_numbers(text) not in usual)
 
 
 def phrases(root: Node) -> set[str]:
     return {_without_numbers(text) for text in _texts(root)}
 
 
-def _texts(root: Node) -> Iterator[str]:
+def _texts(root: Node, up_to: Node | None = None) -> Iterator[str]:
     pending: list[Node | str] = [root]
     while pending:
         node = pending.pop()
         if not isinstance(node, str):
+            if node == up_to:
+                pending.clear()
             is_members = node.name in ("a", "textarea", "select", "title")
             pending += [] if is_members else node.children[::-1]
-        elif text := " ".join(unescape(node).replace("’", "'").split()):
+        elif text := " ".join(node.replace("’", "'").split()):
             yield text
 
 

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from forumbridge.forum.board import Section
 from forumbridge.forum.forumactif.links import Kind, Link
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.sections import digest
 
 NO_POSTS = "0"
@@ -39,7 +39,7 @@ class LinksUnder:
 
 
 def is_title(link: Link) -> bool:
-    """Whether the link heads a row, as against one in a breadcrumb or a last-post cell."""
+    """Tell whether the link heads a row, as against one in a breadcrumb or a last-post cell."""
     node = link.node
     if link.post_id or link.offset or node.has_class("nav"):
         return False
@@ -50,7 +50,7 @@ def is_title(link: Link) -> bool:
 
 
 def section_rows(links: list[Link], fences: Iterable[Link] = ()) -> list[SectionRow]:
-    """``fences`` are links that lie outside every section's row."""
+    """Find the sections' rows. ``fences`` are links that lie outside every one of them."""
     sections = LinksUnder(x for x in links if x.kind is Kind.SECTION and x.node.text)
     posts = LinksUnder(x for x in links if x.post_id)
     titles = [x for x in links if x.kind is Kind.SECTION and x.node.text and is_title(x)]

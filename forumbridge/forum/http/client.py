@@ -73,7 +73,7 @@ class Client:
         return len(self._http.cookies) > 0
 
     def note(self, key: str) -> str | None:
-        """What ``keep_note`` was told, in this run or an earlier one."""
+        """Return what ``keep_note`` was told, in this run or an earlier one."""
         return self._file.notes.get(key)
 
     def keep_note(self, key: str, value: str) -> None:
@@ -81,15 +81,36 @@ class Client:
         self._file.save()
 
     def get(self, address: str) -> Page:
-        """Follows redirects. An address with no leading slash counts from the board's root."""
+        """Get a page, through redirects.
+
+        An address with no leading slash counts from the board's root.
+        """
         return self.follow(self._request(address))
 
+    @property
+    def idle_seconds(self) -> float:
+        """The time since the last answer, so every form read so far is at least this old."""
+        return time.monotonic() - (self._next_request - self._settings.request_gap_seconds)
+
+    def peek(self, address: str) -> Page:
+        """Get a page and stop at a redirect, for when its target is all that is wanted."""
+        return self._request(address)
+
+    def number_in_cookie(self, suffix: str) -> int | None:
+        """Return the number that opens a cookie's value.
+
+        Each board has its own prefix for the names.
+        """
+        values = (each.value or "" for each in self._http.cookies if each.name.endswith(suffix))
+        numbers = (re.match(r"[0-9]{1,12}", value) for value in values)
+        return next((int(number[0]) for number in numbers if number), None)
+
     def post(self, form: Form) -> Page:
-        """Sends once. A redirect comes back as it is, with its ``location``."""
+        """Send once. A redirect comes back as it is, with its ``location``."""
         return self._request(form.action, encode(form))
 
     def follow(self, page: Page) -> Page:
-        """The page that a redirect leads to, by GET; any other page is returned as it is."""
+        """Return the page that a redirect leads to, by GET; any other page is returned as it is."""
         hops = 0
         while page.location is not None:
             hops += 1
@@ -171,7 +192,7 @@ class Client:
 
 class _Session(requests.Session):
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """None, or requests would read a redirect's body whole, whatever its size."""
+        """Return None, or requests would read a redirect's body whole, whatever its size."""
 
 
 def _raise_for_status(response: requests.Response) -> None:

@@ -1,22 +1,26 @@
 """A time limit on a whole request. That of requests starts afresh with every byte received."""
 
 import socket
+import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import truststore
 from requests.adapters import HTTPAdapter
 
 
 class DeadlineAdapter(HTTPAdapter):
-    """Shuts the socket of the request in progress when its time is up."""
+    """Shuts the socket of a request when its time is up. It trusts the system's certificates."""
 
     def __init__(self) -> None:
         super().__init__(max_retries=0)
         self.expired = False
         self._socket: socket.socket | None = None
         self._lock = threading.Lock()
+        # An antivirus or a school's proxy adds its root to the system's, and not to certifi's.
+        self._tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     @property
     def connected(self) -> bool:
@@ -33,6 +37,10 @@ class DeadlineAdapter(HTTPAdapter):
             yield
         finally:
             timer.cancel()
+
+    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(*args, **kwargs)
+        return host, {**pool, "ssl_context": self._tls}
 
     def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
         pool: Any = super().get_connection_with_tls_context(*args, **kwargs)

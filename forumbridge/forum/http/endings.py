@@ -24,7 +24,10 @@ class Endings:
         self._file, self._front_page = file, front_page
 
     def is_whole(self, page: Page, again: Callable[[], Page] | None) -> bool:
-        """``again`` fetches the page once more: a cut does not fall twice at the end of one tag."""
+        """Tell whether the page is whole.
+
+        ``again`` fetches it once more, since a cut does not fall twice at the end of one tag.
+        """
         body, seen = page.body.rstrip(), self._file.notes.get(_NOTE, "").split()
         is_front = page.address == self._front_page
         if not _OPENS.search(body[:_HEAD_BYTES]):
@@ -46,7 +49,7 @@ class Endings:
 
 
 def _is_closed(body: bytes) -> bool:
-    """Anywhere, since a footer may put its styles after the closing tags."""
+    """Look for a closing tag anywhere, since a footer may put its styles after them."""
     lower = body.lower()
     return b"</html" in lower or b"</body" in lower
 

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 from forumbridge.forum.board import Form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.language import Text
 
 _CONTROLS = ("input", "button", "select", "textarea")
 
 
 def find_form(root: Node, field: str) -> Node | None:
-    """The first form that has a control of that name."""
+    """Return the first form that has a control of that name."""
     return next((form for form in root.find_all("form") if control(form, field)), None)
 
 
@@ -23,7 +23,7 @@ def control(form: Node, name: str) -> Node | None:
 
 
 def read_form(form: Node, page: Page, site: Site, button: str) -> Form:
-    """What a click on the button named ``button`` would send."""
+    """Return what a click on the button named ``button`` would send."""
     action = site.address(form.get("action"), page.address)
     if action is None:
         raise page.unreadable(
@@ -40,7 +40,7 @@ def read_form(form: Node, page: Page, site: Site, button: str) -> Form:
 
 
 def values_in(node: Node) -> tuple[tuple[str, str], ...]:
-    """What the controls inside it would send, buttons aside."""
+    """Return what the controls inside it would send, buttons aside."""
     return tuple(
         (each.get("name"), value)
         for each in _controls(node)
@@ -49,12 +49,12 @@ def values_in(node: Node) -> tuple[tuple[str, str], ...]:
 
 
 def field(form: Form, name: str) -> str | None:
-    """The value that the board will take: the last of that name."""
+    """Return the value that the board will take: the last of that name."""
     return dict(form.fields).get(name)
 
 
 def fill(form: Form, values: dict[str, str | None]) -> Form:
-    """The form with these fields set or added. None takes a field out."""
+    """Return the form with these fields set or added. None takes a field out."""
     kept = [(name, value) for name, value in form.fields if name not in values]
     given = [(name, value) for name, value in values.items() if value is not None]
     return replace(form, fields=(*kept, *given))
@@ -70,7 +70,7 @@ def _controls(form: Node) -> list[Node]:
     return [
         node
         for node in form.find_all()
-        if node.name in _CONTROLS and node.get("name") and "disabled" not in node.attributes
+        if node.name in _CONTROLS and node.get("name") and not node.has("disabled")
     ]
 
 
@@ -81,12 +81,16 @@ def _is_button(node: Node) -> bool:
 
 def _value(node: Node) -> str | None:
     if node.name == "textarea":
-        return re.sub(r"\A\r?\n", "", node.raw_text)
+        return node.raw_text
     if node.name == "select":
         options = list(node.find_all("option"))
-        chosen = [each for each in options if "selected" in each.attributes] or options[:1]
-        return chosen[-1].attributes.get("value", chosen[-1].text) if chosen else None
+        chosen = [each for each in options if each.has("selected")] or options[:1]
+        return _value_or(chosen[-1], chosen[-1].text) if chosen else None
     kind = node.get("type").lower()
     if kind in ("checkbox", "radio"):
-        return node.attributes.get("value", "on") if "checked" in node.attributes else None
+        return _value_or(node, "on") if node.has("checked") else None
     return None if kind == "file" else node.get("value")
+
+
+def _value_or(node: Node, otherwise: str) -> str:
+    return node.get("value") if node.has("value") else otherwise

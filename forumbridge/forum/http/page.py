@@ -9,6 +9,7 @@ import webencodings
 
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.http.tokens import mask_address
+from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.language import Text
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.I)
@@ -32,7 +33,7 @@ class Page:
 
     @cached_property
     def charset(self) -> str:
-        """Python's name for the encoding in which the page is read and its forms are sent."""
+        """Return python's name for the encoding in which the page is read and its forms are sent."""
         if self.body.startswith(codecs.BOM_UTF8):
             return "utf-8"
         head = self.body[:_HEAD_BYTES].decode("latin-1")
@@ -51,13 +52,20 @@ class Page:
     def text(self) -> str:
         return self.body.removeprefix(codecs.BOM_UTF8).decode(self.charset, "replace")
 
+    @cached_property
+    def root(self) -> Node:
+        return parse_page(self.text)
+
     @property
     def shows_captcha(self) -> bool:
         """Ask only of a page with no posts on it: a post can imitate one."""
         return bool(_CAPTCHA.search(self.text))
 
     def unreadable(self, why: Text) -> Unreadable:
-        """The error to raise for this page. ``why`` is a sentence that says what was missing."""
+        """Return the error to raise for this page.
+
+        ``why`` is a sentence that says what was missing.
+        """
         address = mask_address(self.address)
         where = f" {address}" if address else ""
         opening = Text(f"La page{where} est illisible.", f"The page{where} cannot be read.")

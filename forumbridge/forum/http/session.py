@@ -85,18 +85,20 @@ class Login(Protocol):
     """What differs between engines."""
 
     def identify(self, page: Page) -> Account | None:
-        """Whom the page was made for; None for a guest. ``Unreadable`` if it does not tell.
+        """Tell whom the page was made for; None for a guest. ``Unreadable`` if it does not tell.
 
         A page of the host's own raises ``Busy`` or ``Unreachable``.
         """
 
     def log_in(self, session: "Session") -> None:
-        """Logs in once, through ``open`` and ``post``. ``ShutOut`` if the board refuses."""
+        """Log in once, through ``open`` and ``post``. ``ShutOut`` if the board refuses."""
 
 
 class Session:
     def __init__(self, client: Client, login: Login, hides_with_403: bool = False) -> None:
-        """``hides_with_403``: the engine answers 403 to a member for what they may not see."""
+        """``hides_with_403`` is for an engine that answers 403 to a member for what they may not
+        see.
+        """
         self.client = client
         self._login = login
         self._hides_with_403 = hides_with_403
@@ -107,19 +109,19 @@ class Session:
         return self._account or self._read("")[1]
 
     def get(self, address: str) -> Page:
-        """The page as the bot's account sees it, after one login at most."""
+        """Return the page as the bot's account sees it, after one login at most."""
         return self._read(address)[0]
 
     def open(self, address: str) -> Page:
-        """A page, be it a guest's. For logging in."""
+        """Get a page while logging in, even a guest's page."""
         return self._allowed(self.client.get(address))
 
     def post(self, form: Form) -> Page:
-        """The answer to a form, after any redirect, be it a guest's. For logging in."""
+        """Send a form while logging in, and return the answer after any redirect."""
         return self._allowed(self.client.follow(self.client.post(form)))
 
     def submit(self, form: Form, judge: Callable[[Page], Delivery]) -> Delivery:
-        """One POST. ``judge`` reads a redirect, or a page that is not known to be a guest's."""
+        """Send one POST. ``judge`` reads a redirect, or a page that is not known to be a guest's."""
         try:
             page = self.client.post(form)
         except Busy as error:
@@ -180,7 +182,7 @@ class Session:
         return page
 
     def _is_hidden(self, page: Page) -> bool:
-        """The engine's own refusal of one page, as against a wall before the whole board."""
+        """Tell the engine's own refusal of one page from a wall before the whole board."""
         if not self._hides_with_403:
             return False
         try:

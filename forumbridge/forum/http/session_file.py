@@ -26,7 +26,7 @@ class SessionFile:
         self._saved = self._content()
 
     def save(self) -> None:
-        """Writes only what has changed. A failure costs a login at the next run, and no more."""
+        """Write only what has changed. A failure costs a login at the next run, and no more."""
         content = self._content()
         if self._path is None or content == self._saved:
             return

@@ -53,18 +53,18 @@ class Site:
         return not (self.is_https or self.is_loopback)
 
     def url(self, address: str) -> str:
-        """An address in full. One with no leading slash counts from the board's root."""
+        """Return an address in full. One with no leading slash counts from the board's root."""
         return self.origin + (address if address.startswith("/") else self.root + address)
 
     def address(self, link: str, base: str = "") -> str | None:
-        """Where a link on the page at ``base`` leads, less its fragment; None if off the host."""
+        """Tell where a link on the page at ``base`` leads, less its fragment; None if off the host."""
         parts = self._resolve(link, base)
         if parts is None or _host(parts) != _host(self._parts):
             return None
         return (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
 
     def other_origin(self, link: str, base: str = "") -> str | None:
-        """The scheme and host that a redirect leads to, unless they are the board's own."""
+        """Return the scheme and host that a redirect leads to, unless they are the board's own."""
         parts = self._resolve(link, base)
         if parts is None:
             return "?"
@@ -91,5 +91,5 @@ def _split(url: str) -> SplitResult | None:
 
 
 def _host(parts: SplitResult) -> tuple[str | None, int | None]:
-    """Alike for http and https: boards that moved to HTTPS still write old links."""
+    """Return the same for http and https: boards that moved to HTTPS still write old links."""
     return parts.hostname, None if parts.port == _DEFAULT_PORTS.get(parts.scheme) else parts.port

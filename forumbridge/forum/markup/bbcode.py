@@ -1,8 +1,11 @@
 """A post's own words, from its BBCode source, which may also hold raw HTML."""
 
+import html
 import re
+from dataclasses import dataclass, replace
 
-from forumbridge.forum.markup.tree import parse_tree
+from forumbridge.forum.board import Post
+from forumbridge.forum.markup.tree import PastBounds, parse_tree
 from forumbridge.forum.markup.words import PICTURE, Words, closes_unopened_quote, words_in
 
 _ARGUMENT = r"""(?:="[^"\n]{0,200}"[^\[\]\n]{0,200}|[=\s(][^\[\]\n]{0,500})?"""
@@ -29,7 +32,10 @@ _NOT_HTML = re.compile(
 
 
 def own_words(source: str) -> str:
-    """No quote, code or formatting; any other bracket as typed. ``Unreadable`` past the bounds."""
+    """Return the words without quotes, code or formatting.
+
+    Any other bracket stays as typed. Raise ``Unreadable`` past the bounds.
+    """
     return read_source(source).text
 
 
@@ -45,7 +51,7 @@ def read_source(source: str) -> Words:
 
 
 def _with_muting_elements(source: str) -> str:
-    """Links and strokes, as ``words_in`` knows them. A board draws neither unless it is closed."""
+    """Turn links and strokes into elements. A board draws neither unless it is closed."""
     opened: dict[str, list[int]] = {}
     elements: dict[int, str] = {}
     for tag in _MUTING.finditer(source):
@@ -58,7 +64,7 @@ def _with_muting_elements(source: str) -> str:
 
 
 def _without_quotes(source: str) -> tuple[str, bool, bool]:
-    """What is left, whether a quote was met, and whether something was never closed.
+    """Return what is left, whether a quote was met, and whether something was never closed.
 
     An unclosed quote runs to the end: what follows it may be someone else's words.
     """
@@ -78,3 +84,25 @@ def _without_quotes(source: str) -> tuple[str, bool, bool]:
     if not opened:
         kept.append(source[position:])
     return "\n".join(kept), has_quote, bool(opened)
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A post as the quote form gives it."""
+
+    author: str
+    author_id: int | None
+    source: str
+
+    def as_post(self, post_id: int, *, with_html: bool) -> Post:
+        source = self.source
+        if not with_html:
+            source = re.sub(r"<|&(?!#[0-9]+;)", lambda sign: html.escape(sign[0]), source)
+        post = Post(post_id, " ".join(self.author.split()), self.author_id, "")
+        try:
+            words = read_source(source)
+        except PastBounds as error:
+            return replace(post, fault=error.text)
+        return replace(
+            post, text=words.text, has_quote=words.has_quote, breaks_quotes=words.breaks_quotes
+        )

@@ -1,9 +1,11 @@
-"""A neutral message as BBCode, in as many parts as the board needs."""
+"""Writes a reply as BBCode, in the GM's frame and in as many parts as the board needs."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from forumbridge.forum.errors import Unreadable
+from forumbridge.forum.markup.bbcode import read_source
 from forumbridge.message import PICTURE_ADDRESS, Block, Line, Message, Span, Style
 
 Escape = Callable[[str], str]
@@ -21,7 +23,10 @@ _ASCII_ENTITY = re.compile(r"&#(3[3-9]|[4-9]\d|1[01]\d|12[0-6]);")
 
 
 def render(message: Message, escape: Escape, folded: str = "{text}") -> str:
-    """``folded`` is the board's markup for the working, with its ``{title}`` and ``{text}``."""
+    """Write the message as BBCode.
+
+    ``folded`` is the board's markup for the working, with its ``{title}`` and ``{text}``.
+    """
     shown, working = (
         [_block(x, escape) for x in each] for each in (message.blocks, message.working)
     )
@@ -31,19 +36,22 @@ def render(message: Message, escape: Escape, folded: str = "{text}") -> str:
 
 
 def render_for_a_person(message: Message, escape: Escape, folded: str = "{text}") -> str:
-    """For the GM to post. The bot obeys the GM, so an example in it must not read as a tag."""
+    """Write BBCode for the GM to post.
+
+    The bot obeys the GM, so an example in it must not read as a tag.
+    """
     bbcode = render(message, lambda text: escape(text.translate(_INERT_BRACKETS)), folded)
     # A board's visual editor would post a pasted entity as typed.
     return _ASCII_ENTITY.sub(lambda entity: full_width(chr(int(entity[1]))), bbcode)
 
 
 def full_width(sign: str) -> str:
-    """The look-alike of an ASCII sign, which means nothing to a board."""
+    """Return the look-alike of an ASCII sign, which means nothing to a board."""
     return chr(ord(sign) - ord("!") + ord("！"))
 
 
 def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:
-    """Parts of at most ``max_bytes`` once rendered, cut between blocks where that is enough."""
+    """Split the message into parts of at most ``max_bytes``, between blocks where that is enough."""
     parts: list[tuple[list[Block], list[Block]]] = [([], [])]
     room = max_bytes
     for kind, blocks in enumerate((message.blocks, message.working)):
@@ -91,3 +99,27 @@ def _halves(spans: Line) -> tuple[Line, Line]:
     (span,) = spans
     middle = len(span.text) // 2
     return (replace(span, text=span.text[:middle]),), (replace(span, text=span.text[middle:]),)
+
+
+PLACE = "{reply}"
+LONGEST_FRAME = 2_000
+
+
+def is_a_frame(frame: str) -> bool:
+    """Tell whether it has one place for the reply, and leaves nothing open to hide the reference."""
+    if frame.count(PLACE) != 1 or len(frame) > LONGEST_FRAME:
+        return False
+    try:
+        words = read_source(f"{frame}\nafter")
+    except Unreadable:
+        return False
+    return words.text.endswith("after") and not words.breaks_quotes
+
+
+def fitted(frame: str, room: int) -> tuple[str, int]:
+    """Return the frame to use, and the bytes that it leaves.
+
+    One that would take half is left out.
+    """
+    size = len(frame.replace(PLACE, "").replace("\n", "\r\n").encode())
+    return (frame, room - size) if frame and 2 * size < room else (PLACE, room)

@@ -1,13 +1,17 @@
-"""Parses one post's HTML as a browser does, within bounds. The parser is lexbor."""
+"""Parses one post's HTML as a browser does, within bounds, and finds its elements.
+
+The parser is lexbor. Beautiful Soup serves for the rare selectors that lexbor does not know.
+"""
 
 import re
 
+from bs4 import BeautifulSoup, Tag
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from soupsieve import SelectorSyntaxError
 
 from forumbridge.forum import bounds
 from forumbridge.forum.errors import Unreadable
-from forumbridge.forum.markup.rare_selectors import places_matching
-from forumbridge.forum.markup.scan import TOKEN, VOID_ELEMENTS, read_attributes
+from forumbridge.forum.markup.source import tokens
 from forumbridge.language import Text
 
 Element = LexborNode
@@ -15,17 +19,6 @@ Element = LexborNode
 _NEVER_SHOWN = re.compile(
     r"<!--(?:-?>|.*?(?:--!?>|\Z))|<(script|style)(?=[\s/>]).*?(?:</\1[^<>]*>|\Z)", re.I | re.S
 )
-# Their end tags may be left out. Each is ended by the next of its group.
-_ENDED_BY_NEXT = {
-    **dict.fromkeys(("td", "th"), ("td", "th", "p")),
-    **dict.fromkeys(("dd", "dt"), ("dd", "dt", "p")),
-    "tr": ("tr", "td", "th", "p"),
-    "li": ("li", "p"),
-    "p": ("p",),
-    "option": ("option",),
-}
-_FORMATTING = {"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike"}
-_FORMATTING |= {"strong", "tt", "u"}
 # Formatting that is left open is copied into each later block.
 _MOST_COPIES = 10 * bounds.MAX_ELEMENTS
 
@@ -40,7 +33,7 @@ class PastBounds(Unreadable):
 
 
 def parse_tree(markup: str) -> Element:
-    """The ``body`` element, without comments, scripts and styles."""
+    """Return the ``body`` element, without comments, scripts and styles."""
     limit = bounds.MAX_POST_CHARACTERS
     if len(markup) > limit:
         raise PastBounds(
@@ -57,7 +50,7 @@ def parse_tree(markup: str) -> Element:
 
 
 def matches(root: Element, selector: str) -> list[Element]:
-    """For a selector that a user may have typed."""
+    """Find the elements that match a selector, which a user may have typed."""
     try:
         return root.css(selector)
     except SelectolaxError:
@@ -87,47 +80,14 @@ def ancestors(element: Element) -> list[Element]:
 
 
 def _check_shape(markup: str) -> None:
-    """The parser cannot be stopped, so its work is judged beforehand, and never too low.
-
-    An element counts as open until it is closed in the right order.
-    """
-    open_names: list[str] = []
-    elements = formatting = copies = 0
-    for token in TOKEN.finditer(markup):
-        name = (token["name"] or "").lower()
-        if len(token[0]) > 2 * bounds.MAX_ATTRIBUTES:
-            _check_attributes(token["attributes"] or "")
-        if token["end"]:
-            formatting -= _closes(open_names, name) and name in _FORMATTING
-        elif name:
-            while open_names and open_names[-1] in _ENDED_BY_NEXT.get(name, ()):
-                open_names.pop()
-            elements += 1
-            if name not in VOID_ELEMENTS and not _is_empty_drawing(name, token[0]):
-                open_names.append(name)
-                formatting += name in _FORMATTING
-        # What looks like an attribute here may be tags to the parser, as after a textarea.
-        formatting += token[0].count("<", 1)
-        copies += formatting
-        if len(open_names) > bounds.MAX_DEPTH:
+    elements = copies = 0
+    for token in tokens(markup):
+        elements += bool(token.opens)
+        copies += token.open_formatting
+        if token.depth > bounds.MAX_DEPTH:
             raise PastBounds(_too_deep())
-        if elements > bounds.MAX_ELEMENTS or copies > _MOST_COPIES:
+        if elements > bounds.MAX_ELEMENTS or copies > _MOST_COPIES or token.has_too_many_attributes:
             raise PastBounds(_TOO_MANY)
-
-
-def _closes(open_names: list[str], name: str) -> bool:
-    while open_names and open_names[-1] != name and open_names[-1] in _ENDED_BY_NEXT:
-        open_names.pop()
-    return open_names[-1:] == [name] and bool(open_names.pop())
-
-
-def _is_empty_drawing(name: str, tag: str) -> bool:
-    return tag.endswith("/>") and name in ("path", "circle", "rect", "line", "polygon", "use")
-
-
-def _check_attributes(source: str) -> None:
-    if len(read_attributes(source)) > bounds.MAX_ATTRIBUTES:
-        raise PastBounds(_TOO_MANY)
 
 
 def _too_deep() -> Text:
@@ -135,3 +95,29 @@ def _too_deep() -> Text:
         f"Le HTML est imbriqué sur plus de {bounds.MAX_DEPTH} niveaux.",
         f"The HTML is nested more than {bounds.MAX_DEPTH} levels deep.",
     )
+
+
+def select_first(root: Tag, selector: str) -> Tag | None:
+    return next(iter(select(root, selector, limit=1)), None)
+
+
+def select(root: Tag, selector: str, limit: int = 0) -> list[Tag]:
+    """Find the elements that match a selector, which a user may have typed."""
+    try:
+        return list(root.select(selector, limit=limit))
+    except (SelectorSyntaxError, NotImplementedError, ValueError):
+        raise Unreadable(
+            Text(
+                f"« {selector} » n'est pas un sélecteur CSS valide. Corrigez-le dans [theme].",
+                f'"{selector}" is not a valid CSS selector. Correct it in [theme].',
+            )
+        ) from None
+
+
+def places_matching(mended: str, selector: str) -> list[int]:
+    """Tell where the matches stand among all the elements, as lexbor counts them."""
+    root = BeautifulSoup(mended, "html.parser")
+    for template in root.find_all("template"):
+        template.clear()
+    found = {id(tag) for tag in select(root, selector)}
+    return [place for place, tag in enumerate(root.find_all(True)) if id(tag) in found]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from forumbridge.folding import MUTED
-from forumbridge.forum.markup.scan import unescape
+from forumbridge.forum.markup.source import unescape
 from forumbridge.forum.markup.tree import Element
 
 Attributes = Mapping[str, str | None]
@@ -49,7 +49,10 @@ class Words:
 
 
 def typed_smiley(image: Attributes) -> str:
-    """What was typed for a smiley, if the picture says. A number there is only the smiley's id."""
+    """Return what was typed for a smiley, if the picture says.
+
+    A number there is only the smiley's id.
+    """
     return smiley_code(image.get("longdesc"))
 
 
@@ -65,7 +68,10 @@ def words_in(
     leave_out: Iterable[Element] = (),
     smiley: Callable[[Attributes], str] = typed_smiley,
 ) -> Words:
-    """``leave_out`` adds elements, such as a theme's signature, to those known on all engines."""
+    """Read the author's words.
+
+    ``leave_out`` adds elements, such as a theme's signature, to those left out on all engines.
+    """
     left_out = {element.mem_id for element in leave_out}
     parts: list[str] = []
     has_quote = False
@@ -113,7 +119,7 @@ def _with_muted_brackets(text: str) -> str:
 
 
 def all_text(markup: str) -> str:
-    """Every word between the tags. Nothing is parsed, so no markup can hide anything."""
+    """Return every word between the tags. Nothing is parsed, so no markup can hide anything."""
 
     def stand_in(tag: re.Match[str]) -> str:
         if tag[1].lower() == "img":
@@ -125,7 +131,7 @@ def all_text(markup: str) -> str:
 
 
 def closes_unopened_quote(markup: str) -> bool:
-    """For raw HTML: a parser drops a stray ``</blockquote>``, so only the source shows it."""
+    """Look for a stray ``</blockquote>`` in the source, since a parser would drop it."""
     depth = 0
     for closing in _QUOTE_ELEMENT.findall(markup):
         depth += -1 if closing else 1
@@ -135,7 +141,7 @@ def closes_unopened_quote(markup: str) -> bool:
 
 
 def is_left_out(element: Element) -> bool:
-    """A quote, code, a signature or a spoiler's label, on any engine."""
+    """Tell whether this is a quote, code, a signature or a spoiler's label, on any engine."""
     name, attributes = element.tag, element.attributes
     if name in _SILENT or _is_quote(name, attributes):
         return True

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from urllib.parse import quote
 
+from forumbridge.forum.abilities import MAY_NOT_EDIT, MAY_NOT_WRITE, EditForm
 from forumbridge.forum.board import (
     Account,
     BoardSettings,
@@ -13,34 +14,38 @@ from forumbridge.forum.board import (
     Listing,
     Post,
     PostLink,
+    TopicLink,
     TopicPage,
     TopicRow,
     Traits,
 )
-from forumbridge.forum.delivery import Delivery
+from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Gone, Unreadable
-from forumbridge.forum.http.forms import control, fill, find_form
+from forumbridge.forum.http.forms import control, field, fill, find_form, read_form
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.http.session import NOT_FOUND
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.http.session import MODERATED, NOT_FOUND, NOT_UNDERSTOOD, STALE_FORM
+from forumbridge.forum.markup.bbcode import Quoted
+from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.mybb import listings
-from forumbridge.forum.mybb.answers import judge
 from forumbridge.forum.mybb.last_posts import LastPosts
 from forumbridge.forum.mybb.listings import Sighting, Thread
-from forumbridge.forum.mybb.login import MybbLogin
+from forumbridge.forum.mybb.login import MybbLogin, post_key
 from forumbridge.forum.mybb.topics import POSTS, pages, posts_before, read_quote
-from forumbridge.forum.mybb.writing import MybbWriting
 from forumbridge.forum.posts.pieces import cut_page
 from forumbridge.forum.selfhosted.board import (
     NO_ACCOUNT_NAME,
     NO_PAGE_LINKS,
     NO_QUOTE,
     SelfHostedBoard,
+    not_sent,
+    refusal,
     section_to_jump_from,
+    with_the_boards_words,
 )
 from forumbridge.forum.selfhosted.links import links
-from forumbridge.forum.selfhosted.posts import NO_POST, Quoted
+from forumbridge.forum.selfhosted.login import SelfHostedLogin, board_says
+from forumbridge.forum.selfhosted.posts import NO_POST
 from forumbridge.forum.selfhosted.sections import NO_LISTING, NO_SECTIONS, SectionRow, sections
 from forumbridge.language import Text
 
@@ -52,12 +57,13 @@ _ACTIVE = re.compile(r"[\[\]<>&(/@\U00010000-\U0010ffff]|(?<=www)\.|(?<=ftp)\.",
 _Rows = dict[SectionRow, Sighting | None]
 
 
-class MybbBoard(SelfHostedBoard, MybbWriting):
+class MybbBoard(SelfHostedBoard):
     # HTML is off by default, but any section may allow it, and its pages do not tell.
     traits = Traits(
         merges_posts=True, raw_html=True, max_post_bytes=65_535, folded="[size=small]{text}[/size]"
     )
     posts = POSTS
+    post_format = POSTS.format
     reply_button = "submit"
     last_post_remedy = Text(
         "Pour l'alléger, rétablissez les liens vers le dernier message : {$lastpost} dans le "
@@ -97,24 +103,24 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
         return self._noted(section_id, listing)
 
     def outline(self, section_id: int) -> Listing:
-        """A listing without its topics, each of which would cost a request."""
+        """Return a listing without its topics, each of which would cost a request."""
         return self._noted(section_id, self._read_listing(section_id, None)[0])
 
     def account(self, account_id: int) -> Account | None:
-        page, root = self._read(f"member.php?action=profile&uid={account_id}")
-        if name := root.find("span", "largetext"):
+        page = self._session.get(f"member.php?action=profile&uid={account_id}")
+        if name := page.root.find("span", "largetext"):
             return Account(account_id, name.text)
-        if self._login.message(root):
+        if self._login.message(page.root):
             return None
         # However a theme draws a profile, the form to write to the member is filled with the name.
-        form = find_form(self._read(f"private.php?action=send&uid={account_id}")[1], "to")
+        form = find_form(self._session.get(f"private.php?action=send&uid={account_id}").root, "to")
         to = control(form, "to") if form else None
         if typed := (to.get("value") or to.text).strip(", ") if to else "":
             return Account(account_id, typed)
         raise page.unreadable(NO_ACCOUNT_NAME)
 
     def find_account(self, name: str) -> Account | None:
-        """Asks what completes names in forms. It ignores fewer than two letters."""
+        """Ask the service that completes names in forms. It ignores fewer than two letters."""
         if len(name.strip()) < 2:
             return None
         self.me()
@@ -127,23 +133,23 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
 
     def send(self, form: Form, bbcode: str) -> Delivery:
         filled = fill(form, {"message": bbcode, "postoptions[disablesmilies]": "1"})
-        return self._session.submit(filled, lambda page: judge(page, form, self._login))
+        return self._session.submit(filled, lambda page: _judge_reply(page, form, self._login))
 
     def escape(self, text: str) -> str:
         return _ACTIVE.sub(lambda active: f"&#{ord(active[0])};", text)
 
     def post_url(self, topic_id: int, post_id: int) -> str:
-        return self._client.site.url(f"showthread.php?tid={topic_id}&pid={post_id}#pid{post_id}")
+        return self._site.url(f"showthread.php?tid={topic_id}&pid={post_id}#pid{post_id}")
 
     def private_message_url(self, account_id: int) -> str:
-        return self._client.site.url(f"private.php?action=send&uid={account_id}")
+        return self._site.url(f"private.php?action=send&uid={account_id}")
 
     def parse_link(self, url: str) -> PostLink | None:
         return self._post_link(url, ids.post_id, ids.topic_id)
 
     def _index_rows(self) -> _Rows:
-        page, root = self._read("index.php")
-        if rows := listings.section_rows(root):
+        page = self._session.get("index.php")
+        if rows := listings.section_rows(page.root):
             return rows
         raise page.unreadable(NO_SECTIONS)
 
@@ -151,22 +157,22 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
         self, section_id: int, address: str | None
     ) -> tuple[Listing, _Rows, list[Thread]]:
         address = address or self._listing_address(section_id, 1)
-        page, root = self._read(address)
-        trail = _trail(root)
-        rows = listings.section_rows(root, {section_id, *trail})
-        threads = listings.threads(page, root)
-        unlinked = listings.threads_to_look_up(root, self._last_page_address)
+        page = self._session.get(address)
+        trail = _trail(page.root)
+        rows = listings.section_rows(page.root, {section_id, *trail})
+        threads = listings.threads(page.root)
+        unlinked = listings.threads_to_look_up(page.root, self._last_page_address)
         # A section's rules stand in a table like that of a message.
         lists_something = (
-            threads or any(row.stamp for row in rows) or listings.shows_topic_list(root)
+            threads or any(row.stamp for row in rows) or listings.shows_topic_list(page.root)
         )
-        if not lists_something and self._login.message(root):
+        if not lists_something and self._login.message(page.root):
             raise Gone(NOT_FOUND)
         if not (threads or unlinked) and (
-            listings.counts_replies(root) or not (rows or listings.shows_topic_list(root))
+            listings.counts_replies(page.root) or not (rows or listings.shows_topic_list(page.root))
         ):
             raise page.unreadable(NO_LISTING)
-        shown = pages(root, ids.section_id, ids.page_number(address))
+        shown = pages(page.root, ids.section_id, ids.page_number(address))
         # A page past the end gives the first again, and must not start the walk anew.
         goes_on = (ids.page_number(address) or 1) == shown.current < shown.last
         outline = Listing(
@@ -179,7 +185,9 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
         return outline, rows, threads
 
     def _stamped(self, rows: _Rows) -> list[SectionRow]:
-        """With the id in it, a row not yet asked about changes again once it has been."""
+        """Put the post's id in each stamp, so that a row changes again once it has been asked
+        about.
+        """
         return [
             replace(row, stamp=f"{row.stamp}:{self._last_posts.known(sighting)}")
             if sighting
@@ -188,12 +196,17 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
         ]
 
     def _last_shown_post(self, topic_id: int) -> int:
-        """From the page, as the "last post" link may lead to what a deleted post left behind."""
+        """Read it from the page, as the "last post" link may lead to what a deleted post left
+        behind.
+        """
         try:
             posts = self.topic_page(topic_id, self._last_page_address(topic_id)).posts
         except (Gone, Unreadable):
             return self._ask_last_post(topic_id)
         return self._last_among(topic_id, posts)
+
+    def _last_post_id(self, link: TopicLink, last_page: TopicPage) -> int:
+        return self._last_among(link.id, last_page.posts)
 
     def _last_among(self, topic_id: int, posts: tuple[Post, ...]) -> int:
         """An imitation could give any id, so only the board may raise the highest."""
@@ -207,10 +220,10 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
         if post_id := ids.post_id(self._client.peek(address).location or ""):
             return post_id
         # The login has just expired, or the topic is gone.
-        page, root = self._read(address)
+        page = self._session.get(address)
         if post_id := ids.post_id(page.address):
             return post_id
-        if self._login.message(root):
+        if self._login.message(page.root):
             return 0
         raise page.unreadable(NO_POST)
 
@@ -228,9 +241,12 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
             may_grow=thread.last_post.is_recent,
         )
 
-    def _topic_page(self, topic_id: int, page: Page, root: Node) -> TopicPage:
+    def _topic_page(self, topic_id: int, page: Page) -> TopicPage:
         posts = self._posts_on(topic_id, page)
-        shown, offset = pages(root, ids.topic_id, ids.page_number(page.address)), posts_before(root)
+        shown, offset = (
+            pages(page.root, ids.topic_id, ids.page_number(page.address)),
+            posts_before(page.root),
+        )
         if offset and shown.current == 1:
             raise page.unreadable(NO_PAGE_LINKS)
         return TopicPage(
@@ -239,34 +255,34 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
             offset,
             self._topic_address(topic_id, shown.current - 1) if shown.current > 1 else None,
             self._last_page_address(topic_id) if shown.current < shown.last else None,
-            self._reply_form_on(page, root),
+            self._reply_form_on(page),
         )
 
-    def _read_topic(self, topic_id: int, address: str | None) -> tuple[Page, Node]:
+    def _fetch_topic(self, topic_id: int, address: str | None) -> Page:
         address = address or self._topic_address(topic_id, 1)
-        page, root = self._read(address)
-        if self._is_a_message(page, root):
+        page = self._session.get(address)
+        if self._is_a_message(page):
             raise Gone(NOT_FOUND)
         number = ids.page_number(address)
-        if number and number > pages(root, ids.topic_id, number).last:
+        if number and number > pages(page.root, ids.topic_id, number).last:
             # Deletions have shortened the topic, and MyBB answers with its first page.
-            return self._read_topic(topic_id, self._last_page_address(topic_id))
-        return page, root
+            return self._fetch_topic(topic_id, self._last_page_address(topic_id))
+        return page
 
-    def _is_a_message(self, page: Page, root: Node) -> bool:
-        return bool(self._login.message(root)) and not cut_page(page.text, POSTS.format).pieces
+    def _is_a_message(self, page: Page) -> bool:
+        return bool(self._login.message(page.root)) and not cut_page(page.text, POSTS.format).pieces
 
     def _shown_post(self, topic_id: int, post_id: int) -> Post | None:
         """The threaded view shows one post alone. Any after it is that post's imitation."""
-        page, root = self._read(f"showthread.php?tid={topic_id}&pid={post_id}&mode=threaded")
-        if self._is_a_message(page, root):
+        page = self._session.get(f"showthread.php?tid={topic_id}&pid={post_id}&mode=threaded")
+        if self._is_a_message(page):
             return None
         first = cut_page(page.text, POSTS.format).pieces[:1]
         if not first or first[0].post_id != post_id:
             raise page.unreadable(NO_POST)
         return next((x for x in POSTS.read(page, self._reader)[:1] if x.id == post_id), None)
 
-    def _quoted(self, topic_id: int, post_id: int) -> Quoted:
+    def _quotation(self, topic_id: int, post_id: int) -> Quoted:
         message = self._message_to_edit(f"newreply.php?tid={topic_id}&replyto={post_id}")
         quoted = read_quote(message, post_id)
         if quoted is None:
@@ -275,8 +291,8 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
         is_same = account and account.name == quoted.author
         return replace(quoted, author_id=account.id) if account and is_same else quoted
 
-    def _section_of(self, root: Node) -> int | None:
-        return next(reversed(_trail(root)), None) or section_to_jump_from(root, "fid")
+    def _section_of(self, page: Page) -> int | None:
+        return next(reversed(_trail(page.root)), None) or section_to_jump_from(page.root, "fid")
 
     def _last_page_address(self, topic_id: int) -> str:
         return self._topic_address(topic_id, "last")
@@ -290,6 +306,85 @@ class MybbBoard(SelfHostedBoard, MybbWriting):
     def _reply_address(self, topic_id: int) -> str:
         return f"newreply.php?tid={topic_id}"
 
+    def edit_form(self, post_id: int) -> EditForm | Delivery:
+        found = self._form_at(f"editpost.php?pid={post_id}", "do_editpost", MAY_NOT_EDIT)
+        return found if isinstance(found, Delivery) else EditForm(found[0], _source(found[1]))
+
+    def send_edit(self, form: EditForm, bbcode: str) -> Delivery:
+        filled = fill(form.form, {"message": bbcode, "postoptions[disablesmilies]": "1"})
+        return self._session.submit(filled, lambda page: self._judge_edit(page, filled))
+
+    def message_form(self, account_id: int) -> Form | Delivery:
+        found = self._form_at(f"private.php?action=send&uid={account_id}", "do_send", MAY_NOT_WRITE)
+        if isinstance(found, Delivery):
+            return found
+        name = (field(found[0], "to") or "").strip(", \r\n")
+        return fill(found[0], {"to": name}) if name else MAY_NOT_WRITE
+
+    def send_message(self, form: Form, subject: str, bbcode: str) -> Delivery:
+        values = {"subject": subject, "message": bbcode, "options[disablesmilies]": "1"}
+        filled = fill(form, {**values, "options[savecopy]": "1", "options[readreceipt]": None})
+        return self._session.submit(filled, lambda page: self._judge_message(page, filled))
+
+    def _form_at(
+        self, address: str, action: str, refusal: Delivery
+    ) -> tuple[Form, Page] | Delivery:
+        page = self._get_if_there(address)
+        if page is None:
+            return refusal
+        node = next((x for x in page.root.find_all("form") if x.find("input", value=action)), None)
+        if node is None:
+            return with_the_boards_words(refusal, self._login.message(page.root))
+        return read_form(node, page, self._site, "submit"), page
+
+    def _judge_edit(self, page: Page, sent: Form) -> Delivery:
+        delivery = _judge_reply(page, sent, self._login)
+        if delivery.result is SendResult.REFUSED:
+            return with_the_boards_words(MAY_NOT_EDIT, self._login.message(page.root))
+        return delivery
+
+    def _judge_message(self, page: Page, sent: Form) -> Delivery:
+        if onward := page.location or _refresh_target(page.root):
+            return Delivery(SendResult.STORED) if "private.php" in onward else NOT_UNDERSTOOD
+        if find_form(page.root, "message"):
+            return not_sent(page.root.find("div", "error"))
+        if message := self._login.message(page.root):
+            is_stale = post_key(page) not in (None, "", field(sent, "my_post_key"))
+            return STALE_FORM if is_stale else with_the_boards_words(MAY_NOT_WRITE, message)
+        return NOT_UNDERSTOOD
+
 
 def _trail(root: Node) -> list[int]:
     return [found for found, _ in links(root.find(class_="navigation"), ids.section_id)]
+
+
+def _source(page: Page) -> str:
+    """Return the post in an edit form with its numeric entities, which MyBB leaves as they are.
+
+    A browser would turn them into signs, and so make live BBCode of a reply's escaped text.
+    """
+    form = find_form(parse_page(page.text.replace("&#", "&amp;#")), "message")
+    box = control(form, "message") if form else None
+    return box.raw_text if box else ""
+
+
+def _judge_reply(page: Page, sent: Form, login: SelfHostedLogin) -> Delivery:
+    root = page.root
+    onward = page.location or _refresh_target(root)
+    if post_id := ids.post_id(onward):
+        # For a merged reply, this is the id of the post that it was added to.
+        return Delivery(SendResult.STORED, post_id=post_id)
+    if onward:
+        # A queued post always gets a page of its own, even where others get a bare redirect.
+        return MODERATED if ids.topic_id(onward) and not page.location else NOT_UNDERSTOOD
+    if find_form(root, "message") and (error := root.find("div", "error")):
+        return Delivery(SendResult.NOT_NOW, board_says(error))
+    if message := login.message(root):
+        key = post_key(page)
+        return STALE_FORM if key and key != field(sent, "my_post_key") else refusal(message)
+    return NOT_UNDERSTOOD
+
+
+def _refresh_target(root: Node) -> str:
+    refresh = root.find("meta", **{"http-equiv": "refresh"})
+    return refresh.get("content").partition("=")[2] if refresh else ""

@@ -38,12 +38,15 @@ class LastPosts:
         return max((answer.post_id for answer in self._answers.values()), default=0)
 
     def known(self, sighting: Sighting) -> int:
-        """0 for a row that has changed since it was asked about."""
+        """Return the last post's id, or 0 for a row that has changed since it was asked about."""
         answer = self._answers.get(sighting.row)
         return answer.post_id if answer and answer.fingerprint == sighting.fingerprint else 0
 
     def learn(self, sightings: Iterable[Sighting | None], ask: Callable[[int], int]) -> None:
-        """``ask`` gives a topic's last post id, or 0. What is learnt outlasts a failed request."""
+        """Ask about the rows that changed.
+
+        ``ask`` gives a topic's last post id, or 0. What is learnt outlasts a failed request.
+        """
         due = []
         for sighting in filter(None, sightings):
             answer = self._answers.get(sighting.row)

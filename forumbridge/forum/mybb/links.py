@@ -14,7 +14,7 @@ page_number = id_reader(parameter("(?:showthread|forumdisplay)", "page"), rf"-pa
 
 
 def last_post_of(link: str) -> int | None:
-    """The topic, if the link is one to a topic's last post."""
+    """Return the topic, if the link is one to a topic's last post."""
     return topic_id(link) if "lastpost" in link else None
 
 

@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from forumbridge.forum.board import TopicLink
-from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.sections import digest
 from forumbridge.forum.selfhosted.links import NUMBER, count_in, first_id, id_reader, links
-from forumbridge.forum.selfhosted.section_links import linked_sections
-from forumbridge.forum.selfhosted.sections import SectionRow
+from forumbridge.forum.selfhosted.sections import SectionRow, linked_sections
 from forumbridge.forum.selfhosted.topic_rows import ListedTopic, listed_topics
 
 _marked_section = id_reader(rf"^mark_read_{NUMBER}$")
@@ -61,9 +59,7 @@ def _stock_rows(root: Node) -> dict[SectionRow, Sighting | None]:
         if not (section_id and row and title) or icon.has_class("forum_offlink"):
             continue
         # Not the title's cell, which also tells how many people are reading.
-        cells = [
-            cell for cell in _cells(row) if cell is not title and not _link_to(cell, section_id)
-        ]
+        cells = [cell for cell in _cells(row) if cell != title and not _link_to(cell, section_id)]
         topic_id = next(filter(None, (first_id(cell, ids.last_post_of) for cell in cells)), None)
         sighting = _sighting(f"f{section_id}", topic_id, cells) if topic_id else None
         stamp, post_id = (sighting.fingerprint, None) if sighting else ("empty", 0)
@@ -88,8 +84,8 @@ def _linked_rows(root: Node, other_than: Container[int]) -> dict[SectionRow, Sig
     return rows
 
 
-def threads(page: Page, root: Node) -> list[Thread]:
-    """Those whose row links to their last post."""
+def threads(root: Node) -> list[Thread]:
+    """Return the threads whose row links to their last post."""
     return [_thread(topic, topic.last_link) for topic in _topics(root) if topic.last_link]
 
 
@@ -104,12 +100,12 @@ def threads_to_look_up(root: Node, last_page: Callable[[int], str]) -> tuple[Top
 
 
 def shows_topic_list(root: Node) -> bool:
-    """Its headings sort it, even when it is empty."""
+    """Look for the headings that sort the list, which are there even when it is empty."""
     return any("sortby=" in link.get("href") for link in root.find_all("a"))
 
 
 def counts_replies(root: Node) -> bool:
-    """Whether some topic is listed, be its row understood or not."""
+    """Tell whether some topic is listed, be its row understood or not."""
     return any(count_in(link) is not None for _, link in links(root, _counted_topic))
 
 
@@ -166,7 +162,7 @@ def _is_relative_date(node: Node) -> bool:
 
 
 def _is_an_age(node: Node) -> bool:
-    """Such as "5 minutes ago", whose title has the time. That of "Today" has only the day."""
+    """Tell "5 minutes ago", whose title has the time, from "Today", whose title has only the day."""
     has_time = re.search("[0-9][:h][0-9]", node.get("title")) or re.search("[0-9]", node.text)
     return _is_relative_date(node) and bool(has_time)
 
@@ -192,5 +188,5 @@ def _children(row: Node) -> Iterator[tuple[int, str]]:
     icons = row.find_all(class_="subforum_miniofflink")
     mere_links = {_marked_section(icon.get("id")) for icon in icons}
     for child_id, link in links(row, ids.section_id):
-        if "title" in link.attributes and child_id not in mere_links:
+        if link.has("title") and child_id not in mere_links:
             yield child_id, link.text

@@ -4,11 +4,11 @@ import re
 
 from forumbridge.forum.http.forms import find_form
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.scan import Node, scan
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.sections import digest
 from forumbridge.forum.selfhosted.links import first_id, links
-from forumbridge.forum.selfhosted.login import FormLogin
+from forumbridge.forum.selfhosted.login import SelfHostedLogin
 
 _POST_KEY = re.compile(r"""\bvar\s+my_post_key\s*=\s*["'](\w+)""")
 _LEADS_ON = re.compile(r"""<meta\s+http-equiv=["']refresh""")
@@ -16,7 +16,7 @@ _LEADS_ON = re.compile(r"""<meta\s+http-equiv=["']refresh""")
 _MEMBERS_KEY = "members_key"
 
 
-class MybbLogin(FormLogin):
+class MybbLogin(SelfHostedLogin):
     address = "member.php?action=login"
     button = "submit"
     remember = ("remember", "yes")
@@ -30,13 +30,13 @@ class MybbLogin(FormLogin):
         return next(filter(None, names), None)
 
     def message(self, root: Node) -> Node | None:
-        """It comes with status 200: a table of two cells, under a trail that names no section."""
+        """Find the board's message: a table of two cells, under a trail that names no section."""
         trail = root.find(class_="navigation") or root
         leads_on = root.find("meta", **{"http-equiv": "refresh"})
         if leads_on or first_id(trail, ids.section_id):
             return None
         for table in root.find_all("table", "tborder"):
-            cells = [cell for cell in table.find_all("td") if _table_of(cell) is table]
+            cells = [cell for cell in table.find_all("td") if _table_of(cell) == table]
             if len(cells) == 2 and cells[0].has_class("thead") and cells[1].has_class("trow1"):
                 return cells[1]
         return None
@@ -55,9 +55,7 @@ class MybbLogin(FormLogin):
         if digest([key]) == self._client.note(_MEMBERS_KEY):
             return True
         panel = self._client.get("usercp.php")
-        asks_to_log_in = self.log_in_link.search(panel.text) or find_form(
-            scan(panel.text), "password"
-        )
+        asks_to_log_in = self.log_in_link.search(panel.text) or find_form(panel.root, "password")
         is_open = "usercp.php?action=" in panel.text and not asks_to_log_in
         its_key = post_key(panel)
         if its_key is None or (not is_open and its_key != key):

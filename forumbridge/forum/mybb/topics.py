@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.bbcode import Quoted
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.markup.words import Attributes
 from forumbridge.forum.mybb import links as ids
 from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
 from forumbridge.forum.selfhosted.links import IdReader, count_in, first_id, is_relative, links
-from forumbridge.forum.selfhosted.posts import ProgramPosts, Quoted
+from forumbridge.forum.selfhosted.posts import ProgramPosts
 
 # A smiley does not say what was typed. These stock ones can eat part of a tag: "[jet:Pilotage".
 # For any other in a tag, the board is asked for the source.
@@ -35,7 +36,7 @@ def _smiley(image: Attributes) -> str:
 
 
 def _is_withheld(markup: Node) -> bool:
-    """By the post's own element: with raw HTML, its text could hold these classes too."""
+    """Judge by the post's own element: with raw HTML, its text could hold these classes too."""
     post = markup.find()
     return post is not None and any(post.has_class(name) for name in _WITHHELD)
 
@@ -66,8 +67,9 @@ class Pages:
 
 
 def pages(root: Node, of: IdReader, asked: int | None = None) -> Pages:
-    """``of`` reads links to a topic or a section: a topic's trail has its section's pages too.
+    """Read the page bar.
 
+    ``of`` reads links to a topic or a section, since a topic's trail has its section's pages too.
     ``asked`` is the number in the page's address, and None for the last page.
     """
     for bar in root.find_all(class_="pagination"):
@@ -83,7 +85,7 @@ def pages(root: Node, of: IdReader, asked: int | None = None) -> Pages:
 
 
 def posts_before(root: Node) -> int | None:
-    """From the first post's link to itself, which shows its number in the topic: "#11"."""
+    """Count from the first post's link to itself, which shows its number in the topic."""
     post = next((node for node in root.find_all() if POSTS.id_of(node)), None)
     own = (link for found, link in links(post, ids.post_id) if post and found == POSTS.id_of(post))
     number = count_in(next((link for link in own if link.text.startswith("#")), None))

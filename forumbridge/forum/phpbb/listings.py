@@ -5,33 +5,32 @@ from dataclasses import replace
 
 from forumbridge.forum.board import Listing, TopicRow
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.phpbb import links as ids
-from forumbridge.forum.phpbb.login import username_in
-from forumbridge.forum.phpbb.pagination import has_page_bar, page_starts
-from forumbridge.forum.phpbb.topics import own_address
+from forumbridge.forum.phpbb.accounts import username_in
+from forumbridge.forum.phpbb.topics import has_page_bar, own_address, page_starts
 from forumbridge.forum.selfhosted.links import count_in, first_id, links, plain_links
-from forumbridge.forum.selfhosted.section_links import linked_sections
-from forumbridge.forum.selfhosted.sections import NO_LISTING, SectionRow, sections
+from forumbridge.forum.selfhosted.sections import NO_LISTING, SectionRow, linked_sections, sections
 from forumbridge.forum.selfhosted.topic_rows import ListedTopic, listed_topics
 
 _PINNED = "sticky|announce|global"
 
 
 def section_rows(root: Node, other_than: Container[int] = ()) -> dict[SectionRow, int]:
-    """Each row, with the id of the last post under it; 0 if there is none."""
+    """Return each row, with the id of the last post under it; 0 if there is none."""
     rows = list(_stock_rows(root)) or list(_linked_rows(root, other_than))
     return {row: row.last_post_id or 0 for row in rows}
 
 
 def trail(root: Node) -> list[int]:
-    """The sections from the top down to this page's, if the style shows them."""
+    """Return the sections from the top down to this page's, if the style shows them."""
     stock = [found for found, _ in links(root.find(id="nav-breadcrumbs"), ids.section_id)]
     marked = (found for found, link in links(root, ids.section_id) if link.get("itemprop"))
     return stock or list(dict.fromkeys(marked))
 
 
-def read_listing(page: Page, root: Node, section_id: int, board_root: str) -> Listing:
+def read_listing(page: Page, section_id: int, board_root: str) -> Listing:
+    root = page.root
     crumbs, address = trail(root), own_address(root, ids.section_id)
     subsections = sections(list(section_rows(root, {section_id, *crumbs})), section_id)
     # A category may show the "active topics" of the sections under it.
@@ -122,7 +121,7 @@ def _topic_row(topic: ListedTopic, board_root: str) -> TopicRow:
 
 
 def _last_author(topic: ListedTopic) -> Node | None:
-    """Beside the link to the last post, and apart from the title, which the first author is by."""
+    """Look beside the link to the last post, and away from the title, where the first author is."""
     for cell in topic.last_link.ancestors() if topic.last_link else ():
         if cell in topic.title.ancestors():
             break

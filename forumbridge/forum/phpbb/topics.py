@@ -1,15 +1,17 @@
-"""Reads phpBB's topic pages, and its quote form."""
+"""Reads phpBB's topic pages, the links between pages, and its quote form."""
 
+import math
 import re
 from collections.abc import Iterator
 
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.bbcode import Quoted
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.markup.words import Attributes, smiley_code
 from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
-from forumbridge.forum.selfhosted.links import IdReader, is_relative
-from forumbridge.forum.selfhosted.posts import ProgramPosts, Quoted
+from forumbridge.forum.selfhosted.links import IdReader, is_relative, parameter_names
+from forumbridge.forum.selfhosted.posts import ProgramPosts
 from forumbridge.language import Text
 
 _NO_POSITION = Text(
@@ -61,12 +63,12 @@ def canonical(root: Node) -> str:
 
 
 def own_address(root: Node, of: IdReader) -> str:
-    """Of a topic's or a section's page, with its offset. Older styles have no canonical link."""
+    """Return the page's own address, with its offset. Older styles have no canonical link."""
     return next((address for address in _own_addresses(root) if of(address)), "")
 
 
 def _own_addresses(root: Node) -> Iterator[str]:
-    """The surest first: then come the form to sort the page, its tools and its heading."""
+    """Give the canonical link, then those of the form to sort the page, its tools and its heading."""
     yield canonical(root)
     yield from (form.get("action") for form in root.find_all("form"))
     own = [x for x in root.find_all("a") if is_relative(x) and not POSTS.is_in_post(x)]
@@ -74,9 +76,9 @@ def _own_addresses(root: Node) -> Iterator[str]:
     yield from (x.get("href") for x in own if x.parent and x.parent.name in ("h1", "h2", "h3"))
 
 
-def position(page: Page, root: Node) -> tuple[int, int]:
-    """The topic and the offset that the page really shows, whatever was asked for."""
-    link = own_address(root, ids.topic_id)
+def position(page: Page) -> tuple[int, int]:
+    """Return the topic and the offset that the page really shows, whatever was asked for."""
+    link = own_address(page.root, ids.topic_id)
     topic_id = ids.topic_id(link)
     if topic_id is None:
         raise page.unreadable(_NO_POSITION)
@@ -90,3 +92,32 @@ def read_quote(message: str, post_id: int) -> Quoted | None:
     name = quote["bare"] or re.sub(r"\\(.)", r"\1", quote["quoted"])
     # A guest's name is anyone's, so their posts go under the guests' own account.
     return Quoted(name, int(quote["user"] or ids.GUEST), quote["source"])
+
+
+_OF_A_PAGE = {"f", "t", "start", "sid", "st", "sk", "sd"}
+
+
+def page_starts(root: Node, script: str, place_id: int | None = None) -> set[int]:
+    """Return the offsets of the pages that the page links offer. They include both neighbours."""
+    read_id = ids.topic_id if "topic" in script else ids.section_id
+    first_post = next((node.order for node in root.find_all() if POSTS.id_of(node)), math.inf)
+    starts = set()
+    for link in root.find_all("a"):
+        target = link.get("href")
+        if script not in target or not is_relative(link) or parameter_names(target) - _OF_A_PAGE:
+            continue
+        # Lower down, a link that is in no bar of page links may be a member's.
+        in_place = link.order < first_post or any(
+            each.has_class("pagination") for each in link.ancestors()
+        )
+        # A title or a trail links to the first page, even in a style with no page links.
+        is_page_link = link.text.isdecimal() or link.get("rel") or link.has_class("button")
+        if in_place and is_page_link and place_id in (None, read_id(target)):
+            starts.add(ids.start(target) or 0)
+    return starts
+
+
+def has_page_bar(root: Node) -> bool:
+    """Styles from before 3.1, which have neither of these, have a bar that is no longer filled."""
+    is_recent = canonical(root) or root.find(id="nav-breadcrumbs")
+    return bool(is_recent and root.find(class_="pagination"))

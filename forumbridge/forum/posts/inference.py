@@ -14,11 +14,10 @@ from itertools import groupby
 from forumbridge.forum.board import Post
 from forumbridge.forum.markup.tree import Element, PastBounds, class_names, one_line
 from forumbridge.forum.markup.words import BLOCKS, is_left_out
-from forumbridge.forum.posts import faults
+from forumbridge.forum.posts import layouts
 from forumbridge.forum.posts.layouts import Layout, PostFormat
-from forumbridge.forum.posts.parts import Parts, parse_post
 from forumbridge.forum.posts.pieces import ADVERT, Piece
-from forumbridge.forum.posts.reading import Reading, post_from
+from forumbridge.forum.posts.reading import Parts, Reading, parse_post, post_from
 
 _NAME_CLASS = re.compile(r"name|pseudo|author|auteur|autor|nick|nom\b|nombre|poster", re.I)
 _TEXT_CLASS = re.compile(r"mess|mensa|msg|body|conte|entry|text|texte|recit|contpost", re.I)
@@ -84,14 +83,14 @@ def _post(
     post_format: PostFormat,
 ) -> Post:
     if not (author or body):
-        return Post(piece.post_id, "", None, "", fault=faults.NO_AUTHOR_OR_BODY)
+        return Post(piece.post_id, "", None, "", fault=layouts.NO_AUTHOR_OR_BODY)
     name, text = (spot.element if spot else None for spot in (author, body))
     parts = Parts(_NO_LAYOUT, tree[0].element, name, text, author_follows=False)
     return replace(post_from(piece.post_id, parts, piece.markup, post_format), unsure_words="")
 
 
 def _spots_of(markup: str) -> list[_Spot]:
-    """In page order, without quotes, code and signatures."""
+    """List the elements in page order, without quotes, code and signatures."""
     spots: list[_Spot] = []
     with suppress(PastBounds):
         pending = [_Spot(parse_post(markup), "", "", None)]
@@ -120,7 +119,7 @@ def _lineage(spot: _Spot | None) -> Iterator[_Spot]:
 
 
 def _elect(trees: list[list[_Spot]], score: Callable[[_Spot], int]) -> list[_Spot | None]:
-    """In each post, the element whose place scores best over all of them.
+    """Choose in each post the element whose place scores best over all of them.
 
     If equal, the one whose words vary the most, since a label's do not; and then the first.
     """

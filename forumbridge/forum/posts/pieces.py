@@ -4,13 +4,14 @@ Whatever a post leaves open then ends with its own piece, and cannot reach the p
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from forumbridge.forum.markup.scan import Node, read_attributes, scan
+from forumbridge.forum.markup.nodes import Node, parse_page
+from forumbridge.forum.markup.source import read_attributes
 from forumbridge.forum.posts.layouts import Mark, PostFormat
 
 ADVERT = 0
@@ -46,6 +47,7 @@ class _Found(NamedTuple):
     post_id: int
 
 
+@lru_cache(maxsize=1)
 def cut_page(text: str, post_format: PostFormat) -> CutPage:
     markers = list(_find(text, post_format.marker))
     quoted = {each.post_id for each in _find(text, post_format.other_marks[0])}
@@ -70,7 +72,7 @@ def before_first(text: str, mark: Mark) -> str:
 
 
 def count_class(markup: str, name: str) -> int:
-    """How many start tags have that class, be they in a comment or a ``textarea``."""
+    """Tell how many start tags have that class, be they in a comment or a ``textarea``."""
     return sum(name in _words_of(tag, "class") for tag in _tags_holding(markup, name))
 
 
@@ -97,30 +99,35 @@ def _cut_at_other_marks(text: str, post_format: PostFormat, quoted: set[int]) ->
 
 
 def _outer_starts(text: str, marks: list[_Found]) -> list[int]:
-    """For each mark, where its post starts: at the largest element that holds no other mark."""
-    nodes = list(scan(text).find_all())
-    places = [node.start for node in nodes]
-    limits = [-1, *(each.start for each in marks), len(text) + 1]
-    outer = []
-    for place, mark in enumerate(marks):
-        node = nodes[max(bisect_right(places, mark.start) - 1, 0)]
-        lineage = [each for each in (node, *node.ancestors()) if each.name]
-        own = [x for x in lineage if limits[place] < x.start and x.end <= limits[place + 2]]
+    """Find where each mark's post starts: at the largest element that holds no other mark."""
+    root = parse_page(text, with_offsets=True)
+    at = {node.offset: node for node in root.find_all()}
+    lineages = [_lineage(at[mark.start]) if mark.start in at else [] for mark in marks]
+    limits = [-1, *(each.start for each in marks)]
+    outer: list[Node | None] = []
+    for lineage, limit, following in zip(lineages, limits, [*lineages[1:], []], strict=False):
+        own = [x for x in lineage if limit < (x.offset or 0) and x not in following]
         if len(marks) == 1:
             own = _around_a_lone_post(lineage)
-        outer.append(own[-1] if own else node)
+        outer.append(next(iter([*own[-1:], *lineage]), None))
     # A post may be a run of elements, the marked one among them: each run opens alike.
     before = [_elements_before(node, limit) for node, limit in zip(outer, limits, strict=False)]
     alike = takewhile(lambda row: len(set(map(_look, row))) == 1, zip(*before, strict=False))
     openings = list(alike)[-1:] if len(marks) > 1 else []
-    starts = [node.start for node in (openings[0] if openings else outer)]
-    return [min(start, mark.start) for start, mark in zip(starts, marks, strict=True)]
+    firsts = zip(openings[0] if openings else outer, marks, strict=True)
+    return [min((node and node.offset) or mark.start, mark.start) for node, mark in firsts]
 
 
-def _elements_before(node: Node, limit: int) -> list[Node]:
-    """Its siblings that start after ``limit``, the nearest first."""
-    siblings = node.parent.children if node.parent else []
-    return [x for x in siblings if isinstance(x, Node) and limit < x.start < node.start][::-1]
+def _lineage(node: Node) -> list[Node]:
+    """Return the element and those around it, less the ones that the parser added."""
+    return [each for each in (node, *node.ancestors()) if each.offset is not None]
+
+
+def _elements_before(node: Node | None, limit: int) -> list[Node]:
+    """Return its earlier siblings that start after ``limit``, the nearest first."""
+    siblings = node.parent.children if node and node.parent else []
+    earlier = takewhile(lambda each: each != node, siblings)
+    return [x for x in earlier if isinstance(x, Node) and limit < (x.offset or 0)][::-1]
 
 
 def _look(node: Node) -> str:
@@ -128,7 +135,7 @@ def _look(node: Node) -> str:
 
 
 def _around_a_lone_post(lineage: list[Node]) -> list[Node]:
-    """With no neighbour to bound it, the outermost element that is named like a post."""
+    """Find the outermost element that is named like a post, since no neighbour bounds it."""
     inside = [x for x in lineage if x.name not in ("html", "body") and not x.find("form")]
     named = [x for x in inside if _POST_ELEMENT.search(f"{x.get('class')} {x.get('id')}")]
     return named or inside

@@ -17,7 +17,7 @@ from forumbridge.forum.board import Post, Theme, TopicRow
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.words import PICTURE, all_text
-from forumbridge.forum.posts import faults
+from forumbridge.forum.posts import layouts
 from forumbridge.forum.posts.inference import infer_posts
 from forumbridge.forum.posts.layouts import PostFormat, with_theme
 from forumbridge.forum.posts.learning import theme_from_answer
@@ -58,15 +58,18 @@ class _Learnt:
 
 class PostReader:
     def __init__(self, post_format: PostFormat, theme: Theme, notes: Notes | None = None) -> None:
-        """With no ``notes``, for a saved page: there is no board to ask, or to learn from."""
+        """A saved page has no ``notes``: there is no board to ask, or to learn from."""
         self._format, self._theme, self._notes = post_format, theme, notes
         self._learnt = _load(notes.note(_NOTE) if notes else None)
         self._recent: list[CutPage] = []
 
     def read(self, page: Page, cut: CutPage, listed: TopicRow | None = None) -> tuple[Post, ...]:
-        """``listed`` is the topic's row in a listing, which says who wrote its last post."""
+        """Read the posts.
+
+        ``listed`` is the topic's row in a listing, which says who wrote its last post.
+        """
         if len(cut.pieces) > bounds.MAX_POSTS_A_PAGE:
-            raise page.unreadable(faults.TOO_MANY_POSTS)
+            raise page.unreadable(layouts.TOO_MANY_POSTS)
         self._recent = [cut, *self._recent][:_PAGES_REMEMBERED]
         if not self._learnt.selectors and (known := self._by_known_theme(cut)):
             last = known[-1].post
@@ -83,11 +86,11 @@ class PostReader:
         return bool(self._learnt.selectors)
 
     def markup_of(self, post_id: int) -> str:
-        """As a recent page showed it. Empty if none did."""
+        """Return a post's markup as a recent page showed it, which is empty if none did."""
         return next(filter(None, (markup_by_post(cut).get(post_id) for cut in self._recent)), "")
 
     def learn_from(self, original: Post) -> None:
-        """Compares the board's own account of a post with the page that showed it."""
+        """Compare the board's own account of a post with the page that showed it."""
         cut = next((x for x in self._recent if original.id in markup_by_post(x)), None)
         if cut is None or original.fault or not original.text:
             return
@@ -174,7 +177,7 @@ class PostReader:
 
 def _fit(readings: list[Reading]) -> bool:
     """Selectors that find nothing but empty texts have found some other part of the theme."""
-    posts = (each.post for each in readings if each.post.fault not in faults.THEME_FAULTS)
+    posts = (each.post for each in readings if each.post.fault not in layouts.THEME_FAULTS)
     return any(post.text or post.has_quote or post.fault for post in posts)
 
 
@@ -188,14 +191,14 @@ def _only(readings: list[Reading], post_id: int) -> Post | None:
 
 
 def _misses_brackets(shown: Post | None, original: Post) -> bool:
-    """The text was looked for in the wrong element, as against garbled by the post's own HTML."""
+    """Tell whether the text was sought in the wrong element, and not garbled by the post's HTML."""
     if shown is None or shown.fault or original.breaks_quotes:
         return False
     return "[" in original.text and not {"[", PICTURE} & set(shown.text)
 
 
 def _shows(shown: Post | None, original: Post) -> bool:
-    """The same author and the same words, but for those that became pictures."""
+    """Tell whether both have the same author and words, but for those that became pictures."""
     if shown is None:
         return False
     typed = iter("".join(original.text.split()))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from forumbridge.forum.board import Post
 from forumbridge.forum.markup.tree import (
@@ -10,7 +11,9 @@ from forumbridge.forum.markup.tree import (
     PastBounds,
     ancestors,
     class_names,
+    first_match,
     matches,
+    parse_tree,
 )
 from forumbridge.forum.markup.words import (
     BLOCKS,
@@ -22,14 +25,82 @@ from forumbridge.forum.markup.words import (
     is_spoiler,
     words_in,
 )
-from forumbridge.forum.posts import faults
+from forumbridge.forum.posts import layouts
 from forumbridge.forum.posts.layouts import Layout, PostFormat
-from forumbridge.forum.posts.parts import Parts, classes_needed, find_parts
 from forumbridge.forum.posts.pieces import ADVERT, Piece, count_class
 from forumbridge.language import Text
 
 # Some themes set a signature apart by a line of signs, and by nothing else.
 _RULE = re.compile(r"^[_=*-]{8}", re.M)
+
+_QUOTE_END = re.compile(r"</blockquote\s*>", re.I)
+# Put after each quote's end tag, to see in the parsed tree whether that tag did end the quote.
+_QUOTE_END_MARK = "quote-ended"
+_CLASS = re.compile(r"\.([\w-]+)")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """One of the two at least was found."""
+
+    layout: Layout
+    root: Element
+    author: Element | None
+    body: Element | None
+    author_follows: bool
+
+    def joined(self, later: "Parts") -> "Parts":
+        """Add the part that a later row of the same post brings."""
+        if self.author:
+            return replace(later, author=self.author, author_follows=False)
+        author = later.author if self.layout.author_may_follow else None
+        return replace(self, author=author, author_follows=True)
+
+    @property
+    def quotes_end_well(self) -> bool:
+        """Quoted HTML can swallow or cut off the words that follow the quote."""
+        after = (quote.next for quote in (self.body.css("blockquote") if self.body else ()))
+        return all(x is not None and x.tag == "wbr" and _QUOTE_END_MARK in x.attrs for x in after)
+
+
+def parse_post(markup: str) -> Element:
+    return parse_tree(_QUOTE_END.sub(rf"\g<0><wbr {_QUOTE_END_MARK}>", markup))
+
+
+def find_parts(markup: str, layouts: Sequence[Layout]) -> Parts | None:
+    """Use the layout that matches first in the markup: a later match may be the post's own HTML."""
+    selectors = {each for layout in layouts for each in (layout.author, layout.body)}
+    likely = [selector for selector in selectors if _may_match(selector, markup)]
+    if not likely:
+        return None
+    root = parse_post(markup)
+    order = {node.mem_id: place for place, node in enumerate(root.traverse())}
+    found = {selector: first_match(root, selector) for selector in likely}
+    ranked: list[tuple[list[int], Parts]] = []
+    for layout in layouts:
+        author, body = found.get(layout.author), found.get(layout.body)
+        follows = bool(author and body and order[author.mem_id] >= order[body.mem_id])
+        if follows and not layout.author_may_follow:
+            author = None
+        if places := sorted(order[part.mem_id] for part in (author, body) if part):
+            rank = [places[0], -len(places), places[-1]]
+            ranked.append((rank, Parts(layout, root, author, body, follows)))
+    return min(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+@cache
+def classes_needed(selector: str) -> list[list[str]]:
+    """List for each alternative of a selector the classes without which it cannot match."""
+    bare = re.sub(r"\[[^\]]*\]|\([^)]*\)", "", selector)
+    # An escaped name is not written in the selector as it is in the page.
+    return [[] if "\\" in each else _CLASS.findall(each) for each in bare.split(",")]
+
+
+def _may_match(selector: str, markup: str) -> bool:
+    """Spare a parse or a search where a class that the selector needs is plainly absent."""
+    return any(all(name in markup for name in names) for names in classes_needed(selector))
+
+
 _LONGEST_NAME_MARKUP = 400
 
 
@@ -82,12 +153,12 @@ class _Draft:
 def read_by_layouts(
     pieces: Sequence[Piece], layouts: Sequence[Layout], post_format: PostFormat
 ) -> list[Reading]:
-    """One for each real post and each imitation, in page order."""
+    """Read each real post and each imitation, in page order."""
     return [_read(draft, post_format) for draft in _drafts(pieces, layouts)]
 
 
 def _drafts(pieces: Sequence[Piece], layouts: Sequence[Layout]) -> Iterator[_Draft]:
-    """One at a time, since each parsed post holds up to a megabyte."""
+    """Give one post at a time, since each parsed post holds up to a megabyte."""
     draft, seen = None, set()
     for piece in pieces:
         if piece.post_id == ADVERT:
@@ -109,14 +180,14 @@ def post_from(post_id: int, parts: Parts, markup: str, post_format: PostFormat) 
     lines = words_in(parts.author).text if parts.author else ""
     name = " ".join(lines.partition("\n")[0].split())
     if not (parts.author and name):
-        return Post(post_id, "", None, "", fault=faults.NO_AUTHOR)
+        return Post(post_id, "", None, "", fault=layouts.NO_AUTHOR)
     author_id = _author_id(parts.author, parts.author_follows, post_format)
     if parts.body is None:
-        return Post(post_id, name, author_id, "", fault=faults.NO_BODY)
+        return Post(post_id, name, author_id, "", fault=layouts.NO_BODY)
     words = words_in(parts.body, _signatures(parts), post_format.smiley)
     stray = closes_unopened_quote(markup)
     if words.has_quote and (stray or not parts.quotes_end_well):
-        return Post(post_id, name, author_id, "", True, True, faults.BROKEN_QUOTE)
+        return Post(post_id, name, author_id, "", True, True, layouts.BROKEN_QUOTE)
     post = Post(post_id, name, author_id, words.text, words.has_quote, words.breaks_quotes or stray)
     if PICTURE in words.text or _ends_like_a_signature(parts, words.text):
         return replace(post, unsure_words=all_text(parts.body.html or ""))
@@ -135,13 +206,13 @@ def _draft(piece: Piece, layouts: Sequence[Layout]) -> _Draft:
 def _read(draft: _Draft, post_format: PostFormat) -> Reading:
     parts, whole = draft.parts, draft.surroundings or draft.markup
     if parts is None:
-        fault = draft.fault or faults.NO_AUTHOR_OR_BODY
+        fault = draft.fault or layouts.NO_AUTHOR_OR_BODY
         return Reading(Post(draft.post_id, "", None, "", fault=fault), whole)
     post = post_from(draft.post_id, parts, draft.markup, post_format)
-    if post.fault in faults.THEME_FAULTS or parts.body is None:
+    if post.fault in layouts.THEME_FAULTS or parts.body is None:
         return Reading(post, whole)
     if parts.author_follows and _may_be_imitated(draft, parts.layout, post.author_id):
-        return Reading(Post(post.id, "", None, "", fault=faults.AUTHOR_IN_DOUBT), whole)
+        return Reading(Post(post.id, "", None, "", fault=layouts.AUTHOR_IN_DOUBT), whole)
     blocks = (x for x in _shown_children(parts, parts.body) if x.tag in BLOCKS)
     has_blocks = any(x.tag == "hr" or x.text().strip() for x in blocks) or bool(
         _RULE.search(post.text)
@@ -160,7 +231,7 @@ def _shown_children(parts: Parts, body: Element) -> list[Element]:
 
 
 def _ends_like_a_signature(parts: Parts, text: str) -> bool:
-    """After the message, a bracket in an element whose class is not known to be a spoiler's."""
+    """Tell whether a bracket follows the message, in an element not known to be a spoiler."""
     if "[" not in text or parts.body is None:
         return False
     named = (x for x in _shown_children(parts, parts.body) if _has_a_themes_class(x))
@@ -180,7 +251,7 @@ def _words_beside(parts: Parts, body: Element) -> str:
 
 
 def _author_id(author: Element, follows_body: bool, post_format: PostFormat) -> int | None:
-    """Only from the name's own link: a profile field or a body may link to anyone."""
+    """Read the id only from the name's own link: a profile field or a body may link to anyone."""
     # Past the body, a link that the post left open would wrap the name.
     around = [] if follows_body else ancestors(author)
     for link in (*author.css("a"), *(each for each in around if each.tag == "a")):

@@ -1,7 +1,10 @@
-"""The test message, and what its reading shows."""
+"""The test message, and the page that shows it, from which a theme can be learnt."""
 
 import secrets
 from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
+
+from forumbridge.forum.http.page import Page
 
 # BBCode, HTML, a mention, a hashtag and a smiley, all harmless should one get through.
 SIGNS = "[b]a[/b] <i>b</i> &amp; @forumbridge #forumbridge :) (8)"
@@ -23,7 +26,7 @@ class TrialMessage:
         return f"{self.key}z"
 
     def bbcode(self, with_entities: str, with_look_alikes: str) -> str:
-        """Takes ``SIGNS`` escaped in both ways, since one message must settle which to use."""
+        """Take ``SIGNS`` escaped in both ways, since one message must settle which to use."""
         return "\n".join(
             (
                 f"{self.first_word} Message de test de Forumbridge. Vous pouvez le supprimer.",
@@ -38,7 +41,7 @@ class TrialMessage:
         )
 
     def is_whole(self, text: str) -> bool:
-        """From the first word on, with nothing of the theme's before it."""
+        """Tell whether the text runs from the first word to the last, with nothing before it."""
         return text.startswith(self.first_word) and self.last_word in text
 
     def has_more_after(self, text: str) -> bool:
@@ -60,3 +63,20 @@ class TrialMessage:
 
     def look_alikes_hold(self, text: str, with_look_alikes: str) -> bool:
         return f"{self.key}l {with_look_alikes}" in text
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A topic page that shows the test message, with the markup of each post by its id."""
+
+    page: Page
+    posts: dict[int, str]
+    own_id: int
+
+
+@runtime_checkable
+class Teachable(Protocol):
+    """A board whose engine can tell where a post begins, whatever the theme."""
+
+    def sample(self, topic_id: int, words: str) -> Sample | None:
+        """Return the page near the topic's end on which a post holds these words."""

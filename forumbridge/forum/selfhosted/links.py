@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 
 # Gives the id that a link holds, or None for another kind of link.
 IdReader = Callable[[str], int | None]
@@ -24,7 +24,7 @@ def id_reader(*patterns: str) -> IdReader:
 
 
 def parameter(script: str, name: str) -> str:
-    """The pattern of a number in a script's query."""
+    """Return the pattern of a number in a script's query."""
     return rf"(?:^|/){script}\.php\?(?:[^#]{{0,300}}&)?{name}={NUMBER}"
 
 
@@ -39,7 +39,7 @@ def first_id(node: Node | None, read_id: IdReader) -> int | None:
 
 
 def count_in(node: Node | None) -> int | None:
-    """A count, whatever separates its thousands."""
+    """Read a count, whatever separates its thousands."""
     digits = re.sub("[^0-9]", "", node.text) if node else ""
     return int(digits) if 0 < len(digits) <= 12 else None
 
@@ -60,7 +60,7 @@ def is_relative(link: Node) -> bool:
 
 
 def plain_links(root: Node, read_id: IdReader) -> list[tuple[int, Node]]:
-    """Those to a section or a topic as a whole, as against a page of it or an action on it."""
+    """Return those to a section or a topic as a whole, as against a page of it or an action on it."""
     found = [(id_, link) for id_, link in links(root, read_id) if _is_plain(link.get("href"))]
     return [(id_, link) for id_, link in found if is_relative(link)] or found
 
@@ -84,5 +84,5 @@ class IdsUnder:
                 self._under[node].setdefault(value, link)
 
     def __call__(self, node: Node) -> dict[int, Node]:
-        """With the first link to each."""
+        """Return the ids under this element, with the first link to each."""
         return self._under.get(node, {})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from forumbridge.forum.board import TopicLink
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.sections import digest
 from forumbridge.forum.selfhosted.links import IdsUnder, LinkKinds, links, plain_links
 
@@ -35,7 +35,7 @@ class ListedTopic:
 
 
 def listed_topics(root: Node, kinds: LinkKinds) -> list[ListedTopic]:
-    """In the listing's order. With no last-post link, some may be a menu's or a widget's."""
+    """List the topics in order. With no last-post link, some may be a menu's or a widget's."""
     titles = [(id_, link) for id_, link in plain_links(root, kinds.topic_id) if link.text]
     topics, sections = IdsUnder(titles), IdsUnder(plain_links(root, kinds.section_id))
     last_posts = IdsUnder(links(root, kinds.last_post))
@@ -43,7 +43,7 @@ def listed_topics(root: Node, kinds: LinkKinds) -> list[ListedTopic]:
     def listed(topic_id: int, title: Node) -> ListedTopic:
         around = list(takewhile(lambda node: len(topics(node)) == 1, title.ancestors()))
         # A section's row links to its last topic, after its own title.
-        own = [x for x in around if all(y.start > title.start for y in sections(x).values())]
+        own = [x for x in around if all(y.order > title.order for y in sections(x).values())]
         linked = [node for node in own if last_posts(node)]
         rows = [node for node in linked or own if node.name in _ROWS]
         row = [*rows, *linked, *own[::-1], title][0]
@@ -63,5 +63,5 @@ def listed_topics(root: Node, kinds: LinkKinds) -> list[ListedTopic]:
 
 
 def _look(title: Node) -> tuple[str, ...]:
-    """Alike for the titles of one listing."""
+    """Return a key that is the same for all the titles of one listing."""
     return (*title.get("class").split()[:1], *(x.name for x in islice(title.ancestors(), 3)))

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from forumbridge.folding import fold, tidy
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.files.columns import any_column_of
-from forumbridge.game.files.tables import Row, Tab, decode_table, not_a_spreadsheet, read_csv
+from forumbridge.game.files.tables import Row, Tab, decode_table, read_csv
 from forumbridge.game.files.workbooks import is_workbook, read_workbook
 from forumbridge.language import Text
 from forumbridge.phrases import joined, phrase, quoted
@@ -96,20 +96,17 @@ def read_spreadsheet(data: bytes, tab: str | None, rulebook: Rulebook) -> Spread
 
 
 def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
-    decoded = decode_table(data)
-    # A note may hold a NUL, but a first line that has one is not text.
-    if "\0" in decoded.text.partition("\n")[0]:
-        raise not_a_spreadsheet()
+    text, doubtful_encoding = decode_table(data)
     remarks = []
-    if decoded.unusual_encoding:
+    if doubtful_encoding:
         remarks.append(
             phrase(
                 "Le fichier est lu en {encoding} : vérifiez les accents.",
                 "The file is read as {encoding}: check the accents.",
-                encoding=decoded.unusual_encoding,
+                encoding=doubtful_encoding,
             )
         )
-    return [Tab("", read_csv(decoded.text, lambda rows: _merit(rows, rulebook)))], remarks
+    return [Tab("", read_csv(text, lambda rows: _merit(rows, rulebook)))], remarks
 
 
 def _named(tabs: list[Tab], name: str) -> Tab:

@@ -1,6 +1,5 @@
 """CSV files as rows of cells, which is also what a workbook is read into."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from forumbridge.file_system import encoding_of
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.language import Text
-from forumbridge.phrases import joined, phrase, quoted
+from forumbridge.phrases import phrase
 
 
 @dataclass(frozen=True)
@@ -92,42 +92,31 @@ def _every_record(text: str, delimiter: str) -> Iterator[list[str]]:
         ) from error
 
 
-_USUAL = "cp1252"
-_UNUSUAL = {"mac_roman": "Mac Roman", "cp850": "CP850"}
-_FRENCH_LETTERS = "àâçéèêëîïôœùûü"
-_JOINING_SIGNS = "’–—…·´\u00a0"
-_OTHER_SIGNS = "‘“”«»•€£¥°²³½×©®™§±¡¿"
-_ACCENTED = re.compile(r"[^\0-\x7f]")
-_ACCENTED_WORD = re.compile(r"[A-Za-z']{0,20}[^\0-\x7f][^\0-@\[-`{-\x7f]{0,20}")
+# Excel saves CSV in these on a Mac and for MS-DOS. A small file is easily taken for one of them.
+_DOUBTFUL = {"mac-roman": "Mac Roman", "cp850": "CP850"}
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]")
-_SIGNS_JUDGED = 5_000
 _SAVE_AGAIN = Text(
     "Enregistrez-le comme classeur (.xlsx, .ods), ou en CSV avec l'encodage UTF-8.",
     "Save it as a workbook (.xlsx, .ods), or as CSV with the UTF-8 encoding.",
 )
 
 
-@dataclass(frozen=True)
-class Decoded:
-    text: str
-    unusual_encoding: str | None = None
-
-
-def decode_table(data: bytes) -> Decoded:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return Decoded(data.decode("utf-16" if is_utf16 else "utf-8"))
-    except UnicodeDecodeError as error:
-        if is_utf16 or b"\0" in data:
-            raise not_a_spreadsheet() from error
-        if data.startswith(codecs.BOM_UTF8) or _UTF8_LETTER.search(data):
-            text = phrase(
-                "Ce fichier mêle deux encodages : voyez les accents de la ligne {row}.",
-                "This file mixes two encodings: see the accents on row {row}.",
-                row=str(len(data[: error.end].splitlines())),
-            )
-            raise GameError(text + _SAVE_AGAIN) from error
-    return _likeliest(data)
+def decode_table(data: bytes) -> tuple[str, str | None]:
+    """Return a CSV file's text, and the name of its encoding if the GM should check the accents."""
+    encoding = encoding_of(data, also=_DOUBTFUL)
+    text = data.decode(encoding, errors="replace")
+    # A note may hold a NUL, but a first line that has one is not text.
+    if "\0" in text.partition("\n")[0]:
+        raise not_a_spreadsheet()
+    if not encoding.startswith("utf") and _UTF8_LETTER.search(data):
+        lines = data.decode(errors="replace").splitlines()
+        mixed = phrase(
+            "Ce fichier mêle deux encodages : voyez les accents de la ligne {row}.",
+            "This file mixes two encodings: see the accents on row {row}.",
+            row=str(next(row for row, line in enumerate(lines, 1) if "\ufffd" in line)),
+        )
+        raise GameError(mixed + _SAVE_AGAIN)
+    return text, _DOUBTFUL.get(encoding)
 
 
 def not_a_spreadsheet() -> GameError:
@@ -136,39 +125,3 @@ def not_a_spreadsheet() -> GameError:
         "This is not a CSV file, nor a workbook that can be read.",
     )
     return GameError(text + _SAVE_AGAIN)
-
-
-def _likeliest(data: bytes) -> Decoded:
-    texts = {codec: data.decode(codec, errors="replace") for codec in (_USUAL, *_UNUSUAL)}
-    oddness = {codec: _oddness(text) for codec, text in texts.items()}
-    best = [codec for codec in texts if oddness[codec] == min(oddness.values())]
-    if len(best) > 1 and _USUAL not in best:
-        text = phrase(
-            "L'encodage de ce fichier est incertain : il se lit {readings}.",
-            "This file's encoding is uncertain: it reads as {readings}.",
-            readings=joined(" / ", [quoted(_ACCENTED_WORD.findall(texts[c])[0]) for c in best]),
-        )
-        raise GameError(text + _SAVE_AGAIN)
-    if "\ufffd" in texts[best[0]]:
-        raise not_a_spreadsheet()
-    return Decoded(texts[best[0]], _UNUSUAL.get(best[0]))
-
-
-def _oddness(text: str) -> int:
-    text = f"\n{text}\n"
-    places = [match.start() for match in _ACCENTED.finditer(text)][:_SIGNS_JUDGED]
-    return sum(_oddness_between(*text[place - 1 : place + 2]) for place in places)
-
-
-def _oddness_between(before: str, sign: str, after: str) -> int:
-    if not sign.isalpha():
-        if sign in _JOINING_SIGNS:
-            return 0
-        is_in_a_word = before.isalpha() and after.isalpha()
-        return 3 if is_in_a_word or sign not in _OTHER_SIGNS else int(before.isalpha())
-    if sign.isupper() and (before.islower() or (before.isalpha() and after.islower())):
-        return 3
-    if sign.islower() and before.isupper() and after.isupper():
-        return 3
-    starts_a_cell_in_lower_case = sign.islower() and before in ',;\t\r\n"'
-    return (sign.lower() not in _FRENCH_LETTERS) + starts_a_cell_in_lower_case

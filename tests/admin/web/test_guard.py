@@ -11,7 +11,7 @@ from forumbridge.worker.poller import Poller
 from tests.support.admin import PASSWORD, AdminClient, admin_app
 from tests.support.forum import BOT_PASSWORD
 
-OPEN_TO_ALL = {"login.index", "login.welcome", "healthz.index", "service.arrive"}
+OPEN_TO_ALL = {"login.index", "login.welcome", "healthz.healthz", "service.arrive"}
 NEW_PASSWORD = "une autre phrase de passe"
 
 

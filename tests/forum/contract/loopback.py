@@ -77,7 +77,7 @@ class LoopbackStage(Stage):
 
 def loopback_stage(engine, folder, monkeypatch):
     """One on which phpBB's forms need no real second to age."""
-    monkeypatch.setattr("forumbridge.forum.phpbb.login.LEAST_FORM_AGE_SECONDS", 0)
+    monkeypatch.setattr("forumbridge.forum.phpbb.accounts.LEAST_FORM_AGE_SECONDS", 0)
     return LoopbackStage(engine, folder)
 
 

@@ -14,8 +14,8 @@ def read(markup, place=Place.PROFILE):
 
 def shown(element_id, label, value, inputs=""):
     editor = inputs and f'<div class="field_editable">{inputs}</div>'
-    return f"""<tr id="{element_id}"><td>{label}</td>
-        <td><div class="field_uneditable">{value}</div>{editor}</td></tr>"""
+    return f"""<table><tr id="{element_id}"><td>{label}</td>
+        <td><div class="field_uneditable">{value}</div>{editor}</td></tr></table>"""
 
 
 def test_a_field_that_a_theme_repeats_is_read_once_with_its_name():
@@ -49,11 +49,11 @@ def test_a_bar_gets_what_its_inputs_ask_for(drawn, inputs, maximum, expected):
     assert [value for _, value in bar.inputs] == expected
 
 
-SHEET = """<form action="/rpg_sheet_edit"><input name="avatarurl" value="a.png">
+SHEET = """<table><form action="/rpg_sheet_edit"><input name="avatarurl" value="a.png">
     <tr><td>Vie</td><td><input name="field_1" value="3"></td></tr>
     <tr><td>Camp</td><td><select name="field_10"><option value="x" selected>X</select></td></tr>
     <input type="hidden" name="username" value="{}"><input type="hidden" name="mode" value="valid">
-    </form>"""
+    </form></table>"""
 
 
 def test_a_character_sheet_goes_back_whole_with_one_field_changed():

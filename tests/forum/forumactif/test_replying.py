@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from forumbridge.forum.board import Theme
 from forumbridge.forum.delivery import Delivery, SendResult
-from forumbridge.forum.forumactif.escaping import with_entities, with_look_alikes
+from forumbridge.forum.forumactif.writing import with_entities, with_look_alikes
 from tests.forum.forumactif import pages
 from tests.support.forum import BOT_ID, PLAYER_ID, SECTION_ID, TOPIC_ID
 

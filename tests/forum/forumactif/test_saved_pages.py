@@ -3,13 +3,13 @@ import pytest
 from forumbridge.forum.board import Account, BoardSettings
 from forumbridge.forum.engines import read_saved_page
 from forumbridge.forum.errors import Unreadable
+from forumbridge.forum.forumactif.accounts import ForumactifLogin
 from forumbridge.forum.forumactif.links import find_links
-from forumbridge.forum.forumactif.listing import read_listing
-from forumbridge.forum.forumactif.login import ForumactifLogin
+from forumbridge.forum.forumactif.listings import read_listing
+from forumbridge.forum.http.client import Client
 from forumbridge.forum.http.forms import find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
-from forumbridge.forum.markup.scan import scan
 
 SITE = Site("https://board.example")
 
@@ -30,7 +30,8 @@ def saved(saved_pages):
     ],
 )
 def test_each_page_says_who_is_logged_in(saved, name, account):
-    assert ForumactifLogin(BoardSettings("", "", "")).identify(saved(name)) == account
+    settings = BoardSettings("https://board.example", "", "")
+    assert ForumactifLogin(settings, Client(settings)).identify(saved(name)) == account
 
 
 def test_the_customised_topic(saved):
@@ -63,14 +64,14 @@ def test_the_index(saved, forum, bot):
 
 def test_the_section(saved):
     page = saved("modernbb-section-guest")
-    root = scan(page.text)
+    root = page.root
     (row,) = read_listing(page, root, list(find_links(root, SITE)), 1).topics
     assert (row.id, row.last_post_id, row.replies, row.last_author) == (1, 1, 0, "Admin")
 
 
 def test_the_login_page(saved):
     page = saved("prosilver-login")
-    form = read_form(find_form(scan(page.text), "password"), page, SITE, "login")
+    form = read_form(find_form(page.root, "password"), page, SITE, "login")
     assert form.action == "/login"
     assert list(dict(form.fields)) == [
         *("username", "password", "autologin", "redirect", "query", "login")

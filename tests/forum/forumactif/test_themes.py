@@ -3,7 +3,7 @@ import pytest
 from forumbridge.forum.board import Post, Section, Theme, TopicRow
 from forumbridge.forum.engines import read_saved_page
 from forumbridge.forum.errors import Unreadable
-from forumbridge.forum.forumactif.themes import KNOWN_THEMES
+from forumbridge.forum.forumactif.topics import KNOWN_THEMES
 from tests.forum.forumactif.pages import LOOKS, member, page, post, section_row, topic, topic_row
 
 each_theme = pytest.mark.parametrize("theme", KNOWN_THEMES)

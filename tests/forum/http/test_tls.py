@@ -5,7 +5,6 @@ import threading
 from datetime import UTC, datetime
 
 import pytest
-import requests.adapters
 import trustme
 from werkzeug.serving import make_server
 
@@ -18,12 +17,10 @@ LOOPBACK = "127.0.0.1"
 
 @pytest.fixture
 def authority(monkeypatch, tmp_path):
-    """The only one that the bot trusts."""
+    """One that the system trusts, and that certifi does not know."""
     trusted = trustme.CA()
     trusted.cert_pem.write_to_path(tmp_path / "authority.pem")
-    monkeypatch.setattr(
-        requests.adapters, "DEFAULT_CA_BUNDLE_PATH", str(tmp_path / "authority.pem")
-    )
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     return trusted
 
 

@@ -11,10 +11,9 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.http.tokens import mask_tokens
 from forumbridge.forum.markup.bbcode import own_words, read_source
-from forumbridge.forum.markup.rare_selectors import select
-from forumbridge.forum.markup.scan import scan
-from forumbridge.forum.markup.soup import parse, read_words
-from forumbridge.forum.markup.tree import PastBounds, matches, parse_tree
+from forumbridge.forum.markup.nodes import parse_page
+from forumbridge.forum.markup.tree import PastBounds, matches, parse_tree, select
+from forumbridge.forum.posts.learning import parse_soup, read_words
 
 SITE = Site("https://board.example")
 
@@ -60,7 +59,7 @@ def test_a_page_is_decoded_as_a_browser_does(page):
     ],
 )
 def test_own_words_from_html(html, text):
-    assert read_words(parse(html)).text == text
+    assert read_words(parse_soup(html)).text == text
 
 
 @pytest.mark.parametrize(
@@ -118,11 +117,11 @@ def test_what_would_break_a_quote_is_noticed(source):
 )
 def test_markup_past_the_bounds_is_refused(markup):
     with pytest.raises(PastBounds):
-        parse(markup)
+        parse_soup(markup)
 
 
 def test_unclosed_list_items_and_cells_are_not_depth():
-    assert parse("<ul>" + "<li>item" * 1200 + "</ul><table>" + "<tr><td>a" * 500).li
+    assert parse_soup("<ul>" + "<li>item" * 1200 + "</ul><table>" + "<tr><td>a" * 500).li
 
 
 def test_a_selector_that_only_beautiful_soup_knows_still_works():
@@ -132,7 +131,7 @@ def test_a_selector_that_only_beautiful_soup_knows_still_works():
 
 def test_a_wrong_selector_is_named():
     with pytest.raises(Unreadable, match="not a valid CSS selector"):
-        select(parse(""), "div >>> [")
+        select(parse_soup(""), "div >>> [")
 
 
 SCRAPS = [
@@ -152,13 +151,13 @@ SCRAPS += ["[quote]", "[/quote]", "[code]", "<svg>", "<select>", "<", "&#", "a",
 
 @given(st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=40).map("".join))
 def test_no_markup_crashes_the_readers(markup):
-    assert isinstance(scan(markup).text, str)
+    assert isinstance(parse_page(markup).text, str)
     with suppress(PastBounds):
-        assert isinstance(read_words(parse(markup)).text + own_words(markup), str)
+        assert isinstance(read_words(parse_soup(markup)).text + own_words(markup), str)
 
 
 def test_a_form_is_sent_back_as_a_browser_would():
-    form = scan(
+    form = parse_page(
         '<form action="post?a=1&copy=2&amp;b=3"><input type=hidden name="auth[]" value="1">'
         '<input name="auth[]" value=\'2&amp;\'><!-- <input name="sid"> --><input name=off disabled>'
         '<input type="checkbox" name="no"><input type="checkbox" name="yes" checked>'
@@ -176,7 +175,7 @@ def test_a_form_is_sent_back_as_a_browser_would():
 
 
 def test_a_form_aimed_at_another_host_is_refused():
-    form = scan('<form action="https://other.example/login">').find("form")
+    form = parse_page('<form action="https://other.example/login">').find("form")
     with pytest.raises(Unreadable, match="another site"):
         read_form(form, Page(b""), SITE, "login")
 

@@ -7,16 +7,16 @@ import pytest
 
 from forumbridge.forum.board import PostLink
 from forumbridge.forum.delivery import SendResult
-from forumbridge.forum.phpbb import login
+from forumbridge.forum.markup.bbcode import Quoted
+from forumbridge.forum.phpbb import accounts
 from forumbridge.forum.phpbb.topics import read_quote
-from forumbridge.forum.selfhosted.posts import Quoted
 from tests.support.forum import TOPIC_ID, UNWATCHED_ID
 
-LEAST_FORM_AGE_SECONDS = login.LEAST_FORM_AGE_SECONDS
+LEAST_FORM_AGE_SECONDS = accounts.LEAST_FORM_AGE_SECONDS
 
 
 def test_no_form_goes_back_within_the_second_that_issued_it(stage, monkeypatch):
-    monkeypatch.setattr(login, "LEAST_FORM_AGE_SECONDS", LEAST_FORM_AGE_SECONDS)
+    monkeypatch.setattr(accounts, "LEAST_FORM_AGE_SECONDS", LEAST_FORM_AGE_SECONDS)
     stage.imitation.refuses_young_forms = True
     assert stage.try_reply(TOPIC_ID, "Bonjour.").result is SendResult.STORED
 

@@ -22,7 +22,7 @@ from forumbridge.admin.web.settings import live_board
 from forumbridge.config import Config, load_config
 from forumbridge.file_system import write_private
 from forumbridge.forum.board import TopicRow
-from forumbridge.forum.diagnosis.step import Step, unreadable_page
+from forumbridge.forum.diagnosis.connection import Step, unreadable_page
 from forumbridge.forum.errors import BoardError
 from forumbridge.forum.http.tokens import mask_tokens
 from forumbridge.home import Home

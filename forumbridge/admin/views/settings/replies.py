@@ -13,7 +13,7 @@ from forumbridge.admin.web import context, settings
 from forumbridge.admin.web.forms import VERBATIM, attempt, finish
 from forumbridge.admin.web.settings import SettingsForm, saved
 from forumbridge.forum.markup.bbcode import own_words
-from forumbridge.forum.markup.frames import PLACE
+from forumbridge.forum.markup.render import PLACE
 from forumbridge.game.replies import reply
 from forumbridge.game.rulebook_previews import sample_results
 from forumbridge.message import ReplyStyle

@@ -365,8 +365,8 @@ class _GuardUnmet(Result):
         text = phrase(
             "Aucun coup brut ne suit pour {name} : ce jet n'arrête donc rien. Il se place avant "
             "le coup, dans le même message.",
-            "No raw blow follows for {name}, so this roll stops nothing. It goes before the blow, in "
-            "the same post.",
+            "No raw blow follows for {name}, so this roll stops nothing. It goes before the blow, "
+            "in the same post.",
             name=self.terms.character,
         )
         return [[quiet(text)]]

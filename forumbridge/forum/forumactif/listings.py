@@ -1,17 +1,17 @@
-"""One page of a section: its topics, its sub-forums and its place on the board."""
+"""The index, and the pages of a section: its topics, its sub-forums and its place on the board."""
 
 import re
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
-from forumbridge.forum.board import Listing, TopicLink, TopicRow
+from forumbridge.forum.board import Index, Listing, Section, TopicLink, TopicRow
 from forumbridge.forum.errors import Gone
 from forumbridge.forum.forumactif import notices
 from forumbridge.forum.forumactif.links import Kind, Link, member_id, offset_in
 from forumbridge.forum.forumactif.rows import LinksUnder, is_title, section_rows, sections_of
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND
-from forumbridge.forum.markup.scan import Node
+from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.sections import digest
 from forumbridge.language import Text
 
@@ -43,7 +43,11 @@ def read_listing(
     has_posts: bool = False,
     links_last_posts: bool = False,
 ) -> Listing:
-    """``has_posts``: the index has said so of this section. ``links_last_posts``: its rows do."""
+    """Read one page of a section.
+
+    ``has_posts`` says that the index showed a post in it, and ``links_last_posts`` that the index's
+    rows link to last posts.
+    """
     own = [x for x in links if x.kind is Kind.SECTION and x.id == section_id]
     crumbs = [x for x in links if x.kind is Kind.SECTION and x.node.has_class("nav")]
     not_subsections = {section_id, *(crumb.id for crumb in crumbs)}
@@ -54,7 +58,7 @@ def read_listing(
     rows = _topic_rows(root, titles, [x for x in links if x.node not in in_sub_rows])
     linked = {row.last.id for row in rows}
     rows += _bare_rows([x for x in titles if x.id not in linked], [*titles, *own, *crumbs], links)
-    rows.sort(key=lambda row: row.title.start)
+    rows.sort(key=lambda row: row.title.order)
     if not (rows or sub_rows):
         # A page that is not understood must not pass for an empty section.
         if not (own or re.search(rf"[?&;]f={section_id}\b", page.text)):
@@ -76,7 +80,7 @@ def read_listing(
 
 
 def _titles(links: list[Link]) -> list[Link]:
-    """The link that heads each topic's row, as against the one to a sub-forum's last topic."""
+    """Return the link that heads each topic's row, as against the one to a sub-forum's last topic."""
     topics = [x for x in links if x.kind is Kind.TOPIC]
     if by_class := [x for x in topics if is_title(x) and x.node.has_class("topictitle")]:
         return by_class
@@ -95,13 +99,16 @@ def _titles(links: list[Link]) -> list[Link]:
 
 
 def _bare_rows(titles: list[Link], borders: list[Link], links: list[Link]) -> list[_Row]:
-    """Rows with no link to the last post. ``last`` is then the link to the furthest page."""
+    """Find the rows with no link to the last post.
+
+    Their ``last`` is the link to the furthest page.
+    """
     fences, topics = LinksUnder(borders), LinksUnder(x for x in links if x.kind is Kind.TOPIC)
     rows: dict[int, _Row] = {}
     for title in titles:
         node = title.node
         for parent in title.node.ancestors():
-            if node.name in ("tr", "li") or any(x is not title for x in fences(parent)):
+            if node.name in ("tr", "li") or any(x != title for x in fences(parent)):
                 break
             node = parent
         last = max((x for x in topics(node) if x.id == title.id), key=lambda x: x.offset)
@@ -115,7 +122,7 @@ def _topic_rows(root: Node, titles: list[Link], links: list[Link]) -> list[_Row]
     ids: dict[Node, int | None] = {title.node: title.id for title in titles}
     ids = dict.fromkeys(root.find_all("a", "topictitle")) | ids
     rows: dict[int, _Row] = {}
-    for title in sorted(ids, key=lambda node: node.start):
+    for title in sorted(ids, key=lambda node: node.order):
         for node in title.ancestors():
             if lasts := [x for x in posts(node) if ids[title] in (x.id, None)]:
                 rows.setdefault(lasts[-1].id, _Row(node, title, lasts[-1]))
@@ -150,8 +157,11 @@ def _topics(rows: list[_Row]) -> tuple[tuple[TopicRow, ...], tuple[TopicLink, ..
 
 
 def _stamp(row: _Row) -> str:
-    """Of its words and its first number. A later number may be the views, which the bot adds to."""
-    words = " ".join(text for text in row.node.walk() if isinstance(text, str)).split()
+    """Stamp a row by its words and its first number.
+
+    A later number may be the views, which the bot adds to.
+    """
+    words = row.node.words
     # Links hold the title and the numbers of the topic's pages.
     outside_links = notices.wording(row.node).split()
     first_number = next((word for word in outside_links if word.isdecimal()), "")
@@ -159,14 +169,14 @@ def _stamp(row: _Row) -> str:
 
 
 def _marks(row: _Row) -> tuple[str, str]:
-    """The board's label and icons before the title. What follows the title is a member's."""
+    """Return the board's label and icons before the title. What follows the title is a member's."""
     if row.node.find("a", "topictitle") not in (None, row.title):
         return "", ""
-    before = list(takewhile(lambda node: node is not row.title, row.node.find_all()))
+    before = list(takewhile(lambda node: node != row.title, row.node.find_all()))
     labels = (
         node.text
         for node in before
-        if node.name in ("strong", "b") and node.end < row.title.start and ":" in node.text
+        if node.name in ("strong", "b") and not node.holds(row.title) and ":" in node.text
     )
     icons = (name for node in before if node.name != "a" for name in _icon_names(node))
     return " ".join(labels), " ".join(icons)
@@ -177,7 +187,7 @@ def _icon_names(node: Node) -> list[str]:
 
 
 def _last_author(row: _Row) -> tuple[int | None, str | None]:
-    """From the last post's own cell, so that the topic's starter is never taken for it."""
+    """Read the author from the last post's own cell, so that the topic's starter is never taken."""
     around_title = set(row.title.ancestors())
     cells = list(takewhile(lambda node: node not in around_title, row.last.node.ancestors()))
     for cell in cells:
@@ -193,10 +203,36 @@ def _replies(row: _Row) -> int | None:
     if row.node.find("a", "topictitle") not in (None, row.title):
         return None
     for node in row.node.find_all():
-        if node.start > row.title.start and (
+        if node.order > row.title.order and (
             _REPLY_COUNT_CLASS.search(node.get("class"))
             or (node.name == "td" and _COUNT.fullmatch(node.text))
         ):
             count = _COUNT.match(node.text)
             return int(re.sub(r"\D", "", count[0])) if count else None
     return None
+
+
+_NO_SECTION = Text(
+    "On n'y trouve aucun lien vers une section (/f1-…). Vérifiez que le compte du bot a le droit "
+    "de voir les sections.",
+    "No link to a section (/f1-…) is found on it. Check that the bot's account may see them.",
+)
+NO_LAST_POST = Text(
+    "Pour l'alléger, rétablissez les liens vers le dernier message : "
+    "{catrow.forumrow.USER_LAST_POST} dans le template index_box, et "
+    "{topics_list_box.row.LAST_POST_IMG} dans topics_list_box.",
+    "To lower it, put back the links to the last post: {catrow.forumrow.USER_LAST_POST} in the "
+    "index_box template, and {topics_list_box.row.LAST_POST_IMG} in topics_list_box.",
+)
+
+
+def read_index(page: Page, links: list[Link]) -> Index:
+    """A theme may link to each section's last topic, and not to the section."""
+    in_rows = sections_of(section_rows(links))
+    sections: dict[int, Section] = {}
+    for link in links:
+        if link.kind is Kind.SECTION and link.id not in sections and link.node.text:
+            sections[link.id] = in_rows.get(link.id) or Section(link.id, link.node.text, None)
+    if not links:
+        raise page.unreadable(_NO_SECTION)
+    return Index(tuple(sections.values()), max(link.post_id or 0 for link in links))

@@ -1,18 +1,19 @@
-"""Logs in, and tells whom a page was made for."""
+"""Logs in, tells whom a page was made for, and reads a member's name from their profile."""
 
 import json
 import re
 
-from forumbridge.forum.board import Account, BoardSettings
-from forumbridge.forum.errors import ShutOut, Unreadable
+from forumbridge.forum.board import Account
+from forumbridge.forum.errors import ShutOut
 from forumbridge.forum.forumactif import notices
-from forumbridge.forum.forumactif.themes import POST_FORMAT
+from forumbridge.forum.forumactif.links import member_id
+from forumbridge.forum.forumactif.topics import POST_FORMAT
 from forumbridge.forum.http.client import CAPTCHA
-from forumbridge.forum.http.forms import find_form
-from forumbridge.forum.http.login_form import login_form
+from forumbridge.forum.http.login import FormLogin
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import WRONG_PASSWORD, Session
-from forumbridge.forum.markup.scan import scan, unescape
+from forumbridge.forum.markup.nodes import Node
+from forumbridge.forum.markup.source import unescape
 from forumbridge.forum.posts.pieces import before_first
 from forumbridge.language import Text
 
@@ -20,14 +21,12 @@ _SCRIPT = re.compile(r"<script\b(.*?)(?:</script|\Z)", re.I | re.S)
 _SETTING = re.compile(
     r"""_userdata\[["'](\w+)["']\]\s*=\s*(-?[0-9]{1,12}|"(?:[^"\\\n]|\\.){0,300}")"""
 )
-_REMEMBER = ("autologin", "on")
 _NO_USERDATA = Text(
     "Elle ne dit pas qui est connecté (_userdata manque) : ce n'est pas une page de Forumactif, "
     "ou le forum est en maintenance.",
     "It does not say who is logged in (_userdata is missing): it is not a Forumactif page, or the "
     "board is under maintenance.",
 )
-_NO_FORM = Text("Le formulaire de connexion manque.", "The login form is missing.")
 _EXPIRED = Text(
     "Le mot de passe du bot a expiré. Choisissez-en un nouveau sur le forum (« J'ai oublié mon mot "
     "de passe »), puis saisissez-le dans les réglages.",
@@ -47,9 +46,10 @@ def recognises(body: bytes) -> bool:
     return bool(_userdata(text)) or _shows_posts(text)
 
 
-class ForumactifLogin:
-    def __init__(self, settings: BoardSettings) -> None:
-        self._settings = settings
+class ForumactifLogin(FormLogin):
+    address = "login"
+    button = "login"
+    remember = ("autologin", "on")
 
     def identify(self, page: Page) -> Account | None:
         userdata = _userdata(page.text)
@@ -61,21 +61,10 @@ class ForumactifLogin:
             return None
         return Account(int(account_id), _string(userdata.get("username", "")))
 
-    def log_in(self, session: Session) -> None:
-        page = session.open("login")
-        if self._is_for_member(page):
-            return
-        if page.shows_captcha:
-            raise ShutOut(CAPTCHA)
-        node = find_form(scan(page.text), "password")
-        if node is None:
-            raise page.unreadable(_NO_FORM)
-        answer = session.post(login_form(node, page, session, self._settings, "login", _REMEMBER))
-        if self._is_for_member(answer):
-            return
+    def _raise_if_refused(self, answer: Page, session: Session) -> None:
         if answer.shows_captcha:
             raise ShutOut(CAPTCHA)
-        wording = notices.wording(scan(answer.text))
+        wording = notices.wording(answer.root)
         if notices.EXPIRED_PASSWORD.search(wording):
             raise ShutOut(_EXPIRED)
         if self.identify(session.open("")) is None:
@@ -83,15 +72,9 @@ class ForumactifLogin:
             self.identify(answer)
             raise ShutOut(_LOCKED if notices.LOGINS_EXHAUSTED.search(wording) else WRONG_PASSWORD)
 
-    def _is_for_member(self, page: Page) -> bool:
-        try:
-            return self.identify(page) is not None
-        except Unreadable:
-            return False
-
 
 def _userdata(text: str) -> dict[str, str]:
-    """From the first script that sets it, if that comes before any post."""
+    """Read ``_userdata`` from the first script that sets it, if that comes before any post."""
     for script in _SCRIPT.finditer(text):
         settings = dict(reversed(_SETTING.findall(script[1])))
         if "session_logged_in" in settings:
@@ -108,3 +91,52 @@ def _string(literal: str) -> str:
         return unescape(str(json.loads(literal.replace("\\'", "'"))))
     except ValueError:
         return unescape(literal.strip('"'))
+
+
+_NOT_A_PROFILE = Text(
+    "On n'y trouve pas le nom et le numéro du membre. Vérifiez que le compte du bot a le droit de "
+    "voir les profils.",
+    "The member's name and number are not found on it. Check that the bot's account may see "
+    "profiles.",
+)
+_OWN_LINK = re.compile(
+    r"/privmsg\?mode=post&u=([0-9]{1,12})$|/u([0-9]{1,12})(?:wall|stats|friends|contact)$"
+)
+
+
+def read_profile(page: Page, account_id: int | None = None) -> Account | None:
+    """The name is in the title, "Viewing profile - Name", which few themes rewrite."""
+    root = page.root
+    name = title_of(root).partition(" - ")[2]
+    shown_id = _id_in_links(root)
+    if not (name and shown_id) and notices.MISSING.search(notices.wording(root)):
+        return None
+    account_id = account_id or member_id(page.address) or shown_id
+    if not name or not account_id:
+        raise page.unreadable(_NOT_A_PROFILE)
+    return Account(account_id, name)
+
+
+def title_of(root: Node) -> str:
+    title = root.find("title")
+    return title.text if title else ""
+
+
+def addressee(page: Page) -> str:
+    """Tell whom the form for a private message is filled in for."""
+    boxes = (x for x in page.root.find_all("input") if x.get("name") == "username[]")
+    if name := next((box.get("value") for box in boxes), ""):
+        return name
+    raise page.unreadable(_NOT_A_PROFILE)
+
+
+def listed_member(page: Page, name: str) -> int | None:
+    links = (a for a in page.root.find_all("a") if a.text.casefold() == name.casefold())
+    return next(filter(None, (member_id(link.get("href")) for link in links)), None)
+
+
+def _id_in_links(root: Node) -> int | None:
+    """Return the member that the page's own links name, or None if they disagree."""
+    links = filter(None, (_OWN_LINK.search(link.get("href")) for link in root.find_all("a")))
+    ids = {int(link[1] or link[2]) for link in links}
+    return ids.pop() if len(ids) == 1 else None
