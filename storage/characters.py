@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from sqlite_utils import Database
 
+from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 from storage import rulebooks
 from storage.records import Row, append, from_row, marks, select
@@ -59,17 +61,19 @@ class PartyPage:
     has_more: bool
 
 
-def _character(db: Database, row: Row) -> Character:
-    values = json.loads(row["stats"])
-    sheet = Sheet(
-        values, row["declared_max_hp"], rulebook=rulebooks.with_digest(db, row["rulebook"])
-    )
+@lru_cache(maxsize=64)
+def _character(row: Row, rulebook: Rulebook) -> Character:
+    """An unchanged row gives the same sheet, which has worked out its formulas already."""
+    sheet = Sheet(json.loads(row["stats"]), row["declared_max_hp"], rulebook=rulebook)
     return from_row(Character, row, sheet=sheet)
 
 
 def _where(db: Database, clause: str, values: Sequence[object] = ()) -> list[Character]:
     sql = f"SELECT *, {rulebooks.IN_FORCE} AS rulebook FROM characters WHERE {clause}"
-    return [_character(db, row) for row in select(db, sql, values)]
+    return [
+        _character(row, rulebooks.with_digest(db, row["rulebook"]))
+        for row in select(db, sql, values)
+    ]
 
 
 def add_blank(

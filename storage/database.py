@@ -86,7 +86,7 @@ def transaction(db: Database) -> Iterator[None]:
     """
     with named_failures():
         if db.conn.in_transaction:
-            with db.atomic():
+            with _savepoint(db):
                 yield
             return
         db.execute("BEGIN IMMEDIATE")
@@ -95,6 +95,22 @@ def transaction(db: Database) -> Iterator[None]:
             db.commit()
         finally:
             db.rollback()
+
+
+@contextmanager
+def _savepoint(db: Database) -> Iterator[None]:
+    # Always the same name, so that SQLite compiles these statements once.
+    db.conn.execute("SAVEPOINT step")
+    try:
+        yield
+    except BaseException:
+        # A full disk may have ended the whole transaction already.
+        if db.conn.in_transaction:
+            db.conn.execute("ROLLBACK TO step")
+        raise
+    finally:
+        if db.conn.in_transaction:
+            db.conn.execute("RELEASE step")
 
 
 class _DryRunEnded(Exception):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from sqlite_utils import Database
 
@@ -12,8 +13,10 @@ from forumbridge.game.game import Game
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Language
 from forumbridge.message import ReplyStyle
-from forumbridge.worker.clock import Clock, campaign_time, system_clock
+from forumbridge.worker.clock import Clock, read_clock, system_clock
 from rules.house import HouseRules
+from storage import progress
+from storage.progress import ClockReading
 from storage.secret import dice_secret
 
 
@@ -37,7 +40,11 @@ class Campaign:
 
     def now(self) -> datetime:
         """Return the steady time, for every wait. ``clock`` is for dates."""
-        return campaign_time(self.db, self.clock).steady
+        return read_clock(self.clock, self._last_reading).steady
+
+    @cached_property
+    def _last_reading(self) -> ClockReading | None:
+        return progress.last_clock_reading(self.db)
 
     def game(self) -> Game:
         return offline_game(self.db, self.config, self.clock)

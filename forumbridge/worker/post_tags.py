@@ -28,8 +28,9 @@ _LEFT_ASIDE = Text(
 
 def written_tags(campaign: Campaign, post: InboxPost, text: str) -> tuple[str, ...]:
     """Return the tags of this text of the post, less any from before the first start."""
-    tags, old = (tags_in(each, campaign.db, post.topic_id) for each in (text, post.old_text))
-    tags = without(tags, old)
+    tags = tags_in(text, campaign.db, post.topic_id)
+    if post.old_text:
+        tags = without(tags, tags_in(post.old_text, campaign.db, post.topic_id))
     return narrator_tags(campaign.db, tags) if campaign.trusts(post.author_id) else tags
 
 
@@ -52,20 +53,19 @@ def present_tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
     return as_when_run(campaign, post, written_tags(campaign, post, post.text))
 
 
-def brackets_left_aside(campaign: Campaign, post: InboxPost, since: str = "") -> tuple[str, ...]:
-    """Return the brackets left aside in a GM's or an NPC account's post, less those that ``since``
-    had.
-    """
-    if "[" not in post.text or not campaign.trusts(post.author_id):
+def brackets_left_aside(
+    campaign: Campaign, post: InboxPost, tags: Sequence[str]
+) -> tuple[str, ...]:
+    """Return the brackets of a GM's or an NPC account's post that look like orders and are not."""
+    if not campaign.trusts(post.author_id):
         return ()
-    tags = (*tags_in(post.text, campaign.db, post.topic_id), *post.ran_tags)
-    found = left_aside(post.text, tags, Roster(campaign.db, post.topic_id))
-    return without(found, (*brackets_in(post.old_text), *brackets_in(since)))
+    found = left_aside(post.text, (*tags, *post.ran_tags), Roster(campaign.db, post.topic_id))
+    return without(found, tuple(brackets_in(post.old_text)))
 
 
-def note_left_aside(campaign: Campaign, post: InboxPost) -> None:
+def note_left_aside(campaign: Campaign, post: InboxPost, tags: Sequence[str]) -> None:
     """List the post's brackets that were left aside on the admin page, while it holds any."""
-    if brackets := brackets_left_aside(campaign, post):
+    if brackets := brackets_left_aside(campaign, post, tags):
         # The tags that ran are beside the point here.
         unrun = replace(post, ran_tags=())
         tell_gm_of_post(campaign, AlertKind.LEFT_ASIDE, _LEFT_ASIDE, unrun, brackets)

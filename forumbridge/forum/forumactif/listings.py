@@ -80,7 +80,7 @@ def read_listing(
 
 
 def _titles(links: list[Link]) -> list[Link]:
-    """Return the link that heads each topic's row, as against the one to a sub-forum's last topic."""
+    """Give the link that heads each topic's row, as against the one to a sub-forum's last topic."""
     topics = [x for x in links if x.kind is Kind.TOPIC]
     if by_class := [x for x in topics if is_title(x) and x.node.has_class("topictitle")]:
         return by_class

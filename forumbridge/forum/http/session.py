@@ -121,7 +121,9 @@ class Session:
         return self._allowed(self.client.follow(self.client.post(form)))
 
     def submit(self, form: Form, judge: Callable[[Page], Delivery]) -> Delivery:
-        """Send one POST. ``judge`` reads a redirect, or a page that is not known to be a guest's."""
+        """Send one POST. ``judge`` reads a redirect, or a page that is not known to be
+        a guest's.
+        """
         try:
             page = self.client.post(form)
         except Busy as error:

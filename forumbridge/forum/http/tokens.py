@@ -22,7 +22,7 @@ def mask_address(address: str) -> str:
 
 
 def mask_tokens(page: bytes) -> bytes:
-    """Return the page, fit for a bug report: no session id or form token, and all else as it was."""
+    """Give the page, fit for a bug report: no session id or form token, and all else as it was."""
     text = _INPUT.sub(_mask_input, page.decode("latin-1"))
     text = _IN_SCRIPT.sub(rf"\1{_MASK}", mask_address(text))
     return _DIGEST.sub(_MASK, text).encode("latin-1")

@@ -51,7 +51,9 @@ def full_width(sign: str) -> str:
 
 
 def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:
-    """Split the message into parts of at most ``max_bytes``, between blocks where that is enough."""
+    """Split the message into parts of at most ``max_bytes``, between blocks where that
+    is enough.
+    """
     parts: list[tuple[list[Block], list[Block]]] = [([], [])]
     room = max_bytes
     for kind, blocks in enumerate((message.blocks, message.working)):
@@ -106,7 +108,9 @@ LONGEST_FRAME = 2_000
 
 
 def is_a_frame(frame: str) -> bool:
-    """Tell whether it has one place for the reply, and leaves nothing open to hide the reference."""
+    """Tell whether it has one place for the reply, and leaves nothing open to hide the
+    reference.
+    """
     if frame.count(PLACE) != 1 or len(frame) > LONGEST_FRAME:
         return False
     try:

@@ -22,6 +22,9 @@ _NEVER_SHOWN = re.compile(
 # Formatting that is left open is copied into each later block.
 _MOST_COPIES = 10 * bounds.MAX_ELEMENTS
 
+# A post this short, with few tags and no long one, cannot pass the bounds.
+_SHORT_POST = 30_000
+_LONG_TAG = re.compile(rf"<[^<>]{{{2 * bounds.MAX_ATTRIBUTES}}}")
 _TOO_MANY = Text(
     "Le HTML compte trop d'éléments ou d'attributs.",
     "The HTML has too many elements or attributes.",
@@ -80,6 +83,13 @@ def ancestors(element: Element) -> list[Element]:
 
 
 def _check_shape(markup: str) -> None:
+    start_tags = markup.count("<") - markup.count("</")
+    if (
+        start_tags <= bounds.MAX_DEPTH
+        and len(markup) <= _SHORT_POST
+        and not _LONG_TAG.search(markup)
+    ):
+        return
     elements = copies = 0
     for token in tokens(markup):
         elements += bool(token.opens)

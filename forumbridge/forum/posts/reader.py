@@ -8,6 +8,7 @@ There are three ways to read a page, and each is believed less than the one befo
 """
 
 import json
+from collections import ChainMap
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Protocol
@@ -19,10 +20,10 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.words import PICTURE, all_text
 from forumbridge.forum.posts import layouts
 from forumbridge.forum.posts.inference import infer_posts
-from forumbridge.forum.posts.layouts import PostFormat, with_theme
+from forumbridge.forum.posts.layouts import Layout, PostFormat, with_theme
 from forumbridge.forum.posts.learning import theme_from_answer
-from forumbridge.forum.posts.pieces import CutPage, markup_by_post
-from forumbridge.forum.posts.reading import Reading, read_by_layouts
+from forumbridge.forum.posts.pieces import CutPage, Piece, markup_by_post
+from forumbridge.forum.posts.reading import Reading, read_by_layouts, stretches
 
 _NOTE = "theme"
 # The theme is no known one, and nothing better has been learnt.
@@ -62,6 +63,8 @@ class PostReader:
         self._format, self._theme, self._notes = post_format, theme, notes
         self._learnt = _load(notes.note(_NOTE) if notes else None)
         self._recent: list[CutPage] = []
+        # So that a post is parsed again only if it has changed.
+        self._readings = ChainMap[tuple[tuple[Piece, ...], tuple[Layout, ...]], list[Reading]]()
 
     def read(self, page: Page, cut: CutPage, listed: TopicRow | None = None) -> tuple[Post, ...]:
         """Read the posts.
@@ -113,15 +116,20 @@ class PostReader:
     def _by_known_theme(self, cut: CutPage) -> list[Reading]:
         if not (cut.marked or self._theme.body):
             return []
-        layouts = with_theme(self._format.layouts, self._theme)
-        readings = read_by_layouts(cut.pieces, layouts, self._format)
-        return readings if _fit(readings) else []
+        return self._by_layouts(cut, with_theme(self._format.layouts, self._theme))
 
     def _by_selectors(self, cut: CutPage, theme: Theme) -> list[Reading]:
         if not theme.body:
             return []
-        layouts = with_theme(self._format.layouts, theme)
-        readings = read_by_layouts(cut.pieces, layouts, self._format)
+        return self._by_layouts(cut, with_theme(self._format.layouts, theme))
+
+    def _by_layouts(self, cut: CutPage, layouts: tuple[Layout, ...]) -> list[Reading]:
+        keys = [(stretch, layouts) for stretch in stretches(cut.pieces)]
+        known = {
+            key: self._readings.get(key) or read_by_layouts(*key, self._format) for key in keys
+        }
+        self._readings.maps = [known, *self._readings.maps][:_PAGES_REMEMBERED]
+        readings = [reading for key in keys for reading in known[key]]
         return readings if _fit(readings) else []
 
     def _as_known(self, reading: Reading, marked: bool) -> Post:

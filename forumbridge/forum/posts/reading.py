@@ -150,27 +150,39 @@ class _Draft:
         return True
 
 
+def stretches(pieces: Sequence[Piece]) -> list[tuple[Piece, ...]]:
+    """Group each piece that has a new id with the adverts and repeated ids that follow it."""
+    found: list[list[Piece]] = []
+    seen = {ADVERT}
+    for piece in pieces:
+        if piece.post_id not in seen:
+            found.append([])
+        if found:
+            found[-1].append(piece)
+        seen.add(piece.post_id)
+    return [tuple(each) for each in found]
+
+
 def read_by_layouts(
-    pieces: Sequence[Piece], layouts: Sequence[Layout], post_format: PostFormat
+    stretch: Sequence[Piece], layouts: Sequence[Layout], post_format: PostFormat
 ) -> list[Reading]:
-    """Read each real post and each imitation, in page order."""
-    return [_read(draft, post_format) for draft in _drafts(pieces, layouts)]
+    """Read the post of one of the ``stretches``, and each imitation in it, in page order."""
+    return [_read(draft, post_format) for draft in _drafts(stretch, layouts)]
 
 
 def _drafts(pieces: Sequence[Piece], layouts: Sequence[Layout]) -> Iterator[_Draft]:
     """Give one post at a time, since each parsed post holds up to a megabyte."""
-    draft, seen = None, set()
+    draft = None
     for piece in pieces:
         if piece.post_id == ADVERT:
             if draft:
                 draft.next_advert += piece.markup
             continue
         row = _draft(piece, layouts)
-        if not (draft and piece.post_id in seen and draft.absorb(row)):
+        if not (draft and draft.absorb(row)):
             if draft:
                 yield draft
             draft = row
-        seen.add(piece.post_id)
     if draft:
         yield draft
 

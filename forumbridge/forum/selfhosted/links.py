@@ -60,7 +60,7 @@ def is_relative(link: Node) -> bool:
 
 
 def plain_links(root: Node, read_id: IdReader) -> list[tuple[int, Node]]:
-    """Return those to a section or a topic as a whole, as against a page of it or an action on it."""
+    """Give those to a section or a topic as a whole, as against a page of it or an action on it."""
     found = [(id_, link) for id_, link in links(root, read_id) if _is_plain(link.get("href"))]
     return [(id_, link) for id_, link in found if is_relative(link)] or found
 

@@ -155,7 +155,8 @@ class PagesRead:
 
     def _may_change_left_aside(self, known: InboxPost, claim: Post) -> bool:
         versions = (known, replace(known, text=claim.text))
-        return len({brackets_left_aside(self.campaign, version) for version in versions}) > 1
+        found = (brackets_left_aside(self.campaign, x, self._tags(x.text)) for x in versions)
+        return len(set(found)) > 1
 
     def _verified(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost:
         checked = authors.verify(shown)
@@ -233,7 +234,7 @@ class PagesRead:
             tell_gm_of_post(self.campaign, AlertKind.POST_WAITING, reason, post, tags)
         elif post.state is not PostState.DUE and not checked.doubt:
             # Of a due post they are listed once it has run, and its NPCs are known.
-            note_left_aside(self.campaign, post)
+            note_left_aside(self.campaign, post, self._tags(post.text))
 
     def _is_late(self, post: Post) -> bool:
         return post.id <= max(self.topic.cursor, self.topic.floor)

@@ -9,6 +9,7 @@ from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.sections import digest
 from forumbridge.game.features.recruits import approves
+from forumbridge.game.posts.finding import brackets_in
 from forumbridge.game.posts.left_aside import with_left_aside
 from forumbridge.game.posts.requests import read_request
 from forumbridge.game.posts.resolving import (
@@ -37,6 +38,7 @@ from forumbridge.worker.post_tags import (
     note_left_aside,
     resembles,
     same_tags,
+    without,
     written_tags,
 )
 from forumbridge.worker.references import ReplyKind, Subject, is_a_result
@@ -157,24 +159,29 @@ def apply_next_post(campaign: Campaign) -> bool:
 
 def apply_post(campaign: Campaign, post: InboxPost) -> None:
     """Run a post, inside the transaction in which it was read."""
-    after = all_or_nothing(campaign, post, partial(_outcome, campaign, post))
+    after = all_or_nothing(campaign, post, partial(_applied, campaign, post))
     if isinstance(after, Exception):
         after = _set_aside(campaign, post, crashed(after), ())
     after = replace(after, approved=False)
     if after.reread_at or after.state is PostState.REFUSED:
         after = with_next_reread(campaign, after)
     inbox.save(campaign.db, after)
-    note_left_aside(campaign, after)
+
+
+def _applied(campaign: Campaign, post: InboxPost) -> InboxPost:
+    written = written_tags(campaign, post, post.text)
+    after = _outcome(campaign, post, requests.not_played(campaign.db, post, written))
+    note_left_aside(campaign, after, written)
+    return after
 
 
 def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
     return requests.not_played(campaign.db, post, written_tags(campaign, post, post.text))
 
 
-def _outcome(campaign: Campaign, post: InboxPost) -> InboxPost:
+def _outcome(campaign: Campaign, post: InboxPost, written: tuple[str, ...]) -> InboxPost:
     outdated = AlertKind.POST_WAITING, AlertKind.POST_REFUSED, AlertKind.UNTRUSTED_TAGS
     alerts.clear_each(campaign.db, outdated, post.id)
-    written = _tags(campaign, post)
     post = pasted.without_misplaced_paste(campaign, post, written)
     tags = as_when_run(campaign, post, _permitted_tags(campaign, post, written))
     if same_tags(tags, post.ran_tags):
@@ -266,7 +273,8 @@ def _refuse(
 
 def _queue(campaign: Campaign, post: InboxPost, subject: Subject, message: Message) -> None:
     drop_held_refusals(campaign.db, post.id)
-    aside = brackets_left_aside(campaign, post, since=post.ran_text)
+    aside = brackets_left_aside(campaign, post, subject.tags)
+    aside = without(aside, tuple(brackets_in(post.ran_text)))
     message = with_left_aside(message, aside, campaign.config.language)
     queue_reply(campaign, post.topic_id, subject, message, by_hand=post.pasted)
 
