@@ -14,7 +14,7 @@ def as_text(value: Value) -> Text:
     if isinstance(value, int):
         digits = f"{value:,}".replace("-", "−")
         return Text(digits.replace(",", "\u00a0"), digits)
-    # A refusal quotes text before it is tidied, and version 1.0.0 stored some as it came.
+    # A refusal quotes text before it is tidied, and format 1 stored some as it came.
     if isinstance(value, str):
         return Text(harmless(value), harmless(value))
     return value if isinstance(value, Text) else Text(value.fr, value.en)

@@ -51,7 +51,7 @@ class InboxPost:
     refusal_digest: str = ""
     # What it said when its tags last ran. A bracket of that text which did not run never does.
     ran_text: str = ""
-    # Version 1.0.0 ran it, and took a struck-out tag or a link's label for a tag.
+    # It ran under format 1, and took a struck-out tag or a link's label for a tag.
     ran_before_upgrade: bool = False
 
 

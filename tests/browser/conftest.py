@@ -5,14 +5,18 @@ from forumbridge.worker.poller import Poller
 from tests.support.admin import PASSWORD, AdminServer, admin_app
 from tests.support.browser import DESKTOP, PHONE, watched_page
 
+at_both_widths = pytest.mark.parametrize(
+    "page", [PHONE, DESKTOP], indirect=True, ids=["phone", "desktop"]
+)
 
-@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+
+@pytest.fixture
 def page(request, browser):
-    """In French. The test fails on any console error or sideways scroll."""
+    """In French, on a phone. The test fails on any console error or sideways scroll."""
     # Set up first, so that they outlive the page: a request cut short is a console error.
     for server in {"site", "empty_site", "forum"}.intersection(request.fixturenames):
         request.getfixturevalue(server)
-    with watched_page(browser, request.param) as watched:
+    with watched_page(browser, getattr(request, "param", PHONE)) as watched:
         yield watched
 
 

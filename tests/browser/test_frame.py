@@ -4,17 +4,20 @@ from playwright.sync_api import expect
 from forumbridge.alert_kinds import AlertKind
 from storage import alerts
 from storage.alerts import Alert
+from tests.browser.conftest import at_both_widths
 from tests.support.admin import PASSWORD
-from tests.support.browser import watched_page
+from tests.support.browser import DESKTOP, watched_page
 from tests.support.forum import TOPIC_ID
 from tests.support.setup_steps import go_through_setup
 
 
+@pytest.mark.parametrize("page", [DESKTOP], indirect=True, ids=["desktop"])
 def test_set_up_goes_from_an_empty_home_to_a_watching_bot(page, empty_site, forum):
     go_through_setup(page, empty_site, forum)
     expect(page.get_by_text("Rien ne vous attend")).to_be_visible()
 
 
+@at_both_widths
 def test_every_page_of_the_settings_fits(gm_page, site):
     gm_page.get_by_role("link", name="Réglages").click()
     gm_page.wait_for_url("**/settings")

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.conftest import at_both_widths
 from tests.support.forum import GM_NAME, TOPIC_ID
 from tests.support.setup_steps import go_through_setup
 
@@ -15,7 +16,7 @@ def follow(page, label):
 
 
 def import_the_party(page):
-    press(page, "Importer un fichier CSV")
+    press(page, "Importer un tableur")
     file = {"name": "fiches.csv", "mimeType": "text/csv", "buffer": PARTY}
     page.get_by_label("Classeur ou fichier CSV").set_input_files(file)
     press(page, "Voir l'aperçu")
@@ -89,6 +90,7 @@ def test_the_odds_follow_each_choice_and_the_tag_is_copied(gm_page):
     assert copied == "[jet Kaël Dorn | Armes de Tir | difficile]"
 
 
+@at_both_widths
 def test_the_longest_names_and_largest_numbers_fit_on_every_page(table, site, gm_page):
     name, large = "W" * 60, 10**15 - 1
     row = f"{name},{'M' * 100},{large},{large},{large},1000"

@@ -1,15 +1,12 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_journey import follow, press
-from tests.support.browser import PHONE
 from tests.support.forum import GM_NAME, TOPIC_ID
 
 D20 = ["Soleil", "Pluie", "Orage", "Brume"]
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"/>'
 
 
-@pytest.mark.parametrize("page", [PHONE], indirect=True, ids=["phone"])
 def test_a_die_with_named_faces_is_made_on_a_phone_and_rolled_in_a_topic(table, forum, gm_page):
     page = gm_page
     page.context.route(

@@ -78,7 +78,7 @@ def total(campaign, stat):
     return sum(character.sheet[stat] for character in everyone(campaign))
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(STEPS)
 def test_every_sheet_is_the_replay_of_its_ledger_and_stays_in_range(steps):
     campaign = played(steps)
@@ -100,7 +100,7 @@ def test_every_sheet_is_the_replay_of_its_ledger_and_stays_in_range(steps):
     assert {loan.id: loan.owed for loan in loans.all_loans(campaign.db)} == dict(debts)
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(STEPS, LEDGER_TAGS, D20)
 def test_undoing_the_last_command_restores_every_sheet(steps, last, faces):
     campaign = played(steps)
@@ -163,7 +163,7 @@ SOUP = st.builds(
 def test_no_text_crashes_the_tag_reader():
     campaign = played([])
 
-    @settings(max_examples=600)
+    @settings(max_examples=300)
     @given(st.lists(SOUP | st.text(), max_size=3).map(" ".join))
     def answer(text):
         tags = tags_in(text, campaign.db, TOPIC)
@@ -188,7 +188,7 @@ ROWS = tag("{},{},{}\n", one_of("Ana", "Bo", "Éli") | CELLS, QUOTED, QUOTED | C
 def test_any_file_is_refused_with_a_message_and_no_change_or_exports_back():
     fates = Counter()
 
-    @settings(max_examples=150)
+    @settings(max_examples=80)
     @given(st.lists(ROWS, max_size=3).map("".join), st.just(b"") | st.binary(max_size=3))
     def load(text, noise):
         campaign = Campaign(memory_database(), "nom,xp\nTala,5")

@@ -5,7 +5,6 @@ import gzip
 import json
 import re
 import shutil
-import subprocess
 from contextlib import closing
 from io import StringIO
 
@@ -21,11 +20,11 @@ from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.restore import restore_backup
 from storage import alerts
+from tests.cli.test_commands import run
 from tests.release.game import SECRET
 from tests.storage.exports import losses
 from tests.support.admin import AdminClient, admin_app
 from tests.support.forum import BOT_ID, BOT_PASSWORD, ForumServer
-from tests.support.table import command_line
 
 # A replay happens today, and dates what it does accordingly.
 DATES = ("at", "made_at", "due_at")
@@ -49,9 +48,8 @@ class KeptHome:
             file.write_bytes(gzip.decompress((release / f"{file.name}.gz").read_bytes()))
 
     def run(self, *arguments):
-        command = command_line(self.home, *arguments)
-        result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
-        assert result.returncode == 0, result.stderr
+        result = run(self.home, *arguments)
+        assert result.exit_code == 0, result.stderr
         return result.stdout
 
     def export(self):

@@ -9,11 +9,12 @@
 
 import threading
 from copy import copy
-from functools import cache
+from functools import cache, cached_property
 from io import BytesIO
 from urllib.parse import urlencode, urljoin
 
 from bs4 import BeautifulSoup
+from selectolax.lexbor import LexborHTMLParser
 from waitress import create_server, wasyncore
 from werkzeug.datastructures import MultiDict
 
@@ -39,9 +40,17 @@ class Page:
         self.url = response.request.url
         self.path = response.request.path
         self.html = response.get_data().decode(errors="replace")
-        self.soup = BeautifulSoup(self.html if response.mimetype == "text/html" else "", "html5lib")
-        self.text = _words(self.soup.body)
         response.close()
+
+    @cached_property
+    def soup(self):
+        """As a browser mends it. lexbor does that many times faster than html5lib."""
+        html = self.html if self.response.mimetype == "text/html" else ""
+        return BeautifulSoup(LexborHTMLParser(html).html, "html.parser")
+
+    @cached_property
+    def text(self):
+        return _words(self.soup.body)
 
     def texts(self, selector):
         return [_words(element) for element in self.soup.select(selector)]

@@ -31,14 +31,14 @@ def test_every_kind_of_alert_is_shown_with_its_post_and_working_links(admin, tab
     assert page.soup.select(".alert button")
     for link in page.soup.select(".alert .actions a"):
         assert admin.get(link["href"]).status == 200
-    is_down = kind is AlertKind.SECTION_UNREADABLE
+    is_down = kind.treatment.stops_the_bot or kind is AlertKind.SECTION_UNREADABLE
     banner = "The bot is not answering tags" if is_down else "1 thing needs you"
     assert admin.get("/settings").texts(".banner strong") == [banner]
 
 
 @pytest.mark.parametrize("kind", [kind for kind in AlertKind if kind.treatment.dismissal])
 def test_an_alert_can_be_dismissed(admin, table, kind):
-    raise_alert(table, kind)
+    raise_alert(table, kind, 0 if kind.treatment.stops_the_bot else 7)
     page = admin.get("/").submit(kind.treatment.dismissal.en)
     assert "Nothing needs you" in page.text
     assert table.alerts() == []

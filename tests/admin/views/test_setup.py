@@ -168,7 +168,7 @@ def test_a_board_that_turns_bots_away_can_be_set_up_for_pasting(newcomer, forum)
     assert "Trooper" in page.soup.textarea.get_text()
 
 
-@pytest.mark.parametrize("way", ["Import a workbook", "Import a CSV file", "Create a sheet"])
+@pytest.mark.parametrize("way", ["Import a spreadsheet", "Create a sheet"])
 def test_the_pages_of_the_sheets_lead_back_to_set_up(newcomer, forum, way):
     page = to_the_accounts(newcomer, forum).submit("Add this account", account=small.GM_NAME)
     page = page.follow("Continue").follow(way)

@@ -88,7 +88,8 @@ def test_the_file_and_the_headings_of_the_manual_are_read(campaign):
     assert campaign.load(re.search(r"```csv\n(.*?)```", SHEETS, re.DOTALL)[1]).updated
     assert campaign.character("Toubib").name == "Mira"
     cells = [row["French"] + row["English"] for row in table_rows(SHEETS) if "French" in row]
-    assert None not in {column_of(name) for name in re.findall("`(.*?)`", "".join(cells))}
+    names = re.findall("`(.*?)`", "".join(cells))
+    assert None not in {column_of(name, DEFAULT_RULEBOOK) for name in names}
 
 
 @pytest.mark.parametrize("example", CHEATS, ids=lambda example: example.tag.fr)
