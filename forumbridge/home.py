@@ -6,12 +6,11 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
-from sqlite_utils import Database
 
 from forumbridge.errors import ConfigError
 from forumbridge.file_system import decode_text, make_private_folder
 from forumbridge.language import Text
-from storage.database import open_database
+from storage.database import Database, open_database
 from storage.errors import MissingDatabase
 
 PASSWORD_VARIABLE = "FORUMBRIDGE_FORUM_PASSWORD"

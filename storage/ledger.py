@@ -246,6 +246,14 @@ def overruled(db: Database, entries: Sequence[Entry]) -> set[int]:
     return {row["id"] for row in rows} | given_back
 
 
+def all_commands(db: Database) -> list[Command]:
+    return [from_row(Command, row) for row in select(db, "SELECT * FROM commands ORDER BY id")]
+
+
+def all_entries(db: Database) -> list[Entry]:
+    return _entries(db, "1")
+
+
 def entries_of(db: Database, command_id: int) -> list[Entry]:
     return _entries(db, "command_id = ?", [command_id])
 

@@ -186,6 +186,10 @@ def with_key(db: Database, key: str) -> list[Roll]:
     return where(db, "key = ?", [key])
 
 
+def all_rolls(db: Database) -> list[Roll]:
+    return where(db, "1")
+
+
 def last_number(db: Database) -> int:
     return int(select(db, "SELECT coalesce(max(number), 0) FROM rolls")[0][0])
 

@@ -9,7 +9,7 @@ from forumbridge.admin.web import credentials
 from storage.database import open_database
 from tests.support.browser import browser
 from tests.support.forum import ForumServer
-from tests.support.speed import lay_blank_campaign, share_work
+from tests.support.speed import lay_new_campaign, share_work
 from tests.support.table import GamingTable
 from tests.support.webhook import webhook
 
@@ -40,7 +40,7 @@ def _quick_hashes(monkeypatch):
 
 @pytest.fixture
 def db(tmp_path):
-    lay_blank_campaign(tmp_path / "campaign.db")
+    lay_new_campaign(tmp_path / "campaign.db")
     database = open_database(tmp_path / "campaign.db")
     yield database
     database.close()

@@ -5,7 +5,6 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 import click
-from sqlite_utils import Database
 
 from forumbridge.cli.console import language, tell, wording
 from forumbridge.config import load_config
@@ -31,7 +30,7 @@ from forumbridge.worker.restore import Restored, restore_backup
 from rules.rulebook import Rulebook
 from storage.backup import back_up, copy_in_memory
 from storage.copies import clear_leftovers
-from storage.database import dry_run, snapshot
+from storage.database import Database, dry_run, snapshot
 from storage.errors import CannotWrite
 
 

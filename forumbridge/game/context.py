@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from sqlite_utils import Database
-
 from forumbridge.game.errors import StaleSheet, refusal
 from forumbridge.game.game import Game
 from forumbridge.game.names.ownership import archived
@@ -12,6 +10,7 @@ from rules.rulebook import Rulebook
 from rules.sheet import Stat, stats_of
 from storage import characters, loans
 from storage.characters import Character
+from storage.database import Database
 from storage.loans import Loan
 from storage.origins import Origin
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlite_utils import Database
-
 from forumbridge.game.dice import D20, Dice, OtherDice, keyed_other_dice
 from forumbridge.language import Language
 from forumbridge.message import ReplyStyle
@@ -12,6 +10,7 @@ from rules.dice.throwing import Draw, FaceOf
 from rules.house import HouseRules
 from rules.rulebook import Rulebook
 from storage import rulebooks
+from storage.database import Database
 from storage.secret import dice_secret
 
 

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
-from sqlite_utils import Database
-
 from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.context import CommandContext
 from forumbridge.game.features.sheets import refuse
@@ -14,7 +12,7 @@ from forumbridge.game.game import Game
 from forumbridge.game.tags.name_clashes import NameCheck
 from storage import characters, ledger
 from storage.characters import Character, Detail
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.ledger import Change
 from storage.origins import Origin, Source
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, sqrt
 
-from sqlite_utils import Database
-
 from forumbridge.folding import fold, key_of
 from forumbridge.game.dice import D20
 from forumbridge.game.features import sheets
@@ -18,6 +16,7 @@ from forumbridge.message import Message
 from rules.sheet import Tally
 from storage import characters, names, roll_log, rulebooks
 from storage.characters import Character, CharacterKind, Detail
+from storage.database import Database
 from storage.names import Usage
 
 BAR_LENGTH = 10

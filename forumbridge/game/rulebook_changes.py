@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from sqlite_utils import Database
-
 from forumbridge.folding import fold, key_of
 from forumbridge.game.context import CommandContext
 from forumbridge.game.game import Game
@@ -22,7 +20,7 @@ from rules.rulebook import HP, Rulebook, Thing
 from rules.sheet import Stat
 from storage import characters, gauge_steps, rulebooks
 from storage.characters import Character
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.gauge_steps import GaugeStep
 from storage.ledger import CommandKind
 from storage.origins import Origin, Source

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from sqlite_utils import Database
-
 from forumbridge.folding import key_of
 from forumbridge.game.features.rolls.rolling import Rolled, cast
 from forumbridge.game.features.rolls.wording import odds_by_outcome
@@ -22,7 +20,7 @@ from rules.rulebook import Ability, Check, Rulebook
 from rules.sheet import stats_of
 from storage import names
 from storage.characters import Character
-from storage.database import dry_run
+from storage.database import Database, dry_run
 from storage.origins import Origin, Source
 from storage.roll_terms import Terms
 from storage.rolls import Event, Roll, Version

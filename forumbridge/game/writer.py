@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from sqlite_utils import Database
-
 from forumbridge.folding import key_of, tidy
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
@@ -17,6 +15,7 @@ from rules.gauges import Level, Move, Step, followed, gauges_of, level_of, resiz
 from rules.sheet import Sheet, Stat
 from storage import characters, gauge_steps, ledger
 from storage.characters import Character, Detail, DetailValue
+from storage.database import Database
 from storage.gauge_steps import GaugeStep, Moment
 from storage.ledger import AMENDMENTS, Change, CommandKind, Entry, Field
 

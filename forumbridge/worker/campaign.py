@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from sqlite_utils import Database
-
 from forumbridge.config import Config
 from forumbridge.forum.board import Board, OfflineBoard
 from forumbridge.game.dice import keyed_dice
@@ -16,6 +14,7 @@ from forumbridge.message import ReplyStyle
 from forumbridge.worker.clock import Clock, read_clock, system_clock
 from rules.house import HouseRules
 from storage import progress
+from storage.database import Database
 from storage.progress import ClockReading
 from storage.secret import dice_secret
 

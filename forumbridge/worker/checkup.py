@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 
-from sqlite_utils import Database
-
 from forumbridge.config import Config, update_config
 from forumbridge.forum.diagnosis.connection import Step, check_connection
 from forumbridge.forum.diagnosis.trial_post import check_posting
@@ -14,6 +12,7 @@ from forumbridge.home import Home
 from forumbridge.worker.connection import allow_login, board_settings
 from forumbridge.worker.replies import expect_posting_to_work
 from storage import board_names
+from storage.database import Database
 
 
 def run_checkup(home: Home, config: Config, topic_id: int | None = None) -> list[Step]:

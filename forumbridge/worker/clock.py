@@ -9,10 +9,8 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from sqlite_utils import Database
-
 from storage import progress
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.progress import ClockReading
 
 # It gives the wall clock's time. If it also has an ``uptime()``, jumps are measured by that.

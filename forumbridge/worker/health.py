@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlite_utils import Database
-
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import Config
 from forumbridge.language import Text
@@ -18,6 +16,7 @@ from forumbridge.worker.alerts import text_of
 from forumbridge.worker.clock import Clock, campaign_time
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, next_round_at
 from storage import alerts, outbox, progress, topics
+from storage.database import Database
 from storage.outbox import Hold, ReplyState
 
 SHORTEST_STALE_AFTER = timedelta(minutes=10)

@@ -5,8 +5,6 @@ import secrets
 from dataclasses import replace
 from itertools import takewhile
 
-from sqlite_utils import Database
-
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.render import PLACE, fitted, render, render_for_a_person, split
@@ -24,7 +22,7 @@ from forumbridge.worker.references import (
     reference_line,
 )
 from storage import alerts, inbox, outbox, topics
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.outbox import Hold, Reply, ReplyState
 from storage.secret import dice_secret
 

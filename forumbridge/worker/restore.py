@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from forumbridge.home import Home
 from forumbridge.worker.clock import system_clock
 from storage import ledger, sync
 from storage.backup import back_up, checked_copy, move_aside, overwrite
 from storage.copies import clear_leftovers
-from storage.database import named_failures
+from storage.database import Database, named_failures
 from storage.errors import DamagedDatabase, NewerDatabase
 
 

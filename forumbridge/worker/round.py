@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from threading import Event
 
-from sqlite_utils import Database
-
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import Config
 from forumbridge.forum.board import TopicPage, TopicRow
 from forumbridge.forum.errors import BoardError, Gone, Unreachable, Unreadable
 from forumbridge.language import Text
 from storage import outbox, progress, sync
+from storage.database import Database
 
 # These spoil one section or one topic. Any other failure of the board ends the round.
 LOCAL_FAILURES = (Gone, Unreachable, Unreadable)

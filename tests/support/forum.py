@@ -12,6 +12,8 @@
 import socket
 import sys
 import threading
+from copy import copy
+from functools import cache
 from socketserver import TCPServer, ThreadingMixIn
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
@@ -46,6 +48,12 @@ def small_board():
     return board
 
 
+@cache
+def _shared_app():
+    """Its routes are compiled once for each test worker."""
+    return create_app(small_board())
+
+
 class ForumServer:
     """Serves ``board``, by default ``small_board()``.
 
@@ -54,7 +62,9 @@ class ForumServer:
 
     def __init__(self, board=None, admin_url=None):
         self.board = board or small_board()
-        self.faults = Faults(create_app(self.board, admin_url))
+        app = copy(_shared_app())
+        app.board, app.admin_url = self.board, admin_url
+        self.faults = Faults(app)
         self.requests = self.faults.requests
 
     def __enter__(self):

@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from forumbridge.file_system import make_private_file
+from forumbridge.game.files.sheet_import import import_sheets
+from forumbridge.worker.campaign import offline_game
 from storage.database import open_database
 from storage.secret import dice_secret
 
@@ -16,20 +18,22 @@ MEMORY_DISK = Path("/dev/shm")
 
 
 @cache
-def _blank_campaign():
+def _new_campaign(party):
     """The bytes of a new campaign's file, and the secret among them."""
     with TemporaryDirectory() as folder:
-        with closing(open_database(Path(folder, "blank.db"))) as db:
+        with closing(open_database(Path(folder, "new.db"))) as db:
             secret = dice_secret(db)
-        return Path(folder, "blank.db").read_bytes(), secret
+            if party:
+                import_sheets(offline_game(db), party, "test")
+        return Path(folder, "new.db").read_bytes(), secret
 
 
-def lay_blank_campaign(path):
-    """What the migrations would make there, with dice of its own."""
+def lay_new_campaign(path, party=b""):
+    """What the migrations and an import of ``party`` would make there, with dice of its own."""
     if not path.exists():
-        blank, secret = _blank_campaign()
+        made, secret = _new_campaign(party)
         make_private_file(path)
-        path.write_bytes(blank.replace(secret, secrets.token_bytes(len(secret))))
+        path.write_bytes(made.replace(secret, secrets.token_bytes(len(secret))))
 
 
 def share_work():

@@ -18,7 +18,7 @@ from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
 from storage import alerts
 from tests.support import forum as small
-from tests.support.speed import lay_blank_campaign
+from tests.support.speed import lay_new_campaign
 
 PARTY = Path(__file__).parents[1] / "cases" / "party.csv"
 
@@ -72,10 +72,9 @@ class GamingTable:
         self.clock = FakeClock()
         self.board.clock = lambda: self.clock().timestamp()
         configure(self.home, forum)
-        lay_blank_campaign(self.home.database_file)
+        lay_new_campaign(self.home.database_file, party_csv or PARTY.read_bytes())
         self.db = self.home.open_database()
         self.poller = Poller(self.home, self.clock)
-        self.import_sheets(party_csv or PARTY.read_bytes())
 
     def close(self):
         self.poller.close()

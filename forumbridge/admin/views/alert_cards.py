@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlite_utils import Database
-
 from forumbridge.alert_kinds import AlertKind, Treatment
 from forumbridge.language import Text
 from forumbridge.worker.alerts import text_of
@@ -15,6 +13,7 @@ from forumbridge.worker.clock import campaign_time
 from forumbridge.worker.replies import held_to_send
 from storage import alerts, loans, outbox
 from storage.alerts import Alert
+from storage.database import Database
 from storage.outbox import Hold, Reply
 
 

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 
 from flask import Flask, current_app, g
-from sqlite_utils import Database
 
 from forumbridge.admin.web.throttle import Throttle
 from forumbridge.config import Config, load_config
@@ -21,7 +20,7 @@ from forumbridge.worker.health import Health, health
 from forumbridge.worker.schedule import Schedule
 from rules.rulebook import Rulebook
 from storage import rulebooks
-from storage.database import connect
+from storage.database import Database, connect
 
 
 class Hosting(Enum):

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlite_utils import Database
-
 from forumbridge.folding import key_of
 from storage import characters, fight_steps, rolls
 from storage.characters import Character
+from storage.database import Database
 from storage.fight_steps import Action, FightStep
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from sqlite_utils import Database
-
 from forumbridge.folding import WORD_END, key_of, tidy
 from forumbridge.game import limits
 from forumbridge.game.context import CommandContext
@@ -29,6 +27,7 @@ from rules.dice.expressions import MAX_LENGTH
 from rules.rulebook import HP, Rulebook
 from storage import characters, fight_steps, ledger
 from storage.characters import Character
+from storage.database import Database
 from storage.fight_steps import Action, FightStep
 from storage.ledger import Command, CommandKind
 from storage.roll_terms import Purpose

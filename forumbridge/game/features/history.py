@@ -6,8 +6,6 @@ An undo replays the gauges. Every other number gives back what it got.
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from sqlite_utils import Database
-
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.features import gauges
@@ -29,6 +27,7 @@ from rules.rulebook import Rulebook
 from rules.sheet import Tally
 from storage import fight_steps, gauge_steps, ledger, rolls
 from storage.characters import Character, CharacterKind, Detail
+from storage.database import Database
 from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, HistoryItem, UndoChain
 from storage.origins import Origin
 from storage.rolls import Roll

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from sqlite_utils import Database
-
 from forumbridge.folding import tidy
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, SeveralErrors, refusal
@@ -30,6 +28,7 @@ from rules.rulebook import Rulebook
 from rules.sheet import Sheet, Stat, Tally
 from storage import characters, loans
 from storage.characters import Character, CharacterKind, Detail, DetailValue
+from storage.database import Database
 from storage.ledger import Change, CommandKind
 from storage.loans import Loan
 

@@ -10,15 +10,13 @@ from datetime import datetime
 from enum import Enum
 from typing import BinaryIO
 
-from sqlite_utils import Database
-
 from forumbridge.game.features.fight_state import Fighter, fight_in
 from forumbridge.game.features.inventory import holdings
 from forumbridge.game.features.rolls.wording import outcome_name
 from rules.sheet import Sheet, Tally
 from storage import characters, fight_steps, ledger, loans, rolls, rulebooks
 from storage.characters import Character
-from storage.database import snapshot
+from storage.database import Database, snapshot
 from storage.ledger import Command, Entry
 from storage.loans import Loan
 from storage.origins import Origin

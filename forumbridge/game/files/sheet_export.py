@@ -3,8 +3,6 @@
 import csv
 import io
 
-from sqlite_utils import Database
-
 from forumbridge.game.features.inventory import listed
 from forumbridge.game.files.columns import Column, Held, columns_of, heading_of
 from forumbridge.game.files.tables import guarded
@@ -13,6 +11,7 @@ from forumbridge.game.vocabulary import KINDS
 from forumbridge.language import Language, Text
 from storage import characters, rulebooks
 from storage.characters import Character, Detail
+from storage.database import Database
 
 _ANSWERS = {True: Text("oui", "yes"), False: Text("non", "no")}
 _TAB = Text("Fiches", "Sheets")

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlite_utils import Database
-
 from forumbridge.folding import key_of
 from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.context import CommandContext
@@ -24,7 +22,7 @@ from forumbridge.language import Text
 from forumbridge.phrases import phrase, quoted
 from storage import board_names, characters
 from storage.characters import Character, Detail
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.ledger import Change
 from storage.origins import Origin, Source
 

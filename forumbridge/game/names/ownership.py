@@ -8,8 +8,6 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from sqlite_utils import Database
-
 from forumbridge.folding import fold, key_of
 from forumbridge.game.errors import GameError, SeveralErrors, refusal
 from forumbridge.game.names.roster import Roster, names_of
@@ -17,6 +15,7 @@ from forumbridge.game.names.spelling import COUNT, EVERYONE, words_of
 from forumbridge.phrases import Value, joined, phrase, quoted
 from storage import characters, names, topics
 from storage.characters import Character, Detail
+from storage.database import Database
 from storage.names import Name, Usage
 
 _OWN = (Usage.NAME, Usage.ALIAS)

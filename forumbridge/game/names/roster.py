@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sqlite_utils import Database
-
 from forumbridge.folding import key_of
 from forumbridge.game.names.spelling import EVERYONE, SMALL_WORDS, words_of
 from storage import characters, names, scenes
 from storage.characters import Character, CharacterKind
+from storage.database import Database
 from storage.names import Name, Usage
 
 _PRECEDENCE = list(Usage)

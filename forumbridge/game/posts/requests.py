@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from sqlite_utils import Database
-
 from forumbridge.folding import ATOM, fold
 from forumbridge.game.catalogue import catalogue_of, inside
 from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH
@@ -15,6 +13,7 @@ from forumbridge.game.tags.reading import Reading
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
 from storage import characters, rulebooks
+from storage.database import Database
 
 _RULED = ("difficulty", "bonus")
 _LARGEST_BONUS_OFFERED = 100

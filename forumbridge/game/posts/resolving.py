@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sqlite_utils import Database
-
 from forumbridge.folding import ATOM, fold
 from forumbridge.game.catalogue import catalogue_of, inside
 from forumbridge.game.context import CommandContext
@@ -24,7 +22,7 @@ from forumbridge.game.tags.definition import RunningPost
 from forumbridge.language import Language, Text
 from forumbridge.message import Message
 from storage import characters, ledger, rolls, rulebooks
-from storage.database import dry_run, transaction
+from storage.database import Database, dry_run, transaction
 from storage.origins import Origin, Source
 
 

@@ -6,8 +6,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlite_utils import Database
-
 from forumbridge.folding import key_of
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.limits import MAX_NAME_LENGTH
@@ -18,6 +16,7 @@ from forumbridge.game.tags.scanning import Scanner, TagText
 from forumbridge.phrases import quoted
 from storage import characters, names
 from storage.characters import Character, Detail
+from storage.database import Database
 from storage.names import Name, Usage
 
 _OWN = (Usage.NAME, Usage.ALIAS)

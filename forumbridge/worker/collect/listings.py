@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from sqlite_utils import Database
-
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum import bounds
 from forumbridge.forum.board import FindsLastPosts, Index, Listing, Section, TopicLink, TopicRow
@@ -13,7 +11,7 @@ from forumbridge.forum.sections import accounts_for
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.round import LOCAL_FAILURES, Round
 from storage import alerts, progress, topics, watched_sections
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.topics import LookedUp, Topic
 from storage.watched_sections import NO_STAMP, WatchedSection
 

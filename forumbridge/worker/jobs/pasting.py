@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from sqlite_utils import Database
-
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.game.posts.resolving import narrator_tags, tags_in
@@ -13,7 +11,7 @@ from forumbridge.worker.jobs.posts import apply_post
 from forumbridge.worker.post_tags import begins_with, present_tags
 from forumbridge.worker.references import ReplyKind, kind_of, opens_an_answer
 from storage import inbox, outbox
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.inbox import InboxPost, PostState
 from storage.outbox import Reply
 

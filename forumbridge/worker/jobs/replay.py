@@ -6,8 +6,6 @@ That happens after a restore: the posts since the backup are read as new, and we
 import re
 from dataclasses import replace
 
-from sqlite_utils import Database
-
 from forumbridge.game.posts.resolving import Resolution
 from forumbridge.game.replies import reply
 from forumbridge.language import Language
@@ -16,6 +14,7 @@ from forumbridge.worker.jobs.job import Tags, first_as_published, post_job
 from forumbridge.worker.references import ReplyKind, Subject, is_a_result, opens_an_answer
 from forumbridge.worker.replies import parts_on_board
 from storage import outbox
+from storage.database import Database
 from storage.inbox import InboxPost
 from storage.secret import dice_secret
 

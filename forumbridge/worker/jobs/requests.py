@@ -10,8 +10,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from sqlite_utils import Database
-
 from forumbridge.errors import ForumbridgeError
 from forumbridge.folding import key_of
 from forumbridge.game.posts.finding import fingerprint
@@ -32,7 +30,7 @@ from forumbridge.worker.post_tags import without
 from forumbridge.worker.references import Subject
 from forumbridge.worker.replies import queue_reply
 from storage import inbox, outbox, requests
-from storage.database import transaction
+from storage.database import Database, transaction
 from storage.inbox import InboxPost, PostState
 from storage.requests import Request, RequestState
 from storage.secret import dice_secret

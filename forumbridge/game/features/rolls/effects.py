@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from sqlite_utils import Database
-
 from forumbridge.game.features.gauges import Armour, Effect, GaugeChanged, replayed
 from forumbridge.game.features.rolls.contests import prevails
 from forumbridge.game.writer import LedgerWriter, replayed_shift
 from rules.sheet import Stat, Tally
 from storage import gauge_steps, ledger, rolls
+from storage.database import Database
 from storage.gauge_steps import GaugeStep
 from storage.ledger import Change, CommandKind
 from storage.roll_terms import Purpose, Target, Terms
