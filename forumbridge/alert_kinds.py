@@ -12,12 +12,14 @@ _IGNORE = Text("Ignorer", "Ignore")
 class Remedy(StrEnum):
     # Buttons.
     RUN = "run"
+    RUN_ALL = "run_all"
     RESEND = "resend"
     TRY_AGAIN = "try_again"
     START_AFRESH = "start_afresh"
     FORGET_START = "forget_start"
     TEST_WEBHOOK = "test_webhook"
     # Links.
+    PASSWORD = "password"
     BOARD = "board"
     SECTIONS = "sections"
     ACCOUNTS = "accounts"
@@ -61,7 +63,7 @@ class AlertKind(StrEnum):
         Treatment(
             Text("Le bot ne peut pas se connecter", "The bot cannot log in"),
             "bad",
-            (Remedy.TRY_AGAIN, Remedy.BOARD, Remedy.PASTE),
+            (Remedy.PASSWORD, Remedy.TRY_AGAIN, Remedy.PASTE),
             None,
             stops_the_bot=True,
             ends_with_an_answer=True,
@@ -127,6 +129,39 @@ class AlertKind(StrEnum):
             "bad",
             (Remedy.CHECKUP, Remedy.PASTE),
         ),
+    )
+    # Its subject: topic. Its post: the last one that was read before that page.
+    PAGE_SKIPPED = (
+        "page_skipped",
+        Treatment(
+            Text("Une page est trop lourde", "A page is too large"),
+            "warn",
+            dismissal=Text("C'est fait, relire la page", "Done, read the page again"),
+        ),
+    )
+    # Its subject: a row of the board's references.
+    REPLY_UNMATCHED = (
+        "reply_unmatched",
+        Treatment(
+            Text("Une réponse manque à la campagne", "A reply is missing from the campaign"),
+            "warn",
+            (Remedy.ROLLS,),
+        ),
+    )
+    # Its subject: account.
+    TOO_MANY_POSTS = (
+        "too_many_posts",
+        Treatment(
+            Text("Un joueur demande beaucoup", "A player is asking for a lot"),
+            "warn",
+            (Remedy.RUN_ALL,),
+            Text("Tout ignorer", "Ignore them all"),
+        ),
+    )
+    # Its subject: post.
+    TEXT_HIDDEN = (
+        "text_hidden",
+        Treatment(Text("Un texte est caché au bot", "Some text is hidden from the bot"), "warn"),
     )
     BACKUP_FAILED = (
         "backup_failed",

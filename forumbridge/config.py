@@ -351,6 +351,14 @@ def update_config(home: Home, changes: Mapping[str, object]) -> Config:
     return config
 
 
+def without_secrets(home: Home) -> str:
+    """Return the settings for a backup. Comments are left out, since one may hold a secret too."""
+    settings = _document(home).unwrap()
+    parse_config(settings)
+    settings.get("alerts", {}).pop("webhook_url", None)
+    return tomlkit.dumps(settings)
+
+
 def _document(home: Home) -> tomlkit.TOMLDocument:
     text = unicodedata.normalize("NFC", decode_text(home.config_file.read_bytes()))
     try:

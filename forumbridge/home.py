@@ -39,6 +39,11 @@ class Home:
     def backups(self) -> Path:
         return self.path / "backups"
 
+    @property
+    def spare_file(self) -> Path:
+        """A copy of the campaign that is made anew whenever the GM has decided something."""
+        return self.backups / "latest.db"
+
     def secret_file(self, name: str) -> Path:
         return self.path / "secrets" / name
 
@@ -59,7 +64,7 @@ class Home:
         """A lost campaign must not pass for a new one, which would have other dice."""
         if self.database_file.exists() and self.database_file.stat().st_size:
             return
-        if backups := list(self.backups.glob("*.db")):
+        if backups := list(self.backups.glob("[!.]*.db")):
             latest = max(backups, key=lambda path: (path.stat().st_mtime, path.name))
             raise MissingDatabase(self.database_file, latest)
 

@@ -12,9 +12,10 @@ from sqlite_utils import Database
 
 from forumbridge.file_system import rename
 from storage.copies import copy_database, scratch_folder
-from storage.database import BUSY_SECONDS, connect, named_failures, snapshot
+from storage.database import BUSY_SECONDS, connect, named_failures, snapshot, transaction
 from storage.errors import CannotWrite, DamagedDatabase
 from storage.formats.migrations import MIGRATIONS, check_format, migrate
+from storage.records import marks
 
 DAILY_BACKUPS_KEPT = 14
 
@@ -34,8 +35,12 @@ def backup_bytes(db: Database) -> bytes:
         return bytes(db.conn.serialize())
 
 
+def daily_backup(folder: Path, day: date) -> Path:
+    return folder / f"daily-{day.isoformat()}.db"
+
+
 def keep_daily_backup(db: Database, folder: Path, today: date) -> None:
-    target = folder / f"daily-{today.isoformat()}.db"
+    target = daily_backup(folder, today)
     if target.exists():
         return
     back_up(db, target)
@@ -53,14 +58,14 @@ def checked_copy(backup: Path) -> Iterator[Database]:
         path = Path(shutil.copyfile(backup, scratch / "backup.db"))
         with closing(connect(path)) as db:
             try:
-                _verify(db)
+                verify(db)
                 migrate(db, None)
             except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 raise DamagedDatabase(str(error)) from error
             yield db
 
 
-def _verify(db: Database) -> None:
+def verify(db: Database) -> None:
     (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise DamagedDatabase(verdict)
@@ -78,7 +83,7 @@ def overwrite(live: Database, backup: Database) -> None:
 
 def move_aside(path: Path, target: Path) -> None:
     """Keep a file that SQLite can no longer copy, with its journal."""
-    for suffix in ("", "-wal", "-shm"):
+    for suffix in ("", "-journal", "-wal", "-shm"):
         source = path.with_name(path.name + suffix)
         if source.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -88,18 +93,17 @@ def move_aside(path: Path, target: Path) -> None:
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
 
 
-def copy_in_memory(path: Path) -> Database:
-    """Copy the campaign into memory, with what its journal holds.
+def copy_to_read(path: Path, *, is_disk_full: bool = False) -> Database:
+    """Copy the campaign without writing beside it, so that a long export holds up no writer.
 
-    Even to read a file in WAL mode, SQLite writes an index beside it.
+    SQLite keeps such a copy in memory, and in a temporary file once it is large.
     """
-    db = Database(memory=True, execute_plugins=False)
+    db = Database(sqlite3.connect(":memory:" if is_disk_full else ""), execute_plugins=False)
     try:
         try:
-            # Enough while the service runs, as it has made the index.
             _copy(path, "mode=ro", db)
         except CannotWrite:
-            _copy_without_index(path, db)
+            _copy_with_journal(path, db)
         with named_failures():
             migrate(db, None)
     except BaseException:
@@ -108,11 +112,15 @@ def copy_in_memory(path: Path) -> Database:
     return db
 
 
-def _copy_without_index(path: Path, db: Database) -> None:
-    """This takes no lock, so it checks afterwards that nobody wrote meanwhile."""
+def _copy_with_journal(path: Path, db: Database) -> None:
+    """Read a file whose journal cannot be put to use in place. No lock is taken."""
     journal = path.with_name(f"{path.name}-wal")
-    before = _stamps(path, journal)
-    if journal.exists() and journal.stat().st_size:
+    before, unfinished = _stamps(path, journal), path.with_name(f"{path.name}-journal")
+    if unfinished.exists() and unfinished.stat().st_size:
+        with scratch_folder() as scratch:
+            shutil.copyfile(unfinished, scratch / unfinished.name)
+            _copy(shutil.copyfile(path, scratch / path.name), "mode=rw", db)
+    elif journal.exists() and journal.stat().st_size:
         # In exclusive mode the journal's index is built in memory.
         _copy(path, f"mode=ro&vfs={_WITHOUT_LOCKS}", db, locking="EXCLUSIVE")
     else:
@@ -136,3 +144,46 @@ def _copy(path: Path, options: str, db: Database, locking: str = "NORMAL") -> No
         source.execute("BEGIN")
         source.execute("SELECT count(*) FROM sqlite_master").fetchall()
         source.backup(db.conn)
+
+
+def continues(later: Database, earlier: Database) -> bool:
+    """Tell whether ``later`` is the same campaign as ``earlier``, with all that one holds."""
+    for table, key, columns in (
+        ("dice_secret", "rowid", "secret"),
+        ("commands", "id", "at, kind"),
+        ("roll_versions", "id", "at, number"),
+        ("outbox", "id", "reference"),
+    ):
+        last = f"SELECT {key}, {columns} FROM {table} ORDER BY {key} DESC LIMIT 1"
+        for row in earlier.execute(last).fetchall():
+            same = f"SELECT {key}, {columns} FROM {table} WHERE {key} = ?"
+            if later.execute(same, [row[0]]).fetchall() != [row]:
+                return False
+    return True
+
+
+# All that is known of the board, and settled with it. None of it names a sheet or a roll.
+_BOARD_TABLES = """progress clock_reading sections section_names account_names topics
+    looked_up_topics inbox pastes requests seen_posts presentations outbox board_references alerts
+    submissions sync_parts sheet_posts tidied_refusals private_notes listed_fields written_members
+    field_writes old_field_values"""
+
+
+def copy_board_tables(source: Database, target: Database) -> None:
+    target.execute("PRAGMA defer_foreign_keys = ON")
+    for table in _BOARD_TABLES.split():
+        target.execute(f"DELETE FROM {table}")
+        for row in source.execute(f"SELECT * FROM {table}").fetchall():
+            target.execute(f"INSERT INTO {table} VALUES ({marks(row)})", row)
+
+
+def kept_settings(db: Database) -> str:
+    """Return the settings that travel with the campaign's backups, which hold no secret."""
+    return "".join(row[0] for row in db.execute("SELECT text FROM kept_settings").fetchall())
+
+
+def keep_settings(db: Database, text: str) -> None:
+    if text != kept_settings(db):
+        with transaction(db):
+            db.execute("DELETE FROM kept_settings")
+            db.execute("INSERT INTO kept_settings VALUES (?)", [text])

@@ -63,7 +63,8 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
     try:
         with named_failures():
             migrate(db, backups or path.parent)
-            db.execute("PRAGMA journal_mode = WAL").fetchall()
+            # WAL mode fails on a network disk, and before SQLite 3.51.3 two writers can corrupt it.
+            db.execute("PRAGMA journal_mode = TRUNCATE").fetchall()
     except BaseException:
         db.close()
         raise
@@ -127,6 +128,6 @@ def dry_run(db: Database) -> Iterator[None]:
 
 @contextmanager
 def snapshot(db: Database) -> Iterator[None]:
-    """Let several reads see one state of the file, without holding up a writer."""
+    """Let several reads see one state of the file. A writer waits meanwhile."""
     with named_failures(), db.atomic():
         yield

@@ -53,6 +53,10 @@ class InboxPost:
     ran_text: str = ""
     # It ran under format 1, and took a struck-out tag or a link's label for a tag.
     ran_before_upgrade: bool = False
+    # For how long the bot had been away when it first read this post.
+    hours_unseen: float = 0
+    # Read under format 1 or 2, which left out hidden text and took more brackets for prose.
+    read_before_upgrade: bool = False
 
 
 _INBOX = Records("inbox", InboxPost)
@@ -85,6 +89,19 @@ def between(db: Database, topic_id: int, first_id: int, last_id: int) -> list[In
 
 def later_in_topic(db: Database, post: InboxPost) -> list[InboxPost]:
     return _INBOX.select(db, "WHERE topic_id = ? AND id > ?", [post.topic_id, post.id])
+
+
+def last_watched_in(db: Database, topic_id: int) -> InboxPost | None:
+    return _INBOX.first(
+        db, "WHERE topic_id = ? AND reread_at IS NOT NULL ORDER BY id DESC", [topic_id]
+    )
+
+
+def waiting_by(db: Database, author_id: int) -> list[InboxPost]:
+    """Return an author's waiting posts that have no alert of their own."""
+    clause = """WHERE state = 'waiting' AND author_id = ? AND id NOT IN (
+        SELECT subject_id FROM alerts WHERE kind = 'post_waiting') ORDER BY id"""
+    return _INBOX.select(db, clause, [author_id])
 
 
 def quote_breakers(db: Database, topic_id: int) -> list[InboxPost]:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 
 from sqlite_utils import Database
@@ -11,7 +10,7 @@ from sqlite_utils import Database
 from rules.sheet import Stat
 from storage.characters import PAGE_SIZE, Detail, DetailValue
 from storage.origins import Origin
-from storage.records import Row, append, from_row, marks, select, stamp, to_columns
+from storage.records import Row, append, from_row, marks, select, to_columns
 
 
 class CommandKind(StrEnum):
@@ -307,17 +306,20 @@ def history(db: Database, character_id: int, before: int | None = None) -> Histo
     return HistoryPage(tuple(items), ids[-1] if len(rows) > PAGE_SIZE else None)
 
 
-def count_without_post_since(db: Database, when: datetime) -> int:
-    """Count the commands and rolls that reading the board again would not bring back.
-
-    A roll and its effect count as one.
-    """
-    since = "WHERE source != 'post' AND at > ?"
+def made_on_the_page_after(db: Database, command_id: int) -> list[Command]:
+    """Return the later commands that came from a form or a file, the latest first."""
     sql = (
-        f"SELECT (SELECT count(*) FROM commands {since} AND roll_number IS NULL)"
-        f" + (SELECT count(*) FROM roll_versions {since})"
+        "SELECT * FROM commands WHERE id > ? AND source NOT IN ('post', 'pasted') ORDER BY id DESC"
     )
-    return int(select(db, sql, [stamp(when)] * 2)[0][0])
+    return [from_row(Command, row) for row in select(db, sql, [command_id])]
+
+
+def has_been_played(db: Database, character_id: int) -> bool:
+    """Tell whether a post has changed this character, or any roll has been theirs."""
+    sql = """SELECT 1 FROM ledger JOIN commands ON commands.id = command_id
+        WHERE character_id = ?1 AND source IN ('post', 'pasted')
+        UNION ALL SELECT 1 FROM roll_index WHERE character_id = ?1 LIMIT 1"""
+    return bool(select(db, sql, [character_id]))
 
 
 def last_command_id(db: Database) -> int:

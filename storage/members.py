@@ -94,10 +94,6 @@ def writes(db: Database, place: str, *verdicts: Verdict) -> list[FieldWrite]:
     return [write for write in found if write.verdict in verdicts]
 
 
-def harmful_writes(db: Database) -> list[FieldWrite]:
-    return _WRITES.select(db, "WHERE verdict IN ('harmful', 'harm_seen') ORDER BY id")
-
-
 def next_write_id(db: Database) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) + 1 FROM field_writes").fetchone()[0])
 
@@ -109,3 +105,28 @@ def save_write(db: Database, write: FieldWrite) -> None:
 def forget_writes(db: Database, place: str, *verdicts: Verdict) -> None:
     for verdict in verdicts:
         db.execute("DELETE FROM field_writes WHERE place = ? AND verdict = ?", [place, verdict])
+
+
+@dataclass(frozen=True)
+class OldValue:
+    """What a member's field held before the bot first wrote there."""
+
+    place: str
+    account_id: int
+    field_id: int
+    character: str
+    name: str
+    content: str
+    may_be_replaced: bool
+
+
+_OLD_VALUES = Records("old_field_values", OldValue)
+
+
+def old_values(db: Database, place: str, account_id: int | None = None) -> list[OldValue]:
+    clause = "WHERE place = ? AND account_id = coalesce(?, account_id) ORDER BY character, name"
+    return _OLD_VALUES.select(db, clause, [place, account_id])
+
+
+def keep_old_value(db: Database, value: OldValue) -> None:
+    _OLD_VALUES.save(db, value)

@@ -49,6 +49,8 @@ class Reply:
     unknown_fates: int = 0
     # It stays until the bot sends the reply after all.
     hold: Hold | None = None
+    # For a notice: the last line of history when it was queued.
+    tells_of_command: int | None = None
 
 
 _OUTBOX = Records("outbox", Reply)
@@ -119,6 +121,24 @@ def references_on_board(db: Database, post_id: int) -> list[str]:
     """Return the references of the bot's replies to that post, in the order in which they stand."""
     sql = "SELECT reference FROM board_references WHERE post_id = ? ORDER BY id"
     return [reference for (reference,) in db.execute(sql, [post_id]).fetchall()]
+
+
+def forgotten(db: Database) -> list[tuple[int, str, str]]:
+    """Return the id, reference and words of each reply that only the board has."""
+    sql = """SELECT id, reference, words FROM board_references AS shown WHERE words != ''
+        AND NOT EXISTS (SELECT 1 FROM outbox WHERE outbox.reference = shown.reference)"""
+    return list(db.execute(sql).fetchall())
+
+
+def has_forgotten_after(db: Database, post_id: int) -> bool:
+    """Tell whether the board showed a reply to a later post that the outbox did not have then."""
+    sql = "SELECT 1 FROM board_references WHERE words != '' AND post_id > ? LIMIT 1"
+    return bool(db.execute(sql, [post_id]).fetchall())
+
+
+def told_commands(db: Database) -> set[int]:
+    sql = "SELECT tells_of_command FROM outbox WHERE tells_of_command IS NOT NULL"
+    return {row[0] for row in db.execute(sql).fetchall()}
 
 
 def forget_all(db: Database) -> None:

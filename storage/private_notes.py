@@ -37,10 +37,6 @@ def pending(db: Database) -> list[PrivateNote]:
     return _NOTES.select(db, "WHERE state = 'pending' ORDER BY post_id")
 
 
-def every(db: Database) -> list[PrivateNote]:
-    return _NOTES.select(db, "")
-
-
 def save(db: Database, note: PrivateNote) -> None:
     _NOTES.save(db, note)
 

@@ -46,6 +46,25 @@ class Progress:
     not_rewound_up_to: int = 0
     # How many times the board has gone back to ids that it had already given out.
     era: int = 0
+    # The campaign came from a backup, so the board may show replies that it does not know.
+    is_restored: bool = False
+    # No copy was left of what the GM had decided since that backup.
+    has_lost_decisions: bool = False
+    # Every section is to be searched once for replies later than this post.
+    search_board_from: int | None = None
+    # No new roll gets this number or a lower one.
+    highest_shown_roll: int = 0
+    # The time booked by looking at old posts again.
+    reread_until: datetime | None = None
+    # When the spare copy of the campaign was last made.
+    spared_at: datetime | None = None
+    # When the board last took a post from the bot, and how long it wants between two.
+    wrote_at: datetime | None = None
+    flood_seconds: float = 0
+    flood_met_at: datetime | None = None
+    # In a row.
+    refused_logins: int = 0
+    login_refused_at: datetime | None = None
 
 
 _PROGRESS = Records("progress", Progress)

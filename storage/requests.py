@@ -1,11 +1,12 @@
 """The tags that players ask the GM to play."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from sqlite_utils import Database
 
-from storage.records import Records
+from storage.records import Records, marks
 
 
 class RequestState(StrEnum):
@@ -46,15 +47,32 @@ def for_post(db: Database, post_id: int) -> list[Request]:
     return _REQUESTS.select(db, "WHERE post_id = ? ORDER BY place", [post_id])
 
 
-def awaited(db: Database, limit: int, topic_id: int | None = None) -> list[Request]:
+def awaited(
+    db: Database, limit: int, topic_id: int | None = None, but_by: Sequence[int] = ()
+) -> list[Request]:
     """Return the requests that the GM has yet to settle, oldest first."""
-    clause = f"WHERE {_AWAITED} ORDER BY post_id, place LIMIT ?"
-    return _REQUESTS.select(db, clause, [topic_id, limit])
+    clause = f"""WHERE {_AWAITED} AND (SELECT author_id FROM inbox WHERE id = post_id)
+        NOT IN ({marks(but_by)}) ORDER BY post_id, place LIMIT ?"""
+    return _REQUESTS.select(db, clause, [topic_id, *but_by, limit])
 
 
 def count_awaited(db: Database, topic_id: int | None = None) -> int:
     sql = f"SELECT count(*) FROM requests WHERE {_AWAITED}"
     return int(db.execute(sql, [topic_id]).fetchone()[0])
+
+
+def crowds(db: Database, at_least: int) -> dict[int, tuple[str, int, int]]:
+    """Return, for each author with that many waiting: their name, how many, and their last post."""
+    sql = f"""SELECT author_id, author, count(*), max(post_id) FROM inbox JOIN (
+        SELECT post_id FROM requests WHERE {_AWAITED}) ON id = post_id
+        GROUP BY author_id HAVING count(*) >= ?"""
+    return {row[0]: row[1:] for row in db.execute(sql, [None, at_least]).fetchall()}
+
+
+def decline_all_by(db: Database, author_id: int, up_to_post: int) -> None:
+    sql = f"""UPDATE requests SET state = 'declined' WHERE {_AWAITED}
+        AND post_id IN (SELECT id FROM inbox WHERE author_id = ? AND id <= ?)"""
+    db.execute(sql, [None, author_id, up_to_post])
 
 
 def next_forgotten(db: Database) -> Request | None:

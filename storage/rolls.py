@@ -72,9 +72,14 @@ class Roll:
         return self.versions[-1]
 
 
-def add(db: Database, key: str, place: int, die: int, version: Version) -> Roll:
-    values = {"key": key, "place": place, "die": die, "topic_id": version.origin.topic_id}
-    number = append(db, "rolls", values, "number")
+def add(
+    db: Database, key: str, place: int, die: int, version: Version, number: int | None = None
+) -> Roll:
+    """Add a roll, by default under the next number that neither the log nor the board has."""
+    unused = "SELECT max(?, coalesce((SELECT highest_shown_roll FROM progress), 0)) + 1"
+    number = number or select(db, unused, [last_number(db)])[0][0]
+    sql = "INSERT INTO rolls (number, key, place, die, topic_id) VALUES (?, ?, ?, ?, ?)"
+    db.execute(sql, [number, key, place, die, version.origin.topic_id])
     return add_version(db, Roll(number, key, place, die, ()), version)
 
 
@@ -216,3 +221,11 @@ def add_blow(db: Database, key: str, target_id: int, target_ac: int, damage: int
 def blows_with_key(db: Database, key: str) -> list[Blow]:
     rows = select(db, "SELECT * FROM blows WHERE key = ? ORDER BY id", [key])
     return [from_row(Blow, row) for row in rows]
+
+
+def numbers(db: Database, after: int = 0) -> list[int]:
+    return [row[0] for row in select(db, "SELECT number FROM rolls WHERE number > ?", [after])]
+
+
+def last_version_id(db: Database) -> int:
+    return int(select(db, "SELECT coalesce(max(id), 0) FROM roll_versions")[0][0])

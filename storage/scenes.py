@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from storage.records import Records
+from storage.records import Records, select
 
 
 def add_mentions(db: Database, topic_id: int, character_ids: Iterable[int]) -> None:
@@ -75,3 +75,7 @@ def latest_posts(db: Database, topic_id: int, limit: int) -> list[SeenPost]:
 def forget_all(db: Database) -> None:
     db.execute("DELETE FROM seen_posts")
     db.execute("DELETE FROM presentations")
+
+
+def has_seen(db: Database, post_id: int) -> bool:
+    return bool(select(db, "SELECT 1 FROM seen_posts WHERE id = ?", [post_id]))

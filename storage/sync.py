@@ -1,12 +1,12 @@
 """What the bot has written to keep the board in step: each part, its posts and its refusals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
 
 from sqlite_utils import Database
 
-from storage import members, outbox, private_notes
+from storage import outbox, private_notes
 from storage.database import transaction
 from storage.outbox import Reply
 from storage.records import Records
@@ -79,6 +79,8 @@ class SheetPost:
     at: datetime
     # How often it was sent with no clear answer.
     sendings: int = 0
+    # Of the topic.
+    title: str = ""
 
 
 _POSTS = Records("sheet_posts", SheetPost)
@@ -87,6 +89,10 @@ _POSTS = Records("sheet_posts", SheetPost)
 def sheet_posts_in(db: Database, topic_id: int) -> dict[int, SheetPost]:
     """Return the bot's posts in the sheets topic, by page."""
     return {post.page: post for post in _POSTS.select(db, "WHERE topic_id = ?", [topic_id])}
+
+
+def sheet_posts_elsewhere(db: Database, topic_id: int) -> list[SheetPost]:
+    return _POSTS.select(db, "WHERE topic_id != ? ORDER BY topic_id, page", [topic_id])
 
 
 def save_sheet_post(db: Database, post: SheetPost) -> None:
@@ -127,14 +133,3 @@ def prepare_backup(backup: Database) -> None:
         doubt_the_board(backup)
         private_notes.doubt_pending(backup)
         backup.execute("DELETE FROM field_writes WHERE verdict = 'unchecked'")
-
-
-def carry_over(live: Database, backup: Database) -> None:
-    """Keep the notes that were sent since, and the old values of fields that were harmed."""
-    with transaction(backup):
-        for note in private_notes.every(live):
-            private_notes.save(backup, note)
-        known = {(each.place, each.at): each.id for each in members.harmful_writes(backup)}
-        for write in members.harmful_writes(live):
-            write_id = known.get((write.place, write.at)) or members.next_write_id(backup)
-            members.save_write(backup, replace(write, id=write_id))

@@ -25,6 +25,9 @@ class Topic:
     unread: bool = False
     failures: int = 0
     retry_at: datetime | None = None
+    section_id: int | None = None
+    # It lies in no watched section, so no listing tells of its new posts.
+    is_elsewhere: bool = False
 
     @property
     def is_gone(self) -> bool:
@@ -46,6 +49,11 @@ def among(db: Database, topic_ids: Collection[int]) -> dict[int, Topic]:
 
 def unread(db: Database) -> list[Topic]:
     return _TOPICS.select(db, "WHERE unread ORDER BY id")
+
+
+def last_seen_in(db: Database, section_id: int, newer_than: int) -> list[Topic]:
+    clause = "WHERE section_id = ? AND last_post_id > ? AND NOT is_elsewhere"
+    return _TOPICS.select(db, clause, [section_id, newer_than])
 
 
 def resting(db: Database, now: datetime) -> set[int]:

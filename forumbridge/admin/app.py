@@ -39,6 +39,7 @@ def create_app(
 
 def app_with_pages() -> Flask:
     app = Flask(__name__)
+    app.after_request(context.keep_the_gms_decision)
     app.teardown_appcontext(context.close)
     translation.install(app)
     # Checks run in this order, so that a stranger's upload is never read.

@@ -24,13 +24,14 @@ from forumbridge.game.files.sheet_import import (
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.phrases import joined, phrase, quoted
+from forumbridge.worker.backups import keep_spare, take_in_settings
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.checkup import look_up_players
-from forumbridge.worker.restore import Restored, restore_backup
+from forumbridge.worker.restore import restore_backup
 from rules.rulebook import Rulebook
-from storage.backup import back_up, copy_in_memory
+from storage.backup import back_up, copy_to_read
 from storage.copies import clear_leftovers
-from storage.database import Database, dry_run, snapshot
+from storage.database import Database, dry_run
 from storage.errors import CannotWrite
 
 
@@ -38,11 +39,13 @@ def campaign_to_read(home: Home) -> Database:
     """It works on a full or failing disk too, which is when the GM most needs a copy."""
     home.require_campaign()
     try:
-        return home.open_database()
+        with closing(home.open_database()) as db:
+            take_in_settings(home, db)
     except (CannotWrite, OSError):
         if not home.database_file.exists():
             raise
-    return copy_in_memory(home.database_file)
+        return copy_to_read(home.database_file, is_disk_full=True)
+    return copy_to_read(home.database_file)
 
 
 @click.command(
@@ -113,6 +116,8 @@ def import_(
             raise GameError(joined("\n", [error.text, *_notes(db, sheets)])) from error
         for note in _notes(db, sheets):
             tell(note)
+        if not preview:
+            keep_spare(home, db)
     tell(_outcome(summary, preview))
 
 
@@ -199,7 +204,7 @@ def export(home: Home, as_json: bool, as_csv: bool, as_xlsx: bool = False) -> No
         )
     # As bytes, so that Windows does not double the CSV's line ends.
     output = sys.stdout.buffer
-    with closing(campaign_to_read(home)) as db, snapshot(db):
+    with closing(campaign_to_read(home)) as db:
         if as_json:
             write_campaign_json(db, output)
         else:
@@ -230,37 +235,30 @@ def backup(home: Home, file: Path) -> None:
     tell(Text(f"Campagne sauvegardée dans {file}.", f"Campaign backed up to {file}."))
 
 
-@click.command(
-    help=wording("Remplace la campagne par une sauvegarde.", "Replace the campaign with a backup.")
-)
+@click.command(help=wording("Revient à une sauvegarde.", "Go back to a backup."))
 @click.argument("file", type=click.Path(path_type=Path))
+@click.option("--preview", is_flag=True, help=wording("Ne change rien.", "Change nothing."))
+@click.option(
+    "--old-rules",
+    is_flag=True,
+    help=wording("Remet aussi ses règles en vigueur.", "Put its rules back in force too."),
+)
 @click.pass_obj
-def restore(home: Home, file: Path) -> None:
-    restored = restore_backup(home, file)
-    tell(
-        Text(
-            "Sauvegarde restaurée. Le bot rejouera les messages publiés depuis, avec les mêmes dés "
-            "et sans répéter ses réponses.",
-            "Backup restored. The bot will replay the posts since, with the same dice and without "
-            "repeating its replies.",
-        )
-    )
-    tell(_losses(restored))
-    if restored.previous:
+def restore(home: Home, file: Path, preview: bool, old_rules: bool) -> None:
+    for line in restore_backup(home, file, old_rules=old_rules, preview=True).account:
+        tell(line)
+    if preview:
+        tell(Text("Aperçu, rien n'a changé.", "A preview: nothing changed."))
+        return
+    if sys.stdin.isatty():
+        click.confirm(wording("Restaurer ?", "Restore?"), abort=True)
+    previous = restore_backup(home, file, old_rules=old_rules).previous
+    tell(Text("Sauvegarde restaurée.", "Backup restored."))
+    if previous:
         tell(
-            Text(
-                f"La campagne d'avant est gardée dans {restored.previous}.",
-                f"The campaign as it was is kept in {restored.previous}.",
+            phrase(
+                "La campagne d'avant est gardée dans {file}.",
+                "The campaign as it was is kept in {file}.",
+                file=str(previous),
             )
         )
-
-
-def _losses(restored: Restored) -> Text:
-    count = "" if restored.changes_lost is None else f" ({restored.changes_lost})"
-    return Text(
-        "Ne peuvent pas revenir : les changements faits depuis sur la page d'administration ou par "
-        f"import{count}, et les messages supprimés depuis. S'ils contenaient des jets, les numéros "
-        "des jets suivants changent.",
-        f"What cannot come back: changes made since on the admin page or by import{count}, and "
-        "posts deleted since. If they held rolls, the numbers of later rolls change.",
-    )

@@ -18,6 +18,7 @@ from forumbridge.phrases import as_text, joined, labelled, phrase, quoted
 from forumbridge.rulebook import presets
 from forumbridge.rulebook.faults import RulebookError
 from forumbridge.rulebook.loading import MAX_BYTES
+from forumbridge.worker.backups import keep_spare
 from forumbridge.worker.campaign import offline_game
 from storage.database import memory_database
 
@@ -69,6 +70,7 @@ def rulebook(home: Home, file: str | None, only_check: bool) -> None:
         return
     with closing(home.open_database()) as db:
         adopt_rulebook(offline_game(db, config), "rulebook", preview.rulebook.text)
+        keep_spare(home, db)
     tell(phrase("Les règles « {x} » sont en vigueur.", "The rulebook “{x}” is in force.", x=name))
 
 

@@ -44,6 +44,9 @@ class Traits:
     max_post_bytes: int
     # BBCode that sets a reply's working apart: a spoiler, or else small type.
     folded: str = "{text}"
+    max_pictures: int = 100
+    # Flood control counts an edit as a post.
+    paces_edits: bool = False
 
 
 @dataclass(frozen=True)
@@ -136,6 +139,8 @@ class Post:
     # Words that the page shows in or around the post, and that its author may or may not have
     # typed so. If they matter, ask the board for the original.
     unsure_words: str = ""
+    # The board shows a notice in the place of some of its words.
+    has_hidden_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -159,6 +164,8 @@ class TopicPage:
     # None on the last page.
     last_address: str | None
     reply_form: Form | None = None
+    # As the browser's tab would show it.
+    title: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

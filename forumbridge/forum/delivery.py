@@ -28,3 +28,5 @@ class Delivery:
     busy: bool = False
     # A 403 or a captcha met the request, which waiting seldom mends.
     turned_away: bool = False
+    # It may have come too soon after the bot's last post.
+    too_soon: bool = False

@@ -35,3 +35,7 @@ class Unreadable(BoardError):
         super().__init__(text)
         self.address = address
         self.page = page
+
+
+class TooLarge(Unreadable):
+    """A page past the size that the bot will fetch."""

@@ -116,7 +116,11 @@ class WebBoard(ABC, Generic[AnyLogin]):
             seen.add(page.previous_address)
             page = self._topic_page(topic_id, self._fetch_topic(topic_id, page.previous_address))
         return replace(
-            asked, posts=page.posts, offset=page.offset, previous_address=page.previous_address
+            asked,
+            posts=page.posts,
+            offset=page.offset,
+            previous_address=page.previous_address,
+            title=fetched.title,
         )
 
     def _get_if_there(self, address: str) -> Page | None:

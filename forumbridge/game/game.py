@@ -1,6 +1,7 @@
 """One campaign's game at one moment: its data, its rules, its language and its dice."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from forumbridge.game.dice import D20, Dice, OtherDice, keyed_other_dice
@@ -23,6 +24,8 @@ class Game:
     dice: Dice  # the first d20 of each roll
     other_dice: OtherDice | None = None  # by default, keyed by the campaign's secret
     style: ReplyStyle = ReplyStyle.DETAILED
+    # In a replay: the numbers that the board shows for the rolls to come.
+    roll_numbers: Iterator[int] = field(default_factory=lambda: iter(()))
 
     @property
     def rulebook(self) -> Rulebook:

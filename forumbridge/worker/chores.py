@@ -1,20 +1,14 @@
 """What a round does besides reading and answering. None of it needs the board."""
 
-from datetime import timedelta
-from pathlib import Path
-
 from forumbridge.alert_kinds import AlertKind
-from forumbridge.failures import explain
+from forumbridge.game.features.money import amount_of_money
 from forumbridge.language import Text
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import campaign_time, date_is_in_doubt
-from storage import alerts, inbox, loans, progress
-from storage.backup import keep_daily_backup
+from forumbridge.worker.collect.rereading import WATCHED_FOR
+from storage import alerts, inbox, loans, progress, rulebooks
 from storage.database import transaction
-from storage.errors import CannotWrite
-
-REFUSALS_SHOWN_FOR = timedelta(days=2)
 
 _BOARD_MOVED = Text(
     "L'adresse du forum a changé. Si c'est le même forum, tout va bien. Si c'en est un autre, "
@@ -44,7 +38,7 @@ def _site(url: str) -> str:
 
 
 def drop_old_refusals(campaign: Campaign) -> None:
-    raised_by = campaign.now() - REFUSALS_SHOWN_FOR
+    raised_by = campaign.now() - WATCHED_FOR
     alerts.dismiss_all(campaign.db, AlertKind.POST_REFUSED, raised_by.timestamp())
 
 
@@ -58,21 +52,12 @@ def watch_loans(campaign: Campaign) -> None:
             if alert.subject_id not in overdue:
                 alerts.clear(db, alert.kind, alert.subject_id)
         for loan in overdue.values():
+            owed = amount_of_money(loan.owed, rulebooks.current(db))
             text = Text(
                 f"Le prêt de {loan.character} est échu depuis le {loan.due_at:%d/%m/%Y} : il reste "
-                f"{loan.owed} crédits à rendre. À vous de décider de la suite.",
-                f"{loan.character}'s loan fell due on {loan.due_at:%Y-%m-%d}: {loan.owed} credits "
-                "are still owed. What follows is up to you.",
+                f"{owed.fr} à rendre. À vous de décider de la suite.",
+                f"{loan.character}'s loan fell due on {loan.due_at:%Y-%m-%d}: {owed.en} "
+                "still to repay. What follows is up to you.",
             )
             where = {"topic_id": loan.topic_id, "post_id": loan.post_id}
             tell_gm(campaign, AlertKind.LOAN_OVERDUE, text, loan.id, **where)
-
-
-def back_up_daily(campaign: Campaign, folder: Path) -> None:
-    try:
-        keep_daily_backup(campaign.db, folder, campaign.clock().date())
-    except CannotWrite as error:
-        what = Text("La sauvegarde du jour a échoué.", "Today's backup failed.")
-        tell_gm(campaign, AlertKind.BACKUP_FAILED, what + explain(error))
-    else:
-        alerts.clear(campaign.db, AlertKind.BACKUP_FAILED)

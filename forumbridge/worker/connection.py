@@ -1,12 +1,15 @@
 """Opening the configured board, and staying away from it once it has shut the bot out."""
 
 import hashlib
+from datetime import timedelta
 
 from forumbridge.config import Config
 from forumbridge.file_system import write_private
 from forumbridge.forum.board import Board, BoardSettings
 from forumbridge.forum.engines import open_board
 from forumbridge.home import Home
+from forumbridge.worker.campaign import Campaign
+from storage import progress
 
 _SHUT_OUT = "shut-out"
 
@@ -58,3 +61,15 @@ def _digest(settings: BoardSettings) -> str:
     # Kept among the secrets and not in the database, so that no backup holds a trace of it.
     account = f"{settings.url}\n{settings.username}\n{settings.allow_plain_http}".encode()
     return hashlib.pbkdf2_hmac("sha256", settings.password.encode(), account, 50_000).hex()
+
+
+_MOST_REFUSED_LOGINS = 3
+_THEN_WAITS = timedelta(hours=1)
+
+
+def may_try_again(campaign: Campaign) -> bool:
+    """A board locks an account after some ten failed logins."""
+    state = progress.get(campaign.db)
+    if state.refused_logins < _MOST_REFUSED_LOGINS or state.login_refused_at is None:
+        return True
+    return campaign.now() - state.login_refused_at > _THEN_WAITS

@@ -5,6 +5,8 @@ from dataclasses import replace
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.rewinding import carry_on
+from forumbridge.worker.collect.topics import read_skipped_page
+from forumbridge.worker.jobs.posts import settle_posts_of
 from storage import alerts, inbox, outbox
 from storage.database import transaction
 from storage.inbox import PostState
@@ -21,6 +23,10 @@ def dismiss(campaign: Campaign, kind: AlertKind, subject_id: int) -> None:
                 outbox.save(db, replace(reply, state=ReplyState.DISMISSED))
             alerts.clear(db, kind, subject_id)
             return
+        if kind is AlertKind.TOO_MANY_POSTS:
+            settle_posts_of(campaign, subject_id, run=False)
+        if kind is AlertKind.PAGE_SKIPPED:
+            read_skipped_page(campaign, subject_id)
         if kind is AlertKind.BOARD_REWOUND:
             carry_on(campaign)
         post = inbox.get(db, subject_id) if kind is AlertKind.POST_WAITING else None

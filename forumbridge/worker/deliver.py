@@ -11,11 +11,13 @@ from forumbridge.forum.errors import BoardError, Busy, Gone
 from forumbridge.forum.http.session import LOCKED
 from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
+from forumbridge.worker import flood
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck, new_replies
 from forumbridge.worker.replies import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
 from storage import outbox, topics
+from storage.database import transaction
 from storage.outbox import Hold, Reply, ReplyState
 
 log = logging.getLogger(__name__)
@@ -75,6 +77,9 @@ class _Courier:
         while reply := self._undelivered(reply_id):
             if reply.due_at > self._campaign.now():
                 return False
+            if reply.state is ReplyState.PENDING and (free_at := flood.free_at(self._campaign)):
+                outbox.save(self._campaign.db, replace(reply, due_at=free_at))
+                return False
             try:
                 if not self._attempt(reply):
                     return False
@@ -97,7 +102,12 @@ class _Courier:
             return True
         form = self._campaign.board.reply_form(self._topic_id, last_page)
         delivery = self._send(reply, form) if isinstance(form, Form) else form
-        return self._record(reply, delivery)
+        with transaction(self._campaign.db):
+            flood.note(self._campaign, delivery)
+            goes_on = self._record(reply, delivery)
+        if delivery.busy:
+            raise Busy(delivery.reason or _NO_ANSWER, delivery.retry_after)
+        return goes_on
 
     def _read_back(self, reply: Reply) -> TopicPage:
         """Confirm the replies that the board already has, and return the topic's last page.
@@ -142,6 +152,8 @@ class _Courier:
                 confirm(self._campaign.db, reply.reference)
             case SendResult.MODERATED:
                 hold(self._campaign, reply, reason, Hold.MODERATION)
+            case SendResult.REFUSED if delivery.turned_away:
+                hold(self._campaign, reply, reason, Hold.TURNED_AWAY)
             case SendResult.REFUSED:
                 why = Hold.OTHER if delivery == LOCKED else Hold.NO_PERMISSION
                 hold(self._campaign, reply, reason, why)
@@ -151,8 +163,6 @@ class _Courier:
                 if delivery.turned_away and reply.refusals:
                     self._report(reply, reason)
                 self._postpone(reply, reason, delivery.retry_after)
-                if delivery.busy:
-                    raise Busy(reason, delivery.retry_after)
             case SendResult.UNKNOWN:
                 # Again, so that the wait counts from the end of a request that took long.
                 self._mark_unsure(reply)

@@ -32,10 +32,10 @@ PAUSED = Text(
     "The board asked the bot to slow down. It is waiting, and will go on with nothing lost.",
 )
 _TURNED_AWAY = Text(
-    "Le forum a refusé la dernière réponse du bot. Vérifiez que ni son compte ni son adresse IP "
-    "ne sont bannis.",
-    "The board refused the bot's last reply. Check that neither its account nor its IP address "
-    "is banned.",
+    "Le forum n'a pas publié la dernière réponse du bot. Vérifiez que son compte peut écrire "
+    "sans modération, et que ni lui ni son adresse IP ne sont bannis.",
+    "The board did not publish the bot's last reply. Check that its account may post without "
+    "moderation, and that neither it nor its IP address is banned.",
 )
 _STUCK = Text(
     "Le forum n'enregistre pas les réponses du bot. Il réessaie, puis vous les confiera.",
@@ -153,8 +153,10 @@ def _sending(db: Database) -> tuple[BotState, Text] | None:
 def _refusal_to_post(db: Database) -> Text | None:
     """The next reply is expected to fare like the last one."""
     reply = outbox.last_offered(db)
-    if reply and reply.state is ReplyState.HELD:
-        alert = alerts.get(db, AlertKind.REPLY_HELD, reply.id)
-        return text_of(alert) if alert else _TURNED_AWAY
-    # That the GM has posted it by hand does not let the bot back in.
-    return _TURNED_AWAY if reply and reply.hold is Hold.TURNED_AWAY else None
+    if reply is None or reply.hold is None:
+        return None
+    if reply.state is ReplyState.HELD and (alert := alerts.get(db, AlertKind.REPLY_HELD, reply.id)):
+        return text_of(alert)
+    is_approved = reply.hold is Hold.MODERATION and reply.state is ReplyState.CONFIRMED
+    # That the GM has seen it or posted it by hand does not let the bot back in.
+    return None if is_approved else _TURNED_AWAY

@@ -17,6 +17,7 @@ from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.worker import chores
 from forumbridge.worker.alerts import tell_gm, text_of
+from forumbridge.worker.backups import back_up_in_time
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.clock import Clock, note_the_time, system_clock
 from forumbridge.worker.collect.survey import survey
@@ -74,7 +75,7 @@ class Poller:
             _note_trouble(campaign, round_)
             chores.watch_loans(campaign)
             chores.drop_old_refusals(campaign)
-            chores.back_up_daily(campaign, self.home.backups)
+            back_up_in_time(campaign, self.home, is_idle=not round_.last_pages)
             announce(campaign)
             self.health = health(db, config, self.clock)
         return round_.problems
@@ -116,6 +117,8 @@ class Poller:
         except ShutOut as error:
             note_shut_out(self.home, settings)
             self.close()
+            refused = progress.get(db).refused_logins + 1
+            progress.update(db, refused_logins=refused, login_refused_at=campaign.now())
             round_.problems.append(error.text + _STOPPED)
             tell_gm(campaign, AlertKind.SHUT_OUT, error.text + _STOPPED)
         except Stopped as error:
@@ -149,7 +152,7 @@ def _has_work(campaign: Campaign) -> bool:
 
 
 def _note_board_answered(campaign: Campaign, but: AlertKind | None = None) -> None:
-    progress.update(campaign.db, failures=0, paused_until=None)
+    progress.update(campaign.db, failures=0, paused_until=None, refused_logins=0)
     ended = [kind for kind in AlertKind if kind.treatment.ends_with_an_answer and kind is not but]
     alerts.clear_each(campaign.db, ended)
 

@@ -9,8 +9,10 @@ import base64
 import hmac
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
 from forumbridge.game.posts.finding import fingerprint
@@ -38,7 +40,7 @@ class Subject:
     post_id: int
     tags: Sequence[str] = ()
     nonce: str = ""
-    # Empty in the references of release 1.0.
+    # Empty in the references of format 1.
     figures: str = ""
 
     def digest(self, secret: bytes, part: int = 1) -> str:
@@ -89,4 +91,34 @@ def is_a_result(reference: str) -> bool:
 
 def opens_an_answer(reference: str) -> bool:
     """Tell whether this is the first part of a result or of a refusal."""
-    return reference.count("-") == 1 and kind_of(reference) is not ReplyKind.NOTICE
+    return is_a_first_part(reference) and kind_of(reference) is not ReplyKind.NOTICE
+
+
+def is_a_first_part(reference: str) -> bool:
+    return reference.count("-") == 1
+
+
+def edit_notice_subject(post_id: int) -> Subject:
+    """The subject is the same each time, so the topic is told once however often a post changes."""
+    return Subject(ReplyKind.NOTICE, post_id, nonce="edited")
+
+
+# What the GM or a player typed, which the board may have drawn with smileys.
+_REMARK = re.compile(r"[«“].*|(?:Motif|Reason)\s?:.*")
+_ROLL_NUMBER = re.compile(r"(?<!message )(?<!post )\b(?:n°|no\.)\s([0-9]{1,9})\b", re.I)
+_DATE = re.compile(r"\b[0-9]{2}/[0-9]{2}/[0-9]{4}\b|\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b")
+
+
+def own_words_of(reply: str) -> str:
+    """Leave out of a reply's words the notes and the reasons that it repeats."""
+    return _REMARK.sub("", reply)
+
+
+def roll_numbers_in(reply: str) -> list[int]:
+    return [int(number) for number in _ROLL_NUMBER.findall(own_words_of(reply))]
+
+
+def dates_in(reply: str) -> Iterator[date]:
+    for shown in _DATE.findall(own_words_of(reply)):
+        with suppress(ValueError):
+            yield date.fromisoformat("-".join(shown.split("/")[::-1]))

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -20,8 +21,9 @@ from forumbridge.worker.references import (
     opens_an_answer,
     part_count,
     reference_line,
+    roll_numbers_in,
 )
-from storage import alerts, inbox, outbox, topics
+from storage import alerts, inbox, ledger, outbox, progress, topics
 from storage.database import Database, transaction
 from storage.outbox import Hold, Reply, ReplyState
 from storage.secret import dice_secret
@@ -37,14 +39,20 @@ _BY_HAND = Text(
 
 
 def queue_reply(
-    campaign: Campaign, topic_id: int, subject: Subject, message: Message, *, by_hand: bool = False
+    campaign: Campaign,
+    topic_id: int,
+    subject: Subject,
+    message: Message,
+    *,
+    by_hand: bool = False,
+    tells_of_command: int | None = None,
 ) -> None:
     """Queue each part, unless it is in the outbox already. ``by_hand`` leaves it to the GM."""
     db, board, now = campaign.db, campaign.board, campaign.now()
     max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
     room = max_bytes - REFERENCE_LINE_BYTES - _FOLD_BYTES * bool(message.working)
     frame, room = fitted(campaign.config.replies.frame, room)
-    parts = split(message, board.escape, room)
+    parts = split(message, board.escape, room, board.traits.max_pictures - frame.count("[img"))
     secret = dice_secret(db)
     on_board = outbox.references_on_board(db, subject.post_id)
     # It may have been cut into fewer parts then, in another language or layout.
@@ -71,6 +79,7 @@ def queue_reply(
             state=ReplyState.CONFIRMED if is_whole or reference in on_board else ReplyState.PENDING,
             queued_at=now,
             due_at=now,
+            tells_of_command=tells_of_command,
         )
         outbox.save(db, reply)
         if by_hand and reply.state is ReplyState.PENDING:
@@ -99,7 +108,10 @@ def queue_notice(
         post_id = topic.cursor if topic else 0
     subject = Subject(ReplyKind.NOTICE, post_id, nonce=secrets.token_hex(8))
     with transaction(campaign.db):
-        queue_reply(campaign, topic_id, subject, message, by_hand=not topic_id)
+        last = ledger.last_command_id(campaign.db)
+        queue_reply(
+            campaign, topic_id, subject, message, by_hand=not topic_id, tells_of_command=last
+        )
 
 
 def hold(campaign: Campaign, reply: Reply, reason: Text, why: Hold = Hold.OTHER) -> None:
@@ -128,10 +140,19 @@ def confirm(db: Database, reference: str, words: str = "") -> None:
     with transaction(db):
         reply = outbox.by_reference(db, reference)
         outbox.note_on_board(db, reference, answered_post_id(reference), "" if reply else words)
+        if reply is None and kind_of(reference) is not ReplyKind.REFUSAL:
+            _reserve(db, roll_numbers_in(words))
         if reply and reply.state is not ReplyState.CONFIRMED:
             outbox.save(db, replace(reply, state=ReplyState.CONFIRMED))
             alerts.clear(db, AlertKind.REPLY_HELD, reply.id)
             log.info("Reply %s stands in topic %d.", reference, reply.topic_id)
+
+
+def _reserve(db: Database, roll_numbers: Sequence[int]) -> None:
+    """A number that the board shows must never go to another roll."""
+    state = progress.get(db)
+    if state.is_restored:
+        progress.update(db, highest_shown_roll=max([state.highest_shown_roll, *roll_numbers]))
 
 
 def retry_reply(campaign: Campaign, reply_id: int) -> None:

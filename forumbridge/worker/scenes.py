@@ -5,12 +5,14 @@ from itertools import takewhile
 
 from forumbridge.game.features.fight_state import Fight, Fighter, fight_in
 from forumbridge.worker.campaign import Campaign
-from storage import characters, scenes
+from storage import characters, inbox, scenes
 from storage.characters import Character
+from storage.database import Database
 from storage.scenes import SeenPost
 
 # A player with no sheet in the scene is no longer awaited after this many posts by others.
 POSTS_REMEMBERED = 50
+SHORT_POST_WORDS = 100
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Scene:
     # Since the last post of a GM or an NPC account, oldest first, each with its author's names.
     answers: tuple[tuple[SeenPost, str], ...]
     awaited: tuple[str, ...]
+    # Each player's last post, if it is short and is no mere order.
+    short_posts: tuple[tuple[SeenPost, str], ...]
 
     @property
     def characters(self) -> list[Character]:
@@ -46,6 +50,8 @@ def scene_of(campaign: Campaign, topic_id: int) -> Scene:
     expected = dict.fromkeys([*(c.owner_id for c in cast.values()), *players])
     answered = {post.author_id for post in answers}
     awaited = [x for x in expected if x and x not in answered and not campaign.trusts(x)]
+    by_author = {x.author_id: x for x in reversed(posts) if not campaign.trusts(x.author_id)}
+    last_posts = by_author.values()
     in_order = {f.character.id for f in fight.order}
     with_states = {f.character.id: f for f in fight.others}
     others = sorted(cast.values(), key=lambda c: (c.topic_id is not None, c.id))
@@ -54,4 +60,11 @@ def scene_of(campaign: Campaign, topic_id: int) -> Scene:
         tuple(with_states.get(c.id, Fighter(c)) for c in others if c.id not in in_order),
         tuple((post, names_of(post.author_id)) for post in answers),
         tuple(names_of(each) or players[each] for each in awaited),
+        tuple((post, names_of(post.author_id)) for post in last_posts if _is_short(db, post)),
     )
+
+
+def _is_short(db: Database, post: SeenPost) -> bool:
+    known = inbox.get(db, post.id)
+    has_only_asked = known and "[" in known.text and post.words < SHORT_POST_WORDS // 5
+    return post.words < SHORT_POST_WORDS and not has_only_asked

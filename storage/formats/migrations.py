@@ -62,6 +62,11 @@ def _add_rulebooks(db: Database) -> None:
     _run_script(db, "2_rulebooks.sql")
 
 
+@MIGRATIONS()
+def format_3(db: Database) -> None:
+    _run_script(db, "3_board.sql")
+
+
 def check_format(db: Database) -> None:
     """Refuse a file of another program, or of a later version: sqlite-utils would open both."""
     applied = {migration.name for migration in MIGRATIONS.applied(db)}

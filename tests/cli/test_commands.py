@@ -121,7 +121,7 @@ def test_backup_and_restore_go_there_and_back(table, tmp_path):
     table.import_sheets(b"nom\nZia\n")
     result = run(table.home, "restore", tmp_path / "saved.db")
     assert (result.exit_code, table.export()) == (0, before)
-    assert "Ne peuvent pas revenir" in result.stderr
+    assert "Est annulé" in result.stderr
 
 
 def test_a_backup_cannot_overwrite_the_campaign(table):

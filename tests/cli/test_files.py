@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -65,7 +66,7 @@ def test_the_streamed_export_is_the_whole_one_byte_for_byte(table):
         assert run(table.home, "export", "--json").stdout_bytes == whole.encode()
 
 
-@pytest.fixture(params=["closed", "killed", "killed, index lost", "format 1"])
+@pytest.fixture(params=["closed", "killed", "killed in WAL mode", "format 1"])
 def stopped(request, table):
     """A home that no process has open, with what its export must be."""
     with tempfile.TemporaryDirectory() as folder:
@@ -81,9 +82,21 @@ def stopped(request, table):
             back_up(table.db, home.database_file)
             home.open_database().close()
         else:
-            for suffix in ("", "-wal", "-shm")[: 3 if request.param == "killed" else 2]:
-                shutil.copy(f"{table.home.database_file}{suffix}", home.path)
+            back_up(table.db, source := Path(folder) / "source.db")
+            with closing(sqlite3.connect(source, isolation_level=None)) as dying:
+                _write_and_be_killed(dying, in_wal_mode=request.param != "killed")
+                for left in Path(folder).glob("source.db*"):
+                    if not left.name.endswith("-shm"):
+                        shutil.copy(left, home.path / left.name.replace("source", "campaign"))
         yield home, expected
+
+
+def _write_and_be_killed(connection, in_wal_mode):
+    """Leave a journal, with the file itself half written unless it is in WAL mode."""
+    connection.execute(f"PRAGMA journal_mode = {'WAL' if in_wal_mode else 'TRUNCATE'}")
+    connection.executescript("PRAGMA cache_size = 1; CREATE TABLE padding (x); BEGIN")
+    connection.execute("UPDATE characters SET name = 'half written'")
+    connection.execute("INSERT INTO padding VALUES (zeroblob(500000))")
 
 
 def test_export_and_backup_work_from_a_read_only_home(stopped):
@@ -99,6 +112,8 @@ def test_export_and_backup_work_from_a_read_only_home(stopped):
         assert campaign_json(db) == expected
 
 
+# A hot journal is rolled back in place, which a full disk allows and this test's limit does not.
+@pytest.mark.parametrize("stopped", ["closed", "killed in WAL mode", "format 1"], indirect=True)
 def test_export_and_backup_work_from_a_full_disk(stopped, tmp_path):
     home, expected = stopped
     with full_disk():

@@ -79,7 +79,7 @@ def test_a_damaged_campaign_is_restored_from_the_page_and_the_bot_goes_on(table,
         page = browser.get(opened[0])
         assert "La campagne ne s'ouvre pas" in page.text
         form = browser.get(f"{page.url}/restore")
-        submit(browser, form, "main form", backup="kept.db", understood="y")
+        submit(browser, form, "main form", backup="kept.db", confirm="1")
     assert eventually(table.bot_replies)
     assert "arrêté" in run(home, "stop").stderr
     assert not background.is_alive(home)

@@ -2,10 +2,10 @@
 
 from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.practice.sample import sample_rulebook
-from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
 from storage.database import transaction
 from tests.support.forum import PLAYER_ID, SECTION_ID
+from tests.support.table import restore_from_the_board
 
 PRESENTATION = """[center][b]Tyra Voss[/b][/center]
 [b]Dex[/b] : 2   [b]For[/b] : 4
@@ -61,7 +61,7 @@ def test_a_backup_from_the_middle_of_a_fight_leads_to_the_same_end(table, tmp_pa
     dice = [(roll["number"], roll["die"]) for roll in table.rolls()]
     assert "Tour 3" in replies[-1]
 
-    restore_backup(table.home, tmp_path / "round-1.db")
+    restore_from_the_board(table.home, tmp_path / "round-1.db")
     assert table.poll(hours=1) == []
     assert (table.bot_replies(), table.export()["characters"]) == (replies, sheets)
     assert [(roll["number"], roll["die"]) for roll in table.rolls()] == dice

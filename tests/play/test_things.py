@@ -5,10 +5,10 @@ import pytest
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.worker.jobs.posts import run_post
-from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
 from tests.game.features.test_items import SHOP
 from tests.support import forum as small
+from tests.support.table import restore_from_the_board
 
 PRESENTATION = (
     "[center][size=24][b]Tyra Voss[/b][/size][/center]\n[b]Âge :[/b] 24 ans\n"
@@ -148,7 +148,7 @@ def test_a_restore_gives_the_same_sheet_or_waits(table, tmp_path, is_edited):
     before = table.sheet("Tyra Voss")
     if is_edited:
         table.board.edit_post(first_id, PRESENTATION.replace("Pilotage", "Survie"))
-    restore_backup(table.home, tmp_path / "before.db")
+    restore_from_the_board(table.home, tmp_path / "before.db")
     table.poll(hours=1)
     assert len(table.bot_replies(topic.id)) == 1
     assert len(table.alerts(AlertKind.POST_WAITING)) == is_edited

@@ -18,13 +18,13 @@ from forumbridge.home import Home
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.poller import Poller
-from forumbridge.worker.restore import restore_backup
 from storage import alerts
 from tests.cli.test_commands import run
 from tests.release.game import SECRET
 from tests.storage.exports import losses
 from tests.support.admin import AdminClient, admin_app
 from tests.support.forum import BOT_ID, BOT_PASSWORD, ForumServer
+from tests.support.table import restore_from_the_board
 
 # A replay happens today, and dates what it does accordingly.
 DATES = ("at", "made_at", "due_at")
@@ -155,16 +155,16 @@ def test_the_backup_replays_to_the_same_campaign_and_repeats_no_reply(kept, mach
     if machine == "a new":
         (kept.home.path / "campaign.db").unlink()
     kept.run("restore", kept.backup)
-    restored = kept.export()["rolls"]
-    assert [roll["source"] for roll in restored] == ["post", "post", "page", "page"]
+    restored = [roll["source"] for roll in kept.export()["rolls"]]
+    assert (restored == ["post", "post", "page", "page"]) == (machine == "a new")
 
     kept.unlock_topics()
     kept.run("poll")
     kept.run("poll", "--reread")
     assert losses(kept.old_export, kept.export(), ignoring=DATES) == []
-    # The board never had the reply that was held.
-    (reply,) = kept.new_replies()
-    assert f"réf. {kept.old_export['rolls'][-1]['post_id']}-" in reply.source
+    # The board never had the reply that was held, and only the same machine knows that it was.
+    held = f"réf. {kept.old_export['rolls'][-1]['post_id']}-"
+    assert [held in each.source for each in kept.new_replies()] == [True] * (machine == "a new")
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_the_backup_replays_to_the_same_campaign_and_repeats_no_reply(kept, mach
     ids=["threshold", "amount", "neither"],
 )
 def test_a_replay_that_differs_from_the_releases_reply_waits_for_the_gm(kept, sheet, waiting):
-    restore_backup(kept.home, kept.backup)
+    restore_from_the_board(kept.home, kept.backup)
     config = update_config(kept.home, {"language": "en", "forum.max_reply_bytes": 900})
     with closing(kept.home.open_database()) as db, closing(Poller(kept.home)) as poller:
         import_sheets(offline_game(db), sheet.encode(), "MJ")

@@ -11,6 +11,7 @@ from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.posts.resolving import PostRequest, resolve_post, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.worker.campaign import offline_game
+from forumbridge.worker.references import roll_numbers_in
 from storage import outbox
 from storage.database import open_database
 from tests.support.forum import BOT_ID, GM_ID
@@ -27,23 +28,29 @@ class Audit:
     lost: int
     doubled: int
     changed_dice: int
+    renumbered: int
     same_sheets: bool
 
     @property
     def passed(self):
-        return self.same_sheets and not (self.lost or self.doubled or self.changed_dice)
+        return self.same_sheets and not (
+            self.lost or self.doubled or self.changed_dice or self.renumbered
+        )
 
 
 def audit(table, topics, posts, first_backup):
     """``posts`` are as first written. ``first_backup`` holds the secret and the first sheets."""
     expected = _replay(posts, first_backup)
     true_dice, stored_dice = _dice_by_post(expected), _dice_by_post(table.export())
-    answers, notices = defaultdict(list), []
+    answers, notices, renumbered = defaultdict(list), [], 0
+    post_of = {roll["number"]: roll["post_id"] for roll in table.rolls()}
     for reply, answer in _replies(table, topics):
         post_id, kind, part, parts = answer.groups("1")
         if kind == "n":
             notices.append(answer[0].split()[1])
         else:
+            numbers = roll_numbers_in(reply)
+            renumbered += sum(post_of.get(number) != int(post_id) for number in numbers)
             dice = [int(die) for die in _DIE.findall(reply)]
             answers[int(post_id)].append((int(part), int(parts), dice))
     owed = (reply for post in posts for reply in outbox.for_post(table.db, post.id))
@@ -61,7 +68,9 @@ def audit(table, topics, posts, first_backup):
     doubled += len(answers) + len(notices) - len(set(notices))
     same_sheets = table.export()["characters"] == expected["characters"]
     checksum = zlib.crc32(str([(post.id, stored_dice[post.id]) for post in posts]).encode())
-    return Audit(len(expected["rolls"]), f"{checksum:08x}", lost, doubled, changed, same_sheets)
+    return Audit(
+        len(expected["rolls"]), f"{checksum:08x}", lost, doubled, changed, renumbered, same_sheets
+    )
 
 
 def _replies(table, topics):

@@ -1,15 +1,15 @@
 """The real command, on a clock that the soak can set: ``python -m tests.soak.bot --home …``."""
 
 import os
-from datetime import timedelta
 from pathlib import Path
 
-from forumbridge.cli import main
-from forumbridge.worker.clock import SystemClock
+from pytest import MonkeyPatch
 
-true_time = SystemClock.__call__
+from forumbridge.cli import main
+from tests.support.wall_clock import shift_the_wall_clock
+
 hours_off = Path(os.environ["SOAK_CLOCK"])
-SystemClock.__call__ = lambda self: true_time(self) + timedelta(hours=int(hours_off.read_text()))
+shift_the_wall_clock(MonkeyPatch(), lambda: 3600 * int(hours_off.read_text()))
 
 if os.environ["SOAK_READ_BACK"] == "no":
     from forumbridge.worker.collect import authorship

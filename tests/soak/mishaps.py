@@ -2,23 +2,27 @@
 
 from collections import Counter
 from dataclasses import replace
+from datetime import timedelta
 from random import Random
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.game.features.rolls import amending
-from forumbridge.game.features.rolls.orders import order_of
+from forumbridge.game.features.rolls.orders import RollOrder, order_of
+from forumbridge.game.features.rolls.rolling import roll_on_the_page
 from forumbridge.game.page import run_as
 from forumbridge.game.replies import reply
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.replies import queue_notice, retry_reply
 from forumbridge.worker.restore import restore_backup
-from storage import alerts, inbox, outbox, rolls
+from storage import alerts, inbox, outbox, progress, rolls, topics
 from storage.backup import back_up
 from storage.database import transaction
 from storage.outbox import Hold
+from storage.roll_terms import Purpose
 from tests.soak import in_step
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
 from tests.support.imitation import imitation
+from tests.support.table import archive, restore_from_the_board
 
 PAGES = ["/$", r"/f\d", r"/t\d", r"/t\d"]
 
@@ -36,6 +40,7 @@ class Mishaps:
         self.counts = Counter()
         self._backup = table.home.path / "soak-backup.db"
         self._settled_in_backup = []
+        self._archived = {}
 
     def strike(self):
         name = self._fate.choice(sorted(n for n in dir(self) if n.startswith("mishap_")))
@@ -50,6 +55,8 @@ class Mishaps:
         self.board.moderate_account(BOT_ID, moderated=False)
         for topic in self.topics:
             self.board.lock_topic(topic, locked=False)
+        while self._archived:
+            self.board.move_topic(*self._archived.popitem())
         for post in self.board.pending_posts():
             self.board.approve_post(post.id)
         allow_login(self.table.home)
@@ -113,6 +120,25 @@ class Mishaps:
 
     def mishap_topic_locked(self):
         self.board.lock_topic(self.random.choice(self.topics))
+
+    def mishap_topic_archived(self):
+        topic_id = self.random.choice(self.topics)
+        if inbox.last_watched_in(self.table.db, topic_id):
+            self._archived.setdefault(topic_id, self.board.topics[topic_id].section_id)
+            archive(self.table, topic_id)
+
+    def add_tags_days_later(self, post, poll):
+        """The post is read with no tag, grows old, and is then given its tags."""
+        self.mend()
+        self.board.edit_post(post.id, "Le récit seul.")
+        poll()
+        db, now = self.table.db, self.table.campaign.now()
+        if known := inbox.get(db, post.id):
+            inbox.save(db, replace(known, changed_at=now - timedelta(days=3), reread_at=now))
+            progress.update(db, reread_until=None)
+            self.deeds["late edits"] += 1
+        self.board.edit_post(post.id, post.source)
+        poll()
 
     def mishap_moderation(self):
         self.board.moderate_account(BOT_ID)
@@ -194,7 +220,19 @@ class Mishaps:
 
     def mishap_backup_restored(self):
         if self._backup.exists() and not self.board.pending_posts():
-            restore_backup(self.table.home, self._backup)
+            db = self.table.db
+            order = RollOrder(name="Hasard", purpose=Purpose.FREE, dice="1d6")
+            run_as(self.table.campaign.game(), "MJ", roll_on_the_page, order)
+            # With the whole home lost, a post that has no reply yet may wait for the GM.
+            is_calm = not (
+                outbox.undelivered(db)
+                or inbox.next_due(db)
+                or topics.unread(db)
+                or alerts.of_kind(db, AlertKind.REPLY_HELD)
+            )
+            is_lost = is_calm and self.random.random() < 0.7
+            (restore_from_the_board if is_lost else restore_backup)(self.table.home, self._backup)
+            self.deeds["restores from the board" if is_lost else "restores in place"] += 1
         known = (inbox.get(self.table.db, post.id) for post in self.posts[-30:])
         self._settled_in_backup = [post.id for post in known if post and post.ran_tags]
         back_up(self.table.db, self._backup)

@@ -22,6 +22,7 @@ SETTINGS = {
     "forum.resend_after_seconds": 2,
     "forum.max_reply_bytes": 2500,
 }
+LIVES_BETWEEN_LATE_EDITS = 7
 LONGEST_CALM_SECONDS = 600
 IDS_BETWEEN_GM_POSTS = 1000
 
@@ -58,6 +59,11 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
                         table.player_posts("Je tente ma chance.", scenes[scene])
                     source = story.gm_post(writer, scene)
                     posts.append(_gm_posts(table, source, scenes[scene], len(posts) + 1))
+                if life % LIVES_BETWEEN_LATE_EDITS == 0:
+                    posts.append(
+                        _gm_posts(table, story.gm_post(writer, 0), scenes[0], len(posts) + 1)
+                    )
+                    mishaps.add_tags_days_later(posts[-1], bots.poll)
                 for _ in range(fate.randint(1, 3)):
                     mishaps.strike()
                 bots.live_and_die()

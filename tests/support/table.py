@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -16,7 +17,9 @@ from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import system_clock
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
-from storage import alerts
+from forumbridge.worker.restore import restore_backup
+from storage import alerts, progress
+from storage.backup import checked_copy, overwrite
 from tests.support import forum as small
 from tests.support.speed import lay_new_campaign
 
@@ -130,3 +133,20 @@ class GamingTable:
 
     def alerts(self, kind=None):
         return [alert for alert in alerts.open_alerts(self.db, 1000) if kind in (None, alert.kind)]
+
+
+def restore_from_the_board(home, file):
+    """Restore as on a new computer, where only the backup and the board are left."""
+    with checked_copy(file) as chosen, closing(home.open_database()) as live, home.round_lock():
+        overwrite(live, chosen)
+        live.execute("UPDATE dice_secret SET secret = randomblob(32)")
+        progress.update(live, board_url=None)
+    return restore_backup(home, file)
+
+
+def archive(table, topic_id):
+    """Move a topic to a section that the bot does not watch."""
+    with table.board.lock:
+        known = (each for each in table.board.sections.values() if each.name == "Archives")
+        section = next(known, None) or table.board.add_section("Archives")
+        table.board.move_topic(topic_id, section.id)

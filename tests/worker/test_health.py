@@ -78,7 +78,7 @@ def test_an_overdue_loan_is_announced_once_with_mentions_off(table, webhook):
     table.poll(days=1)
     (message,) = webhook.messages
     assert message["allowed_mentions"] == {"parse": []}
-    assert "5500" in message["content"]
+    assert "5 500 crédits" in message["content"]
     assert table.sheet("@everyone")["credits"] == 5000
 
     table.gm_posts("[crédits @everyone | +500] [remboursement @everyone | 5500]")

@@ -152,7 +152,7 @@ def test_a_player_has_ten_rolls_a_post_and_twenty_replies_an_hour(table):
     table.poll()
     assert "10 jets au plus" in table.bot_replies()[0]
     assert (len(table.bot_replies()), len(table.rolls())) == (20, 19)
-    assert len(table.alerts(AlertKind.POST_WAITING)) == 1
+    assert len(table.alerts(AlertKind.TOO_MANY_POSTS)) == 1
 
 
 def test_an_unclear_sign_is_mended_by_taking_out_its_space(table):

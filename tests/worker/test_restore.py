@@ -11,6 +11,7 @@ from forumbridge.worker.restore import restore_backup
 from storage.backup import DAILY_BACKUPS_KEPT, back_up
 from storage.errors import DamagedDatabase, NewerDatabase
 from tests.support.imitation import imitation
+from tests.support.table import restore_from_the_board
 
 ROLL = "[jet Kaël | Pilotage]"
 
@@ -44,7 +45,7 @@ def test_the_posts_since_the_backup_replay_to_the_same_campaign(table, backup):
     table.poll()
     before = state(table)
 
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     assert table.rolls() == []
     assert table.poll(hours=1) == []
     table.poll(minutes=5)
@@ -58,7 +59,7 @@ def test_a_reply_that_was_pending_in_the_backup_is_not_sent_again(table, tmp_pat
     table.poll()
     back_up(table.db, tmp_path / "pending.db")
     table.poll(minutes=2)
-    restore_backup(table.home, tmp_path / "pending.db")
+    restore_from_the_board(table.home, tmp_path / "pending.db")
     table.poll(minutes=5)
     assert len(table.bot_replies()) == 1
 
@@ -68,7 +69,7 @@ def test_a_reply_that_the_board_will_not_vouch_for_is_still_not_repeated(table, 
     table.gm_posts(ROLL)
     table.faults.on("POST", "/post").before(lambda: table.player_posts(imitation(1, "Rien.")))
     table.poll()
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.faults.on("GET", r"/post\?.*mode=quote", times=None).rewrite_body(
         lambda page: page.replace("textarea", "div")
     )
@@ -82,7 +83,7 @@ def test_a_post_whose_reply_answered_other_tags_is_set_aside(table, backup):
     table.poll()
     (before,) = table.rolls()
     table.board.edit_post(post.id, "[jet Kaël | Pilotage | facile]")
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll()
     assert (table.rolls(), len(table.bot_replies())) == ([], 1)
     assert [alert.post_id for alert in table.alerts()] == [post.id]
@@ -94,7 +95,7 @@ def test_a_post_that_needs_a_lost_sheet_is_set_aside_and_not_refused(table, back
     table.import_sheets(b"nom\nZia\n")
     post = table.gm_posts("[jet Zia | Pilotage]")
     table.poll()
-    assert restore_backup(table.home, backup).changes_lost == 1
+    restore_from_the_board(table.home, backup)
     table.poll()
     assert [alert.kind for alert in table.alerts()] == [AlertKind.POST_WAITING]
     table.import_sheets(b"nom\nZia\n")
@@ -148,7 +149,7 @@ def test_a_bad_backup_is_refused_and_the_campaign_stays(table, backup, spoil, re
     before = table.export()
     spoil(backup)
     with pytest.raises(refusal):
-        restore_backup(table.home, backup)
+        restore_from_the_board(table.home, backup)
     assert table.export() == before
 
 
@@ -189,7 +190,7 @@ def test_a_replay_with_other_figures_waits_and_runs_in_silence_once_mended(
     post = table.gm_posts(tags)
     table.poll()
     before = state(table)
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll()
     assert [(alert.kind, alert.post_id) for alert in table.alerts()] == [("post_waiting", post.id)]
     assert table.rolls() == []
@@ -204,12 +205,12 @@ def test_a_replay_that_the_gm_runs_with_other_figures_is_published_once(table, b
     post = table.gm_posts(ATTACK)
     table.poll()
     (before,) = table.rolls()
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll()
     run_post(table.campaign, post.id)
     table.poll()
     assert "remplace la précédente" in table.bot_replies()[1]
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll()
     (roll,) = table.rolls()
     assert (roll["die"], roll["threshold"]) == (before["die"], 11)
@@ -221,11 +222,13 @@ def test_language_layout_roll_numbers_and_totals_do_not_count(table, backup):
     table.gm_posts("[pnj Loup | pv 9] [jet Garde x12 | Tir | rang 9] [crédits Jax | +5]")
     table.poll()
     table.board.delete_post(deleted.id)
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.set("language", "en")
     table.set("forum.max_reply_bytes", 600)
     table.poll()
-    assert (len(table.rolls()), len(table.bot_replies()), table.alerts()) == (12, 2, [])
+    assert [roll["number"] for roll in table.rolls()] == list(range(2, 14))
+    assert len(table.bot_replies()) == 2
+    assert [alert.kind for alert in table.alerts()] == [AlertKind.REPLY_UNMATCHED]
 
 
 def test_a_post_refused_twice_is_not_refused_a_third_time(table, backup):
@@ -237,6 +240,6 @@ def test_a_post_refused_twice_is_not_refused_a_third_time(table, backup):
         table.poll()
     first, second = table.bot_replies()
     assert "« Zia »" in first and "« Zia »" not in second and "« Zorba »" in second
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll()
     assert (len(table.bot_replies()), table.alerts(AlertKind.POST_WAITING)) == (2, [])

@@ -1,8 +1,12 @@
 """The bot polls often during a scene, and rarely otherwise."""
 
+import pytest
+
 from forumbridge.home import Home
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
+from tests.support.processes import eventually
+from tests.support.wall_clock import shift_the_wall_clock
 
 
 def polls_within(table, schedule, seconds):
@@ -54,3 +58,20 @@ def test_before_set_up_there_is_nothing_to_do(tmp_path):
     schedule = Schedule(Poller(Home(tmp_path)))
     schedule.tick()
     assert (schedule.failure, list(tmp_path.iterdir())) == (None, [])
+
+
+@pytest.mark.parametrize("hours", [-2, 24 * 365])
+def test_the_real_scheduler_goes_on_when_the_clock_is_set(table, monkeypatch, hours):
+    off = [0]
+    shift_the_wall_clock(monkeypatch, lambda: off[0])
+    table.set("forum.poll_seconds", 1)
+    table.set("forum.quiet_poll_seconds", 1)
+    schedule = Schedule(Poller(table.home))
+    schedule.start()
+    try:
+        assert eventually(lambda: schedule.poller.health.condition == "well")
+        off[0] = hours * 3600
+        table.gm_posts("[jet Kaël | Pilotage]")
+        assert eventually(lambda: schedule.keep_time() or table.bot_replies())
+    finally:
+        schedule.stop()

@@ -20,10 +20,11 @@ from forumbridge.failures import EXPECTED
 from forumbridge.worker import decisions, replies, webhook
 from forumbridge.worker.alerts import text_of
 from forumbridge.worker.collect import rewinding
-from forumbridge.worker.connection import allow_login
+from forumbridge.worker.connection import allow_login, may_try_again
 from forumbridge.worker.health import BotState, Health
 from forumbridge.worker.jobs import posts
 from storage import alerts
+from storage import requests as stored_requests
 from storage.alerts import Alert
 from storage.database import named_failures
 from storage.inbox import PostState
@@ -33,6 +34,8 @@ blueprint = Blueprint("overview", __name__)
 
 ALERTS_A_PAGE = 20
 SCENES_SHOWN = 4
+# This many requests of one player's get one card.
+CROWD_OF_REQUESTS = 6
 _ALERT = f"/alerts/<any({', '.join(AlertKind)}):kind>/<int(max={LARGEST_ID}):subject_id>"
 _CROWDED = [kind for kind in AlertKind if kind.treatment.dismiss_all]
 
@@ -44,6 +47,7 @@ def index() -> str:
     paging = Paging.of(count, ALERTS_A_PAGE)
     shown = alerts.open_alerts(db, paging.size, paging.offset) if count else []
     asked = 0 if health.condition is BotState.NOT_SET_UP else count_awaited(db)
+    crowded = stored_requests.crowds(db, CROWD_OF_REQUESTS) if asked else {}
     return render_template(
         "overview/index.html",
         health=health,
@@ -53,8 +57,9 @@ def index() -> str:
         is_setting_up=settings.is_setting_up(),
         count=count,
         paging=paging,
-        requests=scenes.request_cards() if asked else [],
-        request_count=asked,
+        requests=scenes.request_cards(but_by=list(crowded)) if asked else [],
+        crowded=crowded,
+        request_count=asked - sum(count - 1 for _, count, _ in crowded.values()),
         scenes=scenes.active_topics(SCENES_SHOWN + 1),
         scenes_shown=SCENES_SHOWN,
         cards=alert_cards.cards(context.campaign(), shown) if shown else [],
@@ -75,6 +80,12 @@ def _crowds() -> list[tuple[AlertKind, str, int, float]]:
 
 @blueprint.post("/try-again")
 def try_again() -> Response:
+    if not may_try_again(context.campaign()):
+        message = gettext(
+            "The board has refused this login three times, and more tries could lock the account. "
+            "Enter the bot's password again, or wait an hour."
+        )
+        return finish(Done(message, _back(), "bad"))
     allow_login(context.service().home)
     replies.expect_posting_to_work(context.database())
     context.service().schedule.wake()
@@ -95,9 +106,31 @@ def run(kind: str, subject_id: int) -> Response:
     return _settle(AlertKind(kind), subject_id, run_post)
 
 
+@blueprint.post(f"{_ALERT}/run-all")
+def run_all(kind: str, subject_id: int) -> Response:
+    def run_them(_alert: Alert) -> Done:
+        posts.settle_posts_of(context.campaign(), subject_id, run=True)
+        return Done(gettext("The posts have been run."), _back())
+
+    return _settle(AlertKind(kind), subject_id, run_them)
+
+
+@blueprint.post(f"/requests/by/<int(max={LARGEST_ID}):author_id>/decline")
+def decline_all(author_id: int) -> Response:
+    def decline() -> Done:
+        # Not those that have come since the page was shown.
+        up_to = min(request.form.get("up_to", 0, type=int), LARGEST_ID)
+        stored_requests.decline_all_by(context.database(), author_id, max(up_to, 0))
+        return Done(gettext("Noted."), _back())
+
+    return press(decline, _back())
+
+
 @blueprint.post(f"{_ALERT}/resend")
 def resend(kind: str, subject_id: int) -> Response:
     def retry(_alert: Alert) -> Done:
+        if current_health().condition in (BotState.SHUT_OUT, BotState.STOPPED):
+            raise Refusal(gettext("The bot cannot reach the board now. Post this reply yourself."))
         replies.retry_reply(context.campaign(), subject_id)
         return Done(gettext("The bot will send the reply, unless it is already there."), _back())
 

@@ -84,9 +84,9 @@ class RequestCard:
     ruling: Ruling | None
 
 
-def request_cards(topic_id: int | None = None) -> list[RequestCard]:
+def request_cards(topic_id: int | None = None, but_by: Sequence[int] = ()) -> list[RequestCard]:
     db = context.database()
-    awaited = requests.awaited(db, REQUESTS_SHOWN, topic_id)
+    awaited = requests.awaited(db, REQUESTS_SHOWN, topic_id, but_by)
     return [_request_card(each, post) for each in awaited if (post := inbox.get(db, each.post_id))]
 
 

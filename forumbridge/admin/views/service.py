@@ -1,6 +1,7 @@
 """Forumbridge itself, for a GM with no terminal. These pages open even if the campaign does not."""
 
 import logging
+import secrets
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,13 +10,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext, lazy_gettext, ngettext
+from flask_babel import gettext, lazy_gettext
 from flask_wtf.file import FileField
 from werkzeug import Response
 from wtforms import BooleanField, StringField
-from wtforms.validators import InputRequired
 
 from forumbridge import background
 from forumbridge.admin.views.login import NewPasswordForm
@@ -25,19 +25,21 @@ from forumbridge.admin.web.forms import AdminForm, Done, Refusal, attempt, finis
 from forumbridge.admin.web.translation import language, say
 from forumbridge.background import practice_home
 from forumbridge.failures import EXPECTED, explain
+from forumbridge.file_system import make_private_file, make_private_folder
+from forumbridge.forum.http.site import Site
 from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.log_file import latest_entries, log_path
 from forumbridge.passes import Pass, new_pass_path, use_pass
-from forumbridge.worker.restore import Restored, restore_backup
+from forumbridge.worker.restore import Restoration, restore_backup
 from storage import outbox
-from storage.copies import scratch_folder
 from storage.database import named_failures
 from storage.errors import DamagedDatabase, NewerDatabase
 
 log = logging.getLogger(__name__)
 
 ENTRIES_SHOWN = 200
+_UPLOADED = ".uploaded-"
 
 _DAMAGED = Text(
     "Le fichier de la campagne est abîmé ou a disparu. Restaurez la dernière sauvegarde : le bot "
@@ -141,6 +143,7 @@ def new_password() -> ResponseReturnValue:
 
     def change() -> Response:
         credentials.set_password(context.service().home, form.password.data or "")
+        guard.note_at_computer()
         guard.log_in()
         message = gettext("The password has been changed, and every other browser logged out.")
         return finish(Done(message, url_for(".index" if campaign_fault() else "overview.index")))
@@ -186,24 +189,6 @@ class Backup:
     made_at: datetime
 
 
-class RestoreForm(AdminForm):
-    backup = StringField()
-    file = FileField(lazy_gettext("A backup that you downloaded"))
-    understood = BooleanField(
-        lazy_gettext("Replace the campaign with this backup"),
-        [InputRequired(lazy_gettext("Tick this box to go on."))],
-    )
-
-
-def restore() -> ResponseReturnValue:
-    if not guard.is_at_computer():
-        return needs_computer()
-    form, backups = RestoreForm(), _backups(context.service().home)
-    return attempt(form, lambda: _restore_once(form, backups)) or render_template(
-        "service/restore.html", form=form, backups=backups
-    )
-
-
 def _backups(home: Home) -> list[Backup]:
     """List the home's backups, newest first."""
     found = [
@@ -213,57 +198,75 @@ def _backups(home: Home) -> list[Backup]:
     return sorted(found, key=lambda backup: backup.made_at, reverse=True)
 
 
-def _restore_once(form: RestoreForm, backups: list[Backup]) -> Response:
-    """Other forms note their one-time token in the database, which this one replaces."""
-    home = context.service().home
-    upload = form.file.data.filename if form.file.data else None
-    click = ascii((request.form.get("once"), form.backup.data, upload))
-    last_click = home.path / "last-restore"
+class RestoreForm(AdminForm):
+    backup = StringField()
+    file = FileField(lazy_gettext("A backup that you downloaded"))
+    old_rules = BooleanField(lazy_gettext("Put the backup's rules back in force too"))
+
+
+def restore() -> ResponseReturnValue:
+    """Show what a backup holds and what would be lost, and restore it once that is confirmed."""
+    if not guard.is_at_computer():
+        return needs_computer()
+    home, form = context.service().home, RestoreForm()
+
+    def go_on() -> Response:
+        file = _chosen(home, form)
+        if "confirm" in request.form:
+            return _restore_once(home, file, form.old_rules.data)
+        planned = _restore(home, file, preview=True)
+        page = render_template(
+            "service/confirm_restore.html", form=form, planned=planned, file=file
+        )
+        return make_response(page)
+
+    return attempt(form, go_on) or render_template(
+        "service/restore.html", form=form, backups=_backups(home)
+    )
+
+
+def _chosen(home: Home, form: RestoreForm) -> Path:
+    """Return the backup. An uploaded one waits beside the others, hidden, until the next."""
+    known = (each for each in home.backups.glob("*.db") if each.name == form.backup.data)
+    chosen = next(known, None)
+    if bool(chosen) == bool(form.file.data):
+        raise Refusal(gettext("Choose one backup: from the list, or as a file."))
+    if chosen is None:
+        make_private_folder(home.backups)
+        for earlier in home.backups.glob(f"{_UPLOADED}*"):
+            earlier.unlink()
+        make_private_file(chosen := home.backups / f"{_UPLOADED}{secrets.token_hex(8)}.db")
+        form.file.data.save(chosen)
+    return chosen
+
+
+def _restore_once(home: Home, file: Path, old_rules: bool) -> Response:
+    """Other forms note their one-time token in the database, which this one may replace."""
+    click, last_click = ascii((request.form.get("once"), file.name)), home.path / "last-restore"
     with FileLock(home.path / "restore.lock"):
         if last_click.exists() and last_click.read_text("ascii", errors="replace") == click:
             return finish(Done(gettext("This backup has already been restored."), _onward()))
-        restored = _restore(home, form, backups)
+        previous = _restore(home, file, old_rules=old_rules).previous
         last_click.write_text(click, "ascii")
     log.info("A backup was restored from the admin page.")
     context.service().schedule.wake()
-    return finish(Done(_account_of(restored), _onward()))
-
-
-def _restore(home: Home, form: RestoreForm, backups: list[Backup]) -> Restored:
-    chosen = next((each.path for each in backups if each.path.name == form.backup.data), None)
-    if bool(chosen) == bool(form.file.data):
-        raise Refusal(gettext("Choose one backup: from the list, or as a file."))
-    with scratch_folder(home.path) as folder:
-        if chosen is None:
-            chosen = folder / "backup.db"
-            form.file.data.save(chosen)
-        try:
-            return restore_backup(home, chosen)
-        except NewerDatabase as error:
-            raise Refusal(say(explain(error))) from None
-        except DamagedDatabase:
-            message = gettext(
-                "This file is damaged, or is no Forumbridge backup. Nothing was changed. "
-                "Choose another."
-            )
-            raise Refusal(message) from None
-
-
-def _account_of(restored: Restored) -> str:
     lines = [gettext("The backup is restored. The bot is catching up with the board.")]
-    if restored.changes_lost:
-        lines.append(
-            ngettext(
-                "%(num)d change made on this page since then is lost.",
-                "%(num)d changes made on this page since then are lost.",
-                restored.changes_lost,
-            )
+    if previous:
+        lines.append(gettext("The campaign as it was is kept in %(file)s.", file=previous.name))
+    return finish(Done("\n".join(lines), _onward()))
+
+
+def _restore(home: Home, file: Path, **options: bool) -> Restoration:
+    try:
+        return restore_backup(home, file, **options)
+    except NewerDatabase as error:
+        raise Refusal(say(explain(error))) from None
+    except DamagedDatabase:
+        message = gettext(
+            "This file is damaged, or is no Forumbridge backup. Nothing was changed. "
+            "Choose another."
         )
-    if restored.previous:
-        lines.append(
-            gettext("The campaign as it was is kept in %(file)s.", file=restored.previous.name)
-        )
-    return "\n".join(lines)
+        raise Refusal(message) from None
 
 
 def _onward() -> str:
@@ -286,6 +289,7 @@ for rule, name, view, methods in (
     blueprint.add_url_rule(f"/service{rule}", name, guard.open_at_computer(view), methods=methods)
 
 blueprint.add_app_template_global(replies_awaiting_poll)
+blueprint.add_app_template_global(lambda: Site(request.host_url).is_loopback, "is_only_here")
 blueprint.add_app_template_global(lambda: context.service().hosting.name.lower(), "hosting")
 
 

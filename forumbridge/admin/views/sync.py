@@ -17,6 +17,7 @@ from forumbridge.admin.web.settings import SettingsForm, live_board
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import LARGEST_ID, LONGEST_NOTE
 from forumbridge.forum.abilities import KeepsMemberFields
+from forumbridge.forum.http.site import Site
 from forumbridge.forum.member_fields import FieldType, Place
 from forumbridge.game.published import figure_names, player_characters, profile_characters
 from forumbridge.language import Text
@@ -81,6 +82,7 @@ def send_private_word() -> Response:
         if not all(0 < each <= LARGEST_ID for each in (post_id, topic_id, author_id)):
             raise Refusal(gettext("The bot does not know who wrote this post. Nothing was sent."))
         text = "\n".join(request.form.get("note", "").strip().splitlines())
+        text = text.replace(NAME, request.form.get("name", ""))
         if not 0 < len(text) <= LONGEST_NOTE:
             raise Refusal(
                 gettext(
@@ -132,6 +134,8 @@ class SyncForm(SettingsForm):
     def values(self) -> dict[str, object]:
         typed = (self.sheets_topic.data or "").strip()
         topic = _TOPIC.search(typed)
+        if "/" in typed and Site(self.config.forum.url).address(_with_scheme(typed)) is None:
+            raise Refusal(gettext("This address is not on your board."), "sheets_topic")
         if typed and not topic:
             message = gettext(
                 "Open the topic from its section and paste its address, or its number."
@@ -145,6 +149,11 @@ class SyncForm(SettingsForm):
             # The usual words are not stored, so that they follow the bot's language.
             "sync.private_note": "" if note == usual_note(NAME) else note,
         }
+
+
+def _with_scheme(address: str) -> str:
+    """A phone copies an address without it."""
+    return f"https://{address}" if re.match(r"[\w.-]+\.\w+(:[0-9]+)?/", address) else address
 
 
 def index() -> ResponseReturnValue:
@@ -165,6 +174,7 @@ def index() -> ResponseReturnValue:
         form=form,
         standings={part.name.lower(): standing(part) for part in Part},
         post_url=first and first.post_id and campaign.board.post_url(topic_id, first.post_id),
+        title=first and first.title,
         has_fields=isinstance(campaign.board, KeepsMemberFields),
     )
 
@@ -219,6 +229,20 @@ def resume(place: str) -> Response:
     return response
 
 
+def replace_old_text(place: str) -> Response:
+    db, where, here = context.database(), _offered(place), url_for(".fields", place=place)
+
+    def agree() -> Done:
+        for value in members.old_values(db, where):
+            members.keep_old_value(db, replace(value, may_be_replaced=True))
+        sync.doubt_the_board(db)
+        return Done(gettext("The bot will replace them. The old values stay listed here."), here)
+
+    response = press(agree, here)
+    context.service().schedule.wake()
+    return response
+
+
 def _offered(place: str) -> Place:
     if not isinstance(context.campaign().board, KeepsMemberFields):
         abort(404)
@@ -243,6 +267,7 @@ def _page(form: FieldsForm, place: Place, errors: list[str] | None = None) -> st
         players=[(each, shown[account_id]) for account_id, each in _with_several().items()],
         trials=members.writes(db, place, *_TRIALS)[:1],
         harms=members.writes(db, place, Verdict.HARMFUL, Verdict.HARM_SEEN),
+        old_values=[each for each in members.old_values(db, place) if each.content],
         comparison=comparison,
     )
 
@@ -308,5 +333,9 @@ blueprint.add_url_rule("/settings/sync/check", "check", check_again, methods=["P
 blueprint.add_url_rule(_PLACE, "fields", choose_fields, methods=["GET", "POST"])
 blueprint.add_url_rule(f"{_PLACE}/read", "read_fields", read_again, methods=["POST"])
 blueprint.add_url_rule(f"{_PLACE}/resume", "resume", resume, methods=["POST"])
+blueprint.add_url_rule(f"{_PLACE}/replace", "replace", replace_old_text, methods=["POST"])
 blueprint.add_url_rule("/private-word", "private_word", send_private_word, methods=["POST"])
+blueprint.add_app_template_global(
+    lambda: context.campaign().config.sync.private_word, "offers_private_word"
+)
 blueprint.add_app_template_global(offer, "private_word_offer")

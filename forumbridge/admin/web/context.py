@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 
-from flask import Flask, current_app, g
+from flask import Flask, Response, current_app, g, request
 
 from forumbridge.admin.web.throttle import Throttle
 from forumbridge.config import Config, load_config
@@ -14,6 +14,7 @@ from forumbridge.failures import EXPECTED
 from forumbridge.game.game import Game
 from forumbridge.home import Home
 from forumbridge.language import Text
+from forumbridge.worker.backups import keep_spare
 from forumbridge.worker.campaign import Campaign, offline_game
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.health import Health, health
@@ -130,6 +131,13 @@ def campaign() -> Campaign:
         g.campaign = Campaign(database(), settings, offline_board(service().home, settings), now)
     found: Campaign = g.campaign
     return found
+
+
+def keep_the_gms_decision(response: Response) -> Response:
+    """A form that was applied ends in a redirect. The board could not give its effect back."""
+    if request.method == "POST" and response.status_code == 303 and "database" in g:
+        keep_spare(service().home, g.database)
+    return response
 
 
 def close(_error: BaseException | None) -> None:

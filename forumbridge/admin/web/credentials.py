@@ -71,11 +71,11 @@ def session_key(home: Home) -> str:
 
 def new_login(home: Home) -> str:
     """Make a ticket for the signed cookie. Nothing is written, so a full disk locks nobody out."""
-    return f"{_password_stamp(home)}:{secrets.token_hex(8)}"
+    return f"{password_stamp(home)}:{secrets.token_hex(8)}"
 
 
 def is_live_login(home: Home, login: str) -> bool:
-    is_current = has_password(home) and login.startswith(f"{_password_stamp(home)}:")
+    is_current = has_password(home) and login.startswith(f"{password_stamp(home)}:")
     return is_current and login not in _read(home, _LOGOUTS).split()
 
 
@@ -86,7 +86,7 @@ def end_login(home: Home, login: str) -> None:
         write_private(home.secret_file(_LOGOUTS), "\n".join(ended))
 
 
-def _password_stamp(home: Home) -> str:
+def password_stamp(home: Home) -> str:
     return hashlib.sha256(_read(home, _PASSWORD).encode()).hexdigest()[:16]
 
 

@@ -11,7 +11,7 @@ from forumbridge.admin.web.translation import say
 from forumbridge.errors import ConfigError, ForumbridgeError
 from forumbridge.failures import EXPECTED, explain
 from storage.database import named_failures
-from storage.errors import StorageError
+from storage.errors import DatabaseInUse, StorageError
 
 Page = tuple[str, int]
 
@@ -50,6 +50,8 @@ def _failed(error: ForumbridgeError | StorageError | OSError) -> Page:
     cause = say(explain(error))
     if isinstance(error, NotSetUp):
         return _page(gettext("Set-up is not finished"), cause, 409)
+    if isinstance(error, DatabaseInUse):
+        return _page(gettext("The campaign is busy"), cause, 503)
     if isinstance(error, ConfigError):
         return _page(gettext("The settings cannot be read"), cause, 503)
     if isinstance(error, ForumbridgeError):

@@ -73,11 +73,14 @@ def open_at_computer(view: View) -> View:
 def is_at_computer() -> bool:
     """Tell whether this browser has lately come with a pass from ``forumbridge open``."""
     until: float = session.get("at_computer_until", 0)
-    return now().timestamp() < until
+    # A new password ends the pass too.
+    is_current = session.get("pass_for") == credentials.password_stamp(service().home)
+    return now().timestamp() < until and is_current
 
 
 def note_at_computer() -> None:
     session["at_computer_until"] = (now() + AT_COMPUTER_LASTS).timestamp()
+    session["pass_for"] = credentials.password_stamp(service().home)
 
 
 def allow_pictures() -> None:
@@ -91,7 +94,7 @@ def is_logged_in() -> bool:
 
 def log_in() -> None:
     device = known_device() or secrets.token_hex(8)
-    kept = {"at_computer_until": session["at_computer_until"]} if is_at_computer() else {}
+    kept = {key: session[key] for key in ("at_computer_until", "pass_for") if key in session}
     session.clear()
     session.permanent = True
     session.update(kept, login=credentials.new_login(service().home), device=device)

@@ -18,7 +18,7 @@ from forumbridge.forum.board import (
     Traits,
 )
 from forumbridge.forum.delivery import Delivery
-from forumbridge.forum.errors import Gone, Unreadable
+from forumbridge.forum.errors import Gone, TooLarge, Unreadable
 from forumbridge.forum.forumactif import notices, topics, writing
 from forumbridge.forum.forumactif.accounts import (
     ForumactifLogin,
@@ -65,6 +65,7 @@ class ForumactifBoard(WebBoard[ForumactifLogin]):
         raw_html=True,
         max_post_bytes=60_000,
         folded="[spoiler={title}]{text}[/spoiler]",
+        paces_edits=True,
     )
     post_format = POST_FORMAT
     last_post_remedy = NO_LAST_POST
@@ -287,7 +288,9 @@ class ForumactifBoard(WebBoard[ForumactifLogin]):
             return False
         if offset + len(posts) == min((other for other in pages if other > offset), default=None):
             return False
-        return posts[0].id == self._opening_post(topic_id)
+        with suppress(TooLarge):
+            return posts[0].id == self._opening_post(topic_id)
+        return False
 
     def _opening_post(self, topic_id: int) -> int:
         if topic_id not in self._opening_posts:

@@ -42,6 +42,16 @@ _ANTISPAM = Delivery(
         "the reply by hand.",
     ),
 )
+_CAPTCHA = Delivery(
+    SendResult.REFUSED,
+    Text(
+        "Le forum demande un captcha pour publier, et le bot ne le contourne pas. Publiez cette "
+        "réponse vous-même, et dispensez le compte du bot du captcha.",
+        "The board asks for a captcha to post, which the bot does not work around. Post this reply "
+        "yourself, and exempt the bot's account from the captcha.",
+    ),
+    turned_away=True,
+)
 _REFUSALS = (
     (notices.FLOOD, session.FLOOD),
     (notices.NEW_POST, session.STALE_FORM),
@@ -111,6 +121,8 @@ def judge_answer(
         return _stored([page.location], site, sent) or session.NOT_UNDERSTOOD
     root = page.root
     editor = _editor(root)
+    if editor is not None and editor.get("id") != "quick_reply" and control(editor, "post_confirm"):
+        return _CAPTCHA
     if editor is not None:
         return _shown_again(page, editor, usual())
     # A widget of recent topics links to posts too, but never by this address.
@@ -140,7 +152,11 @@ def _shown_again(page: Page, editor: Node, usual: Collection[str]) -> Delivery:
         return session.NOT_UNDERSTOOD
     # Under the form come the topic's posts, whose words are not the board's.
     refusal = _refusal(notices.wording(page.root, usual, up_to=editor))
-    return refusal if refusal in (session.FLOOD, _TOO_LONG, _ANTISPAM) else session.STALE_FORM
+    return (
+        refusal
+        if refusal and (refusal.too_soon or refusal in (_TOO_LONG, _ANTISPAM))
+        else session.STALE_FORM
+    )
 
 
 def _stored(links: list[str], site: Site, sent: Form) -> Delivery | None:
@@ -153,7 +169,8 @@ def _stored(links: list[str], site: Site, sent: Form) -> Delivery | None:
 
 
 def _refusal(text: str) -> Delivery | None:
-    return next((delivery for notice, delivery in _REFUSALS if notice.search(text)), None)
+    found = next((delivery for notice, delivery in _REFUSALS if notice.search(text)), None)
+    return session.flood(text) if found == session.FLOOD else found
 
 
 def _editor(root: Node) -> Node | None:
@@ -219,7 +236,7 @@ def judge_message(page: Page, site: Site, usual: Collection[str]) -> Delivery:
     if _SENT.search(wording):
         return Delivery(SendResult.STORED)
     if notices.FLOOD.search(wording):
-        return session.FLOOD
+        return session.flood(wording)
     if any(x.search(wording) for x in (_NO_SUCH_MEMBER, notices.MISSING, notices.NO_PERMISSION)):
         return MAY_NOT_WRITE
     # An empty form may follow a message that went. Only one that still holds it proves otherwise.

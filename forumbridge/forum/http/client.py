@@ -11,7 +11,7 @@ import urllib3
 
 from forumbridge.forum import bounds
 from forumbridge.forum.board import BoardSettings, Form
-from forumbridge.forum.errors import Busy, ShutOut, Unreachable
+from forumbridge.forum.errors import Busy, ShutOut, TooLarge, Unreachable
 from forumbridge.forum.http.deadline import DeadlineAdapter
 from forumbridge.forum.http.endings import Endings
 from forumbridge.forum.http.forms import encode
@@ -226,7 +226,8 @@ def _read(response: requests.Response, address: str) -> Page:
     for chunk in response.iter_content(65_536):
         body += chunk
         if len(body) > bounds.MAX_PAGE_BYTES:
-            raise Page(bytes(body[:_EDGE_BYTES]), address).unreadable(too_large())
+            error = Page(bytes(body[:_EDGE_BYTES]), address).unreadable(too_large())
+            raise TooLarge(error.text, error.address, error.page)
     return Page(
         bytes(body),
         address,

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from forumbridge.forum.board import Account, BoardSettings, Form
 from forumbridge.forum.errors import ShutOut, Unreadable
 from forumbridge.forum.http.client import CAPTCHA, Client
-from forumbridge.forum.http.forms import control, fill, find_form, read_form
+from forumbridge.forum.http.forms import fill, find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import Session
 from forumbridge.forum.markup.nodes import Node
@@ -59,9 +59,6 @@ class FormLogin(ABC):
         return find_form(page.root, "password")
 
     def _filled(self, form: Node, page: Page) -> Form:
-        box, password = control(form, "password"), self._settings.password
-        room = box.get("maxlength") if box else ""
-        # A browser drops what does not fit the box, so that is the password which the board knows.
-        password = password[: int(room[:4])] if room.isdecimal() else password
+        password = self._settings.password
         typed = [("username", self._settings.username), ("password", password), self.remember]
         return fill(read_form(form, page, self._client.site, self.button), dict(typed))

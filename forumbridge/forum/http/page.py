@@ -10,9 +10,11 @@ import webencodings
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.http.tokens import mask_address
 from forumbridge.forum.markup.nodes import Node, parse_page
+from forumbridge.forum.markup.source import unescape
 from forumbridge.language import Text
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.I)
+_TITLE = re.compile(r"<title>([^<]{1,300})", re.I)
 _META = re.compile(r"<meta\s[^<>]{0,300}", re.I)
 # Themes put fonts and comments above the declaration, so look further than a browser must.
 _HEAD_BYTES = 16_384
@@ -55,6 +57,11 @@ class Page:
     @cached_property
     def root(self) -> Node:
         return parse_page(self.text)
+
+    @property
+    def title(self) -> str:
+        found = _TITLE.search(self.text, 0, _HEAD_BYTES)
+        return " ".join(unescape(found[1]).split()) if found else ""
 
     @property
     def shows_captcha(self) -> bool:

@@ -1,6 +1,8 @@
 """Stays logged in to a board, and says what became of a POST that failed. For every engine."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Protocol
 
 from forumbridge.forum.board import Account, Form
@@ -46,7 +48,9 @@ FLOOD = Delivery(
         "Le forum impose un délai entre deux messages.",
         "The board's flood control asks for a wait between two posts.",
     ),
+    too_soon=True,
 )
+_STATED_WAIT = re.compile(r"\b([0-9]{1,6}) (?:more )?(?:se[cg]|sek)", re.I)
 LOCKED = Delivery(
     SendResult.REFUSED,
     Text(
@@ -202,3 +206,12 @@ class Session:
 
 def _busy(error: Busy) -> Delivery:
     return Delivery(SendResult.NOT_NOW, error.text, retry_after=error.retry_after, busy=True)
+
+
+def stated_wait(notice: str) -> float | None:
+    found = _STATED_WAIT.search(notice)
+    return float(found[1]) if found else None
+
+
+def flood(notice: str) -> Delivery:
+    return replace(FLOOD, retry_after=stated_wait(notice))

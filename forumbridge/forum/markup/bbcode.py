@@ -9,7 +9,7 @@ from forumbridge.forum.markup.tree import PastBounds, parse_tree
 from forumbridge.forum.markup.words import PICTURE, Words, closes_unopened_quote, words_in
 
 _ARGUMENT = r"""(?:="[^"\n]{0,200}"[^\[\]\n]{0,200}|[=\s(][^\[\]\n]{0,500})?"""
-_LEFT_OUT = re.compile(rf"\[(/?)(quote|code|php|hide){_ARGUMENT}\]", re.I)
+_LEFT_OUT = re.compile(rf"\[(/?)(quote|code|php){_ARGUMENT}\]", re.I)
 _MEDIA = re.compile(
     rf"\[(img|youtube|dailymotion|video|flash|attachment){_ARGUMENT}\][^\[\]]*\[/\1\]", re.I
 )
@@ -18,7 +18,7 @@ _INLINE = re.compile(
 )
 _MUTING = re.compile(rf"\[(/?)(s|strike|url|email){_ARGUMENT}\]", re.I)
 _BLOCK = re.compile(
-    r"\[/?(?:center|left|right|justify|align|list|\*|hr|table|tr|td|th|h[1-6]|spoiler|scroll"
+    r"\[/?(?:center|left|right|justify|align|list|\*|hr|table|tr|td|th|h[1-6]|spoiler|hide|scroll"
     rf"|updown){_ARGUMENT}\]|\r\n?|\n",
     re.I,
 )

@@ -50,20 +50,23 @@ def full_width(sign: str) -> str:
     return chr(ord(sign) - ord("!") + ord("！"))
 
 
-def split(message: Message, escape: Escape, max_bytes: int) -> list[Message]:
+def split(
+    message: Message, escape: Escape, max_bytes: int, max_pictures: int = 100
+) -> list[Message]:
     """Split the message into parts of at most ``max_bytes``, between blocks where that
     is enough.
     """
     parts: list[tuple[list[Block], list[Block]]] = [([], [])]
-    room = max_bytes
+    room, pictures = max_bytes, 0
     for kind, blocks in enumerate((message.blocks, message.working)):
         for piece in (x for block in blocks for x in _fitting(block, escape, max_bytes)):
             size = _size(piece, escape)
-            if size > room and any(parts[-1]):
+            own = sum(span.style is Style.PICTURE for spans in piece for span in spans)
+            if (size > room or (own and pictures + own > max_pictures)) and any(parts[-1]):
                 parts.append(([], []))
-                room = max_bytes
+                room, pictures = max_bytes, 0
             parts[-1][kind].append(piece)
-            room -= size
+            room, pictures = room - size, pictures + own
     return [replace(message, blocks=tuple(shown), working=tuple(rest)) for shown, rest in parts]
 
 

@@ -19,7 +19,7 @@ _SILENT = {
     *("iframe", "object", "noscript", "noembed", "noframes"),
 }
 _SILENT_CLASSES = {
-    *("codebox", "codeblock", "cont_code", "hidecode"),
+    *("codebox", "codeblock", "cont_code"),
     *("signature", "signature_div", "sig-content", "edited-message", "attachbox"),
 }
 _SIGNATURE_ID = re.compile(r"sig[0-9]+")
@@ -35,6 +35,10 @@ _MUTED_OPENING = re.compile(rf"\[(?:{MUTED}|(?= {MUTED}))")
 # Left as text, these had no partner; once the post is quoted, they pair with the quote's own.
 _STRAY_BBCODE = re.compile(r"\[/?(?:quote|code)[\]=]|\[quote\s+\w+=", re.I)
 _QUOTE_ELEMENT = re.compile(r"<(/?)blockquote\b", re.I)
+_HIDDEN_NOTICE = re.compile(
+    r"^\s*$|répond|repl[yi]|respond|antwort|connect|log(?:ged)? in|caché|masqué|hidden|oculto", re.I
+)
+_LONGEST_NOTICE = 200
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _LONGEST_BRACKET = 1_000
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)([^<>]*)>?")
@@ -46,6 +50,7 @@ class Words:
     text: str
     has_quote: bool
     breaks_quotes: bool
+    has_hidden_text: bool = False
 
 
 def typed_smiley(image: Attributes) -> str:
@@ -74,7 +79,7 @@ def words_in(
     """
     left_out = {element.mem_id for element in leave_out}
     parts: list[str] = []
-    has_quote = False
+    has_quote = has_hidden_text = False
     # Each with whether it is struck out or in a link.
     pending: list[tuple[Element | None, bool]] = _children(body, False)
     while pending:
@@ -89,6 +94,9 @@ def words_in(
         elif node.mem_id in left_out or is_left_out(node):
             has_quote |= _is_quote(name, node.attributes)
             parts.append("\n")
+        elif name == "dl" and _is_a_notice_of_hidden_text(node):
+            has_hidden_text = True
+            parts.append("\n")
         elif name == "img":
             parts.append(smiley(node.attributes) or PICTURE)
         else:
@@ -96,11 +104,20 @@ def words_in(
             pending += [*edge, *_children(node, is_muted or _mutes(name, node.attributes)), *edge]
     lines = _with_pictures_in_brackets(_with_muted_brackets("".join(parts))).split("\n")
     text = "\n".join(filter(None, (re.sub(" +", " ", line).strip(" ") for line in lines)))
-    return Words(text, has_quote, bool(_STRAY_BBCODE.search(text.replace(MUTED, ""))))
+    is_stray = bool(_STRAY_BBCODE.search(text.replace(MUTED, "")))
+    return Words(text, has_quote, is_stray, has_hidden_text)
 
 
 def _children(node: Element, is_muted: bool) -> list[tuple[Element | None, bool]]:
     return [(child, is_muted) for child in list(node.iter(include_text=True))[::-1]]
+
+
+def _is_a_notice_of_hidden_text(box: Element) -> bool:
+    """Tell whether a ``[hide]`` box holds the board's own notice, and not its author's words."""
+    if "hidecode" not in _classes(box.attributes):
+        return False
+    words = box.text()
+    return "[" not in words and len(words) < _LONGEST_NOTICE and bool(_HIDDEN_NOTICE.search(words))
 
 
 def _mutes(name: str | None, attributes: Attributes) -> bool:
@@ -150,7 +167,7 @@ def is_left_out(element: Element) -> bool:
     if not attributes:
         return False
     if is_spoiler(attributes):
-        return "hidecode" in _classes(attributes)
+        return False
     if _SILENT_CLASSES.intersection(_classes(attributes)):
         return True
     if _SIGNATURE_ID.fullmatch(attributes.get("id") or ""):
@@ -170,7 +187,7 @@ def is_from_bbcode(class_name: str) -> bool:
 
 
 def is_spoiler(attributes: Attributes) -> bool:
-    return any(name.startswith("spoiler") for name in _classes(attributes))
+    return any(name.startswith(("spoiler", "hidecode")) for name in _classes(attributes))
 
 
 def _classes(attributes: Attributes) -> list[str]:

@@ -44,7 +44,7 @@ from forumbridge.forum.selfhosted.board import (
     with_the_boards_words,
 )
 from forumbridge.forum.selfhosted.links import links
-from forumbridge.forum.selfhosted.login import SelfHostedLogin, board_says
+from forumbridge.forum.selfhosted.login import SelfHostedLogin
 from forumbridge.forum.selfhosted.posts import NO_POST
 from forumbridge.forum.selfhosted.sections import NO_LISTING, NO_SECTIONS, SectionRow, sections
 from forumbridge.language import Text
@@ -60,7 +60,11 @@ _Rows = dict[SectionRow, Sighting | None]
 class MybbBoard(SelfHostedBoard):
     # HTML is off by default, but any section may allow it, and its pages do not tell.
     traits = Traits(
-        merges_posts=True, raw_html=True, max_post_bytes=65_535, folded="[size=small]{text}[/size]"
+        merges_posts=True,
+        raw_html=True,
+        max_post_bytes=65_535,
+        folded="[size=small]{text}[/size]",
+        max_pictures=10,
     )
     posts = POSTS
     post_format = POSTS.format
@@ -378,7 +382,7 @@ def _judge_reply(page: Page, sent: Form, login: SelfHostedLogin) -> Delivery:
         # A queued post always gets a page of its own, even where others get a bare redirect.
         return MODERATED if ids.topic_id(onward) and not page.location else NOT_UNDERSTOOD
     if find_form(root, "message") and (error := root.find("div", "error")):
-        return Delivery(SendResult.NOT_NOW, board_says(error))
+        return not_sent(error)
     if message := login.message(root):
         key = post_key(page)
         return STALE_FORM if key and key != field(sent, "my_post_key") else refusal(message)

@@ -38,7 +38,6 @@ from forumbridge.forum.selfhosted.board import (
     section_to_jump_from,
     with_the_boards_words,
 )
-from forumbridge.forum.selfhosted.login import board_says
 from forumbridge.forum.selfhosted.posts import ZERO_WIDTH_SPACE
 from forumbridge.forum.selfhosted.sections import NO_SECTIONS, sections
 from forumbridge.language import Text
@@ -188,7 +187,7 @@ class PhpbbBoard(SelfHostedBoard):
             return Delivery(SendResult.STORED, post_id=post_id) if post_id else NOT_UNDERSTOOD
         if form := find_form(page.root, "message"):
             error = form.find(class_="error")
-            return Delivery(SendResult.NOT_NOW, board_says(error)) if error else STALE_FORM
+            return not_sent(error) if error else STALE_FORM
         if message := self._login.message(page.root):
             # Of all its messages to a reply, only the one for a queued post leads on by itself.
             leads_on = page.root.find("meta", **{"http-equiv": "refresh"})

@@ -11,7 +11,7 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.http.forms import control, field, read_form
 from forumbridge.forum.http.page import Page
-from forumbridge.forum.http.session import NO_PERMISSION, NOT_UNDERSTOOD
+from forumbridge.forum.http.session import NO_PERMISSION, NOT_UNDERSTOOD, stated_wait
 from forumbridge.forum.markup.bbcode import Quoted
 from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.selfhosted.links import IdReader
@@ -170,4 +170,7 @@ def with_the_boards_words(refusal: Delivery, message: Node | None) -> Delivery:
 
 def not_sent(error: Node | None) -> Delivery:
     """The form came back. Flood control and a full inbox differ only in the board's wording."""
-    return Delivery(SendResult.NOT_NOW, board_says(error)) if error else NOT_UNDERSTOOD
+    if error is None:
+        return NOT_UNDERSTOOD
+    wait = stated_wait(error.text)
+    return Delivery(SendResult.NOT_NOW, board_says(error), retry_after=wait, too_soon=True)

@@ -4,10 +4,12 @@ An undo replays the gauges. Every other number gives back what it got.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from forumbridge.game.context import CommandContext
-from forumbridge.game.errors import refusal
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features import gauges
 from forumbridge.game.features.fight_state import fight_in
 from forumbridge.game.features.fights import FightLine, FightShown
@@ -25,9 +27,9 @@ from forumbridge.phrases import joined, labelled, phrase, quoted
 from rules.gauges import gauges_of
 from rules.rulebook import Rulebook
 from rules.sheet import Tally
-from storage import fight_steps, gauge_steps, ledger, rolls
+from storage import fight_steps, gauge_steps, ledger, outbox, rolls
 from storage.characters import Character, CharacterKind, Detail
-from storage.database import Database
+from storage.database import Database, transaction
 from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, HistoryItem, UndoChain
 from storage.origins import Origin
 from storage.rolls import Roll
@@ -247,6 +249,45 @@ def undo_command(context: CommandContext, command_id: int, reason: str = "") -> 
             touched.append((after, tuple(changes)))
             moved += [gauges.replayed(before, after, c.gauge) for c in gauges_moved(before, after)]
     return Undone(tuple(moved), chain.command(command_id), tuple(touched), first, restores, roll)
+
+
+_TAKEN_BACK_BY_A_RESTORE = set(CommandKind) - {
+    CommandKind.ROLL,
+    CommandKind.CORRECT,
+    CommandKind.VOID,
+    CommandKind.FIGHT,
+    CommandKind.RULEBOOK,
+}
+
+
+def unseen_since(db: Database, last_kept: int) -> list[int]:
+    """Return the later changes to sheets that no topic has seen, the latest first."""
+    told = outbox.told_commands(db)
+    return [
+        command.id
+        for command in ledger.made_on_the_page_after(db, last_kept)
+        if command.id not in told and command.kind in _TAKEN_BACK_BY_A_RESTORE
+    ]
+
+
+def take_back(context: CommandContext, unseen: Sequence[int]) -> list[Command]:
+    """Undo these changes, and return those that must stay because play has built on them."""
+    db, stay = context.db, []
+    for chain in [chain_of(db, command_id) for command_id in unseen]:
+        links = list(takewhile(lambda each: each.id in unseen, reversed(chain.commands)))
+        # A change and its undo cancel out.
+        if len(links) % 2 == 0 or chain_of(db, chain.last.id) != chain:
+            continue
+        concerned = {entry.character_id for entry in ledger.entries_of(db, chain.first.id)}
+        if chain.first.kind in _CREATIONS and any(ledger.has_been_played(db, x) for x in concerned):
+            stay.append(chain.last)
+            continue
+        try:
+            with transaction(db):
+                undo_command(context, chain.last.id)
+        except GameError:
+            stay.append(chain.last)
+    return list(dict.fromkeys(stay))
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,7 @@ def _fight(db: Database, topic_id: int) -> dict[str, object]:
 def _parts(db: Database) -> dict[str, object]:
     """Each list is an iterator, so that a long history is never in memory at once."""
     # Rolls and commands are numbered from 1, without gaps.
-    every_roll = (rolls.get(db, n + 1) for n in range(rolls.last_number(db)))
+    every_roll = (rolls.get(db, number) for number in rolls.numbers(db))
     commands = (ledger.get_command(db, n + 1) for n in range(ledger.last_command_id(db)))
     return {
         "format": FORMAT,

@@ -5,6 +5,7 @@ alone cannot tell; the listing's count of replies can, and so can the board's qu
 """
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
@@ -129,7 +130,22 @@ class AuthorCheck:
             return CheckedPost(likeliest, likeliest.fault or _UNCONFIRMED, unanswered=True)
         if original is None:
             return CheckedPost(None, imitated=True)
-        return self._compare(self._identified(original), shown)
+        return self._compare(self._with_shown_id(self._identified(original), shown), shown)
+
+    def _with_shown_id(self, original: Post, shown: ShownPost) -> Post:
+        """Where the board finds no id for a name, the page's own stands unless it is another's."""
+        ids = {claim.author_id for claim in shown.claims if claim.author == original.author} - {
+            None
+        }
+        shown_id = ids.pop() if len(ids) == 1 else None
+        if original.author_id is not None or shown_id is None or self._campaign.trusts(shown_id):
+            return original
+        with suppress(Gone, Unreadable):
+            if (
+                account := self._campaign.board.account(shown_id)
+            ) and account.name != original.author:
+                return original
+        return replace(original, author_id=shown_id)
 
     def _compare(self, original: Post, shown: ShownPost) -> CheckedPost:
         if all(claim.unsure_words and not claim.fault for claim in shown.claims):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import cached_property
 
 from forumbridge.alert_kinds import AlertKind
@@ -56,6 +57,12 @@ _IMITATED = Text(
     "cherchez-la et supprimez-la.",
     "A post in this topic imitates another with raw HTML. The imitation was not run; find it and "
     "remove it.",
+)
+_HIDDEN = Text(
+    "Le forum cache au bot une partie de ce message. Si elle contient des balises, sortez-les du "
+    "[hide] : un [spoiler] convient.",
+    "The board hides a part of this post from the bot. If it holds tags, take them out of the "
+    "[hide]: a [spoiler] will do.",
 )
 _NO_ANSWER_YET = Text(
     "Le forum n'a pas confirmé l'auteur d'un message.",
@@ -115,6 +122,7 @@ class PagesRead:
         for shown in self._authors.shown_posts:
             if checked := self._checked.get(shown.id):
                 self._store_post(shown, checked, watch=shown.id >= watched_from)
+            self._note_hidden_text(shown)
         self._note_presence()
         if self._first_post:
             store_first_post(self.campaign, self.topic, self._first_post)
@@ -239,6 +247,26 @@ class PagesRead:
     def _is_late(self, post: Post) -> bool:
         return post.id <= max(self.topic.cursor, self.topic.floor)
 
+    def _was_answered(self, post: Post) -> bool:
+        """After a restore, the board may already show its reply."""
+        db = self.campaign.db
+        return progress.get(db).is_restored and bool(outbox.references_on_board(db, post.id))
+
+    def _may_only_have_come_to_light(self, known: InboxPost) -> bool:
+        """Its new tags may have been in hidden text all along, and posted again since."""
+        is_old = self.campaign.now() - known.changed_at > timedelta(hours=1)
+        return is_old and known.state is PostState.SETTLED
+
+    def _note_hidden_text(self, shown: ShownPost) -> None:
+        post, kind = shown.claims[0], AlertKind.TEXT_HIDDEN
+        if not post.has_hidden_text:
+            if shown.id in self._checked:
+                alerts.clear(self.campaign.db, kind, shown.id)
+        elif shown.id in self._checked and self.campaign.trusts(post.author_id):
+            tell_gm(
+                self.campaign, kind, _HIDDEN, shown.id, topic_id=self.topic.id, post_id=shown.id
+            )
+
     def _has_a_used_id(self, known: InboxPost | None, post: Post, tags: tuple[str, ...]) -> bool:
         if known is None:
             is_late = bool(tags) and self._is_late(post)
@@ -261,6 +289,8 @@ class PagesRead:
         if doubt:
             return PostState.WAITING, doubt
         trusted = self.campaign.trusts(post.author_id)
+        if known and known.read_before_upgrade and self._may_only_have_come_to_light(known):
+            return PostState.WAITING, _LATE
         if known:
             left_aside = known.state is PostState.WAITING or (
                 known.state is PostState.IGNORED and trusted
@@ -268,7 +298,9 @@ class PagesRead:
             return (PostState.WAITING, _CHANGED) if left_aside else (PostState.DUE, None)
         if not tags:
             return PostState.SETTLED, None
-        if not self._is_late(post):
+        # A player who adds a tag to their post asks for no more than in a new one.
+        is_an_edit = not trusted and scenes.has_seen(self.campaign.db, post.id)
+        if is_an_edit or not self._is_late(post) or self._was_answered(post):
             return PostState.DUE, None
         was_missed = post.id <= progress.get(self.campaign.db).looked_back_from
         return PostState.WAITING, _MISSED if was_missed else _LATE
@@ -317,9 +349,13 @@ def _updated(
     campaign: OnlineCampaign,
 ) -> InboxPost:
     now = campaign.now()
-    base = known or InboxPost(post.id, topic_id, address, "", None, "", state, now)
+    away = (now - (progress.get(campaign.db).succeeded_at or now)) / timedelta(hours=1)
+    base = known or InboxPost(
+        post.id, topic_id, address, "", None, "", state, now, hours_unseen=away
+    )
     return replace(
         base,
+        read_before_upgrade=base.read_before_upgrade and post.text == base.text,
         topic_id=topic_id,
         address=address,
         author=post.author,

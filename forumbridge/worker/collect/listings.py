@@ -1,16 +1,17 @@
 """Walking the listings of a watched section and its sub-forums, down to what has not changed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum import bounds
 from forumbridge.forum.board import FindsLastPosts, Index, Listing, Section, TopicLink, TopicRow
-from forumbridge.forum.errors import BoardError, Gone
-from forumbridge.forum.sections import accounts_for
+from forumbridge.forum.errors import BoardError, Gone, Unreadable
+from forumbridge.forum.sections import accounts_for, all_sections
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.round import LOCAL_FAILURES, Round
-from storage import alerts, progress, topics, watched_sections
+from storage import alerts, inbox, progress, topics, watched_sections
 from storage.database import Database, transaction
 from storage.topics import LookedUp, Topic
 from storage.watched_sections import NO_STAMP, WatchedSection
@@ -165,16 +166,17 @@ class ListingReader:
 
     def _note_topics(self, section_id: int, first: Listing, horizon: int) -> None:
         listing, addresses = first, set()
-        self._note_rows(first.topics, horizon)
+        self._note_rows(section_id, first.topics, horizon)
         while _may_continue(listing, horizon) and listing.next_address not in addresses:
             addresses.add(listing.next_address)
             listing = self._listing(section_id, listing.next_address, horizon)
-            self._note_rows(listing.topics, horizon)
+            self._note_rows(section_id, listing.topics, horizon)
         if addresses:
             # A post meanwhile may have lifted its topic from a later page onto the first.
-            self._note_rows(self._listing(section_id, None, horizon).topics, horizon)
+            self._note_rows(section_id, self._listing(section_id, None, horizon).topics, horizon)
+        self._note_departures(section_id, listing)
 
-    def _note_rows(self, rows: tuple[TopicRow, ...], horizon: int) -> None:
+    def _note_rows(self, section_id: int, rows: tuple[TopicRow, ...], horizon: int) -> None:
         db, start = self._campaign.db, self._round.start_after_post
         rows = tuple(row for row in rows if row.last_post_id)
         self._round.rows.update((row.id, row) for row in rows)
@@ -184,7 +186,45 @@ class ListingReader:
                 topic = known.get(row.id) or Topic(row.id, row.title, cursor=start, floor=horizon)
                 changed = (row.last_post_id, row.replies) != (topic.last_post_id, topic.replies)
                 if changed and (row.id in known or row.last_post_id > start or row.may_grow):
-                    topics.save(db, _as_listed(topic, row, horizon))
+                    # In a topic that is being played, no new post is late, wherever it was made.
+                    is_played_in = row.id in known and inbox.last_watched_in(db, row.id)
+                    topic = _as_listed(topic, row, topic.floor if is_played_in else horizon)
+                elif row.id not in known:
+                    continue
+                topic = replace(topic, section_id=section_id, is_elsewhere=False)
+                if topic != known.get(row.id):
+                    topics.save(db, topic)
+
+    def _note_departures(self, section_id: int, last_read: Listing) -> None:
+        """A topic that is played in and has left the list is read wherever it has gone."""
+        db, rows = self._campaign.db, last_read.topics
+        if last_read.next_address and (not rows or rows[-1].pinned):
+            return
+        oldest_listed = rows[-1].last_post_id if last_read.next_address else 0
+        for topic in topics.last_seen_in(db, section_id, oldest_listed):
+            if topic.id not in self._round.rows:
+                is_played_in = inbox.last_watched_in(db, topic.id) is not None
+                topics.save(
+                    db, replace(topic, is_elsewhere=True, unread=topic.unread or is_played_in)
+                )
+
+    def search_the_other_sections(self, since: int) -> None:
+        """After a restore, find the topics that may have been played in and then moved away."""
+        db, board = self._campaign.db, self._campaign.board
+        for section in all_sections(board):
+            with suppress(Gone, Unreadable):
+                listing = self._listing(section.id, None, since)
+                rows, seen = [*listing.topics], set()
+                while _may_continue(listing, since) and listing.next_address not in seen:
+                    seen.add(listing.next_address)
+                    listing = self._listing(section.id, listing.next_address, since)
+                    rows += listing.topics
+                for row in rows:
+                    if row.last_post_id > since and row.id not in self._round.rows:
+                        topic = topics.get(db, row.id) or Topic(row.id, row.title, since, since)
+                        # Of its posts, only those that were answered run by themselves.
+                        topic = replace(_as_listed(topic, row, since), floor=self._round.ceiling)
+                        topics.save(db, replace(topic, is_elsewhere=True))
 
 
 def _newest_in(listing: Listing) -> int:

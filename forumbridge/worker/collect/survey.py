@@ -54,6 +54,9 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
             text = Text(f"Section n° {root_id} :", f"Section {root_id}:") + failure.text
             round_.problems.append(text)
             tell_gm(campaign, AlertKind.SECTION_UNREADABLE, text, root_id)
+    if before.search_board_from is not None:
+        listings.search_the_other_sections(max(before.search_board_from, start))
+        progress.update(db, search_board_from=None)
     round_.ceiling = max(round_.ceiling, listings.newest_off_index)
     newest = max((row.last_post_id for row in round_.rows.values()), default=0)
     progress.update(db, newest_listed=max(newest, round_.ceiling))

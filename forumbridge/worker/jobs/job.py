@@ -4,8 +4,9 @@ All jobs take their dice, run, and are tried again after a restore in the same w
 """
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import TypeVar
 
 from forumbridge.game.posts.resolving import PostRequest, Resolution, resolve_post
@@ -13,8 +14,8 @@ from forumbridge.game.results import figures_of
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.references import ReplyKind, Subject
-from storage import progress
+from forumbridge.worker.references import ReplyKind, Subject, dates_in, roll_numbers_in
+from storage import progress, rolls
 from storage.database import dry_run, transaction
 from storage.errors import StorageError
 from storage.inbox import InboxPost
@@ -36,9 +37,29 @@ class Job:
     request: PostRequest
     # What its reply answers, before the figures are known.
     subject: Subject
+    # In a replay: the numbers that the board shows for its rolls, and how long ago it first ran.
+    roll_numbers: Sequence[int] = ()
+    age: timedelta = timedelta()
 
     def run(self, campaign: Campaign) -> Resolution:
-        return resolve_post(campaign.game(), self.request)
+        game = campaign.game()
+        game = replace(game, now=game.now - self.age, roll_numbers=iter(self.roll_numbers))
+        return resolve_post(game, self.request)
+
+    def as_shown(self, campaign: Campaign, words: str) -> "Job":
+        """Return the job with the roll numbers and the dates that these words of its reply show."""
+        db, last = campaign.db, rolls.last_number(campaign.db)
+        with dry_run(db):
+            ours = self.run(campaign).message.plain()
+            count = len(rolls.numbers(db, after=last))
+        # Any other roll that a reply names is an earlier one.
+        highest = max(roll_numbers_in(words), default=0)
+        numbers = range(highest - count + 1, highest + 1)
+        are_free = highest >= count and not any(rolls.get(db, number) for number in numbers)
+        ages = (now - then for now, then in zip(dates_in(ours), dates_in(words), strict=False))
+        return replace(
+            self, roll_numbers=numbers if are_free else (), age=max(ages, default=timedelta())
+        )
 
     def tried(self, campaign: Campaign) -> Resolution:
         """Run it with its real dice, and keep nothing."""

@@ -20,7 +20,8 @@ from forumbridge.game.posts.resolving import (
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Text
 from forumbridge.message import Message, line
-from forumbridge.worker.alerts import tell_gm_of_post
+from forumbridge.phrases import phrase
+from forumbridge.worker.alerts import tell_gm, tell_gm_of_post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.jobs import pasted, requests
@@ -28,7 +29,9 @@ from forumbridge.worker.jobs.job import REPLACES_THE_OLD_REPLY, all_or_nothing, 
 from forumbridge.worker.jobs.replay import (
     AnsweredOtherwise,
     forgotten_references,
+    list_unmatched_replies,
     matching_answer,
+    may_have_been_settled,
     unused_refusal,
 )
 from forumbridge.worker.post_tags import (
@@ -41,12 +44,13 @@ from forumbridge.worker.post_tags import (
     without,
     written_tags,
 )
-from forumbridge.worker.references import ReplyKind, Subject, is_a_result
-from forumbridge.worker.replies import drop_held_refusals, queue_reply
+from forumbridge.worker.references import Subject, edit_notice_subject, is_a_result
+from forumbridge.worker.replies import drop_held_refusals, parts_on_board, queue_reply
 from forumbridge.worker.round import Round
 from storage import alerts, inbox, outbox, rulebooks, scenes
 from storage.database import transaction
 from storage.inbox import InboxPost, PostState
+from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)
 
@@ -82,6 +86,12 @@ ANSWERED_OTHERWISE = Text(
     "The bot answered this post before the restore, and its reply would now be different: the "
     "tags, the sheets or the rules are no longer the same. Put them back as they were, then run "
     "the post. Otherwise, running it publishes a new reply, with the same dice.",
+)
+PASSED_OVER = Text(
+    "Avant la restauration, le bot a répondu à des messages plus récents, et pas à celui-ci. Ne "
+    "le lancez que si vous ne l'aviez pas écarté.",
+    "Before the restore, the bot answered later posts, and not this one. Run it only if you had "
+    "not put it aside.",
 )
 NOT_AS_PASTED = Text(
     "Sur le forum, ce message n'a pas les balises que vous avez collées. Seules celles-ci ont été "
@@ -120,10 +130,13 @@ def untrusted(author: str, author_id: int | None) -> Text:
     )
 
 
-def too_often(limit: int) -> Text:
-    return Text(
-        f"Ce joueur a déjà eu {limit} réponses dans l'heure. Ce message attend votre accord.",
-        f"This player has already had {limit} replies within the hour. This post waits for you.",
+def too_often(author: str, limit: int) -> Text:
+    return phrase(
+        "{author} a déjà eu {limit} réponses dans l'heure. Ses messages suivants attendent votre "
+        "accord.",
+        "{author} has already had {limit} replies within the hour. Their later posts wait for you.",
+        author=author,
+        limit=limit,
     )
 
 
@@ -139,11 +152,13 @@ def crashed(error: Exception) -> Text:
 
 PLAYER_REPLIES_AN_HOUR = 5
 ROLLING_PLAYER_REPLIES_AN_HOUR = 20
+_MOST_HOURS_COUNTED = 10
 
 
 def apply_due_posts(campaign: Campaign, round_: Round) -> None:
     while not round_.stopping.is_set() and apply_next_post(campaign):
         pass
+    list_unmatched_replies(campaign)
 
 
 def apply_next_post(campaign: Campaign) -> bool:
@@ -195,6 +210,8 @@ def _outcome(campaign: Campaign, post: InboxPost, written: tuple[str, ...]) -> I
     except AnsweredOtherwise:
         if not post.approved:
             return _set_aside(campaign, post, ANSWERED_OTHERWISE, tags)
+    if not post.approved and _asks_too_often(campaign, post):
+        return _set_aside_with_the_others(campaign, post)
     if not post.approved and (reason := _reason_to_wait(campaign, post, tags)):
         return _set_aside(campaign, post, reason, tags)
     return _run(campaign, post, tags)
@@ -202,12 +219,14 @@ def _outcome(campaign: Campaign, post: InboxPost, written: tuple[str, ...]) -> I
 
 def _run(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
     job = post_job(campaign, post, tags)
+    if replaced := list(filter(is_a_result, forgotten_references(campaign.db, post.id))):
+        job = job.as_shown(campaign, "\n".join(parts_on_board(campaign.db, replaced[-1])[0]))
     resolution = job.run(campaign)
     if resolution.refused:
         return _refuse(campaign, post, tags, resolution.message)
     if resolution.is_prose:
         return replace(post, state=PostState.SETTLED, refused_tags=())
-    if any(map(is_a_result, forgotten_references(campaign.db, post.id))):
+    if replaced:
         heading = _one_line(campaign, REPLACES_THE_OLD_REPLY)
         resolution = replace(
             resolution,
@@ -222,8 +241,8 @@ def _reason_to_wait(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) 
     first = scenes.presentation_in(campaign.db, post.topic_id)
     if first and post.id <= first.edited_by_post and approves(tags[len(post.ran_tags) :]):
         return PRESENTATION_EDITED
-    if _asks_too_often(campaign, post):
-        return too_often(_replies_an_hour(campaign))
+    if may_have_been_settled(campaign.db, post):
+        return PASSED_OVER
     paste = pasted.claim_paste(campaign, post, tags)
     return maybe_pasted(paste.post_id) if paste else None
 
@@ -290,12 +309,15 @@ def _replay(
     campaign: Campaign, post: InboxPost, tags: tuple[str, ...], answer: Subject
 ) -> InboxPost:
     """Do just what the reply on the board says was done, after a restore."""
-    resolution = post_job(campaign, post, tuple(answer.tags)).run(campaign)
+    words, _ = parts_on_board(campaign.db, answer.reference(dice_secret(campaign.db)))
+    job = post_job(campaign, post, tuple(answer.tags)).as_shown(campaign, "\n".join(words))
+    resolution = job.run(campaign)
     if resolution.refused:
         return _refuse(campaign, post, tags, resolution.message, answer)
     after = _answer(campaign, post, answer, resolution)
     unfinished = replace(after, state=PostState.DUE, ran_text=post.ran_text)
-    return unfinished if len(answer.tags) < len(tags) else after
+    has_more = begins_with(tags, answer.tags) and len(answer.tags) < len(tags)
+    return unfinished if has_more else after
 
 
 def _flag_edit(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
@@ -304,8 +326,7 @@ def _flag_edit(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> In
         return replace(post, state=PostState.SETTLED)
     tell_gm_of_post(campaign, AlertKind.POST_EDITED, EDITED, post, tags)
     notice = _one_line(campaign, edit_notice(post.id))
-    # The same subject each time, so the topic is told once however often the post changes.
-    subject = Subject(ReplyKind.NOTICE, post.id, nonce="edited")
+    subject = edit_notice_subject(post.id)
     queue_reply(campaign, post.topic_id, subject, notice, by_hand=post.pasted)
     return replace(post, state=PostState.SETTLED)
 
@@ -319,6 +340,25 @@ def _set_aside(
 ) -> InboxPost:
     tell_gm_of_post(campaign, AlertKind.POST_WAITING, reason, post, tags)
     return replace(post, state=PostState.WAITING)
+
+
+def _set_aside_with_the_others(campaign: Campaign, post: InboxPost) -> InboxPost:
+    """One card stands for all of an author's posts, so that no player can bury the GM."""
+    kind, author_id = AlertKind.TOO_MANY_POSTS, post.author_id or 0
+    text = too_often(post.author, _replies_an_hour(campaign))
+    tell_gm(campaign, kind, text, author_id, topic_id=post.topic_id, post_id=post.id)
+    return replace(post, state=PostState.WAITING)
+
+
+def settle_posts_of(campaign: Campaign, author_id: int, *, run: bool) -> None:
+    """Run or drop all the posts that wait because their author asked too often."""
+    with transaction(campaign.db):
+        for post in inbox.waiting_by(campaign.db, author_id):
+            if run:
+                apply_post(campaign, replace(post, approved=True))
+            else:
+                inbox.save(campaign.db, replace(post, state=PostState.IGNORED))
+        alerts.clear(campaign.db, AlertKind.TOO_MANY_POSTS, author_id)
 
 
 def _may_be_posted_again(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> bool:
@@ -339,7 +379,9 @@ def _asks_too_often(campaign: Campaign, post: InboxPost) -> bool:
     if post.author_id is None or campaign.role_of(post.author_id) is not Role.PLAYER:
         return False
     since = campaign.now() - timedelta(hours=1)
-    return outbox.count_for_author(campaign.db, post.author_id, since) >= _replies_an_hour(campaign)
+    # A backlog was written over all the hours for which the bot was away.
+    allowed = _replies_an_hour(campaign) * min(max(post.hours_unseen, 1), _MOST_HOURS_COUNTED)
+    return outbox.count_for_author(campaign.db, post.author_id, since) >= allowed
 
 
 _RUNNABLE = (PostState.WAITING, PostState.REFUSED, PostState.IGNORED)

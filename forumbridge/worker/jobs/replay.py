@@ -4,18 +4,34 @@ That happens after a restore: the posts since the backup are read as new, and we
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations, islice
 
+from forumbridge.alert_kinds import AlertKind
+from forumbridge.game.posts.finding import fingerprint
 from forumbridge.game.posts.resolving import Resolution
 from forumbridge.game.replies import reply
-from forumbridge.language import Language
+from forumbridge.language import Language, Text
+from forumbridge.phrases import quoted
+from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.jobs.job import Tags, first_as_published, post_job
-from forumbridge.worker.references import ReplyKind, Subject, is_a_result, opens_an_answer
+from forumbridge.worker.references import (
+    ReplyKind,
+    Subject,
+    answered_post_id,
+    edit_notice_subject,
+    is_a_first_part,
+    is_a_result,
+    kind_of,
+    opens_an_answer,
+    own_words_of,
+)
 from forumbridge.worker.replies import parts_on_board
-from storage import outbox
-from storage.database import Database
-from storage.inbox import InboxPost
+from storage import alerts, inbox, outbox, progress, requests
+from storage.database import Database, transaction
+from storage.inbox import InboxPost, PostState
 from storage.secret import dice_secret
 
 
@@ -40,7 +56,7 @@ def matching_answer(campaign: Campaign, post: InboxPost, tags: Tags) -> Subject 
 
     def published(subject: Subject, resolution: Resolution) -> Subject | None:
         # Of two replies to the same tags, the later has replaced the earlier.
-        standing = results[-1:] if len(subject.tags) == len(tags) else results
+        standing = results[-1:] if subject.tags[-1] is tags[-1] else results
         if subject.reference(secret) in standing:
             return subject
         # The references of format 1 do not hold the figures, so the reply's words are read.
@@ -48,12 +64,77 @@ def matching_answer(campaign: Campaign, post: InboxPost, tags: Tags) -> Subject 
         reference = old.reference(secret)
         return old if reference in standing and _prints(db, reference, resolution) else None
 
-    # Tags that were added by an edit got a reply of their own.
-    counts = range(len(tags), len(post.ran_tags), -1)
-    jobs = (post_job(campaign, post, tags[:count]) for count in counts)
+    jobs = (post_job(campaign, post, each) for each in _as_once_read(tags, len(post.ran_tags)))
     if found := first_as_published(campaign, jobs, published):
         return found
     raise AnsweredOtherwise
+
+
+_MOST_READINGS = 64
+
+
+def _as_once_read(tags: Tags, already_run: int) -> Iterator[Tags]:
+    """Yield the tags that a reply may have answered, the likeliest first."""
+    # Tags that were added by an edit got a reply of their own.
+    for count in range(len(tags), already_run, -1):
+        yield tags[:count]
+    # An earlier version took some kinds of bracket for prose.
+    old, new = tags[:already_run], tags[already_run:]
+    kinds = list(dict.fromkeys(map(_first_word, new)))
+    as_prose = (each for size in range(1, len(kinds)) for each in combinations(kinds, size))
+    for left_out in islice(as_prose, _MOST_READINGS):
+        yield old + tuple(tag for tag in new if _first_word(tag) not in left_out)
+
+
+def _first_word(tag: str) -> str:
+    return "".join(fingerprint(tag).split()[1:2])
+
+
+def may_have_been_settled(db: Database, post: InboxPost) -> bool:
+    """Tell whether the bot had passed this post without a reply, for a reason that is lost."""
+    if not progress.get(db).has_lost_decisions or outbox.references_on_board(db, post.id):
+        return False
+    return outbox.has_forgotten_after(db, post.id)
+
+
+_NOT_IN_THE_BOOKS = Text(
+    "Le forum montre cette réponse, mais la campagne restaurée n'en a pas trace : son message a "
+    "été supprimé, ou elle venait de la page d'administration. Reportez ses effets sur les fiches "
+    "s'il le faut.",
+    "The board shows this reply, but the restored campaign has no trace of it: its post was "
+    "deleted, or it came from the admin page. Carry its effects over to the sheets if need be.",
+)
+_LONGEST_SHOWN = 1_000
+
+
+def list_unmatched_replies(campaign: Campaign) -> None:
+    """Tell the GM of each reply on the board that no replay has accounted for, or is about to."""
+    db = campaign.db
+    if not progress.get(db).is_restored:
+        return
+    unmatched = {id_: each for id_, *each in outbox.forgotten(db) if _is_unmatched(db, each[0])}
+    with transaction(db):
+        for alert in alerts.of_kind(db, AlertKind.REPLY_UNMATCHED):
+            if alert.subject_id not in unmatched:
+                alerts.clear(db, alert.kind, alert.subject_id)
+        for id_, (reference, words) in unmatched.items():
+            post_id, shown = answered_post_id(reference), quoted(words[:_LONGEST_SHOWN])
+            post = inbox.get(db, post_id)
+            where = {"post_id": post_id, "topic_id": post.topic_id if post else None}
+            tell_gm(campaign, AlertKind.REPLY_UNMATCHED, _NOT_IN_THE_BOOKS + shown, id_, **where)
+
+
+def _is_unmatched(db: Database, reference: str) -> bool:
+    post_id = answered_post_id(reference)
+    if kind_of(reference) is ReplyKind.REFUSAL or not is_a_first_part(reference):
+        return False
+    if is_a_result(reference):
+        post = inbox.get(db, post_id)
+        is_pending = post and post.state in (PostState.DUE, PostState.WAITING)
+        is_old = post_id <= (progress.get(db).first_start_post_id or 0) or (post and post.old_text)
+        return not (is_pending or is_old) and reference in forgotten_references(db, post_id)
+    of_requests = [each.reference for each in requests.for_post(db, post_id)]
+    return reference not in (*of_requests, edit_notice_subject(post_id).reference(dice_secret(db)))
 
 
 def unused_refusal(db: Database, post_id: int, tags: Tags) -> Subject:
@@ -110,18 +191,11 @@ _PRINTED = {
     "cost": rf"\b(?:Coût|Cost|À rembourser|To repay)\s?: {_NUMBER} ",
 }
 _FIGURE = re.compile("|".join(_PRINTED.values()), re.IGNORECASE)
-# What the GM typed, which the board may have drawn with smileys.
-_REMARK = re.compile(r"[«“]|(?:Motif|Reason)\s?:")
 
 
 def printed_figures(text: str) -> list[tuple[str, str]]:
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return [
-        _figure(match)
-        for line in lines
-        if not _REMARK.match(line)
-        for match in _FIGURE.finditer(line)
-    ]
+    lines = (" ".join(line.split()) for line in own_words_of(text).splitlines())
+    return [_figure(match) for line in lines for match in _FIGURE.finditer(line)]
 
 
 def _figure(match: re.Match[str]) -> tuple[str, str]:

@@ -12,6 +12,8 @@ from itertools import count
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.folding import key_of
+from forumbridge.game.features.rolls.rolling import RollSkipped
+from forumbridge.game.features.rolls.wording import unconscious
 from forumbridge.game.posts.finding import fingerprint
 from forumbridge.game.posts.requests import RequestedTag, Ruling, read_request
 from forumbridge.game.posts.resolving import Resolution
@@ -93,11 +95,18 @@ def play(
     """Play a request, in the caller's transaction. The topic is not told of a refusal."""
     db, language = campaign.db, campaign.config.language
     job = request_job(campaign, post, request, asked.ruled(ruling, language))
+    if shown := outbox.words_on_board(db, request.reference):
+        job = job.as_shown(campaign, shown)
     resolution = job.run(campaign)
     if resolution.refused:
         return resolution
+    skipped = [result for result in resolution.results if isinstance(result, RollSkipped)]
+    if skipped and len(skipped) == len(resolution.results) and not shown:
+        # It waits until its character is up again.
+        causes = tuple(unconscious(each.name, each.hp_name) for each in skipped)
+        return replace(resolution, refused=True, causes=causes)
     subject, answered = job.subject, job.answered_by(resolution)
-    code, shown = answered.digest(dice_secret(db)), outbox.words_on_board(db, request.reference)
+    code = answered.digest(dice_secret(db))
     heading = [f"{_heading(asked, ruling, language)} {request_check(code).say(language)}"]
     if shown and code not in shown:
         subject = answered

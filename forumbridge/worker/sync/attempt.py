@@ -10,6 +10,7 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Busy
 from forumbridge.forum.http.session import FLOOD
 from forumbridge.language import Text
+from forumbridge.worker import flood
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.round import Round
@@ -67,7 +68,13 @@ class Attempt:
         if self.round.stopping.is_set() or self.campaign.now() >= self.ends_at:
             raise Later
 
-    def require_stored(self, delivery: Delivery) -> None:
+    def wait_for_flood_control(self) -> None:
+        if until := flood.free_at(self.campaign):
+            raise Later(until)
+
+    def require_stored(self, delivery: Delivery, *, is_an_edit: bool = False) -> None:
+        if not is_an_edit or self.campaign.board.traits.paces_edits:
+            flood.note(self.campaign, delivery)
         if delivery.result is not SendResult.STORED:
             raise failure_of(delivery)
         self.has_advanced = True
@@ -83,7 +90,7 @@ def failure_of(delivery: Delivery) -> Exception:
         return Blocked(reason)
     if delivery.result is SendResult.UNKNOWN:
         return Setback(_NO_ANSWER)
-    return Setback(reason + _FLOOD_REMEDY if delivery == FLOOD else reason)
+    return Setback(reason + _FLOOD_REMEDY if delivery.reason == FLOOD.reason else reason)
 
 
 _UNCONFIRMED = Text(
@@ -105,6 +112,8 @@ def editor_for(attempt: Attempt, topic_id: int) -> EditsPosts:
     waiting = [x.due_at for x in outbox.undelivered(campaign.db) if x.topic_id == topic_id]
     if waiting:
         raise Later(max(waiting))
+    if campaign.board.traits.paces_edits:
+        attempt.wait_for_flood_control()
     return campaign.board
 
 

@@ -15,9 +15,10 @@ from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style, line
 from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.scenes import POSTS_REMEMBERED
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
 from rules.rulebook import Rulebook
-from storage import alerts, private_notes, sync
+from storage import alerts, private_notes, scenes, sync, topics
 from storage.database import transaction
 from storage.private_notes import NoteState, PrivateNote
 from storage.sync import Part
@@ -38,10 +39,11 @@ _ONLY_ONCE = Text(
     "Ce message a déjà eu son mot en privé : le bot n'en envoie pas deux.",
     "That post has had its private note already: the bot does not send two.",
 )
-_FROM_THE_GM = Text(
-    "Ce mot vient de votre MJ. Répondez-lui directement : le bot ne lit pas ses messages.",
-    "This note is from your GM. Please answer them directly: the bot does not read its messages.",
+_ANSWER_THE_GM = Text(
+    "Répondez-lui directement : le bot ne lit pas ses messages.",
+    "Please answer them directly: the bot does not read its messages.",
 )
+_LONGEST_TITLE = 36
 _UNSURE = Text(
     "Le forum n'a pas dit s'il a envoyé le mot, et le bot ne le renverra pas. Regardez la boîte "
     "d'envoi de son compte.",
@@ -79,6 +81,7 @@ def _send(attempt: Attempt, note: PrivateNote) -> None:
     campaign, board = attempt.campaign, attempt.campaign.board
     if not isinstance(board, SendsMessages):
         raise Blocked(NOT_OFFERED)
+    attempt.wait_for_flood_control()
     delivery = board.message_form(note.account_id)
     if isinstance(delivery, Form):
         words = _words(campaign, note)
@@ -101,12 +104,21 @@ def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
     MyBB refuses a message that is the same as an earlier one.
     """
     language, board = campaign.config.language, campaign.board
-    subject = Text(f"Votre message n° {note.post_id}", f"Your post no. {note.post_id}")
-    sender = line(Span(_FROM_THE_GM.say(language), Style.QUIET))
+    topic, gm = topics.get(campaign.db, note.topic_id), _gm_name(campaign, note.topic_id)
+    title = (topic.title if topic else "")[:_LONGEST_TITLE]
+    subject = phrase("Votre message dans « {title} »", "Your post in “{title}”", title=title)
+    signed = phrase("De la part de {gm}.", "From {gm}.", gm=gm) + _ANSWER_THE_GM
+    sender = line(Span(signed.say(language), Style.QUIET))
     text = render(Message((tuple(map(line, note.text.splitlines())), (sender,))), board.escape)
     label = Text("Voir le message", "See the post").say(language)
     link = f"[url={board.post_url(note.topic_id, note.post_id)}]{label}[/url]"
     return subject.say(language), f"{text}\n\n{link}"
+
+
+def _gm_name(campaign: Campaign, topic_id: int) -> Text | str:
+    posts = scenes.latest_posts(campaign.db, topic_id, POSTS_REMEMBERED)
+    names = (post.author for post in posts if post.author_id in campaign.config.forum.gm_ids)
+    return next(names, Text("votre MJ", "your GM"))
 
 
 def _reward(rulebook: Rulebook) -> Text | str:

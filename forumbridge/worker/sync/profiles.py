@@ -1,5 +1,6 @@
 """Writes each player character's figures into its player's profile, or character sheet."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from datetime import timedelta
@@ -10,11 +11,13 @@ from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, P
 from forumbridge.forum.sections import digest
 from forumbridge.game.published import Figure, figure_names, profile_characters, published_sheet
 from forumbridge.language import Text
+from forumbridge.phrases import phrase, quoted
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
 from forumbridge.worker.sync.field_writes import FieldWriter
 from storage import members
-from storage.members import WrittenMember
+from storage.database import Database
+from storage.members import OldValue, WrittenMember
 
 RETRIED_AFTER = timedelta(hours=1)
 # Until a trial succeeds, this many refusals are taken to mean that every member would get one.
@@ -67,7 +70,7 @@ def update(attempt: Attempt, place: Place) -> None:
         except Unreadable as error:
             problem: Text | None = error.text
         else:
-            problem = _write(writer, member, page)
+            problem = _write(db, writer, member, page)
         kept = (
             astuple(Text(f"{member.character} :", f"{member.character}:") + problem)
             if problem
@@ -76,25 +79,30 @@ def update(attempt: Attempt, place: Place) -> None:
         members.save_member(
             db, WrittenMember(place, member.account_id, member.digest, campaign.now(), kept)
         )
-        failed_trials += bool(problem) and not writer.is_proven
+        waits = any(not x.may_be_replaced for x in members.old_values(db, place, member.account_id))
+        failed_trials += bool(problem) and not (waits or writer.is_proven)
         if failed_trials >= MOST_FAILED_TRIALS:
             break
     written = members.written(db, place)
     for member in wanted:
         if (known := written.get(member.account_id)) and known.problem:
             raise Blocked(Text(*known.problem))
+    if unknown := fields_chosen(campaign, place).keys() - figure_names(campaign.game()).keys():
+        raise Blocked(
+            phrase(
+                "Les fiches de ce jeu n'ont pas de « {unknown} ». Les autres champs restent à "
+                "jour. Choisissez de nouveau les champs dans les réglages.",
+                "This game's sheets have no “{unknown}”. The other fields are kept up to date. "
+                "Choose the fields again in the settings.",
+                unknown=", ".join(sorted(unknown)),
+            )
+        )
 
 
 def _members(campaign: Campaign, place: Place) -> list[_Member]:
     game, chosen = campaign.game(), fields_chosen(campaign, place)
-    if unknown := ", ".join(sorted(chosen.keys() - figure_names(game).keys())):
-        raise Blocked(
-            Text(
-                f"Les fiches de ce jeu n'ont pas de « {unknown} ». Choisissez de nouveau les "
-                "champs dans les réglages.",
-                f"This game's sheets have no “{unknown}”. Choose the fields again in the settings.",
-            )
-        )
+    # A change of rules may have removed a figure. The others go on.
+    chosen = {key: chosen[key] for key in chosen.keys() & figure_names(game).keys()}
     found = []
     for account_id, each in profile_characters(
         game, campaign.config.sync.profile_characters
@@ -118,7 +126,7 @@ def _out_of_step(campaign: Campaign, place: Place, wanted: list[_Member]) -> lis
     return sorted(filter(is_due, wanted), key=lambda member: failed_at.get(member.account_id, 0))
 
 
-def _write(writer: FieldWriter, member: _Member, page: FieldPage) -> Text | None:
+def _write(db: Database, writer: FieldWriter, member: _Member, page: FieldPage) -> Text | None:
     """Write a member's fields and return the first problem.
 
     One bad field does not hold back the others.
@@ -132,12 +140,43 @@ def _write(writer: FieldWriter, member: _Member, page: FieldPage) -> Text | None
         wanted = field and field.holding(figure.value, figure.maximum, figure.text)
         if not (field and wanted):
             problems.append(_why_not(field_id, field, figure))
+        elif not _may_replace(db, page, member, field, wanted):
+            problems.append(_holds_other_text(field))
         elif not wanted.holds_the_same_as(field):
             changes.append(wanted)
     if changes and (refusal := writer.write(page, member.character, changes)):
         not_taken = Text("Le forum n'a pas gardé la valeur.", "The board did not keep the value.")
         problems.append(not_taken + (refusal.reason or _NO_RIGHT))
     return problems[0] if problems else None
+
+
+_FIGURES = re.compile(r"[-0-9\s/.,]*")
+
+
+def _may_replace(
+    db: Database, page: FieldPage, member: _Member, field: MemberField, wanted: MemberField
+) -> bool:
+    """Keep what the field held before the bot came. Words there wait for the GM's consent."""
+    kept = {x.field_id: x for x in members.old_values(db, page.place, member.account_id)}
+    if field.id in kept and kept[field.id].may_be_replaced:
+        return True
+    is_free = bool(_FIGURES.fullmatch(field.content)) or wanted.holds_the_same_as(field)
+    where = page.place, member.account_id, field.id
+    members.keep_old_value(
+        db, OldValue(*where, member.character, field.name, field.content, is_free)
+    )
+    return is_free
+
+
+def _holds_other_text(field: MemberField) -> Text:
+    return phrase(
+        "Le champ « {name} » contient déjà {text}. Le bot n'y écrit qu'avec votre accord : voyez "
+        "les réglages.",
+        "The field “{name}” already holds {text}. The bot writes there only if you agree: see the "
+        "settings.",
+        name=field.name or field.id,
+        text=quoted(field.content[:80]),
+    )
 
 
 def _why_not(field_id: int, field: MemberField | None, figure: Figure) -> Text:

@@ -1,5 +1,6 @@
 """Shortens a refusal to one grey line, once its post has been mended and answered."""
 
+import html
 from datetime import timedelta
 
 from forumbridge.forum.delivery import Delivery
@@ -9,7 +10,7 @@ from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style
 from forumbridge.worker.campaign import Campaign
-from forumbridge.worker.references import reference_line, references_in, replies_in
+from forumbridge.worker.references import reference_line, references_in
 from forumbridge.worker.sync.attempt import Attempt, Blocked, editor_for, failure_of, own_posts
 from storage import sync, topics
 from storage.outbox import Reply
@@ -39,19 +40,23 @@ def _shorten(attempt: Attempt, refusal: Reply) -> None:
     pages = read_back_to(campaign.board, topic_id, address, refusal.post_id)
     found = own_posts(attempt, topic_id, pages, lambda words: refusal.reference in words)
     post = next((each for each in found if refusal.reference in references_in(each.text)), None)
-    if post is None or list(replies_in(post.text)) != [refusal.reference]:
+    if post is None:
         return
     form = board.edit_form(post.id)
     if isinstance(form, Delivery):
         raise failure_of(form)
-    if _holds_only(form.source, refusal):
-        attempt.require_stored(board.send_edit(form, _one_line(campaign, refusal)))
+    if source := _shortened(form.source, refusal, _one_line(campaign, refusal)):
+        attempt.require_stored(board.send_edit(form, source), is_an_edit=True)
 
 
-def _holds_only(source: str, refusal: Reply) -> bool:
-    """A board that merges posts may have put a result or the sheets in the same one."""
-    has_no_more_lines = len(source.strip().splitlines()) <= len(refusal.bbcode.splitlines())
-    return has_no_more_lines and list(replies_in(source)) == [refusal.reference]
+def _shortened(source: str, refusal: Reply, one_line: str) -> str | None:
+    """Replace the refusal's lines alone: a board may have merged a result into the same post."""
+    lines, own = source.splitlines(), refusal.bbcode.splitlines()
+    end = next((at for at, line in enumerate(lines, 1) if refusal.reference in line), 0)
+    start = end - len(own)
+    if start < 0 or html.unescape(lines[start]).split() != html.unescape(own[0]).split():
+        return None
+    return "\n".join([*lines[:start], one_line, *lines[end:]])
 
 
 def _one_line(campaign: Campaign, refusal: Reply) -> str:

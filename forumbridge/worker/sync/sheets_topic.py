@@ -6,6 +6,7 @@ page into a post that also holds a reply or another page, so an edit replaces on
 
 import html
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
@@ -61,13 +62,15 @@ _FRAME_CHANGED = Text(
 
 
 def update(attempt: Attempt) -> None:
-    campaign = attempt.campaign
-    topic = _SheetsTopic(attempt, campaign.config.sync.sheets_topic or 0)
-    pages = pages_of(campaign)
-    for number, bbcode in pages.items():
-        topic.show(number, bbcode, is_needed=True)
-    for number in sorted(topic.known().keys() - pages.keys()):
-        topic.show(number, unused_page(campaign, number), is_needed=False)
+    campaign, topic_id = attempt.campaign, attempt.campaign.config.sync.sheets_topic or 0
+    if topic_id:
+        topic, pages = _SheetsTopic(attempt, topic_id), pages_of(campaign)
+        for number, bbcode in pages.items():
+            topic.show(number, bbcode, is_needed=True)
+        for number in sorted(topic.known().keys() - pages.keys()):
+            topic.show(number, _page_saying(campaign, number, _UNUSED), is_needed=False)
+    for post in sync.sheet_posts_elsewhere(campaign.db, topic_id):
+        _SheetsTopic(attempt, post.topic_id).give_up(post)
 
 
 class _SheetsTopic:
@@ -98,6 +101,13 @@ class _SheetsTopic:
         else:
             sync.forget_sheet_post(self._db, self._id, number)
 
+    def give_up(self, post: SheetPost) -> None:
+        """Say that the page is kept no longer, if the board still lets the bot edit it."""
+        if post.post_id:
+            with suppress(Blocked, Gone):
+                self._edit(post, _page_saying(self._campaign, post.page, _GIVEN_UP))
+        sync.forget_sheet_post(self._db, self._id, post.page)
+
     def _edit(self, post: SheetPost, bbcode: str) -> Exception | None:
         """Edit a page, or return what kept its post from being opened, which may be that it is
         gone.
@@ -112,7 +122,7 @@ class _SheetsTopic:
         if _as_read(source) != _as_read(form.source):
             # From here on, the post may say either.
             sync.save_sheet_post(self._db, replace(post, digest=""))
-            self._attempt.require_stored(board.send_edit(form, source))
+            self._attempt.require_stored(board.send_edit(form, source), is_an_edit=True)
         sync.save_sheet_post(
             self._db, replace(post, digest=digest([bbcode]), at=self._campaign.now())
         )
@@ -134,7 +144,9 @@ class _SheetsTopic:
         known, now = self.known(), self._campaign.now()
         for number, post_id in holders.items():
             if number not in known or known[number].post_id != post_id:
-                sync.save_sheet_post(self._db, SheetPost(self._id, number, post_id, "", now))
+                sync.save_sheet_post(
+                    self._db, SheetPost(self._id, number, post_id, "", now, title=pages[0].title)
+                )
         for number in known.keys() - holders.keys():
             if known[number].post_id:
                 sync.forget_sheet_post(self._db, self._id, number)
@@ -144,11 +156,12 @@ class _SheetsTopic:
         campaign, sendings = self._campaign, earlier.sendings if earlier else 0
         if earlier and sendings:
             self._wait_for_it_to_show(earlier)
+        self._attempt.wait_for_flood_control()
         form = campaign.board.reply_form(self._id, page)
         if not isinstance(form, Form):
             raise failure_of(form)
         # Stored before the request: if the process dies now, nobody knows what the board did.
-        unsure = SheetPost(self._id, number, None, "", campaign.now(), sendings + 1)
+        unsure = SheetPost(self._id, number, None, "", campaign.now(), sendings + 1, page.title)
         sync.save_sheet_post(self._db, unsure)
         delivery = campaign.board.send(form, bbcode)
         post = replace(unsure, at=campaign.now())
@@ -177,6 +190,9 @@ def _as_read(source: str) -> list[str]:
 _OPENING = Text("Fiches du groupe", "Party sheets")
 _CLOSING = Text("Tenu à jour par le bot", "Kept up to date by the bot")
 _UNUSED = Text("Cette page est vide pour le moment.", "This page is empty for now.")
+_GIVEN_UP = Text(
+    "Les fiches ne sont plus tenues dans ce sujet.", "The sheets are no longer kept in this topic."
+)
 _FRAME_BYTES = 200
 
 _TAGS = r"(?:\[[^\[\]\n]{1,20}\]|[^\S\n])*"
@@ -190,12 +206,13 @@ def pages_of(campaign: Campaign) -> dict[int, str]:
     """Write the sheets on as few pages as fit, by number."""
     board = campaign.board
     max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
-    parts = split(party_message(campaign.game()), board.escape, max_bytes - _FRAME_BYTES)
+    room = max_bytes - _FRAME_BYTES
+    parts = split(party_message(campaign.game()), board.escape, room, board.traits.max_pictures)
     return {n: _framed(campaign, n, part.blocks) for n, part in enumerate(parts, start=1)}
 
 
-def unused_page(campaign: Campaign, number: int) -> str:
-    words = Span(_UNUSED.say(campaign.config.language), Style.QUIET)
+def _page_saying(campaign: Campaign, number: int, text: Text) -> str:
+    words = Span(text.say(campaign.config.language), Style.QUIET)
     return _framed(campaign, number, (((words,),),))
 
 

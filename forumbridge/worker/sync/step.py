@@ -11,6 +11,7 @@ from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.forum.member_fields import Place
 from forumbridge.forum.sections import digest
 from forumbridge.language import Text
+from forumbridge.worker import flood
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.round import Round, back_off
@@ -18,10 +19,10 @@ from forumbridge.worker.sync import private_word, profiles, refusals, sheets_top
 from forumbridge.worker.sync.attempt import TURNED_AWAY, Attempt, Blocked, Later, Setback
 from forumbridge.worker.sync.refusals import mended_refusals
 from storage import alerts, ledger, outbox, private_notes, rulebooks, sync
-from storage.database import transaction
+from storage.database import named_failures, transaction
 from storage.errors import StorageError
 from storage.outbox import ReplyState
-from storage.sync import Part, PartState
+from storage.sync import Part, PartState, sheet_posts_elsewhere
 
 log = logging.getLogger(__name__)
 
@@ -79,10 +80,11 @@ def keep_in_step(campaign: OnlineCampaign, round_: Round, due: dict[Part, str]) 
 
 def _try(part: Part, attempt: Attempt) -> Exception | None:
     try:
-        _WORK[part](attempt)
+        with named_failures():
+            _WORK[part](attempt)
     except (Later, Setback, BoardError) as error:
         return error
-    except StorageError:
+    except (StorageError, OSError):
         raise
     except Exception:
         log.exception("%s could not be kept in step.", part.name)
@@ -106,7 +108,8 @@ def _after(campaign: OnlineCampaign, state: PartState, error: Exception | None) 
     if failures >= SETBACKS_BEFORE_ALERT or not may_pass:
         tell_gm(campaign, AlertKind.SYNC_FAILED, _HEADINGS[state.part] + reason, state.part)
     wait = back_off(FIRST_BACK_OFF_SECONDS, failures) if may_pass else BLOCKED_FOR
-    return replace(state, due_at=now + wait, failures=failures)
+    due_at = flood.free_at(campaign) if may_pass and state.part in _POSTING else None
+    return replace(state, due_at=due_at or now + wait, failures=failures)
 
 
 def _replies_come_first(campaign: OnlineCampaign) -> bool:
@@ -153,7 +156,7 @@ def _stamps(campaign: Campaign) -> dict[Part, str]:
     stamps = {}
     if sync.private_word:
         stamps[Part.PRIVATE_NOTES] = " ".join(str(x.post_id) for x in private_notes.pending(db))
-    if sync.sheets_topic:
+    if sync.sheets_topic or sheet_posts_elsewhere(db, 0):
         stamps[Part.SHEETS_TOPIC] = books(sync.sheets_topic, config.forum.max_reply_bytes)
     for part, fields in ((Part.PROFILE, sync.profile), (Part.RPG_SHEET, sync.rpg_sheet)):
         if fields:

@@ -7,7 +7,7 @@ from forumbridge.admin.views.home import ALERTS_A_PAGE
 from forumbridge.alert_kinds import AlertKind
 from storage import alerts, progress
 from storage.alerts import Alert
-from tests.support.forum import BOT_ID, BOT_PASSWORD, PLAYER_NAME, TOPIC_ID
+from tests.support.forum import BOT_ID, BOT_PASSWORD, PLAYER_ID, PLAYER_NAME, TOPIC_ID
 
 TAG = "[jet Kaël | Pilotage]"
 
@@ -221,7 +221,7 @@ def test_a_refusal_goes_by_itself_once_it_is_posted_again_mended_or_is_old(table
     table.gm_posts(TAG)
     table.poll(days=1)
     assert [alert.post_id for alert in table.alerts()] == [other.id]
-    table.poll(days=1, minutes=1)
+    table.poll(days=30)
     assert table.alerts() == []
 
 
@@ -233,3 +233,39 @@ def test_the_bot_starts_afresh_at_a_tap(admin, table):
     table.poll()
     admin.get("/").submit("Run the post")
     assert [roll["post_id"] for roll in table.rolls()] == [post.id]
+
+
+def test_a_player_who_asks_a_lot_gets_one_card_for_posts_and_one_for_requests(admin, table):
+    table.import_sheets(f"nom,joueur\nKaël Dorn,{PLAYER_ID}".encode())
+    for _ in range(12):
+        table.player_posts("[fiche] [jet Kaël | Tir] [jet Kaël | Pilotage]")
+    table.poll()
+    page = admin.get("/")
+    assert len(page.soup.select(".alert")) == 2
+    assert "Nothing needs you" in page.submit("Ignore them all").submit("Decline them all").text
+    assert len(table.bot_replies()) == 5
+
+
+def test_home_stays_red_until_a_reply_of_the_bots_goes_through(admin, table):
+    table.board.moderate_account(BOT_ID)
+    table.gm_posts(TAG)
+    table.poll()
+    assert "not answering tags" in admin.get("/").submit("Seen").text
+    table.board.moderate_account(BOT_ID, moderated=False)
+    table.gm_posts(TAG)
+    table.poll()
+    assert "is watching the board" in admin.get("/").text
+
+
+def test_a_wrong_password_is_not_tried_until_the_account_locks(admin, table):
+    hold_a_reply(table)
+    table.board.change_password(BOT_ID, "another")
+    table.board.expire_logins()
+    table.forum.requests.clear()
+    for _ in range(10):
+        table.poll()
+        page = admin.get("/").submit("Try again")
+    assert table.forum.requests.count(("POST", "/login")) == 3
+    assert page.texts(".alert .actions > :not(.outline)")[0] == "Correct the bot's password"
+    assert "Post this reply yourself" in page.submit("Have the bot send it").text
+    assert table.alerts(AlertKind.REPLY_HELD)

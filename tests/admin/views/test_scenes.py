@@ -1,11 +1,11 @@
 import pytest
 
 from forumbridge.game.rulebook_changes import adopt_rulebook
-from forumbridge.worker.restore import restore_backup
 from storage import characters
 from storage.backup import back_up
 from tests.support.armoury import ARMOURY
 from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
+from tests.support.table import restore_from_the_board
 
 SCENE = f"/scenes/{TOPIC_ID}"
 
@@ -32,9 +32,10 @@ def test_home_leads_to_the_scene_with_its_cast_and_who_has_posted(table, admin):
     assert "15" in page.texts("#cast .levels")[2]
     assert page.texts("#posts li > a") == ["4 words"]
     assert page.texts("#awaited") == ["Yet to post: Mira"]
-    assert "Private word on its way" in page.submit("Send a private word").text
+    table.player_posts("Je hoche la tête.")
     table.gm_posts("La suite.")
     table.poll()
+    assert "Private word on its way" in admin.get(SCENE).submit("Send a private word").text
     assert admin.get(SCENE).texts("#awaited") == ["Yet to post: Mira · Kaël Dorn"]
 
 
@@ -54,7 +55,7 @@ def test_a_request_that_waits_after_a_restore_says_why_and_keeps_its_ruling(tabl
     table.import_sheets("nom,Armes de Tir\nKaël Dorn,15\n".encode())
     admin.get("/").submit("Play it", difficulty="hard", bonus=2)
     table.poll()
-    restore_backup(table.home, tmp_path / "backup.db")
+    restore_from_the_board(table.home, tmp_path / "backup.db")
     table.poll(minutes=1)
     home = admin.get("/")
     assert "before the restore" in home.text

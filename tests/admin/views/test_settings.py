@@ -172,7 +172,7 @@ def test_a_new_bot_password_ends_a_shut_out(app, admin, table):
     table.board.change_password(small.BOT_ID, "another")
     table.board.expire_logins()
     app.schedule.tick()
-    admin.get("/").follow("Board and bot account").submit("Save", password="another")
+    admin.get("/").follow("Correct the bot's password").submit("Save", password="another")
     app.schedule.tick()
     assert table.alerts() == []
 

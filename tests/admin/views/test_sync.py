@@ -135,3 +135,31 @@ def test_a_bad_note_sends_nothing(table, admin, typed):
 def test_the_note_to_copy_is_the_reworded_one(table, admin):
     table.set("sync.private_note", "Étoffe {name} !")
     assert admin.get("/sheets/2/texts").texts("#short-post") == ["Étoffe Mira !"]
+
+
+def test_the_sheets_topic_is_on_this_board_and_one_given_up_says_so(table, admin):
+    page = admin.get("/settings/sync").submit("Save", sheets_topic="https://other.example/t4-x")
+    assert page.errors == {"sheets_topic": "This address is not on your board."}
+    for topic_id in (old := table.new_topic(), table.new_topic()):
+        admin.get("/settings/sync").submit("Save", sheets_topic=f"{table.forum.url}/t{topic_id}-x")
+        table.poll()
+    assert "Ailleurs" in admin.get("/settings/sync").text
+    assert "ne sont plus tenues" in table.bot_replies(old)[0]
+
+
+def test_the_private_word_is_for_short_posts_and_names_the_gm_and_the_topic(table, admin):
+    table.set("sync.private_word", True)
+    for source, offered in (("mot " * 600, 0), ("Je hoche la tête.", 1)):
+        table.player_posts(source)
+        table.poll()
+        assert len(admin.get(f"/scenes/{TOPIC_ID}").texts("form.private-word")) == offered
+    admin.get(f"/scenes/{TOPIC_ID}").submit("Send a private word", note="Étoffe, {name} !")
+    table.poll()
+    (message,) = table.board.messages
+    assert "{" not in message.source and "De la part de MJ" in message.source
+    assert "La cantina" in message.subject
+
+
+def test_players_are_not_given_an_address_that_only_this_computer_opens(table, admin):
+    table.set("admin.public_pages", True)
+    assert "cannot reach them" in admin.get("/settings/players").text

@@ -39,7 +39,10 @@ def test_a_page_is_decoded_as_a_browser_does(page):
         ("[jet <b>Ka</b>ël]<br>a\n b<p>c</p>d", "[jet Kaël]\na b\nc\nd"),
         ("a<blockquote>x<blockquote>y</blockquote>z</blockquote>b", "a\nb"),
         ('<dl class="codebox quote"><dd>x</dd></dl><code>y</code>b', "b"),
-        ('<dl class="hidecode"><dd>x</dd></dl><p style="display: none">y</p><p hidden>z</p>', ""),
+        (
+            '<dl class="hidecode"><dd>Répondez pour voir</dd></dl><p style="display: none">y</p><p hidden>z</p>',
+            "",
+        ),
         ('a<div class="signature_div">x</div><!-- y --><script>z</script>', "a"),
         (
             '<dl class="codebox spoiler"><dt>Spoiler:</dt>'
@@ -68,7 +71,7 @@ def test_own_words_from_html(html, text):
         ("[b][jet [color=#f00]Kaël[/color] | Tir][/b]", "[jet Kaël | Tir]"),
         ('[quote="A [B]"]x[quote]y[/quote]z[/QUOTE]a', "a"),
         ("[quote]x[code][/quote][/code]y[/quote]a", "a"),
-        ("[code][quote][/code]a[hide]x[/hide]", "a"),
+        ("[code][quote][/code]a[hide]x[/hide]", "a\nx"),
         ("[spoiler=Titre]a[/spoiler]\r\nb", "a\nb"),
         ('[HRP] [roll="d20"] [soins Kaël | 3]', '[HRP] [roll="d20"] [soins Kaël | 3]'),
         (

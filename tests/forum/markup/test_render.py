@@ -26,3 +26,9 @@ def test_text_is_escaped_and_emphasis_is_not():
     message = Message(((line(Span("[b]", Style.STRONG), " @{0}"),),))
     assert render(message, escape) == "[b]&#91;b][/b] &#64;{0}"
     assert render_for_a_person(message, escape) == "[b]⟦b⟧[/b] ＠{0}"
+
+
+def test_a_part_holds_no_more_pictures_than_the_board_takes():
+    block = ((Span("https://pictures.example/a.png", Style.PICTURE),),)
+    parts = split(Message((block,) * 25), str, 60_000, max_pictures=10)
+    assert [len(part.blocks) for part in parts] == [10, 10, 5]

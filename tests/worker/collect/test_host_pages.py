@@ -32,9 +32,9 @@ def test_a_strange_answer_to_the_login_is_no_wrong_password(table):
     assert (table.poll(minutes=1), table.alerts(AlertKind.SHUT_OUT)) == ([], [])
 
 
-def test_a_password_longer_than_the_boards_box_is_cut_as_a_browser_does(table):
+def test_a_password_longer_than_the_boards_box_is_sent_whole(table):
     password = "une-phrase-de-passe-bien-trop-longue"
-    table.board.change_password(BOT_ID, password[:25])
+    table.board.change_password(BOT_ID, password)
     table.home.password_file.write_text(password)
     assert table.poll() == []
 

@@ -148,9 +148,17 @@ def test_a_deleted_post_keeps_its_rolls_and_is_flagged(table):
     assert len(table.rolls()) == 1
 
 
-def test_a_resolved_post_costs_three_more_visits_and_then_none(table):
+def test_a_resolved_post_is_looked_at_ever_less_often_for_thirty_days(table):
     answered(table, ROLL)
-    table.forum.requests.clear()
-    for _ in range(90):
-        table.poll(minutes=1)
-    assert sum(path.startswith("/t") for _, path in table.forum.requests) == 3
+
+    def visits(polls, **wait):
+        table.forum.requests.clear()
+        for _ in range(polls):
+            table.poll(**wait)
+        return sum(path.startswith("/t") for _, path in table.forum.requests)
+
+    assert visits(13, minutes=5) == 3
+    table.poll(days=5)
+    assert visits(16, hours=3) == 2
+    table.poll(days=24)
+    assert visits(3, days=1) == 0

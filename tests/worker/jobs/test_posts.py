@@ -133,7 +133,7 @@ def test_a_player_gets_five_replies_an_hour(owned):
     for _ in range(7):
         owned.player_posts("[fiche Kaël]")
     owned.poll()
-    assert (len(owned.bot_replies()), len(owned.alerts(AlertKind.POST_WAITING))) == (5, 2)
+    assert (len(owned.bot_replies()), len(owned.alerts(AlertKind.TOO_MANY_POSTS))) == (5, 1)
     owned.player_posts("[fiche Kaël]")
     owned.poll(minutes=61)
     assert len(owned.bot_replies()) == 6

@@ -7,10 +7,10 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.game.posts.requests import Ruling
 from forumbridge.worker.jobs.posts import run_post
 from forumbridge.worker.jobs.requests import decline_request, play_request
-from forumbridge.worker.restore import restore_backup
 from storage import requests
 from storage.backup import back_up
 from tests.support.forum import GM_ID, PLAYER_ID
+from tests.support.table import restore_from_the_board
 
 SHOT = "[jet Kaël | Tir]"
 BETTER_SHOT = "nom,Armes de Tir\nKaël Dorn,15\n".encode()
@@ -137,7 +137,7 @@ def test_after_a_restore_requests_are_played_as_before_and_in_the_same_order(
         table.poll(minutes=1)
     before = rolled(table), table.bot_replies()
     assert len(before[0]) == len(before[1]) == 4
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll(minutes=1)
     assert (rolled(table), table.bot_replies()) == before
     assert (asked(table), table.alerts()) == ([], [])
@@ -150,7 +150,7 @@ def test_a_tap_between_a_restore_and_the_next_visit_does_not_double_the_reply(ta
     play(table, SHOT)
     table.poll()
     before = rolled(table), table.bot_replies()
-    restore_backup(table.home, tmp_path / "backup.db")
+    restore_from_the_board(table.home, tmp_path / "backup.db")
     play(table, SHOT)
     table.poll(minutes=1)
     assert (rolled(table), table.bot_replies()) == before
@@ -164,7 +164,7 @@ def played_on_a_sheet_that_a_restore_loses(table, backup, tag, sheet):
     play(table, tag)
     table.poll()
     before = rolled(table), table.bot_replies()
-    restore_backup(table.home, backup)
+    restore_from_the_board(table.home, backup)
     table.poll(minutes=1)
     assert (asked(table), table.rolls(), table.bot_replies()) == ([tag], [], before[1])
     return before
@@ -196,4 +196,4 @@ def test_a_request_played_with_other_figures_is_published_once_with_its_die(tabl
         _, replacement = table.bot_replies()
         assert "remplace la précédente" in replacement
         assert (asked(table), rolled(table)) == ([], [(1, die, 11)])
-        restore_backup(table.home, backup)
+        restore_from_the_board(table.home, backup)

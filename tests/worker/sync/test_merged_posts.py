@@ -43,7 +43,7 @@ def test_pages_merged_into_one_post_are_each_kept_once_despite_a_lost_answer(myb
     assert [merged.count(words) for words in ("bot, page 1", "bot, page 2", "77 XP")] == [1, 1, 1]
 
 
-def test_a_refusal_that_shares_its_post_with_the_result_is_left_alone(mybb):
+def test_a_refusal_that_shares_its_post_with_the_result_is_shortened_alone(mybb):
     mybb.set("sync.tidy_refusals", True)
     post = mybb.gm_posts("[jet Kaël | Pilotaje]")
     mybb.poll(seconds=61)
@@ -51,4 +51,4 @@ def test_a_refusal_that_shares_its_post_with_the_result_is_left_alone(mybb):
     mybb.poll(seconds=20)
     mybb.poll(seconds=20)
     (merged,) = sources(mybb)
-    assert "Pilotaje" in merged and "Jet n° 1" in merged
+    assert "Pilotaje" not in merged and "Refus levé" in merged and "Jet n° 1" in merged

@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 
 from forumbridge.alert_kinds import AlertKind
@@ -8,6 +10,7 @@ from storage import characters, members
 from storage.backup import back_up
 from storage.members import Verdict
 from tests.support import in_step as ids
+from tests.support.admin import AdminClient, admin_app
 from tests.support.forum import BOT_ID
 from tests.support.forum import OTHER_PLAYER_ID as MIRA
 from tests.support.forum import PLAYER_ID as KAEL
@@ -203,3 +206,33 @@ def test_a_profile_that_cannot_be_read_does_not_hold_back_the_others(table, boar
     table.faults.on("GET", "/u4", times=None).replace_body("<html>?</html>")
     table.poll()
     assert "Kaël" in failure(table) and board.field_value(MIRA, ids.XP) == "80"
+
+
+def test_a_field_that_holds_other_words_waits_for_the_gm_and_keeps_them(table, board):
+    table.set("sync.profile", {"grade": ids.MOTTO, "hp": ids.HP})
+    table.poll()
+    assert "only if you agree" in failure(table)
+    assert board.field_value(MIRA, ids.MOTTO).startswith("Tirer d'abord")
+    assert board.field_value(MIRA, ids.HP) == gauge(table, "Mira")
+    admin = AdminClient(admin_app(table.poller))
+    admin.log_in()
+    page = admin.get("/settings/sync/profile").submit("Let the bot replace them")
+    table.poll()
+    assert (board.field_value(MIRA, ids.MOTTO), table.alerts()) == ("", [])
+    assert page.text.count("Tirer d'abord") == 2
+
+
+def test_a_figure_that_the_rules_have_lost_stops_no_other_field(table, board):
+    table.set("sync.profile", {"mana": ids.XP, "hp": ids.HP})
+    table.poll()
+    assert ("“mana”" in failure(table), board.field_value(KAEL, ids.HP)) == (True, gauge(table))
+
+
+def test_a_full_disk_during_a_write_is_no_bug(table, board, monkeypatch, caplog):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(members, "save_write", full)
+    with pytest.raises(OSError, match="No space"):
+        table.poll()
+    assert "Traceback" not in caplog.text

@@ -1,8 +1,8 @@
 import pytest
 
 from forumbridge.alert_kinds import AlertKind
-from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
+from tests.support.table import restore_from_the_board
 
 
 def mend_a_refused_post(table):
@@ -45,7 +45,7 @@ def test_a_restore_still_finds_both_answers(tidy, tmp_path):
     back_up(tidy.db, tmp_path / "backup.db")
     mend_a_refused_post(tidy)
     replies, rolls = tidy.bot_replies(), len(tidy.rolls())
-    restore_backup(tidy.home, tmp_path / "backup.db")
+    restore_from_the_board(tidy.home, tmp_path / "backup.db")
     tidy.poll()
     tidy.poll(minutes=5)
     assert (tidy.bot_replies(), len(tidy.rolls()), tidy.alerts()) == (replies, rolls, [])

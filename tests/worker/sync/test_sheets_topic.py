@@ -1,10 +1,10 @@
 import pytest
 
 from forumbridge.alert_kinds import AlertKind
-from forumbridge.worker.restore import restore_backup
 from storage.backup import back_up
 from tests.support.forum import BOT_ID, PLAYER_ID, SECTION_ID
 from tests.support.in_step import open_sheets_topic, writes
+from tests.support.table import restore_from_the_board
 
 WOUND = "[dégâts Kaël | 4]"
 
@@ -194,7 +194,7 @@ def test_after_a_restore_the_one_post_shows_the_restored_books(table, topic, bac
     table.import_sheets("nom,xp\nKaël Dorn,77".encode())
     table.poll()
     assert "77 XP" in table.bot_replies(topic)[0]
-    restore_backup(table.home, tmp_path / "backup.db")
+    restore_from_the_board(table.home, tmp_path / "backup.db")
     table.poll()
     (post,) = table.bot_replies(topic)
     assert "77 XP" not in post

@@ -7,6 +7,7 @@ from pathlib import Path
 from flask import Response
 
 from forumbridge.admin.web import context
+from forumbridge.worker.backups import take_in_settings
 from storage.backup import back_up, backup_bytes
 from storage.copies import scratch_folder
 from storage.errors import CannotWrite
@@ -15,6 +16,7 @@ _CHUNK_BYTES = 256 * 1024
 
 
 def download() -> Response:
+    take_in_settings(context.service().home, context.database())
     try:
         response = _from_a_copy_on_disk()
     except (CannotWrite, OSError):

@@ -233,7 +233,8 @@ def _thrown_amount(
 def _record(context: CommandContext, terms: Terms, key: str, place: int) -> Roll:
     version = Version(context.origin, Event.ROLLED, "", terms, None, False, hidden=terms.secret)
     version = cast(context.game, key, place, version, ())
-    made = rolls.add(context.db, key, place, version.judged.die, version)
+    number = next(context.game.roll_numbers, None)
+    made = rolls.add(context.db, key, place, version.judged.die, version, number)
     for cause in effects.causes_of(made):
         gauge_steps.add_moment(context.db, cause, None)
     return made

@@ -1,0 +1,43 @@
+-- After a restore, a roll takes the number that the board shows for it, and may leave a gap.
+DROP TRIGGER rolls_gapless;
+
+ALTER TABLE progress ADD COLUMN is_restored INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN has_lost_decisions INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN search_board_from INTEGER;
+ALTER TABLE progress ADD COLUMN highest_shown_roll INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN reread_until REAL;
+ALTER TABLE progress ADD COLUMN spared_at REAL;
+ALTER TABLE progress ADD COLUMN wrote_at REAL;
+ALTER TABLE progress ADD COLUMN flood_seconds REAL NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN flood_met_at REAL;
+ALTER TABLE progress ADD COLUMN refused_logins INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN login_refused_at REAL;
+
+ALTER TABLE topics ADD COLUMN section_id INTEGER;
+ALTER TABLE topics ADD COLUMN is_elsewhere INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX topics_by_section ON topics (section_id, last_post_id);
+
+ALTER TABLE inbox ADD COLUMN hours_unseen REAL NOT NULL DEFAULT 0;
+ALTER TABLE inbox ADD COLUMN read_before_upgrade INTEGER NOT NULL DEFAULT 0;
+UPDATE inbox SET read_before_upgrade = 1;
+-- Refused posts are now watched for longer.
+UPDATE inbox SET reread_at = changed_at
+WHERE state = 'refused' AND reread_at IS NULL AND NOT deleted AND NOT pasted;
+
+ALTER TABLE outbox ADD COLUMN tells_of_command INTEGER;
+CREATE INDEX forgotten_references ON board_references (post_id) WHERE words != '';
+
+ALTER TABLE sheet_posts ADD COLUMN title TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE kept_settings (text TEXT NOT NULL);
+
+CREATE TABLE old_field_values (
+    place TEXT NOT NULL,
+    account_id INTEGER NOT NULL,
+    field_id INTEGER NOT NULL,
+    character TEXT NOT NULL,
+    name TEXT NOT NULL,
+    content TEXT NOT NULL,
+    may_be_replaced INTEGER NOT NULL,
+    PRIMARY KEY (place, account_id, field_id)
+);
