@@ -25,6 +25,7 @@ def main(seed, posts, kills, without_read_back):
         f"{outcome.kills} kills, "
         f"{sum(outcome.mishaps.values())} mishaps, {time.monotonic() - began:.0f} s.\n"
         f"{audit.lost} lost, {audit.doubled} doubled, {audit.changed_dice} changed dice, "
+        f"{audit.renumbered} renumbered, "
         f"{outcome.tracebacks} tracebacks. The sheets "
         f"{'equal' if audit.same_sheets else 'DIFFER FROM'} the offline replay.\n"
         f"Out of step on the board: {', '.join(outcome.differences) or 'nothing'}.\n"

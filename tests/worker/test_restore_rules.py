@@ -194,7 +194,7 @@ def test_the_gm_is_told_first_what_would_be_lost(table, backup, tmp_path):
     play(table, "[jet Zia | Tir]")
     before = table.export()
     said = run(table.home, "restore", backup, "--preview").stderr.replace("\xa0", " ")
-    assert "contient 5 fiches et 0 jet" in said and "Mira : Crédits −" in said
+    assert "contient 5 fiches et 0 jet" in said and "Mira : Crédits +" in said
     assert "s'appuie dessus : 1" in said and table.export() == before
     run(table.home, "restore", backup)
     assert [table.sheet(name)["archived"] for name in ("Zia", "Owen")] == [False, True]

@@ -40,7 +40,8 @@ def test_a_page_is_decoded_as_a_browser_does(page):
         ("a<blockquote>x<blockquote>y</blockquote>z</blockquote>b", "a\nb"),
         ('<dl class="codebox quote"><dd>x</dd></dl><code>y</code>b', "b"),
         (
-            '<dl class="hidecode"><dd>Répondez pour voir</dd></dl><p style="display: none">y</p><p hidden>z</p>',
+            '<dl class="hidecode"><dd>Répondez pour voir</dd></dl>'
+            '<p style="display: none">y</p><p hidden>z</p>',
             "",
         ),
         ('a<div class="signature_div">x</div><!-- y --><script>z</script>', "a"),

@@ -219,7 +219,7 @@ def test_a_field_that_holds_other_words_waits_for_the_gm_and_keeps_them(table, b
     page = admin.get("/settings/sync/profile").submit("Let the bot replace them")
     table.poll()
     assert (board.field_value(MIRA, ids.MOTTO), table.alerts()) == ("", [])
-    assert page.text.count("Tirer d'abord") == 2
+    assert page.texts("#old-values")[0].count("Tirer d'abord") == 2
 
 
 def test_a_figure_that_the_rules_have_lost_stops_no_other_field(table, board):
