@@ -256,18 +256,6 @@ class AlertKind(StrEnum):
             is_announced=False,
         ),
     )
-    # Its subject: post.
-    LEFT_ASIDE = (
-        "left_aside",
-        Treatment(
-            Text("Crochets laissés de côté", "Brackets left aside"),
-            "warn",
-            dismiss_all=Text(
-                "Ignorer tous les crochets laissés de côté", "Dismiss all brackets left aside"
-            ),
-            is_announced=False,
-        ),
-    )
     # Its subject: a checksum of its address.
     WEBHOOK_FAILED = (
         "webhook_failed",

@@ -223,7 +223,7 @@ class SyncConfig:
     rpg_sheet: Mapping[str, int] = field(default_factory=dict, hash=False)
     # For players with several characters, the id of the one to show.
     profile_characters: tuple[int, ...] = ()
-    tidy_refusals: bool = False
+    tidy_refusals: bool = True
     private_word: bool = False
     # Empty for the usual words.
     private_note: str = ""

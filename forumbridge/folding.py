@@ -66,18 +66,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", harmless(text)).split())
 
 
-def nearest(typed: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """Find the likeliest candidate. It is only ever offered, and never acted on."""
-    by_fold = {fold(candidate): candidate for candidate in candidates}
-    found = get_close_matches(fold(typed), by_fold, n=1, cutoff=cutoff)
-    return by_fold[found[0]] if found else None
-
-
 def near_miss(typed: str, candidates: Iterable[str]) -> str | None:
     """Return the one that ``typed`` is a slip or an abbreviation of, and no mere lookalike."""
     word, by_fold = fold(typed), {fold(candidate): candidate for candidate in candidates}
-    for other in get_close_matches(word, by_fold, n=5, cutoff=0.5):
-        is_close = SequenceMatcher(None, other, word).ratio() >= 0.75
+    for other in get_close_matches(word, by_fold, n=5, cutoff=0.6):
+        is_close = SequenceMatcher(None, other, word).ratio() >= 0.8
         if is_close or _one_slip_apart(word, other) or (len(word) > 3 and other.startswith(word)):
             return by_fold[other]
     return None

@@ -209,6 +209,8 @@ class Rulebook:
     items: Mapping[str, Item] = field(default_factory=dict)
     npcs: Mapping[str, NpcTemplate] = field(default_factory=dict)
     armour: Thing | None = None
+    # Damage meets it unless a tag says "net". Otherwise, only if the tag says "raw".
+    armour_always_counts: bool = False
     money: Thing | None = None
     levels: Levels | None = None
     bonus: Bonus | None = None

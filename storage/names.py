@@ -94,15 +94,15 @@ def of_character(db: Database, character_id: int) -> list[Name]:
     return [from_row(Name, row) for row in rows]
 
 
-def opening_none(db: Database, topic_id: int | None, atoms: Iterable[str]) -> set[str]:
-    """Return those of these words and signs with which no name starts."""
+def opening_with(db: Database, topic_id: int | None, atoms: Iterable[str]) -> list[Name]:
+    """Return the names that start with one of these words or signs."""
     rows = select(
         db,
-        "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM names "
-        "WHERE scope IN (?, ?) AND names.key >= value AND names.key < value || '!')",
-        [json.dumps(sorted(set(atoms))), _CAMPAIGN, _scope(topic_id)],
+        "SELECT names.* FROM json_each(?) CROSS JOIN names WHERE scope IN (?, ?) "
+        "AND names.key >= value AND names.key < value || '!' AND usage != 'former'",
+        [json.dumps(sorted(atoms)), _CAMPAIGN, _scope(topic_id)],
     )
-    return {row[0] for row in rows}
+    return [from_row(Name, row) for row in rows]
 
 
 def containing(db: Database, topic_id: int | None, key: str) -> list[Name]:
@@ -110,29 +110,16 @@ def containing(db: Database, topic_id: int | None, key: str) -> list[Name]:
     return _where(db, topic_id, "instr(key, ?) AND instr(' ' || key || ' ', ?)", [key, f" {key} "])
 
 
-def borne_by_another(db: Database, key: str, character_id: int) -> Name | None:
-    """Find another sheet that bears this name."""
-    found = _where(db, None, "key = ? AND character_id != ? LIMIT 1", [key, character_id])
-    return next(iter(found), None)
-
-
-def with_a_word_starting(db: Database, topic_id: int | None, letter: str) -> list[str]:
-    """Return the spellings of names in several words, one of which starts so."""
+def known_in_topic(db: Database, topic_id: int | None, first: str, last: str) -> list[str]:
+    """Return the spellings that players know there, if one of their words starts or ends so."""
     rows = select(
         db,
-        "SELECT DISTINCT spelling FROM names WHERE scope IN (?, ?) AND usage != 'former' "
-        "AND instr(key, ' ') AND instr(' ' || key, ?) LIMIT ?",
-        [_CAMPAIGN, _scope(topic_id), f" {letter}", _MOST_RESEMBLING],
-    )
-    return [row["spelling"] for row in rows]
-
-
-def resembling(db: Database, topic_id: int | None, key: str) -> list[str]:
-    """Return the spellings of about that length that start or end alike: the near misses."""
-    rows = select(
-        db,
-        "SELECT DISTINCT spelling FROM names WHERE scope IN (?, ?) AND abs(length(key) - ?) <= 4 "
-        "AND usage != 'former' AND (substr(key, 1, 1) = ? OR substr(key, -1) = ?) LIMIT ?",
-        [_CAMPAIGN, _scope(topic_id), len(key), key[:1], key[-1:], _MOST_RESEMBLING],
+        """SELECT DISTINCT spelling FROM names JOIN characters ON characters.id = character_id
+        WHERE scope IN (?1, ?2) AND usage != 'former'
+            AND (instr(' ' || names.key, ' ' || ?3) OR substr(names.key, -1) = ?4)
+            AND (kind = 'pc' OR scope != ?1 OR EXISTS (SELECT 1 FROM mentions
+                WHERE mentions.topic_id = ?2 AND mentions.character_id = characters.id))
+        LIMIT ?5""",
+        [_CAMPAIGN, _scope(topic_id), first, last, _MOST_RESEMBLING],
     )
     return [row["spelling"] for row in rows]

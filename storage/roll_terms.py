@@ -63,6 +63,8 @@ class Terms:
     states: tuple[tuple[str, int], ...] = ()  # the roller's named states, each with its ``mod``
     opposers: tuple[Opposer, ...] = ()
     defends: bool = False  # then it only opposes another roll, and has no effect of its own
+    label: str = ""
+    goal: str = ""
 
     @property
     def item(self) -> Item | None:

@@ -127,17 +127,21 @@ def _columns(version: Version) -> dict[str, object]:
         "more_terms": _json(
             {name: terms[name] for name in _MORE if terms[name] != _DEFAULTS[name]}
         ),
-        "faces": _json(judged.dice),
+        "faces": _faces(judged.dice),
         "dice_gave": judged.die,
         "outcome_row": judged.row,
-        "effect_faces": _json(version.effect_dice),
+        "effect_faces": _faces(version.effect_dice),
     }
+
+
+def _faces(dice: Iterable[Die]) -> str:
+    return _json([die if die.is_rerolled else die[:-1] for die in dice])
 
 
 def _dice(stored: str) -> tuple[Die, ...]:
     found = json.loads(stored)
     return tuple(
-        Die(sides, group, n, tuple(throws), kept) for sides, group, n, throws, kept in found
+        Die(sides, group, n, tuple(throws), *marks) for sides, group, n, throws, *marks in found
     )
 
 

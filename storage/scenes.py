@@ -79,3 +79,9 @@ def forget_all(db: Database) -> None:
 
 def has_seen(db: Database, post_id: int) -> bool:
     return bool(select(db, "SELECT 1 FROM seen_posts WHERE id = ?", [post_id]))
+
+
+def authors_in(db: Database, topic_id: int) -> list[int]:
+    sql = """SELECT author_id FROM seen_posts WHERE topic_id = ? AND author_id IS NOT NULL
+        GROUP BY author_id ORDER BY min(id)"""
+    return [row[0] for row in select(db, sql, [topic_id])]

@@ -88,7 +88,6 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
         "replies.style": "compact",
         "sync.sheets_topic": sample.sheets_topic,
         "sync.profile": sample.profile_fields,
-        "sync.tidy_refusals": True,
         "sync.private_word": True,
     }
     changes = {"language": language} if language else {}

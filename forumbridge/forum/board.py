@@ -141,6 +141,9 @@ class Post:
     unsure_words: str = ""
     # The board shows a notice in the place of some of its words.
     has_hidden_text: bool = False
+    # For a presentation: words that stand in quotes, and the address of its first picture.
+    framed: str = field(default="", compare=False)
+    picture: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Every tag of a game, and which one a bracket holds."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from forumbridge.folding import near_miss
 from forumbridge.game.features import (
     fights,
     growth,
@@ -19,110 +21,123 @@ from forumbridge.game.features import (
 )
 from forumbridge.game.features.rolls import amending
 from forumbridge.game.features.rolls import tags as roll_tags
-from forumbridge.game.limits import MAX_TAGS
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.names.spelling import BBCODE_VALUE, SEPARATORS
 from forumbridge.game.tags.definition import TagDefinition
-from forumbridge.game.tags.fields import AnyField, NameField, any_of
+from forumbridge.game.tags.fields import NOTE, Piece
+from forumbridge.game.tags.lexicon import Lexicon, key_in_lexicon, lexicon_of
 from forumbridge.game.tags.reading import Reading
-from forumbridge.game.tags.scanning import Scanner, TagText, reason_at
-from forumbridge.language import Language
+from forumbridge.game.tags.words import Bracket
 from rules.rulebook import Rulebook
 
-# In the order of the cheat sheet. Of two tags with one keyword, the earlier is tried first.
+# In the order of the cheat sheet.
 _FEATURES = (
     *(roll_tags, health, npcs, fights, growth, sheets, money, loans, amending),
     *(items, item_use, values, recruits),
 )
 
 
+class Candidate(NamedTuple):
+    """One way to read a bracket."""
+
+    definition: TagDefinition
+    reading: Reading
+
+    @property
+    def free_words(self) -> list[Piece]:
+        """Return the pieces that were taken as they came, and that nothing in the game knows."""
+        reading = self.reading
+        ids = [id_ for bearers in reading.bearers for id_ in bearers.ids]
+
+        def is_familiar(piece: Piece) -> bool:
+            knows = piece.field.is_familiar if piece.field else None
+            return bool(
+                piece.get("npc") or (knows and knows(reading.bracket.roster, ids, piece.text))
+            )
+
+        return [piece for piece in reading.pieces if piece.is_free and not is_familiar(piece)]
+
+    @property
+    def doubt(self) -> tuple[int, ...]:
+        """The likeliest reading has the least: all is read, by a keyword, with nothing assumed."""
+        reading = self.reading
+        unread = sum(len(piece.words) for piece in reading.unread)
+        assumed = sum(1 if piece.field is NOTE else 2 for piece in self.free_words)
+        faults = unread + len(reading.missing) + len(reading.doubled)
+        return not reading.is_whole, reading.keyword is None, faults, assumed + _surplus(reading)
+
+
 @dataclass(frozen=True)
 class Catalogue:
     definitions: tuple[TagDefinition, ...]  # the roll first
+    lexicon: Lexicon
 
     @cached_property
-    def fields(self) -> tuple[AnyField, ...]:
-        return tuple(dict.fromkeys(field for each in self.definitions for field in each.fields))
+    def _by_keyword(self) -> dict[str, list[TagDefinition]]:
+        found: dict[str, list[TagDefinition]] = {}
+        for definition in self.definitions:
+            for key in definition.grammar.keywords:
+                found.setdefault(key, []).append(definition)
+        return found
 
-    @cached_property
-    def _keywords(self) -> re.Pattern[str]:
-        """Match a keyword, but not "[jetpack]", "[jet-pack]" or the board's own '[roll="d20"]'."""
-        keywords = "|".join(f"({any_of(each.keywords)})" for each in self.definitions)
-        return re.compile(rf" ?(?:{keywords})(?=[ +#{SEPARATORS}\]]|$)(?! {BBCODE_VALUE})")
+    def with_keyword(self, key: str | None) -> list[TagDefinition]:
+        return self._by_keyword.get(key or "", [])
 
-    def keyword_in(self, folded: str) -> tuple[TagDefinition, int] | None:
-        """Return the tag whose keyword opens this text, and where that keyword ends."""
-        match = self._keywords.match(folded)
-        if match is None or match.lastindex is None:
+    def candidates(self, tag: str, roster: Roster) -> list[Candidate]:
+        """Read a bracket as each tag that it may be, the likeliest first."""
+        bracket = Bracket(tag, self.lexicon, roster)
+        keys = [word.senses.get("keyword") for word in bracket.words]
+        named = dict.fromkeys(each for key in keys for each in self.with_keyword(key))
+        found = [_best_reading(each, bracket) for each in named]
+        opening = [each for each in found if each.reading.keyword is bracket.words[0]]
+        # A keyword that opens the bracket is meant, unless it is a verb such as "retirer".
+        if opening and not bracket.words[0].senses.keys() & {"gains", "loses", "verb"}:
+            found = opening
+        else:
+            others = (x for x in self.definitions if x.implied_by and x not in named)
+            implied = filter(_is_implied, (_best_reading(each, bracket) for each in others))
+            # "[soins Mira]" lacks its amount, and only "[soins Mira sur Jax]" is a roll.
+            is_a_skill = opening and "verb" in bracket.words[0].senses
+            found += (x for x in implied if not is_a_skill or _says_more(x.reading))
+        return sorted(found, key=lambda each: each.doubt) if len(found) > 1 else found
+
+    def with_keyword_mended(self, tag: str, roster: Roster) -> tuple[str, str, Candidate] | None:
+        """If the first word is a slip for a keyword, return both and how the tag then reads."""
+        typed = re.match(r"\[ ?([^\W\d_]+)[ :|]", tag)
+        if typed is None or key_in_lexicon(typed[1]) in self.lexicon.senses:
             return None
-        return self.definitions[match.lastindex - 1], match.end()
-
-    def read(
-        self,
-        definition: TagDefinition,
-        typed: TagText,
-        start: int,
-        roster: Roster,
-        language: Language,
-    ) -> Reading:
-        """Each reading is tried only if the last has failed, so a tag that runs keeps its own.
-
-        A rulebook's other words, its checks and dice come second, so that they take no name.
-        Loose names come third, and last a reason with no quotes.
-        """
-
-        def scanning(is_second: bool, is_loose: bool = False) -> Scanner:
-            scanner = Scanner(typed, definition.fields, roster, False, is_second, is_loose)
-            is_welcome = _welcomes_new_names(definition, scanner, start)
-            return replace(scanner, new_names=True) if is_welcome else scanner
-
-        def reading(scanner: Scanner, is_trial: bool = False) -> Reading:
-            is_bare = definition.may_be_bare and not typed.folded[start:].strip()
-            required = () if is_bare else definition.required
-            return Reading(
-                scanner, start, required, language, self.fields, is_trial, definition.regroup
-            )
-
-        first = reading(scanning(is_second=False), is_trial=True)
-        if not first.faults:
-            return first
-        readings = [reading(scanning(is_second=True))]
-        if not readings[0].faults:
-            return readings[0]
-        if len(readings[0].faults) > 1:
-            # The words may have cut an unknown name into pieces.
-            readings.append(reading(scanning(is_second=False)))
-        loose = scanning(is_second=True, is_loose=True)
-        readings.append(reading(loose))
-        if readings[-1].faults and (at := reason_at(loose, start)) is not None:
-            with_reason = reading(replace(loose, reason_at=at))
-            # What is missing may be what would pass for the reason.
-            readings += [] if with_reason.lacks_a_field else [with_reason]
-        return min(readings, key=_how_wrong)
+        keyword = near_miss(typed[1], self.lexicon.spellings["keyword"])
+        mended = self.candidates(tag.replace(typed[1], keyword, 1), roster) if keyword else []
+        return (typed[1], keyword, mended[0]) if keyword and mended else None
 
 
-def _how_wrong(reading: Reading) -> tuple[int, int]:
-    """Rank readings. Of two with as many faults, the one that can suggest a mending wins."""
-    return len(reading.faults), sum(not fault.is_near_miss for fault in reading.faults)
+def _best_reading(definition: TagDefinition, bracket: Bracket) -> Candidate:
+    found = Candidate(definition, Reading(bracket, definition.grammar))
+    is_doubtful = any("name" in word.senses and len(word.senses) > 1 for word in bracket.words)
+    is_plain = found.reading.is_whole and found.reading.bearers and not _surplus(found.reading)
+    if is_doubtful and not is_plain:
+        other = Candidate(definition, Reading(bracket, definition.grammar, names_first=True))
+        return min(other, found, key=lambda each: each.doubt)
+    return found
+
+
+def _is_implied(candidate: Candidate) -> bool:
+    reading = candidate.reading
+    read = (piece for piece in reading.pieces if piece.field)
+    given = reading.fields_given | {x for piece in read for x in ("signed", "all") if piece.get(x)}
+    return any(each <= given for each in candidate.definition.implied_by)
+
+
+def _says_more(reading: Reading) -> bool:
+    return len(reading.fields_given) > 2 and "bare_number" not in reading.fields_given
+
+
+def _surplus(reading: Reading) -> int:
+    """Count the skills past the first."""
+    return max(sum(x.field is not None and x.field.name == "skill" for x in reading.pieces) - 1, 0)
 
 
 @lru_cache(maxsize=8)
 def catalogue_of(rulebook: Rulebook) -> Catalogue:
-    return Catalogue(tuple(tag for feature in _FEATURES for tag in feature.tags(rulebook)))
-
-
-# A tag is folded when it is found, again when it runs, and again when its post is checked.
-@lru_cache(maxsize=MAX_TAGS)
-def inside(tag: str) -> TagText:
-    return TagText(tag[1:].removesuffix("]"))
-
-
-def _welcomes_new_names(definition: TagDefinition, scanner: Scanner, start: int) -> bool:
-    given, folded = definition.new_names_with or (), scanner.typed.folded
-    for opener in given if isinstance(given, tuple) else (given,):
-        if isinstance(opener, NameField):
-            return True
-        may_be_there = opener.regex.search(folded) or opener.second_regex.search(folded)
-        if may_be_there and any(piece.field is opener for piece in scanner.pieces(start)):
-            return True
-    return False
+    definitions = tuple(tag for feature in _FEATURES for tag in feature.tags(rulebook))
+    keywords = (keyword for each in definitions for keyword in each.keywords)
+    return Catalogue(definitions, lexicon_of(rulebook, keywords))

@@ -8,18 +8,28 @@ from forumbridge.phrases import Value, joined, phrase
 
 
 class GameError(ForumbridgeError):
-    """``field`` names the argument at fault, and ``fix`` is what a tag could say in its place."""
+    """``field`` names the argument at fault, and ``fixes`` are what a tag could say instead."""
 
     causes: tuple["GameError", ...]  # each fault, with its own field
+    span: tuple[int, int] | None = None  # where it stands in a tag, if no field says
 
     def __init__(self, text: Text, field: str | None = None, fix: str | None = None) -> None:
         super().__init__(text)
         self.field = field
-        self.fix = fix
+        self.fixes: tuple[str, ...] = () if fix is None else (fix,)
         self.causes = (self,)
 
     def about(self, field: str | None, fix: str | None = None) -> "GameError":
         return GameError(self.text, field, fix)
+
+    def either(self, *fixes: str) -> "GameError":
+        """Make it a question, with a way to write each answer."""
+        self.fixes = fixes
+        return self
+
+    def at(self, span: tuple[int, int]) -> "GameError":
+        self.span = self.span or span
+        return self
 
 
 def refusal(fr: str, en: str, /, **values: Value) -> GameError:

@@ -15,6 +15,7 @@ MAX_ROUNDS = 1_000  # that such a state lasts
 MAX_TAG_LENGTH = 500
 # Words, numbers and signs. Anyone can post, so the work of reading a player's tag is bounded.
 MAX_PLAYER_TAG_WORDS = 40
+MAX_PLAYER_TAGS = 20
 MAX_NAME_LENGTH = 60
 MAX_ALIASES = 10
 MAX_ITEM_KINDS = 200

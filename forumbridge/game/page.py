@@ -67,6 +67,6 @@ def run_as(
     with transaction(game.db):
         result = command(context, *arguments, **options)
         for character in characters.several(game.db, list(context.renamed)):
-            check = NameCheck(game.db, catalogue_of(game.rulebook).fields)
+            check = NameCheck(game.db, catalogue_of(game.rulebook).lexicon)
             refuse(check.clashes(character))
     return result

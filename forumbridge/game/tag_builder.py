@@ -68,7 +68,9 @@ class DifficultyExample:
 def _tag(terms: Terms, who: str) -> Text:
     order, rulebook, item = order_of(terms), terms.rulebook, terms.item
     note = terms.note.translate(_SAFE_IN_NOTE)
-    harm = Text("brut", "raw") if terms.raw else Text("dégâts", "damage")
+    usual = Text("dégâts", "damage")
+    unusual = Text("brut", "raw") if terms.raw else Text("net", "net")
+    harm = usual if terms.raw == rulebook.armour_always_counts else unusual
     keyword = Text("jet", "roll") if who else Text("dé", "dice")
     is_usual = order.difficulty in (None, rulebook.default_difficulty)
     fields: list[tuple[object, Value]] = [

@@ -47,10 +47,6 @@ _OTHER_SPELLINGS: dict[Field, tuple[str, ...]] = {
     Detail.NOTE: ("Note", "Remarques", "Remarks", "Commentaires", "Comments"),
     Tally.XP: ("Expérience",),
 }
-# Tags have read these since version 1.0.0, ahead of any name. Other words yield to names.
-_FIRM_WORDS = frozenset(
-    ("Mêlée", "Tir", "Ranged", "Secours", "Dex", "For", "Str", "Sag", "Wis", "TF", "moyen", "TD")
-)
 
 
 def _thing(field: Field, rulebook: Rulebook) -> Thing | None:
@@ -77,10 +73,6 @@ def spellings_of(field: Field, rulebook: Rulebook) -> tuple[str, ...]:
     """Return every way to name it in a tag or a heading."""
     name, thing = label_of(field, rulebook), _thing(field, rulebook)
     return (name.fr, name.en, *(thing.words if thing else _OTHER_SPELLINGS.get(field, ())))
-
-
-def firm_spellings(thing: Thing) -> tuple[str, ...]:
-    return (thing.name.fr, thing.name.en, *(word for word in thing.words if word in _FIRM_WORDS))
 
 
 def bonus_label(rulebook: Rulebook) -> Text:

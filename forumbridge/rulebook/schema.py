@@ -85,6 +85,7 @@ class Sections:
             skills=skills,
             gauges={key: self._gauge(key, t) for key, t in entries["gauges"].items()},
             armour=Thing(*_named("ac", armour)) if armour else None,
+            armour_always_counts=bool(armour and armour.get("always_counts", bool)),
             money=Thing(*_named("credits", money)) if money else None,
             levels=self._levels(levels) if levels else None,
             bonus=_bonus(bonus) if bonus else None,

@@ -64,6 +64,8 @@ def _most_throws(handful: Handful) -> int:
 
 def _one_die(handful: Handful, budget: _Budget) -> Spread:
     sides, last = handful.sides, MAX_EXPLOSIONS if handful.explodes else 0
+    if handful.rerolls_under:
+        raise _TooSlow
     budget.spend(2 * sides * (last + 1))
     return {
         again * sides + face: sides ** -(again + 1)

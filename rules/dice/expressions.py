@@ -52,6 +52,7 @@ class DiceTerm:
     keeps_lowest: bool = False
     goal: "Node | None" = None  # the dice that reach it are counted, instead of added up
     counts_lowest: bool = False
+    rerolls_under: int = 0  # a die that shows less is thrown once more
 
 
 Node = int | str | Operation | DiceTerm

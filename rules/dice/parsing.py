@@ -20,7 +20,7 @@ from rules.dice.expressions import (
 
 NAME = "[A-Za-z_][A-Za-z0-9_]*"
 # The "d" of "d20kh1" and of "d(rank)", and not that of "dex" or of "d6_table".
-_DIE = r"[dD](?=\(|[0-9]+(?:[kK][hHlL][0-9]*)?(?![A-Za-z0-9_]))"
+_DIE = r"[dD](?=\(|[0-9]+(?:ro(?=<)|[kK][hHlL][0-9]*)?(?![A-Za-z0-9_]))"
 _COMPARISON = "|".join(COMPARISONS)
 
 
@@ -158,6 +158,7 @@ class _Parser:
             raise BadExpression(Problem.DICE_NOT_ALLOWED)
         self._dice_allowed = False
         sides = self._part()
+        low = int(self._expect("[0-9]{1,4}")) if self.take("ro<") else 0
         explodes = bool(self.take("!"))
         keeping = self.take("[kK][hHlL]").lower()
         keep = self._part() if keeping else None
@@ -173,5 +174,13 @@ class _Parser:
             raise BadExpression(Problem.SIDES)
         self._terms += 1
         return DiceTerm(
-            self._terms - 1, count, sides, explodes, keep, keeping == "kl", goal, counting == "<="
+            self._terms - 1,
+            count,
+            sides,
+            explodes,
+            keep,
+            keeping == "kl",
+            goal,
+            counting == "<=",
+            low,
         )

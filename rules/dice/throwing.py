@@ -22,7 +22,7 @@ class Draw(NamedTuple):
     sides: int
     group: int = 0  # which term, among those with this many sides
     number: int = 0  # which die of that term
-    again: int = 0  # how often that die has exploded
+    again: int = 0  # how often that die has been thrown already
 
 
 FaceOf = Callable[[Draw], int]
@@ -34,10 +34,11 @@ class Die(NamedTuple):
     number: int
     throws: tuple[int, ...]  # several if it exploded
     kept: bool = True
+    is_rerolled: bool = False  # then its first throw does not count
 
     @property
     def face(self) -> int:
-        return sum(self.throws)
+        return sum(self.throws[self.is_rerolled :])
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Handful:
     keeps_lowest: bool
     goal: int | None
     counts_lowest: bool
+    rerolls_under: int = 0
 
     def score(self, face: int) -> int:
         """Return what a die that is kept adds."""
@@ -79,7 +81,16 @@ def handfuls(expression: Expression, names: Names) -> list[Handful]:
         keep = count if term.keep is None else held(value_of(term.keep, names), 0, count)
         goal = None if term.goal is None else value_of(term.goal, names)
         found.append(
-            Handful(count, sides, term.explodes, keep, term.keeps_lowest, goal, term.counts_lowest)
+            Handful(
+                count,
+                sides,
+                term.explodes,
+                keep,
+                term.keeps_lowest,
+                goal,
+                term.counts_lowest,
+                term.rerolls_under,
+            )
         )
     return found
 
@@ -101,9 +112,11 @@ def _thrown(handful: Handful, group: int, face_of: FaceOf) -> list[Die]:
     sides, dice = handful.sides, []
     for number in range(handful.count):
         throws = [face_of(Draw(sides, group, number))]
+        if is_rerolled := throws[0] < handful.rerolls_under:
+            throws.append(face_of(Draw(sides, group, number, 1)))
         while handful.explodes and throws[-1] == sides and len(throws) <= MAX_EXPLOSIONS:
             throws.append(face_of(Draw(sides, group, number, len(throws))))
-        dice.append(Die(sides, group, number, tuple(throws)))
+        dice.append(Die(sides, group, number, tuple(throws), is_rerolled=is_rerolled))
     ranked = sorted(dice, key=lambda die: die.face, reverse=not handful.keeps_lowest)
     for dropped in ranked[handful.keep :]:
         dice[dropped.number] = dropped._replace(kept=False)

@@ -57,6 +57,9 @@ def format_2(db: Database) -> None:
 
 def _add_rulebooks(db: Database) -> None:
     text = presets.preset_text(presets.DEFAULT)
+    # In a campaign that is under way, damage keeps its meaning until the GM decides otherwise.
+    if db.execute("SELECT 1 FROM characters UNION ALL SELECT 1 FROM rolls LIMIT 1").fetchall():
+        text = text.replace("always_counts = true", "always_counts = false")
     db.execute("CREATE TABLE first_rulebook (digest TEXT, text TEXT)")
     db.execute("INSERT INTO first_rulebook VALUES (?, ?)", [presets.digest_of(text), text])
     _run_script(db, "2_rulebooks.sql")
@@ -65,6 +68,7 @@ def _add_rulebooks(db: Database) -> None:
 @MIGRATIONS()
 def format_3(db: Database) -> None:
     _run_script(db, "3_board.sql")
+    _run_script(db, "3_rolls.sql")
 
 
 def check_format(db: Database) -> None:

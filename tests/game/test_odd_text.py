@@ -8,7 +8,6 @@ from forumbridge.game.features.sheets import SheetEdit
 from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.posts.resolving import player_tags, tags_in
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.scanning import Scanner
 from storage.database import memory_database
 from tests.game.campaign import TOPIC, Campaign
 
@@ -46,7 +45,6 @@ def test_a_players_junk_is_set_aside_unread(campaign, monkeypatch, opening):
     campaign.load("nom,joueur\nMira,9")
     queries = []
     campaign.db.conn.set_trace_callback(queries.append)
-    monkeypatch.delattr(Scanner, "pieces")
     tags = tags_in((opening + "- " * 240 + "]") * 100, campaign.db, TOPIC)
     assert (len(tags), player_tags(campaign.db, 9, tags)) == (100, ())
     assert ["FROM rulebooks" in query for query in queries] == [True]

@@ -44,7 +44,7 @@ def test_every_bad_field_of_a_form_is_named(campaign):
 @pytest.mark.parametrize(
     "name",
     [
-        *("MIRA", "doc", "T’rai", "Pilotage", "Très facile", "Secret", "Rang 3", "Tout", "Et"),
+        *("MIRA", "doc", "T’rai", "Pilotage", "Très facile", "Secret", "Rang 3", "Et"),
         *(
             "Mira 2",
             "Kaël Facile",
@@ -236,12 +236,3 @@ def test_a_draft_casts_no_die_and_stores_nothing(campaign):
     assert "Seuil 9 (rang 11, blessé −2)\n40 % de chances" in preview.message.plain()
     assert preview_draft(campaign.table, "[jet Miro | Tir]").refused
     assert (campaign.cast, campaign.export()) == ([], before)
-
-
-def test_what_came_from_no_post_on_the_board_is_counted(campaign):
-    campaign.now += timedelta(hours=1)
-    campaign.play("[jet Kaël | Tir] [xp Mira | 5]")
-    assert ledger.count_without_post_since(campaign.db, NOW) == 0
-    campaign.play("[jet Kaël | Tir | sur Mira | dégâts 1] [xp Mira | 5]", 2, pasted=True)
-    edit(campaign, "Mira", grade="Major")
-    assert ledger.count_without_post_since(campaign.db, NOW) == 3

@@ -23,7 +23,7 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.features.rolls.examples import sample_ability
 from forumbridge.game.features.rolls.orders import RollOrder, order_of
 from forumbridge.game.limits import MAX_AMOUNT, MAX_TAG_LENGTH
-from forumbridge.game.tags.fields import A_DIE, dice_in, whole_number
+from forumbridge.game.tags.numbers import A_DIE, dice_in, whole_number
 from forumbridge.game.vocabulary import OUTCOMES, bonus_label
 from forumbridge.language import Text
 from forumbridge.phrases import as_text, capitalised, joined, signed

@@ -33,7 +33,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.folding import fold
 from forumbridge.game.errors import GameError
 from forumbridge.game.page import Consequences, consequences_of
-from forumbridge.game.tags.fields import whole_number
+from forumbridge.game.tags.numbers import whole_number
 from storage import outbox, submissions
 from storage.database import dry_run, transaction
 from storage.submissions import Submission

@@ -13,6 +13,8 @@ _LEFT_OUT = re.compile(rf"\[(/?)(quote|code|php){_ARGUMENT}\]", re.I)
 _MEDIA = re.compile(
     rf"\[(img|youtube|dailymotion|video|flash|attachment){_ARGUMENT}\][^\[\]]*\[/\1\]", re.I
 )
+_PICTURE = re.compile(rf"\[img{_ARGUMENT}\] ?(https://[^\s\[\]]{{1,500}})", re.I)
+_QUOTE = re.compile(rf"\[/?quote{_ARGUMENT}\]", re.I)
 _INLINE = re.compile(
     rf"\[/?(?:b|i|u|s|strike|sub|sup|color|size|font|url|email|mention|blur){_ARGUMENT}\]", re.I
 )
@@ -39,6 +41,11 @@ def own_words(source: str) -> str:
     return read_source(source).text
 
 
+def words_with_frames(source: str) -> str:
+    """Return the words of its quotes too, since a presentation uses them as frames."""
+    return own_words(_QUOTE.sub("\n", source))
+
+
 def read_source(source: str) -> Words:
     kept, has_quote, left_open = _without_quotes(source)
     markup = _NOT_HTML.sub("&lt;", _INLINE.sub("", _with_muting_elements(_MEDIA.sub(" ", kept))))
@@ -47,6 +54,7 @@ def read_source(source: str) -> Words:
         words.text.replace(PICTURE, " "),
         has_quote or words.has_quote,
         left_open or words.breaks_quotes or closes_unopened_quote(source),
+        picture=next(iter(_PICTURE.findall(source)), ""),
     )
 
 
@@ -101,8 +109,14 @@ class Quoted:
         post = Post(post_id, " ".join(self.author.split()), self.author_id, "")
         try:
             words = read_source(source)
+            whole = words_with_frames(source) if words.has_quote else ""
         except PastBounds as error:
             return replace(post, fault=error.text)
         return replace(
-            post, text=words.text, has_quote=words.has_quote, breaks_quotes=words.breaks_quotes
+            post,
+            text=words.text,
+            has_quote=words.has_quote,
+            breaks_quotes=words.breaks_quotes,
+            framed=whole,
+            picture=words.picture,
         )

@@ -51,6 +51,8 @@ class Words:
     has_quote: bool
     breaks_quotes: bool
     has_hidden_text: bool = False
+    framed: str = ""  # the words of its quotes, which a presentation uses as frames
+    picture: str = ""  # the address of its first picture
 
 
 def typed_smiley(image: Attributes) -> str:
@@ -72,6 +74,7 @@ def words_in(
     body: Element,
     leave_out: Iterable[Element] = (),
     smiley: Callable[[Attributes], str] = typed_smiley,
+    is_a_frame: bool = False,
 ) -> Words:
     """Read the author's words.
 
@@ -79,6 +82,8 @@ def words_in(
     """
     left_out = {element.mem_id for element in leave_out}
     parts: list[str] = []
+    frames: list[str] = []
+    pictures: list[str] = []
     has_quote = has_hidden_text = False
     # Each with whether it is struck out or in a link.
     pending: list[tuple[Element | None, bool]] = _children(body, False)
@@ -92,24 +97,33 @@ def words_in(
         elif not node.is_element_node:
             continue
         elif node.mem_id in left_out or is_left_out(node):
-            has_quote |= _is_quote(name, node.attributes)
+            has_quote |= (is_a_quote := _is_quote(name, node.attributes))
+            if is_a_quote and not is_a_frame:
+                frames.append(words_in(node, is_a_frame=True).text)
             parts.append("\n")
         elif name == "dl" and _is_a_notice_of_hidden_text(node):
             has_hidden_text = True
             parts.append("\n")
         elif name == "img":
             parts.append(smiley(node.attributes) or PICTURE)
+            pictures += _address_unless_a_smiley(node.attributes)
         else:
             edge = [(None, False)] if name in BLOCKS else []
             pending += [*edge, *_children(node, is_muted or _mutes(name, node.attributes)), *edge]
     lines = _with_pictures_in_brackets(_with_muted_brackets("".join(parts))).split("\n")
     text = "\n".join(filter(None, (re.sub(" +", " ", line).strip(" ") for line in lines)))
     is_stray = bool(_STRAY_BBCODE.search(text.replace(MUTED, "")))
-    return Words(text, has_quote, is_stray, has_hidden_text)
+    return Words(text, has_quote, is_stray, has_hidden_text, "\n".join(frames), *pictures[:1])
 
 
 def _children(node: Element, is_muted: bool) -> list[tuple[Element | None, bool]]:
     return [(child, is_muted) for child in list(node.iter(include_text=True))[::-1]]
+
+
+def _address_unless_a_smiley(image: Attributes) -> list[str]:
+    address = image.get("src") or ""
+    is_a_smiley = "longdesc" in image or "smil" in f"{address} {image.get('class')}"
+    return [] if is_a_smiley or not address.startswith("https://") else [address]
 
 
 def _is_a_notice_of_hidden_text(box: Element) -> bool:

@@ -200,7 +200,16 @@ def post_from(post_id: int, parts: Parts, markup: str, post_format: PostFormat) 
     stray = closes_unopened_quote(markup)
     if words.has_quote and (stray or not parts.quotes_end_well):
         return Post(post_id, name, author_id, "", True, True, layouts.BROKEN_QUOTE)
-    post = Post(post_id, name, author_id, words.text, words.has_quote, words.breaks_quotes or stray)
+    post = Post(
+        post_id,
+        name,
+        author_id,
+        words.text,
+        words.has_quote,
+        words.breaks_quotes or stray,
+        framed=words.framed,
+        picture=words.picture,
+    )
     post = replace(post, has_hidden_text=True) if words.has_hidden_text else post
     if PICTURE in words.text or _ends_like_a_signature(parts, words.text):
         return replace(post, unsure_words=all_text(parts.body.html or ""))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from forumbridge.folding import WORD_END, key_of, tidy
+from forumbridge.folding import key_of, tidy
 from forumbridge.game import limits
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
@@ -12,13 +12,25 @@ from forumbridge.game.features import gauges
 from forumbridge.game.features.fight_state import Fight, Fighter, NamedState, fight_in, states_in
 from forumbridge.game.features.gauges import BatchDefeated, gauge_changes_in
 from forumbridge.game.features.rolls import rolling
-from forumbridge.game.features.rolls.fields import MALUS, MODIFIER
+from forumbridge.game.features.rolls.fields import (
+    MODIFIER,
+)
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.features.rolls.rolling import RollSkipped
+from forumbridge.game.names.roster import Bearers, party_in
 from forumbridge.game.results import Lines, Result, quiet, remark, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import DIGITS, NOTE, NOTHING, WHO, Field, Named, any_of, number_in
+from forumbridge.game.tags.fields import (
+    NOTE,
+    WHO,
+    Field,
+    Named,
+    Piece,
+    flag,
+    free_text,
+    number_field,
+)
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Text
@@ -30,6 +42,7 @@ from storage.characters import Character
 from storage.database import Database
 from storage.fight_steps import Action, FightStep
 from storage.ledger import Command, CommandKind
+from storage.names import Usage
 from storage.roll_terms import Purpose
 
 
@@ -60,12 +73,18 @@ class StateChanged(Result):
     state: NamedState
     ended: bool = False
     reason: str = ""
+    last_round: int | None = None
 
     def lines(self) -> Lines:
         if self.ended:
             return [[_state_ended(self.names, self.state.name)], *remark(self.reason)]
         who = labelled(joined(", ", self.names), "")
-        return [[who, strong(state_text(self.state))], *remark(self.reason)]
+        until: Value = ""
+        if self.last_round:
+            until = phrase(
+                ", jusqu'à la fin du tour {n}", ", until round {n} ends", n=self.last_round
+            )
+        return [[who, strong(state_text(self.state)), until], *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
         return self.state.rounds_left, self.state.modifier, self.ended
@@ -319,24 +338,43 @@ def _fight_line(db: Database, steps: Sequence[FightStep]) -> FightLine | None:
     return FightLine(command, title, steps[0].undone) if command else None
 
 
-# These fields have only a second pattern, so that no character loses a name to them.
-_END = "(?:fin|fini|finie|end|ends)"
-_ROUNDS = rf"(?:(?:pendant|pour|for) )?{DIGITS} ?{any_of(('tour', 'round', 'turn'))}"
-_WORD = rf"(?!(?:{_END}(?! de)|mod|{_ROUNDS}){WORD_END})[^\W\d_][^\W\d_'-]*(?:['-][^\W\d_]+)*"
-END = Field("end", Text("fin", "end"), NOTHING, bool, second_pattern=_END)
-ROUNDS = Field("rounds", Text("durée", "duration"), NOTHING, number_in, second_pattern=_ROUNDS)
-BOOST = replace(MALUS, second_pattern=rf"[+-] ?{DIGITS}", name="modifier")
-STATE = Field(
-    "state",
-    Text("état", "state"),
-    NOTHING,
-    str,
-    # Any words after a bar; with no bar, one word before a field that only a state has.
-    second_pattern=(
-        rf"(?:(?<=[|;])|(?<=[|;] )){_WORD}(?: {_WORD})*"
-        rf"|(?<=, ){_WORD}$|{_WORD}(?=,? (?:{_ROUNDS}|mod|{_END}){WORD_END})"
-    ),
+END = flag("end")
+ROUNDS = Field(
+    "rounds",
+    Text("la durée", "the duration"),
+    ("during? number|article rounds",),
+    lambda piece: piece.number if piece.get("number") else 1,
 )
+BOOST = replace(number_field("boost", MODIFIER.label, "signed"), repeats=True)
+_FIXED = number_field("fixed", Text("la valeur", "the value"), "equals number")
+_ROUND = number_field("round", Text("le tour", "the round"), "number_sign? number")
+
+
+def _state_name(piece: Piece) -> str:
+    if piece.get("number", "dice") and not piece.get("quoted"):
+        raise refusal(
+            "Une durée s'écrit « 2 tours », et un modificateur avec son signe.",
+            "A duration is written “2 rounds”, and a modifier with its sign.",
+        )
+    return str(piece.get("quoted") or piece.text)
+
+
+STATE = replace(free_text("state", Text("l'état", "the state")), meaning=_state_name)
+
+
+def _fighters(post: RunningPost, reading: Reading) -> list[Named]:
+    """With no name, everyone in the scene fights."""
+    if reading.has(WHO):
+        return reading.names()
+    db, roster = post.context.db, post.roster
+    npcs = dict.fromkeys(x.batch or x.name for x in characters.npcs_in(db, [post.topic_id]))
+    party = [Named("", Bearers(Usage.NAME, (id_,))) for id_ in party_in(roster)]
+    if not (party or npcs):
+        raise refusal(
+            "Personne n'est encore en scène dans ce sujet : nommez les combattants.",
+            "Nobody is on the scene in this topic yet: name the fighters.",
+        )
+    return [*party, *(Named(name, roster.find(name)) for name in npcs)]
 
 
 def _modifier(reading: Reading) -> int:
@@ -344,7 +382,8 @@ def _modifier(reading: Reading) -> int:
 
 
 def _initiative(post: RunningPost, reading: Reading) -> list[Result]:
-    context, ids = post.context, who.everyone(post, reading.names())
+    names = _fighters(post, reading)
+    context, ids = post.context, who.everyone(post, names)
     if reading.get(END) and _modifier(reading):
         raise refusal("« fin » ne va pas avec « mod ».", "“end” goes with no “mod”.").about(
             "modifier", fix=""
@@ -354,8 +393,8 @@ def _initiative(post: RunningPost, reading: Reading) -> list[Result]:
     check_room(fight_in(context.db, post.topic_id), ids)
     results: list[Result] = []
     rolled: dict[int, int | None] = {}
-    for members, batch in (side for named in reading.names() for side in _sides(post, named)):
-        result, number = _roll_for(post, members, batch, _modifier(reading))
+    for members, batch in (side for named in names for side in _sides(post, named)):
+        result, number = _roll_for(post, members, batch, _modifier(reading), reading.get(_FIXED))
         results.append(result)
         rolled |= dict.fromkeys(members, number)
     join(context, post.topic_id, rolled)
@@ -369,13 +408,13 @@ def _sides(post: RunningPost, named: Named) -> list[tuple[list[int], bool]]:
 
 
 def _roll_for(
-    post: RunningPost, ids: list[int], is_batch: bool, modifier: int
+    post: RunningPost, ids: list[int], is_batch: bool, modifier: int, fixed: int | None
 ) -> tuple[Result, int | None]:
     context, rulebook = post.context, post.rulebook
     (place,) = post.take_places(1)
     members = characters.several(context.db, ids)
     roller = next((each for each in members if not each.sheet.is_down), members[0])
-    dice = rulebook.initiative.text if rulebook.initiative else ""
+    dice = rulebook.initiative.text if rulebook.initiative and fixed is None else str(fixed)
     dice += f" {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else ""
     limits.check_length(dice, MAX_LENGTH, "modifier")
     order = RollOrder(character_id=roller.id, purpose=Purpose.INITIATIVE, dice=dice)
@@ -405,6 +444,40 @@ def _in_a_fight(
 _show = _in_a_fight(lambda context, topic_id: FightShown(fight_in(context.db, topic_id)))
 
 
+class _NoFight(Result):
+    def lines(self) -> Lines:
+        return [[quiet(Text("Aucun combat n'est en cours ici.", "No fight is under way here."))]]
+
+
+def _next_round(post: RunningPost, reading: Reading) -> list[Result]:
+    now, asked = fight_in(post.context.db, post.topic_id).round, reading.get(_ROUND)
+    if asked is not None and not now:
+        return [_NoFight()]
+    if asked in (None, now + 1):
+        return _in_a_fight(next_round)(post, reading)
+    if asked == now:
+        return _show(post, reading)
+    raise refusal("Le combat en est au tour {n}.", "The fight is in round {n}.", n=now).about(
+        "round", str(now + 1)
+    )
+
+
+@dataclass(frozen=True)
+class SceneShown(Result):
+    cast: tuple[Character, ...]
+
+    def lines(self) -> Lines:
+        rows: Lines = [[row] for _, row in _rows([Fighter(each) for each in self.cast])]
+        return [[strong(Text("En scène", "On the scene"))], *rows]
+
+
+def _recap(post: RunningPost, reading: Reading) -> list[Result]:
+    if shown := _show(post, reading):
+        return shown
+    ids = who.everyone(post, _fighters(post, reading))
+    return [SceneShown(tuple(characters.several(post.context.db, ids)))]
+
+
 def _state(post: RunningPost, reading: Reading) -> list[Result]:
     if not reading.fields_given:
         return _show(post, reading)
@@ -412,7 +485,9 @@ def _state(post: RunningPost, reading: Reading) -> list[Result]:
     if not reading.get(END):
         state = NamedState(name, reading.get(ROUNDS), _modifier(reading))
         changed = set_state(post.context, post.topic_id, ids, state)
-        return [replace(changed, reason=reading.note)]
+        fight = fight_in(post.context.db, post.topic_id)
+        last = fight.round + state.rounds_left - 1 if fight.is_on and state.rounds_left else None
+        return [replace(changed, reason=reading.note, last_round=last)]
     if _modifier(reading) or reading.all(ROUNDS):
         raise refusal(
             "« fin » termine l'état tout de suite : il ne va ni avec une durée ni avec « mod ».",
@@ -427,7 +502,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         return
     yield TagDefinition(
         keyword=Text("initiative", "initiative"),
-        other_keywords=("init",),
+        other_keywords=("init", "jet d'initiative", "début du combat", "start fight"),
         title=Text("Commencer un combat", "Starting a fight"),
         examples=(
             example(
@@ -444,7 +519,8 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             ),
         ),
         required=(WHO,),
-        optional=(END, MODIFIER, BOOST),
+        optional=(END, MODIFIER, BOOST, _FIXED),
+        may_be_bare=True,
         effect=_initiative,
     )
     yield TagDefinition(
@@ -453,12 +529,14 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         title=Text("Tour suivant", "The next round"),
         examples=(example("Pendant un combat", "During a fight", "[tour]", "[round]"),),
         required=(),
-        optional=(),
-        effect=_in_a_fight(next_round),
+        optional=(_ROUND,),
+        effect=_next_round,
+        is_in_place=lambda roster: fight_in(roster.db, roster.topic_id or 0).is_on,
     )
     has_mod = "mod" in rulebook.used_by_checks
     yield TagDefinition(
         keyword=Text("état", "status"),
+        other_keywords=("statut",),
         title=Text("États", "States"),
         examples=(
             example(
@@ -473,11 +551,18 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         required=(WHO, STATE),
         optional=(ROUNDS, END, NOTE, *((MODIFIER, BOOST) if has_mod else ())),
         effect=_state,
+        implied_by=(frozenset((WHO.name, STATE.name, ROUNDS.name)),),
         may_be_bare=True,
     )
     yield TagDefinition(
         keyword=Text("fin du combat", "end fight"),
-        other_keywords=("fin de combat", "fin combat", "end of fight", "end of the fight"),
+        other_keywords=(
+            "fin de combat",
+            "fin combat",
+            "end of fight",
+            "end of the fight",
+            "combat terminé",
+        ),
         title=Text("Finir un combat", "Ending a fight"),
         examples=(
             example(
@@ -490,4 +575,13 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         required=(),
         optional=(),
         effect=_in_a_fight(end_fight),
+    )
+    yield TagDefinition(
+        keyword=Text("récap", "recap"),
+        other_keywords=("récapitulatif",),
+        title=Text("Où en est la scène", "How the scene stands"),
+        examples=(example("En combat ou non", "In a fight or not", "[récap]", "[recap]"),),
+        required=(),
+        optional=(),
+        effect=_recap,
     )

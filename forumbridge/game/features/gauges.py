@@ -90,7 +90,18 @@ class GaugeChanged(MovesGauges):
                 "Rien ne change pour {name}", "Nothing changes for {name}", name=after.name
             )
             return [[_with_state(same, after)]]
-        armour = _armour(self.armour, rulebook) if self.armour else ""
+        if self.is_damage and gauge == HP and before.sheet.is_down and not self.replayed:
+            return [
+                [
+                    phrase(
+                        "{name} est déjà hors de combat.",
+                        "{name} is already down.",
+                        name=after.name,
+                    )
+                ]
+            ]
+        has_counted = self.armour and (self.armour.stopped or self.armour.resisted)
+        armour = _armour(self.armour, rulebook) if self.armour and has_counted else ""
         movement = joined("", [_movement(self), armour])
         if after.kind is CharacterKind.NPC:
             condition = condition_of(after, gauge)

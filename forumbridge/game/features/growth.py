@@ -7,7 +7,6 @@ from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.features.gauges import GaugeChanged, MovesGauges, gauges_moved
 from forumbridge.game.features.money import portions
-from forumbridge.game.features.rolls.fields import things_field
 from forumbridge.game.field_kinds import kind_of
 from forumbridge.game.limits import MAX_AMOUNT, check_range
 from forumbridge.game.results import (
@@ -28,8 +27,16 @@ from forumbridge.game.tags.definition import (
     TagDefinition,
     example,
 )
-from forumbridge.game.tags.fields import AMOUNT, NOTE, NUMBER, SPLIT, WHO, Field, signed_number_in
-from forumbridge.game.tags.reading import Reading
+from forumbridge.game.tags.fields import (
+    DIRECTION,
+    NOTE,
+    SPLIT,
+    WHO,
+    Field,
+    Piece,
+    amount_field,
+)
+from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.vocabulary import label_of
 from forumbridge.game.writer import LedgerWriter, change_by, with_gauges_following
 from forumbridge.language import Text
@@ -37,7 +44,7 @@ from forumbridge.phrases import counted, joined, labelled, phrase
 from rules.dice.expressions import held
 from rules.rulebook import MAX_LEVELS_AT_ONCE, Rulebook
 from rules.sheet import Sheet, Stat, Tally
-from storage.characters import Character
+from storage.characters import Character, CharacterKind
 from storage.ledger import Change, CommandKind
 
 
@@ -58,6 +65,8 @@ class XpChanged(MovesGauges):
             movement = phrase("{name} perd {n} XP", "{name} loses {n} XP", name=name, n=-moved)
         else:
             movement = phrase("{name} gagne {n} XP", "{name} gains {n} XP", name=name, n=moved)
+        if self.after.kind is CharacterKind.NPC:
+            return [[movement], *remark(self.reason)]
         lines: Lines = [[labelled(movement, xp_progress(new))], *remark(self.reason)]
         if new.level == old.level:
             return lines
@@ -244,24 +253,51 @@ def training_offers(character: Character) -> list[TrainingOffer]:
     return offers
 
 
-RANKS = Field(
-    "ranks", Text("rangs", "ranks"), rf"{NUMBER}(?: ?(?:rangs?|ranks?))?", signed_number_in
+_ABILITY = Text("la compétence", "the skill")
+_AMOUNT = amount_field("xp")
+
+
+def _ranks(piece: Piece) -> int:
+    if piece.get("number") and not piece.get("rank"):
+        raise refusal(
+            "Écrivez les rangs gagnés avec un +.", "Write the ranks gained with a +."
+        ).about(None, piece.text.replace(piece.get("number"), f"+{piece.get('number')}"))
+    return piece.number if piece.get("number", "signed") else 1
+
+
+RANKS = Field("ranks", Text("les rangs", "the ranks"), ("number|signed rank?",), _ranks)
+_TRAINED = Field(
+    "ability",
+    _ABILITY,
+    ("number|signed rank? little? skill|attribute", "skill|attribute number|signed? rank?"),
+    lambda piece: (piece.get("skill", "attribute"), _ranks(piece)),
+    repeats=True,
 )
 
 
 def _award(post: RunningPost, reading: Reading) -> list[Result]:
     ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
-    return [*award_xp(post.context, ids, reading.one(AMOUNT), split, reading.note)]
+    return [
+        *award_xp(post.context, ids, directed(reading, reading.one(_AMOUNT)), split, reading.note)
+    ]
 
 
 def _train(post: RunningPost, reading: Reading) -> list[Result]:
-    ranks = next(iter(reading.all(RANKS)), 1)
-    ids = who.everyone(post, reading.names())
-    return [train(post.context, id_, reading.given["ability"], ranks) for id_ in ids]
+    trained, ranks = reading.all(_TRAINED), reading.get(RANKS)
+    if ranks is not None and (len(trained) > 1 or trained[0][1] != 1):
+        raise refusal(
+            "Écrivez chaque nombre à côté de sa compétence.", "Write each number beside its skill."
+        )
+    return [
+        train(post.context, id_, ability, own if ranks is None else ranks)
+        for id_ in who.everyone(post, reading.names())
+        for ability, own in trained
+    ]
 
 
 XP = TagDefinition(
     keyword=Text("xp", "xp"),
+    other_keywords=("px", "exp", "expérience", "points d'expérience", "experience"),
     title=Text("Expérience", "Experience"),
     examples=(
         example("50 XP chacun", "50 XP each", "[xp Kaël, Mira | 50]", "[xp Kaël, Mira | 50]"),
@@ -272,8 +308,8 @@ XP = TagDefinition(
             "[xp Kaël, Mira | 100 | split]",
         ),
     ),
-    required=(WHO, AMOUNT),
-    optional=(SPLIT, NOTE),
+    required=(WHO, _AMOUNT),
+    optional=(SPLIT, DIRECTION, NOTE),
     effect=_award,
     roles=GM_ONLY,
 )
@@ -304,15 +340,22 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     if rulebook.levels:
         yield XP
     if rulebook.levels and rulebook.abilities:
-        label = Text("compétence ou attribut", "skill or attribute")
-        abilities = {**rulebook.skills, **rulebook.attributes}
         yield TagDefinition(
             keyword=Text("progression", "train"),
-            other_keywords=("progresser",),
+            other_keywords=(
+                *("monte", "augmente", "améliore"),
+                "progresser",
+                "progresse",
+                "améliorer",
+                "améliore",
+                "augmenter",
+                "augmente",
+            ),
             title=Text("Dépenser des points", "Spending points"),
             examples=tuple(_training_examples(rulebook)),
-            required=(WHO, things_field("ability", label, abilities, "vigilance")),
+            required=(WHO, _TRAINED),
             optional=(RANKS,),
+            implied_by=(frozenset((WHO.name, "ability", "signed")),),
             effect=_train,
             roles=OWNERS_TOO,
         )

@@ -11,18 +11,30 @@ from forumbridge.game.context import CommandContext
 from forumbridge.game.features import gauges
 from forumbridge.game.features.gauges import GaugeChanged
 from forumbridge.game.features.rolls import effects, rolling
+from forumbridge.game.features.rolls.fields import (
+    meets_armour,
+)
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.features.rolls.tags import make
 from forumbridge.game.limits import check_amount
 from forumbridge.game.results import Result
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import Example, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import AMOUNT, NOTE, RAW, WHO, Field, number_in, with_dice
+from forumbridge.game.tags.fields import (
+    NET,
+    NOTE,
+    RAW,
+    THE_AMOUNT,
+    WHO,
+    Field,
+    Piece,
+)
+from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Text
 from rules.gauges import Move, Step, level_of
-from rules.rulebook import Label, Rulebook, Thing
+from rules.rulebook import Label, Rulebook
 from rules.sheet import Tally
 from storage import rolls
 from storage.gauge_steps import GaugeStep
@@ -105,15 +117,19 @@ def heal(
     return results
 
 
-CARE = Field(
-    "amount",
-    AMOUNT.label,
-    f"{AMOUNT.pattern}|tout|tous|all",
-    lambda typed: None if typed[:1].isalpha() else abs(number_in(typed)),
-    ("tout", "all"),
-    AMOUNT.sample,
-    second_pattern="complete?s?|completement|full",
-)
+_VERB = Field("verb", THE_AMOUNT, ("suffers|gains|loses|on",), lambda _: None, repeats=True)
+
+
+def _amount(rulebook: Rulebook, *other_forms: str) -> Field[int | str | None]:
+    """Its meaning is a number, the text of some dice, or None for all."""
+
+    def meaning(piece: Piece) -> int | str | None:
+        if dice := piece.get("dice", "signed_dice"):
+            return dice_in(dice.lstrip("+- "), rulebook)
+        return None if piece.get("all") else abs(piece.number)
+
+    form = "equals? number|signed|dice|signed_dice points? of? hp?"
+    return Field("amount", THE_AMOUNT, (form, *other_forms), meaning)
 
 
 def rolled_for_all(
@@ -126,7 +142,7 @@ def rolled_for_all(
     for character_id in who.everyone(post, reading.names()):
         post.context.in_play(character_id)
     ids, wiped_out = gauges.without_fallen(post, reading.names())
-    raw = bool(reading.get(RAW))
+    raw = RAW in reading.grammar.fields and _is_raw(post, reading)
     order = RollOrder(purpose=purpose, dice=dice, raw=raw, note=reading.note)
     (place,) = post.take_places(1)
     if not ids:
@@ -142,9 +158,20 @@ def _damage(post: RunningPost, reading: Reading) -> list[Result]:
     ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
     _, wiped_out = gauges.without_fallen(post, reading.names())
     blow = ids, abs(amount), reading.note, batched
-    if reading.get(RAW):
+    if _is_raw(post, reading):
         return [*wiped_out, *wound_raw(post.context, post.key, *blow)]
     return [*wiped_out, *wound(post.context, *blow)]
+
+
+def _is_raw(post: RunningPost, reading: Reading) -> bool:
+    raw = meets_armour(reading, post.rulebook)
+    return post.rulebook.armour_always_counts if raw is None else raw
+
+
+def _strike_down(post: RunningPost, reading: Reading) -> list[Result]:
+    writer = LedgerWriter(post.context, CommandKind.DAMAGE, reading.note)
+    standing = map(post.context.in_play, who.everyone(post, reading.names()))
+    return [gauges.replayed(x, writer.move(x, Tally.HP, Step(Move.SET, 0))) for x in standing]
 
 
 def _heal(post: RunningPost, reading: Reading) -> list[Result]:
@@ -155,22 +182,25 @@ def _heal(post: RunningPost, reading: Reading) -> list[Result]:
     return [*wiped_out, *heal(post.context, ids, amount, reading.note, batched)]
 
 
-def _damage_examples(hp: Label, armour: Thing | None) -> Iterator[Example]:
-    yield example(
-        "{hp} perdus, armure déjà comptée" if armour else "{hp} en moins",
-        "{hp} lost, armour already counted" if armour else "{hp} lost",
-        "[dégâts Kaël, Mira | 12]",
-        "[damage Kaël, Mira | 12]",
-        hp=hp,
-    )
+def _damage_examples(hp: Label, rulebook: Rulebook) -> Iterator[Example]:
+    armour, always = rulebook.armour, rulebook.armour_always_counts
     if armour:
         yield example(
-            "Dégâts bruts, moins {ac}",
-            "Raw damage, less {ac}",
-            "[dégâts Kaël | brut 12]",
-            "[damage Kaël | raw 12]",
+            "Un coup, moins {ac}",
+            "A blow, less {ac}",
+            "[dégâts Kaël | {raw}12]",
+            "[damage Kaël | {raw}12]",
             ac=armour.name,
+            raw="" if always else Text("brut ", "raw "),
         )
+    yield example(
+        "{hp} perdus tels quels",
+        "{hp} lost as they are",
+        "[dégâts Kaël, Mira | {net}12]",
+        "[damage Kaël, Mira | {net}12]",
+        hp=hp,
+        net="net " if always else "",
+    )
     yield example("Aux dés", "Rolled", "[dégâts Mira | 2d6]", "[damage Mira | 2d6]")
 
 
@@ -180,15 +210,16 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     hp = rulebook.hp.name
     yield TagDefinition(
         keyword=Text("dégâts", "damage"),
+        other_keywords=("dommages", "dmg", "dgt", "blessure", "points de dégâts"),
         title=Text("Dégâts", "Damage"),
-        examples=tuple(_damage_examples(hp, rulebook.armour)),
-        required=(WHO, with_dice(AMOUNT, rulebook)),
-        optional=(RAW, NOTE) if rulebook.armour else (NOTE,),
+        examples=tuple(_damage_examples(hp, rulebook)),
+        required=(WHO, _amount(rulebook)),
+        optional=(_VERB, NOTE, *((RAW, NET) if rulebook.armour else ())),
         effect=_damage,
     )
     yield TagDefinition(
         keyword=Text("soins", "heal"),
-        other_keywords=("soigner",),
+        other_keywords=("soigner", "soigné", "guérison", "guérir", "heals"),
         title=Text("Soins", "Care"),
         examples=(
             example(
@@ -201,7 +232,17 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             example("Tout soigner", "Heal in full", "[soins Kaël | tout]", "[heal Kaël | all]"),
             example("Aux dés", "Rolled", "[soins Kaël | 1d4+1]", "[heal Kaël | 1d4+1]"),
         ),
-        required=(WHO, with_dice(CARE, rulebook)),
-        optional=(NOTE,),
+        required=(WHO, _amount(rulebook, "all little? hp?")),
+        optional=(replace(_VERB, forms=("gains|on",)), NOTE),
         effect=_heal,
+        implied_by=(frozenset((WHO.name, _VERB.name, "all")),),
+    )
+    yield TagDefinition(
+        keyword=Text("mort", "down"),
+        other_keywords=("ko", "hors de combat", "dead"),
+        title=Text("Mettre hors de combat", "Taking someone down"),
+        examples=(example("À 0 {hp}", "To 0 {hp}", "[mort Mira]", "[down Mira]", hp=hp),),
+        required=(WHO,),
+        optional=(NOTE,),
+        effect=_strike_down,
     )

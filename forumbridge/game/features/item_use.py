@@ -6,25 +6,30 @@ from dataclasses import dataclass
 
 from forumbridge.folding import near_miss
 from forumbridge.game.context import CommandContext
-from forumbridge.game.errors import refusal
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features import gauges
 from forumbridge.game.features.gauges import GaugeChanged, WithEffects, effect_lines, gauges_moved
 from forumbridge.game.features.inventory import give, item_named
-from forumbridge.game.features.item_fields import item_field, only_lot
-from forumbridge.game.features.items import typed_item
+from forumbridge.game.features.items import ITEM, only_lot, typed_item
 from forumbridge.game.features.rolls import rolling, spending
-from forumbridge.game.features.rolls.fields import TARGET
+from forumbridge.game.features.rolls.fields import (
+    TARGET,
+)
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.names.ownership import why_absent
 from forumbridge.game.names.spelling import check_spelling
 from forumbridge.game.results import Lines, Result, remark
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import NOTE, WHO
+from forumbridge.game.tags.faults import did_you_mean
+from forumbridge.game.tags.fields import (
+    NOTE,
+    WHO,
+)
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Text
-from forumbridge.phrases import as_text, phrase, quoted
+from forumbridge.phrases import as_text, phrase
 from rules.dice.expressions import Expression
 from rules.dice.parsing import parse_expression
 from rules.rulebook import Item, Label, Rulebook
@@ -97,12 +102,7 @@ def _user(post: RunningPost, reading: Reading) -> int | str:
     if absent := why_absent(post.roster, named.spelling):
         raise absent
     if guess := near_miss(named.spelling, post.roster.resembling(named.spelling)):
-        raise refusal(
-            "{typed} n'est pas reconnu. Vouliez-vous dire {guess} ?",
-            "{typed} is not known. Did you mean {guess}?",
-            typed=quoted(named.spelling),
-            guess=guess,
-        ).about(WHO.name, fix=guess)
+        raise GameError(did_you_mean(named.spelling, guess), WHO.name, guess)
     check_spelling(named.spelling, WHO.name)
     return named.spelling
 
@@ -131,7 +131,7 @@ def _rolled(post: RunningPost, order: RollOrder) -> Result:
 
 
 def _use(post: RunningPost, reading: Reading) -> list[Result]:
-    user, typed, targets = _user(post, reading), only_lot(reading).name, reading.names(TARGET)
+    user, typed, targets = _user(post, reading), only_lot(post, reading)[0], reading.names(TARGET)
     holder_id = user if isinstance(user, int) else None
     if holder_id is None:
         sheet = Sheet(rulebook=post.rulebook)
@@ -156,7 +156,6 @@ def _use(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
-    item = item_field(rulebook)
     healing = (as_text(each.name) for each in rulebook.items.values() if each.heals)
     yield TagDefinition(
         keyword=Text("utiliser", "use"),
@@ -171,8 +170,8 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
                 x=next(healing, Text("lampe torche", "flashlight")),
             ),
         ),
-        required=(WHO, item),
+        required=(WHO, ITEM),
         optional=(TARGET, NOTE),
         effect=_use,
-        new_names_with=TARGET,
+        new_names_with=(TARGET.name,),
     )

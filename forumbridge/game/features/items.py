@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
-from forumbridge.folding import fold
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features.gauges import WithEffects, gauges_moved
@@ -13,32 +13,38 @@ from forumbridge.game.features.inventory import (
     check_holds,
     count_held,
     give,
+    held_item,
     inventory_text,
     item_change,
     item_named,
-    known_item,
+    lot_in,
     some,
 )
-from forumbridge.game.features.item_fields import (
-    COUNT,
-    Lot,
-    item_field,
-    lots_of,
-    only_lot,
-    price_field,
+from forumbridge.game.features.money import (
+    PAYEE,
+    TRANSFER_WORDS,
+    amount_of_money,
+    balance_lines,
+    check_funds,
 )
-from forumbridge.game.features.money import PAYEE, amount_of_money, balance, check_funds
 from forumbridge.game.limits import MAX_AMOUNT, check_range
+from forumbridge.game.names.roster import Roster
 from forumbridge.game.results import Lines, Result, remark, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import OWNERS_TOO, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import NOTE, WHO
-from forumbridge.game.tags.reading import Reading
+from forumbridge.game.tags.fields import (
+    DIRECTION,
+    NOTE,
+    WHO,
+    Field,
+)
+from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.writer import LedgerWriter, change_by, with_gauges_following
 from forumbridge.language import Text
 from forumbridge.phrases import as_text, joined, labelled, phrase
 from rules.rulebook import Item, Label, Rulebook
-from rules.sheet import Tally
+from rules.sheet import Sheet, Tally
+from storage import characters, rulebooks
 from storage.characters import Character, CharacterKind
 from storage.ledger import CommandKind
 
@@ -66,7 +72,7 @@ class ItemsChanged(WithEffects):
         price = phrase(
             ", pour {x}", ", for {x}", x=amount_of_money(self.price, character.sheet.rulebook)
         )
-        return [[text, held, price], *remark(self.reason), [balance(character)]]
+        return [[text, held, price], *remark(self.reason), *balance_lines(character)]
 
     def figures(self) -> Iterable[object]:
         return self.effects, self.count, self.price
@@ -106,7 +112,7 @@ class InventoryShown(Result):
         has_money = character.topic_id is None and character.sheet.rulebook.money
         title = strong(joined(" · ", [character.name, INVENTORY_TITLE]))
         lines: Lines = [[title], [listed]]
-        return [*lines, [balance(character)]] if has_money else lines
+        return [*lines, *balance_lines(character)] if has_money else lines
 
 
 def _now_held(character: Character, item: Label, moved: int) -> Text | str:
@@ -172,6 +178,66 @@ def hand_over(
     return ItemsHandedOver(moved, *after, item.name, count, writer.reason)
 
 
+def _is_known(roster: Roster, ids: list[int], typed: str) -> bool:
+    sheets = [each.sheet for each in characters.several(roster.db, ids[:1])]
+    sheet = sheets[0] if sheets else Sheet(rulebook=rulebooks.current(roster.db))
+    return held_item(lot_in(typed, sheet).name, sheet) is not None
+
+
+class Price(NamedTuple):
+    amount: int
+    is_total: bool
+
+
+# Its meaning is as typed, since it takes the holder's sheet to find the item.
+ITEM: Field[str] = Field(
+    "item",
+    Text("l'objet", "the item"),
+    (),
+    lambda piece: piece.text,
+    repeats=True,
+    takes_any_words=True,
+    is_familiar=_is_known,
+)
+COUNT: Field[int] = Field(
+    "count",
+    Text("la quantité", "the count"),
+    ("^ number|signed|times $",),
+    lambda piece: piece.get("times") or piece.number,
+)
+# "prix 80" is for each, as in the rulebook. "pour 80" and "80 crédits" are for all.
+PRICE = Field(
+    "price",
+    Text("le prix", "the price"),
+    ("price|at|for equals? number money? each?", "number money each?"),
+    lambda piece: Price(piece.number, not piece.get("price", "at", "each")),
+)
+
+
+def lots_of(post: RunningPost, reading: Reading) -> list[tuple[str, int]]:
+    """Return each item as typed, with its count."""
+    holder = characters.several(post.context.db, [x for each in reading.bearers for x in each.ids])
+    sheet = holder[0].sheet if holder else Sheet(rulebook=post.rulebook)
+    lots, count = [lot_in(text, sheet) for text in reading.all(ITEM)], reading.get(COUNT)
+    if count is not None and (len(lots) > 1 or lots[0].number is not None):
+        raise refusal(
+            "Écrivez chaque quantité devant son objet, comme « 2 cordes, 3 rations ».",
+            "Write each count before its item, as in “2 ropes, 3 rations”.",
+        )
+    numbers = (next(x for x in (lot.number, count, 1) if x is not None) for lot in lots)
+    return [(lot.name, directed(reading, n)) for lot, n in zip(lots, numbers, strict=True)]
+
+
+def only_lot(post: RunningPost, reading: Reading) -> tuple[str, int]:
+    lot, *others = lots_of(post, reading)
+    if others:
+        raise refusal(
+            "Cette balise vaut ici pour un seul objet. Écrivez-en une pour chacun.",
+            "Here this tag is for one item. Write one for each.",
+        )
+    return lot
+
+
 def typed_item(post: RunningPost, character_id: int, typed: str, needed: int = 0) -> Item:
     """Return the item that this character's tag names. They must hold ``needed`` of it."""
     character = post.context.in_play(character_id)
@@ -181,31 +247,45 @@ def typed_item(post: RunningPost, character_id: int, typed: str, needed: int = 0
 
 
 def _each_lot(
-    post: RunningPost, reading: Reading, effect: Callable[[RunningPost, Reading, Lot], list[Result]]
+    post: RunningPost,
+    reading: Reading,
+    effect: Callable[[RunningPost, Reading, tuple[str, int]], list[Result]],
 ) -> list[Result]:
-    lots = lots_of(reading)
+    lots = lots_of(post, reading)
     try:
         return [result for lot in lots for result in effect(post, reading, lot)]
     except GameError as error:
         # A suggestion would go in the place of the first item, whichever is at fault.
-        raise error if len(lots) == 1 else error.about(None) from None
+        if len(lots) > 1:
+            raise error.about(None) from None
+        typed = reading.one(ITEM)
+        fixes = (typed.replace(lots[0][0], fix) for fix in error.fixes)
+        raise error.either(*fixes) if error.field == ITEM.name else error from None
 
 
-def _change(post: RunningPost, reading: Reading, lot: Lot) -> list[Result]:
+def _change(post: RunningPost, reading: Reading, lot: tuple[str, int]) -> list[Result]:
     typed, count = lot
-    if sign := fold(typed)[0] if fold(typed)[0] in "+-" else "":
-        typed, count = typed[1:].strip(), -abs(count) if sign == "-" else count
-    ids = who.everyone(post, reading.names())
-    try:
-        items = {id_: typed_item(post, id_, typed, -count) for id_ in ids}
-    except GameError as error:
-        raise error.about(error.field, error.fix and sign + error.fix) from error
+    items = {
+        id_: typed_item(post, id_, typed, -count) for id_ in who.everyone(post, reading.names())
+    }
     return [*change_items(post.context, items, count, reading.note)]
 
 
-def _price(reading: Reading, item: Item, count: int, sells: bool) -> int:
+def _check_is_no_price(post: RunningPost, reading: Reading) -> None:
+    """A bare number after the item may be its count, or its price."""
+    count = next(iter(reading.pieces_of(COUNT)), None)
+    is_last = count and count.span > reading.pieces_of(ITEM)[0].span
+    if count and is_last and count.get("number") and not reading.has(PRICE):
+        price = Text("prix", "price").say(post.context.game.language)
+        error = refusal(
+            "{n} est-il la quantité, ou le prix ?", "Is {n} the count, or the price?", n=count.text
+        )
+        raise error.either(f"x{count.text}", f"{price} {count.text}").at(count.span)
+
+
+def _price(post: RunningPost, reading: Reading, item: Item, count: int, sells: bool) -> int:
     if price := reading.given.get("price"):
-        only_lot(reading)
+        only_lot(post, reading)
         return int(price.amount * (1 if price.is_total else count))
     if sells or item.price is None:
         raise refusal(
@@ -216,34 +296,22 @@ def _price(reading: Reading, item: Item, count: int, sells: bool) -> int:
     return item.price * count
 
 
-def _trade(post: RunningPost, reading: Reading, lot: Lot, sells: bool) -> list[Result]:
-    check_count(count := lot.number)
+def _trade(post: RunningPost, reading: Reading, lot: tuple[str, int], sells: bool) -> list[Result]:
+    typed, count = lot
+    _check_is_no_price(post, reading)
+    check_count(count)
     results: list[Result] = []
     for id_ in who.everyone(post, reading.names()):
-        item = item_named(lot.name, post.context.in_play(id_).sheet, is_held=sells)
-        price, moved = _price(reading, item, count, sells), -count if sells else count
+        item = item_named(typed, post.context.in_play(id_).sheet, is_held=sells)
+        price, moved = _price(post, reading, item, count, sells), -count if sells else count
         results.append(trade(post.context, id_, item, moved, price, reading.note))
     return results
 
 
-def _hand_over(post: RunningPost, reading: Reading, lot: Lot) -> list[Result]:
+def _hand_over(post: RunningPost, reading: Reading, lot: tuple[str, int]) -> list[Result]:
     giver, receiver = (who.only_one(post, reading.names(field)) for field in (WHO, PAYEE))
-    item = typed_item(post, giver, lot.name, lot.number)
-    return [hand_over(post.context, giver, receiver, item, lot.number, reading.note)]
-
-
-def _is_of_an_item(post: RunningPost, reading: Reading, as_money: Reading) -> bool:
-    """Tell whether a transfer is of an item.
-
-    In ``500 | rançon`` the word is a reason, unless it is a known item.
-    """
-    if reading.faults or not reading.bearers or not (as_money.faults or as_money.note):
-        return False
-    typed, sheet = reading.given["item"][0], post.context.character(reading.bearers[0].ids[0]).sheet
-    if not reading.all(COUNT) or known_item(typed, sheet):
-        return True
-    is_apart = reading.typed.text.rpartition(typed)[0].rstrip().endswith(("|", ";", ",", ":"))
-    return not is_apart and typed[0].isalpha() and len(typed) > 2
+    item = typed_item(post, giver, *lot)
+    return [hand_over(post.context, giver, receiver, item, lot[1], reading.note)]
 
 
 def _show(post: RunningPost, reading: Reading) -> list[Result]:
@@ -253,6 +321,7 @@ def _show(post: RunningPost, reading: Reading) -> list[Result]:
 
 INVENTORY = TagDefinition(
     keyword=Text("inventaire", "inventory"),
+    other_keywords=("inv",),
     title=Text("Inventaire", "Inventory"),
     examples=(
         example("Lister ses objets", "List their items", "[inventaire Kaël]", "[inventory Kaël]"),
@@ -264,11 +333,11 @@ INVENTORY = TagDefinition(
 )
 
 
-def _trades(rulebook: Rulebook, name: Text) -> Iterator[TagDefinition]:
-    required, optional = (WHO, item_field(rulebook)), (price_field(rulebook), COUNT, NOTE)
+def _trades(name: Text) -> Iterator[TagDefinition]:
+    required, optional = (WHO, ITEM), (PRICE, COUNT, NOTE)
     yield TagDefinition(
         keyword=Text("achat", "buy"),
-        other_keywords=("acheter", "achète"),
+        other_keywords=("acheter", "achète", "achètent"),
         title=Text("Achat", "Buying"),
         examples=(
             example(
@@ -285,7 +354,7 @@ def _trades(rulebook: Rulebook, name: Text) -> Iterator[TagDefinition]:
     )
     yield TagDefinition(
         keyword=Text("vente", "sell"),
-        other_keywords=("vendre",),
+        other_keywords=("vendre", "vend", "revend"),
         title=Text("Vente", "Selling"),
         examples=(
             example(
@@ -303,10 +372,23 @@ def _trades(rulebook: Rulebook, name: Text) -> Iterator[TagDefinition]:
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
-    item = item_field(rulebook)
-    name = as_text(item.sample or "")
+    name = next((as_text(x.name) for x in rulebook.items.values()), Text("corde", "rope"))
     yield TagDefinition(
         keyword=Text("objet", "item"),
+        other_keywords=(
+            "butin",
+            "loot",
+            "reçoit",
+            "obtient",
+            "trouve",
+            "ramasse",
+            "perd",
+            "gets",
+            "finds",
+            "loses",
+            "ajouter",
+            "retirer",
+        ),
         title=Text("Objets", "Items"),
         examples=(
             example("Donner", "Give", "[objet Kaël | +2 | {x}]", "[item Kaël | +2 | {x}]", x=name),
@@ -318,14 +400,15 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
                 x=name,
             ),
         ),
-        required=(WHO, item),
-        optional=(COUNT, NOTE),
+        required=(WHO, ITEM),
+        optional=(COUNT, DIRECTION, NOTE),
         effect=partial(_each_lot, effect=_change),
     )
     if rulebook.money:
-        yield from _trades(rulebook, name)
+        yield from _trades(name)
     yield TagDefinition(
         keyword=Text("transfert", "transfer"),
+        other_keywords=TRANSFER_WORDS,
         title=Text("Transfert d'un objet", "Handing over an item"),
         examples=(
             example(
@@ -336,9 +419,9 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
                 x=name,
             ),
         ),
-        required=(WHO, PAYEE, item),
+        required=(WHO, PAYEE, ITEM),
         optional=(COUNT, NOTE),
         effect=partial(_each_lot, effect=_hand_over),
-        takes_over=_is_of_an_item,
+        has_one_name=True,
     )
     yield INVENTORY

@@ -1,25 +1,29 @@
 """Loans, from the day they are paid out to the day they are settled."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from forumbridge.folding import fold
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.features.money import (
+    AMOUNT,
     amount_of_money,
-    balance,
+    balance_lines,
     check_funds,
     in_their_money,
-    with_money_named,
 )
 from forumbridge.game.limits import MAX_DAYS, MAX_RATE_PERCENT, check_amount, check_range
 from forumbridge.game.results import Lines, Result, remark
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import AMOUNT, DAYS, NOTE, NUMBER, WHO, Field, number_in
+from forumbridge.game.tags.fields import (
+    NOTE,
+    THE_AMOUNT,
+    WHO,
+    Field,
+    number_field,
+)
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter, change_by
 from forumbridge.language import Text
@@ -51,7 +55,7 @@ class Lent(Result):
             [text],
             *remark(self.reason),
             [debt(self.loan, self.character.sheet.rulebook)],
-            [balance(self.character)],
+            *balance_lines(self.character),
         ]
 
     def figures(self) -> Iterable[object]:
@@ -77,7 +81,7 @@ class Repaid(Result):
             left = labelled(
                 Text("Reste dû", "Still owed"), in_their_money(self.character, self.still_owed)
             )
-        return [[text], *remark(self.reason), [left], [balance(self.character)]]
+        return [[text], *remark(self.reason), [left], *balance_lines(self.character)]
 
     def figures(self) -> Iterable[object]:
         return self.amount, self.still_owed
@@ -195,39 +199,22 @@ def write_off(context: CommandContext, loan_id: int, reason: str) -> LoanWritten
     return LoanWrittenOff(loan, writer.reason, context.rulebook)
 
 
-RATE = Field(
-    "rate_percent",
-    Text("taux", "rate"),
-    rf"(?:a |at )?{NUMBER} ?%",
-    number_in,
-    (),
-    Text("0%", "0%"),
+RATE = number_field(
+    "rate_percent", Text("le taux, comme 10 %", "the rate, such as 10%"), "at? number percent"
 )
-_DAYS_IN = {"semaines?|sem|weeks?": 7, "mois|months?": 30, "ans?|annees?|years?": 365}
-
-
-def _days(typed: str) -> int:
-    count = number_in(typed) if re.search("[0-9]", typed) else 1
-    units = (days for unit, days in _DAYS_IN.items() if re.search(f"(?:{unit})$", fold(typed)))
-    return count * next(units, 1)
-
-
 TERM = Field(
     "days",
-    Text("durée", "term"),
-    rf"(?:sur |over )?{NUMBER} ?{DAYS}",
-    _days,
-    sample=Text("30 jours", "30 days"),
-    second_pattern=rf"(?:sur |over )?(?:{NUMBER} ?|(?:une?|one|a) )(?:{DAYS}|{'|'.join(_DAYS_IN)})",
+    Text("la durée, comme 30 jours", "the term, such as 30 days"),
+    ("during? number|article|at days",),
+    lambda piece: (
+        int(piece.words[-1].senses["days"]) * (piece.number if piece.get("number") else 1)
+    ),
 )
 REPAID = Field(
     "amount",
-    AMOUNT.label,
-    AMOUNT.pattern,
-    lambda typed: None if typed[0].isalpha() else number_in(typed),
-    ("tout", "all"),
-    AMOUNT.sample,
-    second_pattern=f"{AMOUNT.second_pattern}|tout|all|everything",
+    THE_AMOUNT,
+    (*AMOUNT.forms, "all"),
+    lambda piece: None if piece.get("all") else piece.number,
 )
 
 
@@ -250,7 +237,7 @@ def _repay(post: RunningPost, reading: Reading) -> list[Result]:
 
 LOAN = TagDefinition(
     keyword=Text("prêt", "loan"),
-    other_keywords=("prêter", "lend"),
+    other_keywords=("prêter", "lend", "emprunt", "emprunter", "emprunte", "borrows"),
     title=Text("Prêt", "Loan"),
     examples=(
         example(
@@ -267,7 +254,7 @@ LOAN = TagDefinition(
 
 REPAY = TagDefinition(
     keyword=Text("remboursement", "repay"),
-    other_keywords=("rembourser", "repayment"),
+    other_keywords=("rembourser", "rembourse", "repayment"),
     title=Text("Remboursement", "Repayment"),
     examples=(
         example(
@@ -285,4 +272,4 @@ REPAY = TagDefinition(
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     if rulebook.money:
-        yield from (with_money_named(tag, rulebook.money.spellings) for tag in (LOAN, REPAY))
+        yield from (LOAN, REPAY)

@@ -2,28 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import check_amount
 from forumbridge.game.results import Lines, Result, remark
-from forumbridge.game.tags import fields, who
+from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
-    AMOUNT,
-    ARROW,
+    DIRECTION,
     NOTE,
-    NOTHING,
-    NUMBER,
     SPLIT,
-    THOUSANDS,
     WHO,
-    Field,
-    NameField,
-    any_of,
+    amount_field,
+    names_field,
 )
-from forumbridge.game.tags.reading import Reading
+from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.vocabulary import name_of
 from forumbridge.game.writer import LedgerWriter, change_by
 from forumbridge.language import Text
@@ -31,7 +26,7 @@ from forumbridge.phrases import as_text, capitalised, counted, joined, labelled,
 from rules.money import shares
 from rules.rulebook import Rulebook
 from rules.sheet import Tally
-from storage.characters import Character
+from storage.characters import Character, CharacterKind
 from storage.ledger import CommandKind
 
 
@@ -49,7 +44,7 @@ class CreditsChanged(Result):
             text = phrase(
                 "{name} reçoit {amount}", "{name} gets {amount}", name=name, amount=amount
             )
-        return [[text], *remark(self.reason), [balance(self.character)]]
+        return [[text], *remark(self.reason), *balance_lines(self.character)]
 
     def figures(self) -> Iterable[object]:
         return [self.amount]
@@ -70,9 +65,13 @@ class Transferred(Result):
             payee=self.payee.name,
             amount=in_their_money(self.payer, self.amount),
         )
-        sides = [joined(" ", [c.name, c.sheet[Tally.CREDITS]]) for c in (self.payer, self.payee)]
-        balances = labelled(Text("Soldes", "Balances"), joined(" · ", sides))
-        return [[text], *remark(self.reason), [balances]]
+        sides = [
+            joined(" ", [c.name, c.sheet[Tally.CREDITS]])
+            for c in (self.payer, self.payee)
+            if c.kind is CharacterKind.PC
+        ]
+        balances: Lines = [[labelled(Text("Soldes", "Balances"), joined(" · ", sides))]]
+        return [[text], *remark(self.reason), *(balances if sides else [])]
 
     def figures(self) -> Iterable[object]:
         return [self.amount]
@@ -98,6 +97,11 @@ def balance(character: Character) -> Text:
     )
 
 
+def balance_lines(character: Character) -> Lines:
+    """An NPC's purse is not told."""
+    return [[balance(character)]] if character.kind is CharacterKind.PC else []
+
+
 def portions(amount: int, count: int, split: bool) -> list[int]:
     check_amount(abs(amount))
     return shares(amount, count) if split else [amount] * count
@@ -109,8 +113,12 @@ def _lack(money: Text) -> Text:
     return Text(french, f"Not enough {money.en}")
 
 
-def check_funds(character: Character, needed: int, sign: str = "") -> None:
+def check_funds(character: Character, needed: int) -> None:
     held = character.sheet[Tally.CREDITS]
+    if needed > held and character.kind is CharacterKind.NPC:
+        raise refusal(
+            "{name} n'a pas de quoi payer.", "{name} cannot pay.", name=character.name
+        ).about("amount")
     if needed > held:
         raise refusal(
             "{lack} : {name} en a {held}, et il en faut {needed}.",
@@ -119,7 +127,7 @@ def check_funds(character: Character, needed: int, sign: str = "") -> None:
             name=character.name,
             held=held,
             needed=needed,
-        ).about("amount", fix=f"{sign}{held}")
+        ).about("amount")
 
 
 def change_credits(
@@ -130,7 +138,7 @@ def change_credits(
     results = []
     for id_, portion in zip(ids, portions(amount, len(ids), split), strict=True):
         character = context.with_sheet(id_)
-        check_funds(character, -portion, sign="-")
+        check_funds(character, -portion)
         character = writer.write(character, [change_by(Tally.CREDITS, portion)])
         results.append(CreditsChanged(character, portion, writer.reason))
     return results
@@ -154,20 +162,25 @@ def transfer(
     return Transferred(payer, payee, amount, writer.reason)
 
 
-PAYEE = NameField(
-    "payee_id", Text("vers", "to"), "vers|to|aux?|a", ("vers", "to", "à"), second_prefix=ARROW
+AMOUNT = amount_field("money")
+PAYEE = names_field(
+    "payee_id", Text("le destinataire", "who gets it"), "to|for", "", is_a_list=False
 )
+TRANSFER_WORDS = ("transférer", "transfère", "donner", "donne", "don", "give", "gives")
 
 
-def _credits(post: RunningPost, reading: Reading) -> list[Result]:
+def _credits(post: RunningPost, reading: Reading, needs_a_sign: bool = True) -> list[Result]:
     ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
-    amount = reading.given["amount"]
+    amount, piece = directed(reading, reading.one(AMOUNT)), reading.pieces_of(AMOUNT)[0]
+    if needs_a_sign and not (piece.get("signed") or split or reading.has(DIRECTION)):
+        error = refusal("Est-ce un gain ou une dépense ?", "Is this a gain or a payment?")
+        raise error.either(f"+{piece.text}", f"-{piece.text}").at(piece.span)
     return [*change_credits(post.context, ids, amount, split, reading.note)]
 
 
 def _bounty(post: RunningPost, reading: Reading) -> list[Result]:
     check_amount(reading.given["amount"])
-    return _credits(post, reading)
+    return _credits(post, reading, needs_a_sign=False)
 
 
 def _transfer(post: RunningPost, reading: Reading) -> list[Result]:
@@ -187,7 +200,16 @@ BOUNTY = TagDefinition(
 
 TRANSFER = TagDefinition(
     keyword=Text("transfert", "transfer"),
-    other_keywords=("transférer",),
+    other_keywords=(
+        *TRANSFER_WORDS,
+        "virement",
+        "verse",
+        "payer",
+        "paie",
+        "paye",
+        "paiement",
+        "pays",
+    ),
     title=Text("Transfert", "Transfer"),
     examples=(
         example(
@@ -200,19 +222,8 @@ TRANSFER = TagDefinition(
     required=(WHO, PAYEE, AMOUNT),
     optional=(NOTE,),
     effect=_transfer,
+    has_one_name=True,
 )
-
-
-def with_money_named(definition: TagDefinition, names: tuple[str, ...]) -> TagDefinition:
-    """Let the tag's amount be followed by the money's name."""
-    pattern = rf"(?:{THOUSANDS}|{NUMBER}) ?{any_of(names)}"
-    required = tuple(
-        replace(field, second_pattern=f"{pattern}|{field.second_pattern or NOTHING}")
-        if isinstance(field, Field) and field.name == "amount"
-        else field
-        for field in definition.required
-    )
-    return replace(definition, required=required)
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
@@ -221,7 +232,16 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     name = as_text(rulebook.money.name)
     credits = TagDefinition(
         keyword=name,
-        other_keywords=("crédits", "credits", "créditer"),
+        other_keywords=(
+            "crédits",
+            "créditer",
+            "cr",
+            "argent",
+            "money",
+            "paie",
+            "paye",
+            *rulebook.money.words,
+        ),
         title=capitalised(name),
         examples=(
             example(
@@ -233,9 +253,9 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             ),
             example("Une dépense", "A payment", "[{x} Kaël | -250]", "[{x} Kaël | -250]", x=name),
         ),
-        required=(WHO, fields.SIGNED_AMOUNT),
-        optional=(SPLIT, NOTE),
+        required=(WHO, AMOUNT),
+        optional=(SPLIT, DIRECTION, NOTE),
+        names_a_value=True,
         effect=_credits,
     )
-    for definition in (credits, BOUNTY, TRANSFER):
-        yield with_money_named(definition, rulebook.money.spellings)
+    yield from (credits, BOUNTY, TRANSFER)

@@ -4,14 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
-from forumbridge.folding import fold, key_of
+from forumbridge.folding import key_of
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.features import fights
 from forumbridge.game.features.rolls.examples import sample_ability, short_name
-from forumbridge.game.features.rolls.fields import roll_fields
 from forumbridge.game.features.sheets import first_steps, with_full_gauges
 from forumbridge.game.limits import MAX_AMOUNT, MAX_NPCS, check_range, stat_range
 from forumbridge.game.names import spelling
@@ -20,19 +18,10 @@ from forumbridge.game.names.spelling import numbered, singular
 from forumbridge.game.results import Lines, Result, quiet, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import Example, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import (
-    DIGITS,
-    WHO,
-    Field,
-    Named,
-    any_of,
-    chooser,
-    number_after,
-    number_in,
-)
+from forumbridge.game.tags.fields import WHO, Field, Named, number_field
 from forumbridge.game.tags.name_clashes import check_npc_name
 from forumbridge.game.tags.reading import Reading
-from forumbridge.game.vocabulary import label_of, name_of, spellings_of
+from forumbridge.game.vocabulary import label_of, name_of
 from forumbridge.game.writer import LedgerWriter, changes_to_reach
 from forumbridge.language import Text
 from forumbridge.phrases import joined, labelled, phrase, quoted
@@ -41,7 +30,6 @@ from rules.sheet import Stat, Tally, item_stat
 from storage import characters, ledger, names
 from storage.characters import Character, CharacterKind, Detail, DetailValue
 from storage.ledger import CommandKind
-from storage.names import Usage
 
 
 @dataclass(frozen=True)
@@ -143,41 +131,21 @@ def _batch_rejoined(name: str, replaced: list[Character]) -> str:
     return next((old.batch for old in replaced if key_of(old.name) == key_of(name)), "")
 
 
-_NO_NUMBER_NEXT = r"\b(?! ?[:=]? ?[0-9])"
 _COUNT_FIRST = re.compile(r"([0-9]{1,9}) (?:[x×] )?(\D.*)")
-_MOST_LISTED = 20
 
 
-def _figure(stat: Stat, rulebook: Rulebook, *usual: str) -> Field[int]:
+def _figure(stat: Stat, sense: str, label: Text) -> Field[int]:
     """Make the field of a figure such as ``pv 20`` or ``20 pv``."""
-
-    def pattern(words: Sequence[str]) -> str:
-        return rf"{number_after(*words)}|{DIGITS} ?{any_of(words)}{_NO_NUMBER_NEXT}"
-
-    name = name_of(stat, rulebook)
-    label = Text(name.fr.lower(), name.en.lower())
-    first, second = pattern([*usual, label.fr, label.en]), pattern(spellings_of(stat, rulebook))
-    sample = joined(" ", [label, 20])
-    return Field(stat, label, first, number_in, (), sample, second_pattern=second)
+    return number_field(stat, label, f"{sense} equals? number|signed", f"number of? {sense}")
 
 
-def _rank_field(rulebook: Rulebook) -> Field[tuple[str, int]]:
-    """Make the field of a skill or an attribute with its value."""
-    label = Text("compétence", "skill")
-    skill = roll_fields(rulebook).skill
-    every = {key: ability.spellings for key, ability in rulebook.abilities.items()}
-    choose, number = chooser(every), rf" ?[:=]? ?(?:(?:rang|rank) ?)?{DIGITS}"
-    more = [*skill.second_words, *(w for a in rulebook.attributes.values() for w in a.spellings)]
-
-    def meaning(typed: str) -> tuple[str, int]:
-        value = re.search(rf"(?:(?:rang|rank) ?)?({DIGITS})$", fold(typed))
-        name, digits = (fold(typed)[: value.start()], value[1]) if value else (typed, typed)
-        return choose(name), number_in(digits)
-
-    words = tuple(f"{word} 10" for word in skill.words)
-    return Field(
-        "skill", label, skill.pattern + number, meaning, words, None, True, any_of(more) + number
-    )
+_RANKS = Field(
+    "skill",
+    Text("la compétence", "the skill"),
+    ("skill|attribute equals? rank? number", "number little skill|attribute"),
+    lambda piece: (piece.get("skill", "attribute"), piece.number),
+    repeats=True,
+)
 
 
 def _stats(reading: Reading, rulebook: Rulebook) -> dict[Stat, int]:
@@ -237,17 +205,12 @@ def _figures(post: RunningPost, reading: Reading, name: str) -> dict[Stat, int]:
     rulebook, template = post.rulebook, _template(name, post.rulebook)
     stats = (template_figures(template) if template else {}) | _stats(reading, rulebook)
     if rulebook.hp and template is None and Tally.HP not in stats:
-        known = [each.name for each in rulebook.npcs.values()]
+        # The rulebook's NPCs are not listed, since players may not have met them.
         raise refusal(
-            "{name} n'est pas un PNJ des règles : donnez ses {hp}, ou choisissez parmi {known}."
-            if known
-            else "{name} n'est pas en scène dans ce sujet : donnez ses {hp}.",
-            "{name} is no NPC of the rulebook: give its {hp}, or choose from {known}."
-            if known
-            else "{name} is not on the scene in this topic: give its {hp}.",
+            "Il manque les {hp} de {name}, comme « {hp} 20 ».",
+            "The tag lacks the {hp} of {name}, such as “{hp} 20”.",
             name=quoted(name),
             hp=rulebook.hp.name,
-            known=joined(", ", known[:_MOST_LISTED]),
         )
     return stats
 
@@ -257,7 +220,7 @@ def _declare(post: RunningPost, reading: Reading) -> list[Result]:
     for named in _counted(post, reading):
         name, count = named.spelling, named.count
         check_npc_name(
-            post.context.db, reading.fields_of_all_tags, name, spelling.numbered(name, count)
+            post.context.db, reading.bracket.lexicon, name, spelling.numbered(name, count)
         )
         stats = _figures(post, reading, name)
         results.append(declare(post.context, post.topic_id, name, count, stats))
@@ -269,14 +232,16 @@ def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
     for named in _counted(post, reading):
         loose, key = LooseNames(post.roster, ()), key_of(named.spelling)
         bearers = named.bearers or loose.npcs_called(key)
-        if bearers is None and not (reading.given or _template(named.spelling, post.rulebook)):
+        if bearers is None and not (
+            _stats(reading, post.rulebook) or _template(named.spelling, post.rulebook)
+        ):
             bearers = loose.find(key)  # with no figures, it can only be one word of a name
         found = characters.several(context.db, bearers.ids if bearers else ())
         model = next((each for each in reversed(found) if each.topic_id is not None), None)
         batch = (model.batch or model.name) if model else named.spelling
         present = namesakes(context, post.topic_id, [batch])
         members = next_names(batch, present, named.count or 1)
-        check_npc_name(context.db, reading.fields_of_all_tags, batch, members)
+        check_npc_name(context.db, reading.bracket.lexicon, batch, members)
         for taken in namesakes(context, post.topic_id, members):
             raise refusal(
                 "{name} est déjà en scène, hors de ce groupe. Déclarez ces renforts avec « pnj », "
@@ -293,23 +258,6 @@ def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
     return results
 
 
-def _calls_for_npcs(rulebook: Rulebook, reading: Reading) -> bool:
-    """Any words would read as a new name, so ``[Renforts en approche]`` needs telling apart."""
-    names = reading.names()
-    if reading.fields_given - {WHO.name} or any(named.count for named in names):
-        return bool(names)
-    is_keyword_plain = reading.typed.text[:1].islower()
-    for named in names:
-        counted = _COUNT_FIRST.fullmatch(named.spelling)
-        name = counted[2] if counted else named.spelling
-        is_npc = named.bearers and named.bearers.usage in (Usage.BATCH, Usage.TOPIC_NPC)
-        if is_npc or _template(name, rulebook):
-            return not reading.faults or is_keyword_plain
-        if name[:1].isupper() and (counted or is_keyword_plain):
-            return True
-    return False
-
-
 def _from_the_rulebook(rulebook: Rulebook) -> Iterator[Example]:
     for template in list(rulebook.npcs.values())[:1]:
         yield example(
@@ -322,14 +270,18 @@ def _from_the_rulebook(rulebook: Rulebook) -> Iterator[Example]:
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
-    hp = [_figure(Tally.HP, rulebook, "pv", "hp")] if rulebook.hp else []
-    ac = [_figure(Tally.AC, rulebook, "ca", "ac")] if rulebook.armour else []
-    figures = [*(joined(" ", [f.label, 20]) for f in hp), *(joined(" ", [f.label, 2]) for f in ac)]
+    hp_name, ac_name = (name_of(stat, rulebook) for stat in (Tally.HP, Tally.AC))
+    its_hp = phrase("ses {hp}", "its {hp}", hp=hp_name)
+    hp = [_figure(Tally.HP, "hp", its_hp)] if rulebook.hp else []
+    ac = [_figure(Tally.AC, "armour", ac_name)] if rulebook.armour else []
+    shown = [*((hp_name, 20) for _ in hp), *((ac_name, 2) for _ in ac)]
+    figures = [Text(f"{x.fr.lower()} {n}", f"{x.en.lower()} {n}") for x, n in shown]
     if ability := sample_ability(rulebook, "ranged_weapons"):
         figures.append(joined(" ", [short_name(ability), ability.max // 2 + 1]))
-    optional = (*ac, _rank_field(rulebook))
+    optional = (*ac, _RANKS)
     yield TagDefinition(
         keyword=Text("pnj", "npc"),
+        other_keywords=("ennemi", "adversaire", "enemy"),
         title=Text("PNJ d'un sujet", "NPCs of a topic"),
         examples=(
             example(
@@ -341,10 +293,10 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             ),
             *_from_the_rulebook(rulebook),
         ),
-        required=(WHO,) if rulebook.npcs else (WHO, *hp),
-        optional=(*hp, *optional) if rulebook.npcs else optional,
+        required=(WHO,),
+        optional=(*hp, *optional),
         effect=_declare,
-        new_names_with=WHO,
+        new_names_with=("",),
     )
     yield TagDefinition(
         keyword=Text("renforts", "reinforce"),
@@ -362,6 +314,5 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         required=(WHO,),
         optional=(*hp, *optional),
         effect=_reinforce,
-        is_meant=partial(_calls_for_npcs, rulebook),
-        new_names_with=WHO,
+        new_names_with=("",),
     )

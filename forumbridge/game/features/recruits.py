@@ -8,18 +8,24 @@ from forumbridge.folding import ATOM, fold, tidy
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features import sheets
-from forumbridge.game.features.presentations import Found, folded, read_presentation
+from forumbridge.game.features.presentations import (
+    Found,
+    PresentationRead,
+    folded,
+    read_presentation,
+)
 from forumbridge.game.features.sheets import SheetEdit, SheetShown
+from forumbridge.game.limits import MAX_AMOUNT
 from forumbridge.game.results import Lines, Result, quiet, verdict
 from forumbridge.game.tags.definition import GM_ONLY, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import WHO, any_of
+from forumbridge.game.tags.fields import WHO
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.vocabulary import label_of
 from forumbridge.language import Text
 from forumbridge.phrases import joined, labelled, phrase, quoted
 from rules.rulebook import Rulebook
-from rules.sheet import Stat
+from rules.sheet import Stat, Tally
 from storage import scenes
 from storage.characters import Character
 
@@ -72,7 +78,8 @@ def _check_is_named(name: str, text: str) -> None:
 
 
 def _fault(each: Found, first: Found, rulebook: Rulebook) -> GameError | None:
-    label, most = label_of(each.key, rulebook), rulebook.abilities[each.key].max
+    label, ability = label_of(each.key, rulebook), rulebook.abilities.get(each.key)
+    most = ability.max if ability else MAX_AMOUNT
     if each.value != first.value:
         return refusal(
             "La présentation donne deux valeurs en {label} : {first} et {second}.",
@@ -102,6 +109,17 @@ def _stats(found: Sequence[Found], rulebook: Rulebook) -> dict[Stat, int]:
     return {key: each.value for key, each in first.items()}
 
 
+def _check_is_clear(read: PresentationRead) -> None:
+    if read.doubtful:
+        raise refusal(
+            "Le bot ne sait pas lire {lines}. Faites écrire un nom et son nombre par ligne, ou "
+            "créez la fiche sur la page d'administration, « Depuis une présentation ».",
+            "The bot cannot read {lines}. Have one name and its number written on each line, or "
+            "make the sheet on the admin page, “From a presentation”.",
+            lines=joined(", ", [quoted(shortened(line)) for line in read.doubtful[:3]]),
+        ).about("text")
+
+
 def approve(
     context: CommandContext, name: str, text: str, owner_id: int | None, player: str = ""
 ) -> Approved:
@@ -109,10 +127,13 @@ def approve(
     name, rulebook = tidy(name.title() if name.islower() else name), context.rulebook
     _check_is_named(name, text)
     read = read_presentation(text, rulebook)
+    _check_is_clear(read)
     stats = _stats(read.found, rulebook)
-    character = sheets.create(context, SheetEdit(name=name, owner_id=owner_id, stats=stats))
-    values = tuple((n, stats[key]) for n, key in enumerate(rulebook.abilities, 1) if key in stats)
-    return Approved(character, player, values, tuple(map(shortened, read.unread)))
+    edit = SheetEdit(name=name, owner_id=owner_id, faction=read.faction, stats=stats)
+    keys = enumerate((*rulebook.abilities, Tally.CREDITS), 1)
+    values = tuple((n, stats[key]) for n, key in keys if key in stats)
+    unread = tuple(map(shortened, dict.fromkeys(read.unread)))
+    return Approved(sheets.create(context, edit), player, values, unread)
 
 
 _MOST_UNREAD = 30
@@ -121,9 +142,6 @@ NOTHING_READ = Text(
     "Aucune valeur n'a été lue : complétez la fiche sur la page d'administration.",
     "No value was read: complete the sheet on the admin page.",
 )
-
-
-_NO_NAME = re.compile(r"(?:les?|la|une?|ce|cette|ces|[mts](?:on|a|es)|votre|the|an?|this|your) |l'")
 
 
 def _approve(post: RunningPost, reading: Reading) -> list[Result]:
@@ -141,16 +159,9 @@ def _approve(post: RunningPost, reading: Reading) -> list[Result]:
             "page: “Create a sheet”, then “From a presentation”.",
         )
     approved = approve(post.context, named.spelling, first.text, first.author_id, first.author)
-    names = NameCheck(post.context.db, reading.fields_of_all_tags)
+    names = NameCheck(post.context.db, reading.bracket.lexicon)
     sheets.refuse(names.clashes(approved.character))
     return [approved]
-
-
-def _names_someone(reading: Reading) -> bool:
-    """Any words would do for a new name, but ``[Valider la mission]`` is prose."""
-    name = reading.names()[0].spelling if reading.names() else ""
-    is_typed_as_a_tag = reading.typed.text[:1].islower() and not _NO_NAME.match(fold(name))
-    return bool(name) and (name[0].isupper() or is_typed_as_a_tag)
 
 
 APPROVE = TagDefinition(
@@ -168,16 +179,15 @@ APPROVE = TagDefinition(
     optional=(),
     effect=_approve,
     roles=GM_ONLY,
-    new_names_with=WHO,
-    is_meant=_names_someone,
+    new_names_with=("",),
 )
 
 
-_OPENING = re.compile(rf"\[\s*{any_of(APPROVE.keywords)}\b")
+_OPENING = re.compile(rf"\[[^\[\]]{{0,80}}?\b(?:{'|'.join(APPROVE.keywords)})\b")
 
 
 def approves(texts: Iterable[str]) -> bool:
-    """Tell whether one of these tags, or lines of a post, opens a bracket with this keyword."""
+    """Tell whether one of these tags, or lines of a post, has this keyword in a bracket."""
     return any(_OPENING.search(fold(text)) for text in texts if "[" in text)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from forumbridge.folding import fold
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.features import gauges, health, sheets
@@ -17,25 +16,23 @@ from forumbridge.game.results import Lines, Part, Result, moves_between, quiet, 
 from forumbridge.game.tags import fields, who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
-    A_DIE,
-    DICE,
-    DIGITS,
+    DIRECTION,
     NOTE,
-    NOTHING,
-    NUMBER,
+    THE_AMOUNT,
     WHO,
-    dice_in,
+    Piece,
     free_text,
-    number_in,
 )
-from forumbridge.game.tags.reading import Reading
+from forumbridge.game.tags.numbers import dice_in
+from forumbridge.game.tags.reading import Reading, directed
+from forumbridge.game.vocabulary import label_of
 from forumbridge.game.writer import LedgerWriter, clean_reason
 from forumbridge.language import Text
 from forumbridge.phrases import as_text, capitalised, joined, labelled, phrase, quoted
 from rules.gauges import Move, Step
 from rules.rulebook import HP, Rulebook, Thing
 from rules.sheet import Stat, Tally
-from storage.characters import Character, Detail
+from storage.characters import Character, CharacterKind, Detail
 from storage.ledger import CommandKind, Field
 from storage.roll_terms import Purpose
 
@@ -61,6 +58,11 @@ class ValueSet(WithEffects):
         else:
             old, new = before.sheet.ac, after.sheet.ac
             parts = [labelled(after.name, armour_of(after.sheet))]
+            if after.kind is CharacterKind.NPC:
+                changed = phrase(
+                    "{x} modifiée", "{x} changed", x=label_of(Tally.AC, after.sheet.rulebook)
+                )
+                return [[labelled(after.name, changed)], *remark(self.reason)]
         if old not in ("", new):
             parts.append(quiet(phrase(" (auparavant {x})", " (was {x})", x=old)))
         return [parts, *remark(self.reason)]
@@ -118,29 +120,31 @@ def set_allegiance(
     return _edit(context, context.in_play(character_id), detail, edit, reason)
 
 
-def _step(typed: str) -> Step:
-    return Step(Move.ADD if fold(typed)[0] in "+-" else Move.SET, number_in(typed))
-
-
-def _signed_step(typed: str) -> Step | str:
-    """Dice stay as text, with their sign."""
-    if A_DIE.search(fold(typed)):
-        return fold(typed)
-    if fold(typed)[0] not in "+-=":
-        raise refusal(
-            "Il manque le signe devant {n} : -{n} retire, +{n} rend, et = {n} fixe la valeur.",
-            "{n} needs its sign: -{n} takes, +{n} gives, and = {n} sets the value.",
-            n=typed,
-        )
-    return _step(typed)
-
-
-_LABEL, _STEP = Text("montant", "amount"), rf"{NUMBER}|= ?{DIGITS}"
-# No sample: a suggestion must not choose between a wound and care.
-STEP = fields.Field("amount", _LABEL, NOTHING, _step, second_pattern=_STEP)
-SIGNED_STEP = fields.Field(
-    "amount", _LABEL, NOTHING, _signed_step, second_pattern=rf"[+-] ?{DICE}|{_STEP}"
+_STEP: fields.Field[Piece] = fields.Field(
+    "amount",
+    THE_AMOUNT,
+    ("equals|at? number|signed|dice|signed_dice points? of? gauge|armour?",),
+    lambda piece: piece,
 )
+
+
+def _step(reading: Reading, sets_by_default: bool = False) -> Step:
+    piece = reading.one(_STEP)
+    if not piece.get("number", "signed"):
+        raise refusal("Cette valeur ne prend pas de dés.", "This value takes no dice.")
+    if piece.get("signed") or reading.has(DIRECTION):
+        return Step(Move.ADD, directed(reading, piece.number))
+    if piece.get("equals") or sets_by_default:
+        return Step(Move.SET, piece.number)
+    error = refusal(
+        "Faut-il mettre la valeur à {n}, ajouter {n}, ou retirer {n} ?",
+        "Is the value to become {n}, to gain {n}, or to lose {n}?",
+        n=piece.number,
+    )
+    written = piece.text[
+        piece.text.index(next(w.text for w in piece.words if "number" in w.senses)) :
+    ]
+    raise error.either(f"= {written}", f"+{written}", f"-{written}").at(piece.span)
 
 
 def _roll_gauge(post: RunningPost, reading: Reading, gauge: str, signed: str) -> list[Result]:
@@ -161,17 +165,27 @@ def _roll_gauge(post: RunningPost, reading: Reading, gauge: str, signed: str) ->
 
 
 def _move_gauge(post: RunningPost, reading: Reading, gauge: str) -> list[Result]:
-    if isinstance(step := reading.one(SIGNED_STEP), str):
-        return _roll_gauge(post, reading, gauge, step)
+    piece = reading.one(_STEP)
+    if piece.get("gauge") not in (None, gauge):
+        raise refusal("Une balise change une seule jauge.", "A tag changes only one gauge.")
+    if dice := piece.get("signed_dice"):
+        return _roll_gauge(post, reading, gauge, dice)
+    if dice := piece.get("dice"):
+        if not reading.has(DIRECTION):
+            error = refusal("Faut-il les ajouter ou les retirer ?", "Are they added or taken?")
+            raise error.either(f"+{piece.text}", f"-{piece.text}").at(piece.span)
+        return _roll_gauge(post, reading, gauge, ("+" if directed(reading, 1) > 0 else "-") + dice)
     ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
-    stat = gauge
-    moved = move_gauge(post.context, ids, stat, step, reading.note, batched)
+    moved = move_gauge(post.context, ids, gauge, _step(reading), reading.note, batched)
     return [*moved] or [*gauges.without_fallen(post, reading.names())[1]]
 
 
 def _change_armour(post: RunningPost, reading: Reading) -> list[Result]:
     ids = who.everyone(post, reading.names())
-    return [change_armour(post.context, i, reading.one(STEP), reading.note) for i in ids]
+    return [
+        change_armour(post.context, i, _step(reading, sets_by_default=True), reading.note)
+        for i in ids
+    ]
 
 
 def _set(post: RunningPost, reading: Reading, detail: Detail) -> list[Result]:
@@ -179,6 +193,12 @@ def _set(post: RunningPost, reading: Reading, detail: Detail) -> list[Result]:
         set_allegiance(post.context, id_, detail, reading.given[detail], reading.note)
         for id_ in who.everyone(post, reading.names())
     ]
+
+
+_LABELS = {
+    Detail.GRADE: Text("le grade", "the grade"),
+    Detail.FACTION: Text("la faction", "the faction"),
+}
 
 
 def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> TagDefinition:
@@ -189,14 +209,18 @@ def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> Ta
         other_keywords=others,
         title=capitalised(keyword),
         examples=(example(purpose.fr, purpose.en, tag, tag, keyword=keyword, x=sample),),
-        required=(WHO, free_text(detail, keyword)),
+        required=(WHO, free_text(detail, _LABELS[detail])),
         optional=(NOTE,),
         effect=partial(_set, detail=detail),
     )
 
 
 GRADE = _allegiance(
-    Detail.GRADE, Text("Une promotion", "A promotion"), Text("Sergent", "Sergeant"), "promotion"
+    Detail.GRADE,
+    Text("Une promotion", "A promotion"),
+    Text("Sergent", "Sergeant"),
+    "promotion",
+    "promu",
 )
 FACTION = _allegiance(
     Detail.FACTION, Text("Changer de camp", "A change of sides"), as_text("Alliance")
@@ -219,20 +243,22 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
                 example("En retirer", "Take some", "[{x} Kaël -5]", "[{x} Kaël -5]", x=name),
                 example("Fixer la valeur", "Set it", "[{x} Kaël = 3]", "[{x} Kaël = 3]", x=name),
             ),
-            required=(WHO, SIGNED_STEP),
-            optional=(NOTE,),
+            required=(WHO, _STEP),
+            optional=(DIRECTION, NOTE),
+            names_a_value=True,
             effect=partial(_move_gauge, gauge=key),
         )
     if armour := rulebook.armour:
         name = _keyword(armour)
         yield TagDefinition(
             keyword=name,
-            other_keywords=armour.words,
+            other_keywords=(*armour.words, "armure", "armour"),
             title=capitalised(armour.name),
             examples=(
                 example("Fixer la valeur", "Set it", "[{x} Kaël 4]", "[{x} Kaël 4]", x=name),
             ),
-            required=(WHO, STEP),
-            optional=(NOTE,),
+            required=(WHO, _STEP),
+            optional=(DIRECTION, NOTE),
+            names_a_value=True,
             effect=_change_armour,
         )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from forumbridge.folding import fold, nearest
+from forumbridge.folding import fold, near_miss
 from forumbridge.game.errors import refusal
 from forumbridge.game.files.columns import AnyColumn, any_column_of, headings_of
 from forumbridge.game.files.spreadsheet import shown
@@ -16,8 +16,6 @@ from storage.characters import Detail
 # By heading, or by position from 1. None ignores the column.
 ColumnChoices = Mapping[str | int, AnyColumn | None]
 _EXAMPLES = 3
-# High enough that "health" is no slip for "Stealth".
-_LIKENESS = 0.8
 
 
 @dataclass(frozen=True)
@@ -112,6 +110,6 @@ def _unknown(heading: str, rulebook: Rulebook) -> Text:
         "Colonne inconnue : dites ce qu'elle contient, ou ignorez-la.",
         "Unknown column: say what it holds, or ignore it.",
     )
-    if guess := nearest(heading, headings_of(rulebook), _LIKENESS):
+    if guess := near_miss(heading, headings_of(rulebook)):
         text += phrase("Vouliez-vous dire {x} ?", "Did you mean {x}?", x=guess)
     return text

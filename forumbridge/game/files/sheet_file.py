@@ -13,7 +13,7 @@ from forumbridge.game.files.headings import ColumnChoices, FileColumn, file_colu
 from forumbridge.game.files.spreadsheet import NO_NAME_COLUMN, Layout, shown
 from forumbridge.game.files.tables import Row
 from forumbridge.game.limits import MAX_BALANCE, MAX_NAME_LENGTH
-from forumbridge.game.tags.fields import whole_number
+from forumbridge.game.tags.numbers import whole_number
 from forumbridge.language import Text
 from forumbridge.phrases import joined, phrase, quoted
 from rules.rulebook import Rulebook

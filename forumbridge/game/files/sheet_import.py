@@ -85,7 +85,7 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
             if not known or names_of(sheet) != names_of(known):
                 newly_named[row] = sheet
             _remark_on(file, row, edit, sheet)
-        _check_names(file, NameCheck(game.db, catalogue_of(game.rulebook).fields), newly_named)
+        _check_names(file, NameCheck(game.db, catalogue_of(game.rulebook).lexicon), newly_named)
         sheets.refuse(file.faults)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)

@@ -1,8 +1,8 @@
 """Finding characters by the names that a GM types, exactly or loosely."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from forumbridge.folding import key_of
@@ -58,10 +58,15 @@ class Roster:
     for_player: bool = field(default=False, kw_only=True)
     # The player's account, whose character a tag with no name then means.
     player_id: int | None = field(default=None, kw_only=True)
+    # The names that earlier tags of the post will bring in. Nobody bears them yet.
+    newcomers: frozenset[str] = field(default=frozenset(), kw_only=True)
 
     def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
+        return self._by_key(names.matching(self.db, self.topic_id, keys))
+
+    def _by_key(self, known: Iterable[Name]) -> dict[str, Bearers]:
         found: dict[str, list[Name]] = {}
-        for name in names.matching(self.db, self.topic_id, keys):
+        for name in known:
             found.setdefault(name.key, []).append(name)
         return {key: self._foremost(same) for key, same in found.items()}
 
@@ -69,15 +74,21 @@ class Roster:
         key = key_of(name)
         return self.among([key]).get(key)
 
-    def resembling(self, typed: str) -> list[str]:
-        return names.resembling(self.db, self.topic_id, key_of(typed))
+    def opening_with(self, atoms: Iterable[str]) -> dict[str, Bearers]:
+        """Return the names that open with one of these words, by key."""
+        return self._by_key(names.opening_with(self.db, self.topic_id, atoms))
 
-    def words_like(self, typed: str) -> list[str]:
-        """Return the words of longer names, where a near miss of one word may be sought."""
-        letter = key_of(typed)[:1]
-        spellings = names.with_a_word_starting(self.db, self.topic_id, letter)
-        words = (word for spelling in spellings for word in spelling.split())
-        return [word for word in words if len(word) > 3 and key_of(word).startswith(letter)]
+    def expecting(self, spellings: Iterable[str]) -> "Roster":
+        keys = {_in_the_singular(key_of(each).lstrip("0123456789 ")) for each in spellings}
+        words = {word for key in keys for word in key.split() if word not in SMALL_WORDS}
+        return replace(self, newcomers=self.newcomers | keys | words)
+
+    def resembling(self, typed: str) -> list[str]:
+        """List the names that may be offered for a slip. None is that of an unseen NPC."""
+        key = key_of(typed)
+        spellings = names.known_in_topic(self.db, self.topic_id, key[:1], key[-1:])
+        words = (word for spelling in spellings for word in spelling.split() if len(word) > 3)
+        return [*spellings, *words, *map(str.title, self.newcomers)]
 
     def _foremost(self, same: list[Name]) -> Bearers:
         usage = min((name.usage for name in same), key=_PRECEDENCE.index)
@@ -85,9 +96,6 @@ class Roster:
         if usage is Usage.FIRST_NAME:
             ids += names.former_bearers(self.db, same[0].key, self.topic_id)
         return Bearers(usage, tuple(sorted(set(ids))))
-
-    def opening_none(self, atoms: Sequence[str]) -> set[str]:
-        return names.opening_none(self.db, self.topic_id, atoms)
 
 
 _OF_NPCS = (Usage.TOPIC_NPC, Usage.BATCH)
@@ -97,6 +105,10 @@ _PLURAL_OF_AL = re.compile(r"(?<=\w\w[^e])aux\b")
 
 def singular_key(key: str) -> str:
     return _PLURAL.sub("", _PLURAL_OF_AL.sub("al", key))
+
+
+def _in_the_singular(key: str) -> str:
+    return singular_key(key).rstrip("0123456789").removesuffix(" ")
 
 
 @dataclass(frozen=True)
@@ -140,8 +152,13 @@ class LooseNames:
         same = [*self._by_word.get(key, ()), *npcs]
         if any(name.usage is not Usage.FORMER for name in same):
             return _bearers(same, is_word=True)
+        if _in_the_singular(key) in self.roster.newcomers:
+            return Bearers(Usage.TOPIC_NPC, ())
+        return self.everyone(key)
+
+    def everyone(self, key: str) -> Bearers | None:
         if key in EVERYONE and not self.roster.for_player:
-            return Bearers(Usage.NAME, _everyone(self.roster), is_everyone=True)
+            return Bearers(Usage.NAME, party_in(self.roster), is_everyone=True)
         return None
 
 
@@ -164,9 +181,14 @@ def _bearers(same: Sequence[Name], is_word: bool) -> Bearers:
     return Bearers(usage, ids, is_word=is_word, spelling=present[0].spelling)
 
 
-def _everyone(roster: Roster) -> tuple[int, ...]:
-    named = scenes.mentioned_in(roster.db, roster.topic_id or 0)
-    sheets = {each.id: each for each in characters.several(roster.db, named)}
+def party_in(roster: Roster) -> tuple[int, ...]:
+    """Return the PCs that a tag has named here, then those whose player has only one and posts."""
+    db, topic_id = roster.db, roster.topic_id or 0
+    named = scenes.mentioned_in(db, topic_id)
+    sheets = {each.id: each for each in characters.several(db, named)}
+    for author_id in scenes.authors_in(db, topic_id):
+        if len(own := characters.owned_by(db, author_id)) == 1 and own[0].id not in sheets:
+            named, sheets[own[0].id] = [*named, own[0].id], own[0]
     return tuple(
         id_ for id_ in named if sheets[id_].kind is CharacterKind.PC and not sheets[id_].archived
     )
@@ -178,23 +200,3 @@ def keep_word(db: Database, typed: str, bearers: Bearers) -> None:
     """
     for character in characters.several(db, bearers.ids):
         names.add(db, character.topic_id, Name(key_of(typed), Usage.FORMER, character.id, typed))
-
-
-@dataclass(frozen=True)
-class RosterWithNewcomers(Roster):
-    """Nobody bears them yet, so it can tell whether a tag reads, and not whom it means."""
-
-    words: Set[str] = frozenset()  # of their names: folded, and in the singular
-
-    def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
-        expected = {key: Bearers(Usage.TOPIC_NPC, ()) for key in keys if self._expects(key)}
-        return expected | super().among(keys)
-
-    def opening_none(self, atoms: Sequence[str]) -> set[str]:
-        return {atom for atom in super().opening_none(atoms) if not self._expects(atom)}
-
-    def _expects(self, key: str) -> bool:
-        name = key.rstrip("0123456789").removesuffix(" ")
-        words = [word for word in name.split() if word not in ("-", "'")]
-        is_whole = bool(words) and name[-1].isalpha() and words[-1] not in SMALL_WORDS
-        return is_whole and all(singular_key(word) in self.words for word in words)

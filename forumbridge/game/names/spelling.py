@@ -12,7 +12,20 @@ COUNT = re.compile(rf" ?[x*] ?([0-9]+){WORD_END}")
 # After a keyword, this is the board's own dice, as in [roll ="d20"], and no tag.
 BBCODE_VALUE = r"=(?:(?![^\W\d_])|d[0-9])"
 EVERYONE = frozenset(
-    ("tous", "toutes", "tout le monde", "groupe", "everyone", "everybody", "party")
+    [
+        "tous",
+        "toutes",
+        "tout le monde",
+        "groupe",
+        "tout le groupe",
+        "equipe",
+        "pjs",
+        "tous les pj",
+        "tous les joueurs",
+        "everyone",
+        "everybody",
+        "party",
+    ]
 )
 # What may stand before a name and say nothing: an article, or the sign of a mention.
 ARTICLE = re.compile(rf"(?:les?|la|une?|the){WORD_END} ?|l' ?|@ ?")
@@ -59,7 +72,10 @@ def words_of(name: str) -> set[str]:
         if word.rstrip("'") not in SMALL_WORDS and len(word) > 1 and word[0].isalpha()
     ]
     runs = (words[first : last + 1] for first in ends for last in ends if first <= last)
-    return {key_of(" ".join(run + number)) for run in runs}
+    # "Grakk" of Grakk'tor, and "R5" of R5-K9.
+    heads = (re.match(r"(\w{2,})['-]\w", word) for word in words)
+    parts = [*runs, *([head[1]] for head in heads if head)]
+    return {key_of(" ".join(part + number)) for part in parts}
 
 
 _JOINER = re.compile(r" (?=(?:de|du|des|à|au|aux|en|of) |d['’])", re.IGNORECASE)

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from forumbridge.folding import ATOM, fold
-from forumbridge.game.catalogue import catalogue_of, inside
+from forumbridge.folding import ATOM
+from forumbridge.game.catalogue import Candidate, catalogue_of
+from forumbridge.game.errors import GameError
+from forumbridge.game.features.rolls.fields import given_in
 from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.tags.fields import WHO
@@ -15,7 +17,7 @@ from rules.rulebook import Rulebook
 from storage import characters, rulebooks
 from storage.database import Database
 
-_RULED = ("difficulty", "bonus")
+_RULED = ("difficulty", "bonus", "bare_number")
 _LARGEST_BONUS_OFFERED = 100
 
 
@@ -35,7 +37,6 @@ class Ruling:
 @dataclass(frozen=True)
 class RequestedTag:
     reading: Reading
-    keyword_end: int
     rulebook: Rulebook
     # What the GM may pick from: nothing, unless it is a check.
     difficulties: tuple[str, ...]
@@ -43,7 +44,7 @@ class RequestedTag:
 
     @property
     def as_typed(self) -> Ruling:
-        given = self.reading.given
+        given = given_in(self.reading, self.rulebook)
         difficulty = given.get("difficulty", self.rulebook.default_difficulty)
         return Ruling(difficulty if self.difficulties else None, given.get("bonus", 0))
 
@@ -53,46 +54,50 @@ class RequestedTag:
 
     def ruled(self, ruling: Ruling, language: Language) -> str:
         """The GM's difficulty and bonus take the place of any that the player typed."""
-        typed = [x for x in self.reading.pieces if x.field and x.field.name in _RULED]
-        changes = [((x.start, x.end), "") for x in typed]
-        if all(x.field is not WHO for x in self.reading.pieces):
+        reading = self.reading
+        typed = [x.span for x in reading.pieces if x.field and x.field.name in _RULED]
+        changes = [(span, "") for span in typed]
+        if not reading.has(WHO):
             # It runs as the GM's tag, and so must name the character that the player left out.
-            name = self.reading.names()[0].spelling
-            changes.insert(0, ((self.keyword_end, self.keyword_end), f" {name} |"))
-        rest = self.reading.typed.rewritten(changes)
+            at = reading.keyword.end if reading.keyword else 0
+            changes.insert(0, ((at, at), f" {reading.names()[0].spelling} |"))
+        rest = reading.typed.rewritten(changes)
         return f"[{' | '.join([rest, *ruling.fields(self.rulebook, language)])}]"
+
+
+def players_reading(roster: Roster, tag: str) -> Candidate | None:
+    """Anyone can post, so a player's long tag is not read at all."""
+    if len(tag) > MAX_TAG_LENGTH or len(ATOM.findall(tag)) > MAX_PLAYER_TAG_WORDS:
+        return None
+    return next(iter(catalogue_of(rulebooks.current(roster.db)).candidates(tag, roster)), None)
 
 
 def read_request(
     db: Database, account_id: int | None, tag: str, topic_id: int
 ) -> RequestedTag | None:
     """Read a request. It must read whole, and be about this account's characters alone."""
-    is_whole = tag.endswith("]") and len(tag) <= MAX_TAG_LENGTH
-    if not is_whole or len(ATOM.findall(fold(tag))) > MAX_PLAYER_TAG_WORDS:
-        return None
     own = {character.id for character in characters.owned_by(db, account_id)}
-    rulebook, typed = rulebooks.current(db), inside(tag)
-    catalogue = catalogue_of(rulebook)
-    found = catalogue.keyword_in(typed.folded) if own else None
-    if found is None:
-        return None
     roster = Roster(db, topic_id, for_player=True, player_id=account_id)
-    # Two tags may share a keyword, as the transfers of credits and of items do.
-    for definition in (x for x in catalogue.definitions if x.keyword == found[0].keyword):
-        reading = catalogue.read(definition, typed, found[1], roster, Language.FR)
-        named = [each.bearers for each in reading.names()]
-        if reading.faults or not named or not all(x and own.issuperset(x.ids) for x in named):
-            continue
-        is_free = "dice" in reading.fields_given and reading.fields_given.isdisjoint(
-            ("skill", "check", "attribute", "target_id")
-        )
-        ruled = set() if is_free else {x.name for x in definition.fields} & rulebook.used_by_checks
-        most = min(rulebook.bonus.max, _LARGEST_BONUS_OFFERED) if rulebook.bonus else -1
-        return RequestedTag(
-            reading,
-            found[1],
-            rulebook,
-            tuple(rulebook.difficulties) if "difficulty" in ruled else (),
-            tuple(range(most + 1)) if "bonus" in ruled else (),
-        )
-    return None
+    found = players_reading(roster, tag) if own and tag.endswith("]") else None
+    if found is None or not found.reading.is_whole:
+        return None
+    reading, rulebook = found.reading, rulebooks.current(db)
+    try:
+        given_in(reading, rulebook)
+    except GameError:
+        return None
+    named = [each.bearers for each in reading.names()]
+    if not named or not all(each and own.issuperset(each.ids) for each in named):
+        return None
+    is_free = "dice" in reading.fields_given and reading.fields_given.isdisjoint(
+        ("skill", "check", "attribute", "target_id")
+    )
+    fields = {field.name for field in reading.grammar.fields}
+    ruled = set() if is_free else fields & rulebook.used_by_checks
+    most = min(rulebook.bonus.max, _LARGEST_BONUS_OFFERED) if rulebook.bonus else -1
+    return RequestedTag(
+        reading,
+        rulebook,
+        tuple(rulebook.difficulties) if "difficulty" in ruled else (),
+        tuple(range(most + 1)) if "bonus" in ruled else (),
+    )

@@ -1,28 +1,29 @@
 """One post is one unit: all of its tags run and get one reply, or none does."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 
-from forumbridge.folding import ATOM, fold
-from forumbridge.game.catalogue import catalogue_of, inside
+from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.context import CommandContext
+from forumbridge.game.errors import GameError
 from forumbridge.game.features import fights
 from forumbridge.game.game import Game
-from forumbridge.game.limits import MAX_PLAYER_TAG_WORDS, MAX_TAG_LENGTH, MAX_TAGS
+from forumbridge.game.limits import MAX_PLAYER_TAGS, MAX_TAGS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.posts import running
-from forumbridge.game.posts.finding import find_tags
-from forumbridge.game.posts.left_aside import left_aside, with_left_aside
-from forumbridge.game.posts.prose import is_for_own_character
+from forumbridge.game.posts.finding import Found, find_tags
+from forumbridge.game.posts.requests import players_reading
 from forumbridge.game.posts.running import WrongTag
 from forumbridge.game.replies import reply
 from forumbridge.game.results import Result
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.definition import RunningPost
-from forumbridge.language import Language, Text
+from forumbridge.game.tags.lexicon import key_in_lexicon
+from forumbridge.language import Text
 from forumbridge.message import Message
 from storage import characters, ledger, rolls, rulebooks
-from storage.database import Database, dry_run, transaction
+from storage.database import Database, dry_run, memory_database, transaction
 from storage.origins import Origin, Source
 
 
@@ -57,8 +58,17 @@ class _Refused(Exception):
 
 
 def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) -> tuple[str, ...]:
-    """Return the tags as typed, in order, and with ``db`` those whose keyword is mistyped too."""
-    return find_tags(text, None if db is None else Roster(db, topic_id))
+    """Return the tags as typed, in order. With no ``db``, they are those of a new campaign."""
+    return brackets_found(text, db, topic_id).tags
+
+
+def brackets_found(text: str, db: Database | None = None, topic_id: int | None = None) -> Found:
+    if "[" not in text:
+        return Found((), ())
+    if db is None:
+        with closing(memory_database()) as blank:
+            return find_tags(text, Roster(blank))
+    return find_tags(text, Roster(db, topic_id))
 
 
 def narrator_tags(db: Database, tags: Iterable[str]) -> tuple[str, ...]:
@@ -66,40 +76,32 @@ def narrator_tags(db: Database, tags: Iterable[str]) -> tuple[str, ...]:
     catalogue = catalogue_of(rulebooks.current(db))
 
     def is_a_heading(tag: str) -> bool:
-        folded = fold(tag[1:MAX_TAG_LENGTH].removesuffix("]"))
-        found = catalogue.keyword_in(folded)
-        return found is not None and is_for_own_character(found[0], folded[found[1] :])
+        opened = catalogue.with_keyword(key_in_lexicon(tag.strip("[] :|"))) if len(tag) < 30 else []
+        return any(each.required and not each.may_be_bare for each in opened)
 
     return tuple(tag for tag in tags if not is_a_heading(tag))
 
 
 def player_tags(
-    db: Database, account_id: int, tags: Iterable[str], topic_id: int | None = None
+    db: Database, account_id: int, tags: Sequence[str], topic_id: int | None = None
 ) -> tuple[str, ...]:
-    """Keep the tags that get an answer: those open to players, which name only this account's
-    characters.
-    """
-    return tuple(
-        tag
-        for tag in tags
-        if _is_own(Roster(db, topic_id, for_player=True, player_id=account_id), account_id, tag)
-    )
+    """Keep the tags that get an answer: those open to players, about this account's characters."""
+    roster = Roster(db, topic_id, for_player=True, player_id=account_id)
+    return tuple(tag for tag in tags[:MAX_PLAYER_TAGS] if _is_own(roster, account_id, tag))
 
 
 def _is_own(roster: Roster, account_id: int, tag: str) -> bool:
-    if len(ATOM.findall(fold(tag[:MAX_TAG_LENGTH]))) > MAX_PLAYER_TAG_WORDS:
+    found = players_reading(roster, tag)
+    if found is None:
         return False
-    db, typed = roster.db, inside(tag[:MAX_TAG_LENGTH])
-    rulebook = rulebooks.current(db)
-    catalogue = catalogue_of(rulebook)
-    found = catalogue.keyword_in(typed.folded)
-    if found is None or Role.PLAYER not in found[0].roles:
-        return False
-    definition, start = found
-    reading = catalogue.read(definition, typed, start, roster, Language.FR)
-    if not definition.is_open(rulebook, reading):
-        return False
-    own = {character.id for character in characters.owned_by(db, account_id)}
+    definition, reading = found
+    try:
+        if not definition.is_open(rulebooks.current(roster.db), reading):
+            return False
+    except GameError:
+        # It is theirs to mend.
+        pass
+    own = {character.id for character in characters.owned_by(roster.db, account_id)}
     if named := reading.bearers:
         return all(own.intersection(bearers.ids) for bearers in named)
     # With nobody named: anyone's free dice, or a check of the player's own character.
@@ -123,15 +125,15 @@ def resolve_post(game: Game, request: PostRequest) -> Resolution:
 
 def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
     """Show what the GM's post would do. No die is cast and nothing is stored."""
-    tags = narrator_tags(game.db, tags_in(text, game.db, topic_id))
+    found = brackets_found(text, game.db, topic_id)
+    tags = narrator_tags(game.db, found.tags)
     context = CommandContext(game, Origin(game.now, "", Source.PAGE))
     with dry_run(game.db):
         gm, last_roll = Author(None, "", Role.GM), rolls.last_number(game.db)
         post = RunningPost(context, gm, topic_id, "draft", last_roll, draft=True)
         draft = _resolve(post, tags)
-        aside = left_aside(text, tags, post.roster)
     message = draft.message if tags and not draft.is_prose else running.no_tags(game.language)
-    return replace(draft, message=with_left_aside(message, aside, game.language))
+    return replace(draft, message=running.with_left_aside(message, found.left_aside, game.language))
 
 
 def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
@@ -161,7 +163,7 @@ def _run_all(post: RunningPost, tags: Sequence[str]) -> list[Result]:
         else:
             results += outcome
     if wrong:
-        causes = (cause for each in wrong for cause in each.causes)
+        causes = (each.cause for each in wrong)
         raise _Refused(running.wrong_tags(wrong, language), causes)
     db = post.context.db
     before = post.last_earlier_command, post.last_earlier_roll

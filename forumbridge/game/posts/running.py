@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from forumbridge.game.catalogue import catalogue_of, inside
+from forumbridge.game.catalogue import Candidate, catalogue_of
 from forumbridge.game.errors import GameError
 from forumbridge.game.features.rolls.spending import check_unspent
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import keep_word
-from forumbridge.game.posts.finding import guess_keyword
-from forumbridge.game.results import Lines, Result, message_of, strong, verdict
+from forumbridge.game.results import Lines, Result, message_of, quiet, strong, verdict
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import RunningPost, TagDefinition
-from forumbridge.game.tags.reading import Fault, Reading
-from forumbridge.game.tags.scanning import TagText
-from forumbridge.game.tags.unknown_words import choose_from
+from forumbridge.game.tags.faults import did_you_mean, fault_in
+from forumbridge.game.tags.reading import Reading
 from forumbridge.language import Language, Text
 from forumbridge.message import Message
-from forumbridge.phrases import labelled, phrase, quoted
+from forumbridge.phrases import as_text, joined, labelled, phrase
 from rules.rulebook import Rulebook
 from storage import scenes
 from storage.database import dry_run, transaction
+from storage.names import Usage
 from storage.origins import Source
 
 _MOST_MENDINGS = 3
@@ -29,14 +29,14 @@ _MOST_MENDINGS = 3
 @dataclass(frozen=True)
 class WrongTag:
     tag: str
-    causes: tuple[Text, ...]
-    example: str
+    cause: Text
+    # The GM's own tag, mended so that it runs: in several ways, if it is a question.
+    offers: tuple[str, ...]
 
 
 class _Faulty(Exception):
-    def __init__(self, causes: Sequence[Text], mended: str | None = None) -> None:
-        self.causes = tuple(dict.fromkeys(causes))
-        self.mended = mended
+    def __init__(self, cause: Text, *mended: str, is_a_slip: bool = False) -> None:
+        self.cause, self.mended, self.is_a_slip = cause, mended, is_a_slip
 
 
 def run(post: RunningPost, tag: str) -> Sequence[Result] | WrongTag:
@@ -47,87 +47,97 @@ def run(post: RunningPost, tag: str) -> Sequence[Result] | WrongTag:
             return _run(post, tag)
     except _Faulty as faulty:
         post.unspent = untouched.unspent
-        example = _mended_example(untouched, faulty.mended)
-        if example and not isinstance(faulty.__cause__, GameError):
-            # Only mistyped: the tags after it may count on its NPCs or its credits.
-            _run(untouched, example)
-        return WrongTag(tag, faulty.causes, example or _stock_example(post, faulty.mended or tag))
+        offers = tuple(filter(None, (_that_runs(untouched, each) for each in faulty.mended)))
+        if offers and faulty.is_a_slip:
+            # The tags after it may count on its NPCs or its credits.
+            _run(untouched, offers[0])
+        return WrongTag(tag, faulty.cause, offers)
 
 
-def _mended_example(post: RunningPost, tag: str | None) -> str | None:
-    """Return the GM's own tag, mended, if a trial with no dice shows that it would run."""
+def _that_runs(post: RunningPost, tag: str) -> str | None:
+    """Return the tag, with any further slips mended, if a trial with no dice shows that it runs."""
     for _ in range(_MOST_MENDINGS):
-        if tag is None:
-            break
         try:
             with dry_run(post.context.db):
                 _run(replace(post), tag)
         except _Faulty as faulty:
-            tag = faulty.mended
+            if len(faulty.mended) != 1:
+                return None
+            (tag,) = faulty.mended
         else:
             return tag
     return None
 
 
-def _stock_example(post: RunningPost, tag: str) -> str:
-    catalogue = catalogue_of(post.rulebook)
-    found = catalogue.keyword_in(inside(tag[:MAX_TAG_LENGTH]).folded)
-    definition = found[0] if found else catalogue.definitions[0]
-    return definition.examples[0].tag.say(post.context.game.language)
-
-
-def _read(post: RunningPost, typed: TagText, rulebook: Rulebook) -> tuple[TagDefinition, Reading]:
-    catalogue = catalogue_of(rulebook)
-    found = catalogue.keyword_in(typed.folded)
-    if found is None:
-        raise _wrong_keyword(post, typed)
-    definition, start = found
-    _check_role(post, definition)
-    language = post.context.game.language
-    reading = catalogue.read(definition, typed, start, post.roster, language)
-    for other in catalogue.definitions:
-        if other.takes_over and other is not definition and other.keyword == definition.keyword:
-            second = catalogue.read(other, typed, start, post.roster, language)
-            if other.takes_over(post, second, reading):
-                return other, second
-    return definition, reading
+def _read(post: RunningPost, tag: str, rulebook: Rulebook) -> Candidate:
+    catalogue, language = catalogue_of(rulebook), post.context.game.language
+    found = catalogue.candidates(tag, post.roster)
+    best = next(iter(found), None)
+    is_unread = best is None or not (best.reading.is_whole or best.reading.keyword)
+    if is_unread and (slip := catalogue.with_keyword_mended(tag, post.roster)):
+        typed, keyword = slip[0], slip[2].definition.keyword
+        meant = keyword.say(language) if slip[1] in (keyword.fr, keyword.en) else slip[1]
+        raise _Faulty(did_you_mean(typed, meant), tag.replace(typed, meant, 1), is_a_slip=True)
+    if best is None:
+        raise _Faulty(Text("Cette balise n'est pas comprise.", "This tag is not understood."))
+    rivals = [each for each in found[1:] if each.doubt == best.doubt]
+    if best.reading.is_whole and any(x.definition.effect != best.definition.effect for x in rivals):
+        ways = {each.definition.effect: each.definition for each in (best, *rivals)}.values()
+        text = Text("Cette balise se lit de deux façons.", "This tag reads in two ways.")
+        raise _Faulty(text, *(f"[{each.keyword.say(language)} {tag[1:]}" for each in ways))
+    return best
 
 
 def _run(post: RunningPost, tag: str) -> Sequence[Result]:
     _check_shape(tag)
-    typed = inside(tag)
-    definition, reading = _read(post, typed, post.rulebook)
-    rulebook = definition.rulebook_of and definition.rulebook_of(post, reading)
-    if rulebook and rulebook is not post.rulebook:
-        definition, reading = _read(post, typed, rulebook)
-    if post.author.role is Role.PLAYER and not definition.is_open(post.rulebook, reading):
-        text = Text(
-            "Seul le MJ peut faire ce jet ainsi. Un joueur donne son personnage, le jet ou la "
-            "compétence, une cible et une note.",
-            "Only the GM can make this roll in this way. A player gives their character, the check "
-            "or the skill, a target and a note.",
-        )
-        raise _Faulty([text])
-    if reading.faults:
-        raise _mended(typed, reading.faults)
+    definition, reading = _read(post, tag, post.rulebook)
+    _check_role(post, definition)
     try:
+        rulebook = definition.rulebook_of and definition.rulebook_of(post, reading)
+        if rulebook and rulebook is not post.rulebook:
+            definition, reading = _read(post, tag, rulebook)
+        if fault := fault_in(reading, post.context.game.language):
+            raise _mended(reading, fault, is_a_slip=True)
+        if post.author.role is Role.PLAYER and not definition.is_open(post.rulebook, reading):
+            raise _Faulty(_ONLY_THE_GM)
         _remember_names(post, reading)
         results = definition.effect(post, reading)
         check_unspent(post)
-        return results
     except GameError as error:
-        raise _mended(typed, [reading.fault_of(error)]) from error
+        raise _mended(reading, error) from error
+    return results
+
+
+_ONLY_THE_GM = Text(
+    "Seul le MJ peut faire ce jet ainsi. Un joueur donne son personnage, le jet ou la "
+    "compétence, une cible et une note.",
+    "Only the GM can make this roll in this way. A player gives their character, the check "
+    "or the skill, a target and a note.",
+)
+
+
+def _mended(reading: Reading, error: GameError, is_a_slip: bool = False) -> _Faulty:
+    own = (x.span for x in reading.pieces if x.field and x.field.name == error.field)
+    span = error.span or next(own, None)
+    mended = (f"[{reading.typed.rewritten([(span, fix)])}]" for fix in error.fixes if span)
+    return _Faulty(error.causes[0].text, *mended, is_a_slip=is_a_slip)
 
 
 def _remember_names(post: RunningPost, reading: Reading) -> None:
     db = post.context.db
-    for piece in reading.pieces:
-        if piece.bearers and piece.bearers.is_word:
-            keep_word(db, reading.typed.between(*piece.name_span), piece.bearers)
+    words = [word for piece in reading.pieces if not piece.is_free for word in piece.words]
+    named = [(word.text, word.senses["name"]) for word in words if "name" in word.senses]
+    for typed, bearers in named:
+        if bearers.is_word:
+            keep_word(db, typed, bearers)
     # Posts pasted with no link are in no one topic.
     if post.topic_id or post.context.origin.source is Source.PAGE:
-        named = [*reading.bearers, *(piece.bearers for piece in reading.pieces if piece.bearers)]
-        scenes.add_mentions(db, post.topic_id, (id_ for bearers in named for id_ in bearers.ids))
+        everyone = [*reading.bearers, *(bearers for _, bearers in named)]
+        # A name in doubt is about to be refused, and must not bring an unseen NPC to light.
+        everyone = [x for x in everyone if x.usage is not Usage.FIRST_NAME or len(x.ids) == 1]
+        scenes.add_mentions(
+            db, post.topic_id, dict.fromkeys(x for each in everyone for x in each.ids)
+        )
 
 
 def _check_shape(tag: str) -> None:
@@ -137,10 +147,10 @@ def _check_shape(tag: str) -> None:
             "A tag holds {most} characters at most.",
             most=MAX_TAG_LENGTH,
         )
-        raise _Faulty([text])
+        raise _Faulty(text)
     if not tag.endswith("]"):
         text = Text("Il manque le crochet fermant.", "The closing bracket is missing.")
-        raise _Faulty([text], tag + "]")
+        raise _Faulty(text, tag + "]", is_a_slip=True)
 
 
 def _check_role(post: RunningPost, definition: TagDefinition) -> None:
@@ -150,49 +160,46 @@ def _check_role(post: RunningPost, definition: TagDefinition) -> None:
             "“{keyword}” is for the GM: post this tag from the GM's account.",
             keyword=definition.keyword,
         )
-        raise _Faulty([text])
-
-
-def _wrong_keyword(post: RunningPost, typed: TagText) -> _Faulty:
-    word, guess, rest = guess_keyword(typed, post.roster, post.context.game.language)
-    if not word:
-        cause = Text("Il manque le mot-clé.", "The keyword is missing.")
-    else:
-        cause = phrase(
-            "{word} n'est pas un mot-clé.", "{word} is not a keyword.", word=quoted(word)
-        )
-    if guess is None:
-        keywords = (definition.keyword for definition in catalogue_of(post.rulebook).definitions)
-        return _Faulty([cause + choose_from(keywords)])
-    hint = phrase("Vouliez-vous dire {guess} ?", "Did you mean {guess}?", guess=guess)
-    return _Faulty([cause + hint], f"[{guess}{rest}]")
-
-
-def _mended(typed: TagText, faults: Sequence[Fault]) -> _Faulty:
-    fixes = [(fault.span, fault.fix) for fault in faults if fault.span and fault.fix is not None]
-    mended = f"[{typed.rewritten(fixes)}]" if len(fixes) == len(faults) else None
-    return _Faulty([fault.text for fault in faults], mended)
+        raise _Faulty(text)
 
 
 _LONGEST_TAG_SHOWN = 200
+_LONGEST_ASIDE_SHOWN = 80
+_MOST_ASIDES_SHOWN = 10
+
+
 _HEADING: Lines = [
-    [verdict(Text("Rien n'a été appliqué.", "Nothing was applied."), good=False)],
     [
-        Text(
-            "Modifiez votre message pour le corriger : il sera relu.",
-            "Edit your post to mend it: it will be read again.",
-        )
-    ],
+        verdict(Text("Rien n'a été appliqué.", "Nothing was applied."), good=False),
+        quiet(
+            Text(" Modifiez le message : il sera relu.", " Edit the post: it will be read again.")
+        ),
+    ]
 ]
 
 
 def _wrong_tag(wrong: WrongTag) -> Lines:
-    shown = (
-        wrong.tag if len(wrong.tag) <= _LONGEST_TAG_SHOWN else wrong.tag[:_LONGEST_TAG_SHOWN] + "…"
+    lines: Lines = [[strong(_shortened(wrong.tag, _LONGEST_TAG_SHOWN))], [wrong.cause]]
+    if not wrong.offers:
+        return lines
+    offers = reduce(
+        lambda a, b: phrase("{a} ou {b}", "{a} or {b}", a=a, b=b), map(as_text, wrong.offers)
     )
-    lines: Lines = [[strong(shown)]]
-    lines += [[cause] for cause in wrong.causes]
-    return [*lines, [labelled(Text("Exemple", "Example"), wrong.example)]]
+    return [*lines, [labelled(Text("À copier", "To copy"), offers)]]
+
+
+def _shortened(bracket: str, longest: int) -> str:
+    return bracket if len(bracket) <= longest else bracket[:longest] + "…]"
+
+
+def with_left_aside(message: Message, brackets: Sequence[str], language: Language) -> Message:
+    """Add one grey line that lists these brackets."""
+    if not brackets:
+        return message
+    shown = [_shortened(each, _LONGEST_ASIDE_SHOWN) for each in brackets[:_MOST_ASIDES_SHOWN]]
+    listed = joined(" ", [*shown, *(["…"] if brackets[_MOST_ASIDES_SHOWN:] else [])])
+    line = quiet(labelled(Text("Laissé de côté", "Left aside"), listed))
+    return replace(message, blocks=message.blocks + message_of([[[line]]], language).blocks)
 
 
 def wrong_tags(wrong: Sequence[WrongTag], language: Language) -> Message:

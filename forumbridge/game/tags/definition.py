@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
@@ -10,8 +11,9 @@ from forumbridge.game.limits import MAX_DICE, MAX_PLAYER_ROLLS
 from forumbridge.game.names.roster import Roster
 from forumbridge.game.results import Result
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.game.tags.fields import AnyField
-from forumbridge.game.tags.reading import Reading, Regroup
+from forumbridge.game.tags.fields import Field
+from forumbridge.game.tags.lexicon import key_in_lexicon
+from forumbridge.game.tags.reading import Grammar, Reading
 from forumbridge.language import Text
 from forumbridge.phrases import Value, phrase
 from rules.rulebook import Item, Rulebook
@@ -70,42 +72,51 @@ class Example:
     tag: Text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TagDefinition:
     keyword: Text
     title: Text
     examples: tuple[Example, ...]
-    required: tuple[AnyField, ...]
-    optional: tuple[AnyField, ...]
+    required: tuple[Field[Any], ...]
+    optional: tuple[Field[Any], ...]
     effect: Callable[[RunningPost, Reading], Sequence[Result]]
     roles: frozenset[Role] = NARRATORS
     other_keywords: tuple[str, ...] = ()
-    # The field, or the fields, that allow a name that nobody has.
-    new_names_with: AnyField | tuple[AnyField, ...] | None = None
-    # Whether a bracket with its keyword is a tag at all, in place of the rule of posts/prose.py.
-    is_meant: Callable[[Reading], bool] | None = None
+    # Each set of fields that leaves no doubt even with no keyword: fields' names, or senses.
+    implied_by: tuple[frozenset[str], ...] = ()
+    # As in ``Grammar``. An empty name among them welcomes a new name always.
+    new_names_with: tuple[str, ...] = ()
+    has_one_name: bool = False
+    may_be_bare: bool = False  # then its keyword alone lacks no field
+    # Its keyword names a value, so that "[PV Kaël : 35]" only states a figure.
+    names_a_value: bool = False
+    # Out of its place, such as a fight, and with a capital, it is a heading of the story.
+    is_in_place: Callable[[Roster], bool] | None = None
     # Whether a player may post this very tag, where ``roles`` alone does not settle it.
     is_for_players: Callable[[Rulebook, Reading], bool] | None = None
     # For a tag about an earlier roll: the rulebook that its fields belong to.
     rulebook_of: Callable[[RunningPost, Reading], Rulebook | None] | None = None
-    # For the second tag of a keyword: whether its reading is meant, rather than the first tag's.
-    takes_over: Callable[[RunningPost, Reading, Reading], bool] | None = None
-    # Gives a piece to another field, where its meaning depends on what it follows.
-    regroup: Regroup | None = None
-    may_be_bare: bool = False  # then its keyword alone lacks no field
 
     @property
     def keywords(self) -> tuple[str, ...]:
         return (self.keyword.fr, self.keyword.en, *self.other_keywords)
 
+    @cached_property
+    def grammar(self) -> Grammar:
+        return Grammar(
+            frozenset(map(key_in_lexicon, self.keywords)),
+            self.required,
+            self.optional,
+            self.new_names_with,
+            self.has_one_name,
+            self.may_be_bare,
+        )
+
     def is_open(self, rulebook: Rulebook, reading: Reading) -> bool:
         """Tell whether a player may post this tag about their own characters."""
-        is_allowed = self.is_for_players is None or self.is_for_players(rulebook, reading)
-        return Role.PLAYER in self.roles and is_allowed
-
-    @property
-    def fields(self) -> tuple[AnyField, ...]:
-        return self.required + self.optional
+        if Role.PLAYER not in self.roles:
+            return False
+        return self.is_for_players is None or self.is_for_players(rulebook, reading)
 
 
 def example(purpose_fr: str, purpose_en: str, tag_fr: str, tag_en: str, **values: Value) -> Example:

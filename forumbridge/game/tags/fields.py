@@ -1,53 +1,72 @@
-"""The fields of a tag: how each is recognised, what it means, and those that tags share."""
+"""The fields that tags are made of, and those that many tags share."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from operator import itemgetter
-from typing import Generic, TypeVar
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
-from forumbridge.folding import APOSTROPHES, DOUBLE_QUOTES, WORD_END, fold
-from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.limits import MAX_AMOUNT
-from forumbridge.game.names.roster import Bearers
-from forumbridge.game.vocabulary import spellings_of
+from forumbridge.game.names.roster import Bearers, Roster
+from forumbridge.game.tags.numbers import number_in
+from forumbridge.game.tags.words import Word
 from forumbridge.language import Text
-from forumbridge.phrases import labelled, phrase, quoted
-from forumbridge.rulebook.faults import expression_fault
-from rules.dice.parsing import BadExpression, parse_expression, reads_as_dice
-from rules.rulebook import Rulebook
-from rules.sheet import Tally
 
-T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
-NOTHING = "(?!)"
-"""A pattern that never matches."""
+# The steps of a form: the senses that fit, and whether the step may be left out.
+Pattern = list[tuple[frozenset[str], bool]]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Some words in a row, and the field that they give. It has none if they were not read."""
+
+    field: "Field[Any] | None"
+    words: tuple[Word, ...]
+    text: str
+    # Its words were taken as they came: a new name, an item, a reason.
+    is_free: bool = False
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.words[0].start, self.words[-1].end
+
+    def get(self, *senses: str) -> Any:
+        """Return what the first word with one of these senses stands for, or None."""
+        return next((w.senses[s] for w in self.words for s in senses if s in w.senses), None)
+
+    @property
+    def number(self) -> int:
+        return number_in(self.get("number", "signed"))
 
 
 @dataclass(frozen=True, eq=False)
 class Field(Generic[T_co]):
+    """A form lists the senses of the words that give the field, such as ``mod equals? signed``.
+
+    ``a|b`` is either sense, and ``a?`` may be left out. ``^`` and ``$`` stand for a separator.
+    """
+
     name: str  # as in ``GameError.field``
-    label: Text
-    pattern: str  # on folded text
-    meaning: Callable[[str], T_co]  # of the text as typed; may raise GameError
-    words: tuple[str, ...] = ()  # offered for a near miss
-    sample: Text | None = None  # offered when it is missing
+    label: Text  # with its article: "Il manque le montant."
+    forms: tuple[str, ...]
+    meaning: Callable[[Piece], T_co]  # it may raise GameError
     repeats: bool = False
-    # Tried only on a tag that cannot be read without, and never ahead of a character's name.
-    second_pattern: str = ""
-    second_words: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()  # the fields that make a required one optional, by name
-    is_free_text: bool = False  # see ``Scanner._free_text``
-    after_a_target: Text | None = None  # the word to offer before it, if it is given again there
+    unless: tuple[str, ...] = ()  # the fields that stand in for this one, by name
+    # It takes the words that no form reads, such as an item's name.
+    takes_any_words: bool = False
+    # For such words: whether these characters, or the game, already know them.
+    is_familiar: Callable[[Roster, list[int], str], bool] | None = None
+    # The field that gets any names listed right after this one, by name.
+    lists_into: str = ""
 
     @cached_property
-    def second_regex(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self.second_pattern or NOTHING}){WORD_END}")
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self.pattern}){WORD_END}")
+    def patterns(self) -> list[Pattern]:
+        return [
+            [
+                (frozenset(step.removesuffix("?").split("|")), step[-1] == "?")
+                for step in form.split()
+            ]
+            for form in self.forms
+        ]
 
 
 @dataclass(frozen=True)
@@ -57,245 +76,69 @@ class Named:
     count: int | None = None  # 4 in "Garde x4"
 
 
-@dataclass(frozen=True, eq=False)
-class NameField:
-    """A character's name, after ``prefix`` if there is one."""
-
-    name: str
-    label: Text
-    prefix: str = ""
-    words: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
-    second_prefix: str = NOTHING  # tried only as ``Field.second_pattern`` is
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self.prefix}){WORD_END} ?:? ?" if self.prefix else "")
-
-    @cached_property
-    def second_regex(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self.second_prefix}) ?:? ?")
+def named(piece: Piece) -> Named:
+    count = piece.words[-1].senses.get("times")
+    if piece.is_free:
+        spelling = (
+            piece.text.removesuffix(piece.words[-1].text) if count is not None else piece.text
+        )
+        return Named(spelling.strip(), None, count)
+    word = next(word for word in reversed(piece.words) if "name" in word.senses)
+    return Named(word.senses["name"].spelling or word.text, word.senses["name"], count)
 
 
-AnyField = Field[object] | NameField
+def names_field(name: str, label: Text, *openings: str, is_a_list: bool = True) -> Field[Named]:
+    forms = tuple(f"{opening} article? article? name times?" for opening in openings)
+    return Field(name, label, forms, named, lists_into=name if is_a_list else "")
 
 
-def any_of(spellings: Iterable[str]) -> str:
-    """Return a pattern for these words, singular or plural, longest first."""
-    phrases = sorted({fold(spelling) for spelling in spellings}, key=lambda s: (-len(s), s))
-    patterns = ("[ -]?".join(map(_either_number, phrase.split())) for phrase in phrases)
-    return f"(?:{'|'.join(patterns) or NOTHING})"
+def number_field(name: str, label: Text, *forms: str) -> Field[int]:
+    return Field(name, label, forms, lambda piece: piece.number)
 
 
-def _either_number(word: str) -> str:
-    return re.escape(word) if len(word) < 3 else re.escape(word.removesuffix("s")) + "s?"
+def thing_field(sense: str, label: Text) -> Field[str]:
+    """Make the field that names one thing of the rulebook, and gives its key."""
+    return Field(sense, label, (sense,), lambda piece: piece.get(sense))
 
 
-def chooser(options: Mapping[T, Iterable[str]]) -> Callable[[str], T]:
-    """Find which option a text names. The longest wins: "très facile" holds "facile"."""
-    # Only the options whose letters are in the text are tried, as there may be hundreds.
-    letters = [(_letters(word), word, value) for value, words in options.items() for word in words]
-
-    def choose(typed: str) -> T:
-        folded, present = fold(typed), _letters(typed)
-        found = [
-            (len(match), value)
-            for needed, word, value in letters
-            if needed in present
-            for match in re.findall(any_of([word]), folded)
-        ]
-        return max(found, key=itemgetter(0), default=(0, letters[0][2]))[1]
-
-    return choose
+def flag(sense: str) -> Field[bool]:
+    return Field(sense, Text(sense, sense), (sense,), lambda _: True, repeats=True)
 
 
-def _letters(text: str) -> str:
-    return re.sub("[ s-]", "", fold(text))
-
-
-def choice(
-    name: str,
-    label: Text,
-    options: Mapping[T, Iterable[str]],
-    sample: Text | None = None,
-    second_options: Mapping[T, Iterable[str]] | None = None,
-) -> Field[T]:
-    """``second_options`` has all the spellings, with those that only a second reading tries."""
-    every = second_options or options
-    words = tuple(word for spellings in options.values() for word in spellings)
-    more = tuple({w: None for each in every.values() for w in each}.keys() - set(words))
-    meaning = chooser(every)
+def free_text(name: str, label: Text) -> Field[str]:
     return Field(
-        name, label, any_of(words), meaning, words, sample, False, any_of(more), tuple(sorted(more))
+        name, label, (), lambda piece: piece.get("quoted") or piece.text, takes_any_words=True
     )
 
 
-def free_text(name: str, label: Text, sample: Text | None = None) -> Field[str]:
-    """Make a field of any words after the names, such as a grade.
-
-    Its meaning is the text as typed.
-    """
-    return Field(name, label, NOTHING, str.strip, sample=sample, is_free_text=True)
+THE_AMOUNT = Text("le montant", "the amount")
 
 
-def flag(name: str, *words: str) -> Field[bool]:
-    return Field(name, Text(words[0], words[-1]), any_of(words), lambda _: True, words)
+def amount_field(unit: str) -> Field[int]:
+    return number_field("amount", THE_AMOUNT, f"equals? number|signed points? of? {unit}?")
 
 
-_WHOLE = re.compile(r"([+-]?) ?([0-9]+|[1-9][0-9]{0,2}([ .,'])[0-9]{3}(?:\3[0-9]{3})*)")
-_LONGEST = 500
-
-
-def whole_number(typed: str, limit: int) -> int:
-    """1000, 1 000, 1.000 and 1,000 are the same number. 1,5 is none."""
-    match = _WHOLE.fullmatch(fold(typed[:_LONGEST]))
-    if not match:
-        raise refusal(
-            "{typed} n'est pas un nombre entier.",
-            "{typed} is not a whole number.",
-            typed=quoted(typed),
-        )
-    number = int(re.sub(r"\D", "", match[2]))
-    if number > limit:
-        raise refusal(
-            "{typed} dépasse la limite, qui est de {limit}.",
-            "{typed} is past the limit of {limit}.",
-            typed=quoted(typed),
-            limit=limit,
-        )
-    return -number if match[1] == "-" else number
-
-
-_GROUP = r"(?:min|max)?\((?:[^()|]|\([^()|]*\))*+\)"
-_PART = rf"(?:[0-9]+|{_GROUP})"
-_TERM = rf"{_PART}?d{_PART}!?(?:k[hl]{_PART})?(?:[<>]={_PART})?"
-_SIGN = r"[-+*/%]"
-# "Mira -2d6" is a name and dice, so a word that leads is joined to its sign.
-DICE = (
-    rf"(?:{_PART} ?{_SIGN} ?|[a-z_]+{_SIGN})*?"
-    rf"(?:{_TERM}|(?=(?:min|max)?\([^|]*?d[0-9]){_GROUP})"
-    rf"(?: ?{_SIGN} ?(?>(?:{_TERM}|{_PART}|\w+){WORD_END}))*"
+WHO = Field(
+    "character_id",
+    Text("le personnage", "the character"),
+    ("name times?",),
+    named,
+    unless=("check", "dice", "threshold", "goal"),
 )
-"""An expression that holds a die, in folded text."""
-A_DIE = re.compile(rf"(?<![^\W_])[0-9]*d[0-9]+(?:k[hl][0-9]+)?{WORD_END}")
-
-_WORD = re.compile(r"(?<![\w)!])[^\W\d]\w*")
-_LOOSE_SIGN = re.compile(r" [-+](?! )")
-
-
-@lru_cache(maxsize=8)
-def _keys_by_word(rulebook: Rulebook) -> dict[str, str]:
-    keys = [*rulebook.abilities, *([Tally.AC] if rulebook.armour else [])]
-    found = {fold(word): str(key) for key in keys for word in (key, *spellings_of(key, rulebook))}
-    return found | ({"niveau": "level", "level": "level"} if rulebook.levels else {})
-
-
-def dice_in(typed: str, rulebook: Rulebook) -> str:
-    """Return the expression, with the rulebook's keys for its names."""
-    keys = _keys_by_word(rulebook)
-
-    def key_of(word: re.Match[str]) -> str:
-        if word[0] in keys or word[0] in ("min", "max") or reads_as_dice(word[0]):
-            return keys.get(word[0], word[0])
-        raise refusal(
-            "Des dés ne nomment qu'un attribut ou une compétence, en un mot, et non {word}.",
-            "Dice name only an attribute or a skill, in one word, and not {word}.",
-            word=quoted(word[0]),
-        )
-
-    try:
-        return parse_expression(_WORD.sub(key_of, fold(typed)), dice=True).text
-    except BadExpression as error:
-        raise GameError(labelled(quoted(typed), expression_fault(error))) from error
-
-
-def check_no_loose_sign(typed: str) -> None:
-    """In a roll, the ``+2`` of ``2d6 +2`` may as well be the bonus."""
-    if _LOOSE_SIGN.search(fold(typed)):
-        raise refusal(
-            "{typed} n'est pas clair. Collez le signe aux dés s'il en fait partie, ou séparez-le "
-            "par une barre |.",
-            "{typed} is unclear. Join the sign to the dice if it is part of them, or set it apart "
-            "with a bar |.",
-            typed=quoted(typed),
-        ).about(None, fix=re.sub(r" (?=[-+−]\S)", "", typed))
-
-
-DAYS = r"(?:jours?|days?|j)"
-# Wide enough to catch "1,5" and refuse it. In "500 100 jours" the space parts two numbers.
-DIGITS = rf"[0-9]+(?:[.,'][0-9]+| [0-9]{{3}}(?![0-9]| ?%| ?{DAYS}\b))*"
-NUMBER = rf"(?:[+-] ?)?{DIGITS}"
-THOUSANDS = r"(?:[+-] ?)?[0-9]+(?:[.,][0-9]{1,2})? ?k"
-ARROW = r"[-=]?>|→"
-_NUMBER = re.compile(NUMBER)
-_UNIT = r"(?: ?(?:pv|hp|xp|credits?|cr|points?))?"
-
-
-def number_in(typed: str) -> int:
-    if thousands := re.search(rf"(?<![0-9.,]){THOUSANDS}{WORD_END}", fold(typed)):
-        whole, _, part = thousands[0].rstrip("k ").replace(",", ".").partition(".")
-        return whole_number(whole + part.ljust(3, "0"), MAX_AMOUNT)
-    found = _NUMBER.search(fold(typed))
-    return whole_number(found[0] if found else typed, MAX_AMOUNT)
-
-
-def number_after(*words: str) -> str:
-    return rf"{any_of(words)} ?[:=]? ?{NUMBER}"
-
-
-def signed_number_in(typed: str) -> int:
-    number = number_in(typed)
-    if fold(typed)[0] not in "+-":
-        text = phrase(
-            "Il manque le signe devant {typed} : + pour un gain.",
-            "{typed} needs its sign: + for a gain.",
-            typed=typed,
-        )
-        raise GameError(text, fix=f"+{typed}")
-    return number
-
-
-def with_dice(field: Field[T], rulebook: Rulebook) -> Field[T | str]:
-    """Let an amount also be an expression, whose meaning is then its text."""
-
-    def meaning(typed: str) -> T | str:
-        found = re.match(DICE, fold(typed))
-        return dice_in(found[0], rulebook) if found else field.meaning(typed)
-
-    words = spellings_of(Tally.HP, rulebook)
-    pattern = rf"{DICE}{_UNIT}|(?:{DICE}|{NUMBER}) ?{any_of(words)}"
-    pattern += f"|{field.second_pattern or NOTHING}"
-    return Field(
-        field.name, field.label, field.pattern, meaning, field.words, field.sample, False, pattern
-    )
-
-
-def _amount(sample: str, signed: bool = False) -> Field[int]:
-    meaning = signed_number_in if signed else number_in
-    label = Text("montant", "amount")
-    return Field(
-        "amount",
-        label,
-        NUMBER + _UNIT,
-        meaning,
-        sample=Text(sample, sample),
-        second_pattern=THOUSANDS + _UNIT,
-    )
-
-
-WHO = NameField("character_id", Text("personnage", "character"), unless=("check", "dice"))
-AMOUNT = _amount("10")
-SIGNED_AMOUNT = _amount("+100", signed=True)
-RAW = flag("raw", "brut", "raw")
-SPLIT = choice(
-    "split",
-    Text("partage", "split"),
-    {True: ("à partager", "partager", "partagé", "split"), False: ("chacun", "each")},
+NOTE: Field[str] = Field(
+    "note",
+    Text("la note", "the note"),
+    ("quoted",),
+    lambda piece: piece.text if piece.is_free else piece.get("quoted"),
 )
-
-# Read on the text as typed, where « » can still be told from the quotes within them.
-QUOTED = re.compile(
-    rf"«[^«»]*»|“[^“”]*”|[{DOUBLE_QUOTES}][^{DOUBLE_QUOTES}]*[{DOUBLE_QUOTES}]"
-    rf"|[{APOSTROPHES}].*?[{APOSTROPHES}](?= ?(?:[|;,]|$))"
+# 1 for a verb that gives, and -1 for one that takes.
+DIRECTION: Field[int] = Field(
+    "direction",
+    Text("le sens", "the verb"),
+    ("gains|loses",),
+    lambda x: 1 if x.get("gains") else -1,
 )
-NOTE: Field[str] = Field("note", Text("note", "note"), "(?!)", lambda typed: typed[1:-1].strip())
+SPLIT: Field[bool] = Field(
+    "split", Text("le partage", "the sharing"), ("split|each",), lambda x: bool(x.get("split"))
+)
+RAW, NET = flag("raw"), flag("net")

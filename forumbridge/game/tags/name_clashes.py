@@ -1,18 +1,17 @@
 """Refusing a name that is taken, or that would give a tag two readings.
 
-``fields`` are those of all the tags. They are passed in, since one of the tags checks names.
+The lexicon is passed in, since one of the tags checks names.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from forumbridge.folding import key_of
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.names.roster import Bearers, Roster, names_of
 from forumbridge.game.names.spelling import check_spelling
-from forumbridge.game.tags.fields import AnyField
-from forumbridge.game.tags.scanning import Scanner, TagText
+from forumbridge.game.tags.lexicon import Lexicon
+from forumbridge.game.tags.words import Bracket, Word
 from forumbridge.phrases import quoted
 from storage import characters, names
 from storage.characters import Character, Detail
@@ -28,29 +27,56 @@ class _RosterWithout(Roster):
 
     character_id: int = 0
 
-    def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
-        found = (names.borne_by_another(self.db, key, self.character_id) for key in keys)
-        return {name.key: Bearers(name.usage, (name.character_id,)) for name in found if name}
+    def opening_with(self, atoms: Iterable[str]) -> dict[str, Bearers]:
+        found = names.opening_with(self.db, None, atoms)
+        others = (name for name in found if name.character_id != self.character_id)
+        return {name.key: Bearers(name.usage, (name.character_id,)) for name in others}
 
 
-def _reads_otherwise(
-    db: Database, fields: Sequence[AnyField], spelling: str, character_id: int
-) -> bool:
+# A name made of these alone would give a tag two readings. Any other word yields to a name.
+_FIRM = frozenset(
+    [
+        "skill",
+        "difficulty",
+        "number",
+        "signed",
+        "on",
+        "against",
+        "raw",
+        "secret",
+        "mod",
+        "rank",
+        "split",
+        "to",
+    ]
+)
+
+
+def _reads_otherwise(db: Database, lexicon: Lexicon, spelling: str, character_id: int) -> bool:
     """Tell whether it is made only of other people's names and of words that tags use."""
-    typed = TagText(spelling)
     roster = _RosterWithout(db, None, character_id)
-    pieces = Scanner(typed, fields, roster).understood(most=MAX_NAME_LENGTH)
-    if pieces is None:
+    words = Bracket(f"[{spelling}]", lexicon, roster).words
+
+    def is_a_name(word: Word) -> bool:
+        return "name" in word.senses and not (
+            word.senses["name"].spelling or word.senses["name"].is_word
+        )
+
+    def is_firm(word: Word) -> bool:
+        return "verb" not in word.senses and not _FIRM.isdisjoint(word.senses)
+
+    if not all(is_a_name(word) or is_firm(word) or "little" in word.senses for word in words):
         return False
     # Somebody's first name is no rival: an exact name comes before it.
-    return not (len(pieces) == 1 and pieces[0].name_span == (0, len(typed.folded)))
+    telling = [word for word in words if "article" not in word.senses]
+    return not (len(telling) == 1 and is_a_name(telling[0]))
 
 
 def _ambiguous(spelling: str, field: str) -> GameError:
     return refusal(
         "{name} rendrait des balises ambiguës : il se lit aussi comme d'autres noms ou comme "
-        "des champs de balise. Choisissez un autre nom.",
-        "{name} would make tags ambiguous: it also reads as other names or as the fields "
+        "des mots de balise. Choisissez un autre nom.",
+        "{name} would make tags ambiguous: it also reads as other names or as the words "
         "of a tag. Choose another name.",
         name=quoted(spelling),
     ).about(field)
@@ -71,9 +97,9 @@ class NameCheck:
     It remembers its findings, so that a file of many sheets that share a word stays quick.
     """
 
-    def __init__(self, db: Database, fields: Sequence[AnyField]) -> None:
+    def __init__(self, db: Database, lexicon: Lexicon) -> None:
         self._db = db
-        self._fields = fields
+        self._lexicon = lexicon
         self._sound: set[tuple[int | None, str]] = set()
 
     def clashes(self, character: Character) -> list[GameError]:
@@ -96,17 +122,17 @@ class NameCheck:
         # The names that hold it too: "Garde" makes an older "Garde 2" ambiguous.
         for near in names.containing(self._db, topic_id, name.key):
             if near.usage in rivals and _reads_otherwise(
-                self._db, self._fields, near.spelling, near.character_id
+                self._db, self._lexicon, near.spelling, near.character_id
             ):
                 return _ambiguous(name.spelling, field)
         self._sound.add((topic_id, name.key))
         return None
 
 
-def check_npc_name(db: Database, fields: Sequence[AnyField], name: str, members: list[str]) -> None:
+def check_npc_name(db: Database, lexicon: Lexicon, name: str, members: list[str]) -> None:
     for spelling in (name, members[-1]):
         check_spelling(spelling, Detail.NAME)
     for other in names.matching(db, None, [key_of(spelling) for spelling in (name, *members)]):
         raise _taken(db, other.spelling, other, Detail.NAME)
-    if _reads_otherwise(db, fields, name, 0):
+    if _reads_otherwise(db, lexicon, name, 0):
         raise _ambiguous(name, Detail.NAME)

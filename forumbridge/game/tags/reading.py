@@ -1,98 +1,372 @@
-"""A tag read into the values of its fields, or into what is wrong with it."""
+"""Reading a bracket's words as the fields of one tag.
 
-from collections.abc import Callable, Sequence
+From left to right, the longest form that fits takes its words. Words that are left over may then
+be a new name, a free text or a reason. Any that remain are unread, and the reading is not whole.
+"""
+
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeVar
 
-from forumbridge.folding import nearest
-from forumbridge.game.errors import GameError, refusal
+from forumbridge.folding import near_miss
+from forumbridge.game.errors import GameError
 from forumbridge.game.names.roster import Bearers
-from forumbridge.game.tags.fields import NOTE, WHO, AnyField, Field, Named, NameField
-from forumbridge.game.tags.scanning import Piece, Scanner
-from forumbridge.game.tags.unknown_words import NearMiss, UnknownWords, choose_from
-from forumbridge.language import Language, Text
-from forumbridge.phrases import phrase, quoted
+from forumbridge.game.tags.fields import DIRECTION, NOTE, WHO, Field, Named, Pattern, Piece
+from forumbridge.game.tags.words import Bracket, Word
 from storage import characters
+from storage.characters import Character
 from storage.names import Usage
 
 T = TypeVar("T")
-Regroup = Callable[[str, Sequence[Piece]], list[Piece]]
-# Enough to mend a tag, and a bound on the search for near misses.
-_MOST_FAULTS = 4
+# Words that announce an effect, which a note would silence.
+_OF_AN_EFFECT = re.compile(
+    r"[0-9]|\b(?:degats?|dommages?|damages?|bruts?|raw|net|pv|hp|xp|credits?|bonus|malus|penalite"
+    r"|penalty|mod|(?:des|dis)?ad?vantages?|doubles?|moitie|half|critiques?|critical|secret)\b"
+)
 
 
 @dataclass(frozen=True)
-class Fault:
-    text: Text
-    span: tuple[int, int] | None = None
-    fix: str | None = None  # what to write in that span
-    is_near_miss: bool = False
+class Grammar:
+    """What a tag is made of."""
+
+    keywords: frozenset[str]  # as keys of the lexicon
+    required: tuple[Field[Any], ...]
+    optional: tuple[Field[Any], ...]
+    # A name that nobody has is welcome beside any of these fields, by name.
+    new_names_with: tuple[str, ...] = ()
+    # Its first name is followed by another field's, and not by a list.
+    has_one_name: bool = False
+    may_be_bare: bool = False
+
+    @cached_property
+    def fields(self) -> tuple[Field[Any], ...]:
+        return self.required + self.optional
+
+    @cached_property
+    def free_field(self) -> Field[Any] | None:
+        return next((field for field in self.fields if field.takes_any_words), None)
+
+    @cached_property
+    def forms_by_sense(self) -> dict[str, list[tuple[int, Field[Any], Pattern]]]:
+        """List the forms that may start with a word of each sense, with their field's rank."""
+        found: dict[str, list[tuple[int, Field[Any], Pattern]]] = {}
+        for rank, field in enumerate(self.fields):
+            for pattern in field.patterns:
+                for senses, is_optional in pattern:
+                    for sense in senses:
+                        found.setdefault(sense, []).append((rank, field, pattern))
+                    if not is_optional and "^" not in senses:
+                        break
+        return found
 
 
 class Reading:
-    """A parsed tag: the value of each field, and ``faults`` for what could not be read."""
+    """``names_first`` settles a word that is both somebody's name and a word of the game."""
 
-    def __init__(
-        self,
-        scanner: Scanner,
-        start: int,
-        required: Sequence[AnyField],
-        language: Language,
-        fields_of_all_tags: Sequence[AnyField] = (),
-        is_trial: bool = False,
-        regroup: Regroup | None = None,
-    ) -> None:
-        self.typed = scanner.typed
-        self.fields_of_all_tags = fields_of_all_tags
-        self.faults: list[Fault] = []
-        self._scanner = scanner
-        self._language = language
-        self._values: dict[AnyField, list[object]] = {}
-        self._pieces: dict[AnyField, list[Piece]] = {}
-        pieces = list(scanner.pieces(start))
-        self.pieces = pieces = regroup(self.typed.folded, pieces) if regroup else pieces
-        present = {piece.field for piece in pieces}
-        names = {field.name for field in present if field}
-        missing = [
-            field for field in required if field not in present and names.isdisjoint(field.unless)
-        ]
-        may_lack_name = WHO in required and WHO not in (*present, *missing)
-        self._unknown = UnknownWords(scanner, pieces, language, missing, may_lack_name)
-        self.fields_given = frozenset(names)
-        # Of each name that somebody has, even past a fault.
-        self.bearers = [each.bearers for each in pieces if each.field is WHO and each.bearers]
-        if WHO in self._unknown.missing and None not in present:
-            self._take_own_character()
-        # A first reading that fails is followed by a second, so its faults need no words.
-        if is_trial and (None in present or self._unknown.missing):
-            self.faults.append(Fault(Text("", "")))
-            return
-        for previous, piece in zip([None, *pieces], pieces, strict=False):
-            if len(self.faults) < _MOST_FAULTS:
-                self._take(piece, previous)
-        self.faults += [self._lack(field) for field in self._unknown.missing]
+    def __init__(self, bracket: Bracket, grammar: Grammar, names_first: bool = False) -> None:
+        self.bracket, self.grammar, self._names_first = bracket, grammar, names_first
+        self.typed, self._words = bracket.typed, bracket.words
+        self.keyword = next(filter(self._is_a_keyword, self._words), None)
+        self.pieces: list[Piece] = []
+        self._match()
+        self._take_the_first_part_as_a_name()
+        if self.unread:
+            self._place_leftovers()
+        self._take_a_quoted_name()
 
-    def _take_own_character(self) -> None:
-        roster = self._scanner.roster
-        own = characters.owned_by(roster.db, roster.player_id) if roster.player_id else []
-        if not own:
-            return
-        self._unknown.missing.remove(WHO)
-        self.bearers = [Bearers(Usage.NAME, tuple(each.id for each in own))]
-        if len(own) == 1:
-            self._values[WHO] = [Named(own[0].name, self.bearers[0])]
-            return
-        text = Text("Nommez l'un de vos personnages.", "Name one of your characters.")
-        end = len(self.typed.folded)
-        hint = choose_from(each.name for each in own)
-        self.faults.append(Fault(text + hint, (end, end), f" | {own[0].name}"))
+    def _is_a_keyword(self, word: Word) -> bool:
+        return word.senses.get("keyword") in self.grammar.keywords
+
+    def piece(self, field: Field[Any] | None, start: int, end: int, is_free: bool = False) -> Piece:
+        words = tuple(word for word in self._words if start <= word.start < end)
+        return Piece(field, words, self.typed.between(start, end), is_free)
+
+    def _match(self) -> None:
+        at = 0
+        while at < len(self._words):
+            word = self._words[at]
+            field, length = self._listed_name(at) or self._longest_form(at)
+            # A keyword may also be part of a longer form, or be the verb that gives the sign.
+            is_used = (at > 0 and length > 1) or (field is not None and field.name == "direction")
+            if (word is self.keyword and not is_used) or (
+                field is None and ("little" in word.senses or self._is_a_keyword(word))
+            ):
+                at += 1
+                continue
+            start, end = word.start, self._words[at + max(length, 1) - 1].end
+            if field is None and self._goes_on_unread(at):
+                start = self.pieces.pop().span[0]
+            self.pieces.append(self.piece(field, start, end))
+            at += max(length, 1)
+
+    def _goes_on_unread(self, at: int) -> bool:
+        last = self.pieces[-1] if self.pieces else None
+        if last is None or last.field is not None:
+            return False
+        between = [word for word in self._words[: at + 1] if word.start >= last.span[1]]
+        return not any(word.after or "and" in word.senses for word in between)
+
+    def _longest_form(self, at: int) -> tuple[Field[Any] | None, int]:
+        best: tuple[tuple[int, bool, int], Field[Any] | None] = (0, False, 0), None
+        for sense in self._words[at].senses:
+            for rank, field, pattern in self.grammar.forms_by_sense.get(sense, ()):
+                if (length := self._length(pattern, at)) and not (field is WHO and self.has(WHO)):
+                    is_preferred = (sense == "name") == self._names_first
+                    best = max(best, ((length, is_preferred, -rank), field), key=lambda x: x[0])
+        return best[1], best[0][0]
+
+    def _length(self, pattern: Pattern, start: int) -> int:
+        """Count the words from ``start`` that fit the form. Only a colon may stand between them."""
+        at, words = start, self._words
+        for senses, is_optional in pattern:
+            if "^" in senses or "$" in senses:
+                if at < len(words) and not words[at].after:
+                    return 0
+            elif (
+                at < len(words)
+                and (at == start or words[at].after in ("", ":"))
+                and not senses.isdisjoint(words[at].senses)
+            ):
+                at += 1
+            elif not is_optional:
+                return 0
+        return at - start
+
+    def _listed_name(self, at: int) -> tuple[Field[Any], int] | None:
+        """Return the field of a name that carries on a list, as in "Kaël, Mira et Jax"."""
+        word, last = self._words[at], self.pieces[-1] if self.pieces else None
+        if "name" not in word.senses or last is None or last.field is None:
+            return None
+        if len(word.senses) > 1 and not self._names_first and self._longest_form(at)[0]:
+            return None
+        between = [each for each in self._words[:at] if each.start >= last.span[1]]
+        is_barred = any(each.after in ("|", ":") for each in (*between, word))
+        joins = {"and", "article", *(["of"] if last.field.lists_into else [])}
+        if any(joins.isdisjoint(each.senses) for each in between):
+            return None
+        # Only a verb takes a target with no word between, as in "Mira soigne Jax".
+        if last.field.name == "skill" and (word.after or between or not last.get("verb")):
+            return None
+        field = next((x for x in self.grammar.fields if x.name == last.field.lists_into), None)
+        if last.field is WHO and not self.grammar.has_one_name:
+            field = None if is_barred and self.grammar.free_field in self.grammar.required else WHO
+        elif is_barred or (WHO in self.grammar.required and not self.has(WHO)):
+            return None
+        return (field, self._length(WHO.patterns[0], at)) if field else None
 
     @property
-    def lacks_a_field(self) -> bool:
-        return bool(self._unknown.missing)
+    def _welcomes_names(self) -> bool:
+        return not {*self.fields_given, ""}.isdisjoint(self.grammar.new_names_with)
+
+    def _take_the_first_part_as_a_name(self) -> None:
+        """In "[jet Pirate | Tir | rang 8]", a word of the game can only be somebody's name."""
+        bar = next((word.start for word in self._words if word.after == "|"), 0)
+        words = [word for word in self._words if word.start < bar and word is not self.keyword]
+        later = {x.field.name for x in self.pieces if x.field and x.span[0] >= bar}
+        is_known = bool(words) and not words[0].senses.keys().isdisjoint(("verb", "keyword"))
+        is_free = (
+            self._welcomes_names and not self.has(WHO) and words and words[0].text[:1].isupper()
+        )
+        if is_known and is_free and later & {"skill", "item", "check"}:
+            self._replace(WHO, words[0].start, words[-1].end)
+
+    def _is_a_slip(self, run: Piece) -> bool:
+        """A word in lower case that is nearly one of the game's is nobody's name."""
+        spellings = self.bracket.lexicon.spellings
+        words = (word for sense in ("skill", "difficulty") for word in spellings.get(sense, ()))
+        return (
+            run.text[:1].islower()
+            and run is not self.pieces[0]
+            and bool(near_miss(run.text, words))
+        )
+
+    def _with_opening(self, run: Piece, field: Field[Any]) -> int:
+        """Return where a free text starts, with the little words of "en feu" or "-grenade"."""
+        start, at = run.span[0], self._words.index(run.words[0])
+        used = {word.start for piece in self.pieces for word in piece.words}
+        while at and not self._words[at].after:
+            at -= 1
+            word = self._words[at]
+            belongs = word.text.strip("'’").isalpha() and not field.repeats
+            is_a_sign = word.text in "-−" and word.end == start
+            if word.start in used or "little" not in word.senses or not (belongs or is_a_sign):
+                break
+            start = word.start
+        return start
+
+    def _place_leftovers(self) -> None:
+        free = self.grammar.free_field
+        is_wanted = free is not None and self.fields_given.isdisjoint(free.unless)
+        welcomes_names = self._welcomes_names
+        is_required = free in self.grammar.required
+        if welcomes_names:
+            runs = self.unread
+            keeps_last = is_wanted and (is_required or self.has(WHO) or len(runs) > 1)
+            for run in runs[: len(runs) - keeps_last]:
+                self._take_as_a_name(run)
+        if free and is_wanted and (is_required or welcomes_names) and self.unread:
+            self._take_as_free_text(free)
+        for before, run in pairwise(self.pieces):
+            # In "-1 obscurité", the word says what the modifier is for.
+            is_signed = before.field and before.field.name == "bonus" and before.get("signed")
+            is_joined = run.field is None and run in self.pieces and not self.separator_before(run)
+            if is_signed and is_joined and before.field and self.may_be_a_note(run.span):
+                self._replace(before.field, before.span[0], run.span[1])
+        if NOTE in self.grammar.fields and self.unread and not self.has(NOTE):
+            self._take_as_a_reason(self.unread[0], self.unread[-1])
+
+    def _replace(self, field: Field[Any], start: int, end: int) -> None:
+        kept = [x for x in self.pieces if not start <= x.span[0] < end]
+        self.pieces = sorted([*kept, self.piece(field, start, end, True)], key=lambda x: x.span)
+
+    def _take_as_a_name(self, run: Piece) -> None:
+        if run not in self.pieces or self._is_a_slip(run):
+            return
+        at, (start, end) = self.pieces.index(run), run.span
+        before = self.pieces[at - 1] if at else None
+        earlier_names = [each for each in self.pieces[:at] if each.field is WHO]
+        if before and before.field is WHO and not self.separator_before(run):
+            # A sheet's name and a typo is likelier than somebody new.
+            if not before.is_free and before.get("name").usage in (Usage.NAME, Usage.ALIAS):
+                return
+            start = before.span[0]
+        elif earlier_names and (before not in earlier_names or self.separator_before(run) == "|"):
+            return
+        for later in self.pieces[at + 1 : at + 3]:
+            is_part = later.field in (None, WHO) or (len(later.words) == 1 and later.get("number"))
+            if self.separator_before(later) or not is_part:
+                break
+            end = later.span[1]
+        self._replace(WHO, start, end)
+
+    def _take_as_free_text(self, field: Field[Any]) -> None:
+        start, end = self._with_opening(self.unread[0], field), self.unread[0].span[1]
+        for run in self.unread[1:]:
+            between = [word for word in self._words if end <= word.start <= run.span[0]]
+            if any(word.after == "|" for word in between):
+                break
+            if any(word.after or "and" in word.senses for word in between) and field.repeats:
+                self._replace(field, start, end)
+                start = self._with_opening(run, field)
+            end = run.span[1]
+        # A closing parenthesis is a little word, and so is not yet part of it.
+        closing = (w.end for w in self._words if w.start == end and ")" in w.senses)
+        self._replace(field, start, next(closing, end))
+
+    def _take_a_quoted_name(self) -> None:
+        """Quotes give a free text that would be misread without them, such as ``2 "Colt 45"``."""
+        free = self.grammar.free_field
+        if free not in self.grammar.required or not self.has(NOTE):
+            return
+        note, texts = self.pieces_of(NOTE)[0], self.pieces_of(free)
+        if not (
+            note.is_free or any(letter.isalpha() for x in texts for letter in x.text.strip("x"))
+        ):
+            spans = [each.span for each in (note, *texts)]
+            self._replace(free, min(spans)[0], max(spans)[1])
+
+    def _take_as_a_reason(self, run: Piece, last: Piece) -> None:
+        """Take the words from "pour" on, or a last part that opens in lower case, as the note."""
+        start = max((w.start for w in self._words if w.after and w.start <= run.span[0]), default=0)
+        end = next((w.start for w in self._words if w.after and w.start > last.span[0]), None)
+        words = [w for w in self._words if start <= w.start and (end is None or w.start < end)]
+        purpose = [w for w in words if "for" in w.senses and w.start < run.span[0]]
+        words = words[words.index(purpose[-1]) :] if purpose else words
+        opens_a_phrase = not words[0].senses.keys().isdisjoint(("little", "under", "for"))
+        has_amount = "amount" in self.fields_given and not self.grammar.free_field
+        is_apart = words[0].after and words[0].text[:1].islower() and (opens_a_phrase or has_amount)
+        span = words[0].start, words[-1].end
+        swallowed = [x.field for x in self.pieces if x.field and span[0] <= x.span[0] < span[1]]
+        is_needed = any(w.after == "|" for w in words[1:]) or any(
+            swallowed.count(x) == len(self.pieces_of(x)) for x in swallowed
+        )
+        if (purpose or is_apart) and not is_needed and self.may_be_a_note(span):
+            self._replace(NOTE, *span)
+
+    def may_be_a_note(self, span: tuple[int, int]) -> bool:
+        """Tell whether none of these words may have been meant to do something."""
+        folded = self.typed.folded[span[0] : span[1]]
+        if _OF_AN_EFFECT.search(folded):
+            return False
+        unknown = [w.text for w in self._words if span[0] <= w.start < span[1] and not w.senses]
+        doubted = [folded, *unknown[:1]]
+        return not any(near_miss(words, self.words_known(words)) for words in doubted)
+
+    def words_known(self, like: str) -> list[str]:
+        """List the names and the words of this tag that ``like`` may be a slip for."""
+        senses = self.grammar.forms_by_sense.keys() - {"little", "article", "of", "and"}
+        spellings = self.bracket.lexicon.spellings
+        words = (word for sense in sorted(senses) for word in spellings.get(sense, ()))
+        return [*self.bracket.roster.resembling(like), *(x for x in words if len(x) > 2)]
+
+    def separator_before(self, piece: Piece) -> str:
+        at = self.pieces.index(piece)
+        start = self.pieces[at - 1].span[1] if at else 0
+        between = [word for word in self._words if start <= word.start <= piece.span[0]]
+        marks = [word.after or ("," if "and" in word.senses else "") for word in between]
+        return "|" if "|" in marks else max(marks)
+
+    def pieces_of(self, field: Field[Any] | None) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.field is field]
+
+    def has(self, field: Field[Any]) -> bool:
+        return any(piece.field is field for piece in self.pieces)
+
+    @property
+    def unread(self) -> list[Piece]:
+        return self.pieces_of(None)
+
+    @property
+    def fields_given(self) -> frozenset[str]:
+        return frozenset(piece.field.name for piece in self.pieces if piece.field)
+
+    @cached_property
+    def own_characters(self) -> list[Character]:
+        """A player's tag that names nobody is about their own character."""
+        roster = self.bracket.roster
+        if self.has(WHO) or WHO not in self.grammar.required or not roster.player_id:
+            return []
+        is_needed = self.fields_given.isdisjoint(WHO.unless)
+        return characters.owned_by(roster.db, roster.player_id) if is_needed else []
+
+    @cached_property
+    def missing(self) -> list[Field[Any]]:
+        if self.grammar.may_be_bare and not self.pieces:
+            return []
+        given = self.fields_given | ({WHO.name} if self.own_characters else set())
+        return [x for x in self.grammar.required if given.isdisjoint((x.name, *x.unless))]
+
+    @cached_property
+    def doubled(self) -> list[tuple[Piece, Piece]]:
+        """Return the pieces that give a field again, each after the one that gave it first."""
+        single = (
+            x for x in self.grammar.fields if not (x.repeats or x is WHO or x.lists_into == x.name)
+        )
+        return [pair for field in single for pair in pairwise(self.pieces_of(field))]
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.unread or self.missing or self.doubled)
+
+    @property
+    def bearers(self) -> list[Bearers]:
+        """Return those who bear each of its names, even if the rest cannot be read."""
+        if own := self.own_characters:
+            return [Bearers(Usage.NAME, tuple(each.id for each in own))]
+        return [piece.get("name") for piece in self.pieces_of(WHO) if not piece.is_free]
 
     def all(self, field: Field[T]) -> list[T]:
-        return cast(list[T], self._values.get(field, []))
+        """Return the field's values. A ``GameError`` is pointed at the words that caused it."""
+        values = []
+        for piece in self.pieces_of(field):
+            try:
+                values.append(field.meaning(piece))
+            except GameError as error:
+                raise error.at(piece.span) from None
+        return values
 
     def get(self, field: Field[T]) -> T | None:
         return next(iter(self.all(field)), None)
@@ -104,100 +378,29 @@ class Reading:
     @property
     def given(self) -> dict[str, Any]:
         """Return the values of each field by its name, for the fields that a rulebook makes."""
-        return {
-            field.name: values if field.repeats else values[0]
-            for field, values in self._values.items()
-            if isinstance(field, Field)
-        }
+        fields = dict.fromkeys(piece.field for piece in self.pieces if piece.field)
+        return {x.name: self.all(x) if x.repeats else self.one(x) for x in fields}
 
-    def names(self, field: NameField = WHO) -> list[Named]:
-        return cast(list[Named], self._values.get(field, []))
+    def names(self, field: Field[Named] = WHO) -> list[Named]:
+        if field is WHO and len(own := self.own_characters) == 1:
+            return [Named(own[0].name, self.bearers[0])]
+        return [each for named in self.all(field) for each in _one_by_one(named)]
 
     @property
     def note(self) -> str:
         return self.get(NOTE) or ""
 
-    def fault_of(self, error: GameError) -> Fault:
-        """Point an error of the rules at the field that caused it."""
-        for field, pieces in self._pieces.items():
-            if field.name == error.field:
-                return Fault(error.text, (pieces[0].start, pieces[0].end), error.fix)
-        return Fault(error.text)
 
-    def _text(self, piece: Piece) -> str:
-        return self.typed.between(piece.start, piece.end)
+def _one_by_one(named: Named) -> Iterator[Named]:
+    if named.bearers is None or not named.bearers.is_everyone:
+        yield named
+        return
+    # With nobody, it is refused when it runs: an earlier tag of the post may yet name someone.
+    each: list[Bearers | None] = [Bearers(Usage.NAME, (id_,)) for id_ in named.bearers.ids]
+    yield from (Named(named.spelling, one, named.count) for one in each or [None])
 
-    def _take(self, piece: Piece, previous: Piece | None) -> None:
-        field = piece.field
-        try:
-            if field is None or self._is_stray_name(piece, previous):
-                raise self._unknown.explain(piece, has_note=NOTE in self._pieces)
-            self._check_single(field, piece, previous)
-            self._check_apart(piece, previous)
-            values = self._meanings(field, piece)
-            self._values.setdefault(field, []).extend(values)
-            self._pieces.setdefault(field, []).append(piece)
-        except GameError as error:
-            is_near_miss = isinstance(error, NearMiss)
-            self.faults.append(Fault(error.text, (piece.start, piece.end), error.fix, is_near_miss))
 
-    def _meanings(self, field: AnyField, piece: Piece) -> Sequence[object]:
-        if piece.start == self._scanner.reason_at:
-            return [self._text(piece).strip()]
-        if not isinstance(field, NameField):
-            return [field.meaning(self._text(piece))]
-        spelling, bearers = self.typed.between(*piece.name_span), piece.bearers
-        if bearers is None or not bearers.is_everyone:
-            return [Named((bearers and bearers.spelling) or spelling, bearers, piece.count)]
-        # With nobody, it is refused when it runs: an earlier tag of the post may yet name someone.
-        each: list[Bearers | None] = [Bearers(Usage.NAME, (id_,)) for id_ in bearers.ids]
-        return [Named(spelling, one, piece.count) for one in each or [None]]
-
-    def _check_apart(self, piece: Piece, previous: Piece | None) -> None:
-        """ "Mira Dorn" is a slip, and not Mira and Kaël Dorn."""
-        if not (piece.field is WHO and piece.bearers and previous and previous.bearers):
-            return
-        is_joined = not self.typed.folded[previous.end : piece.start].strip()
-        if is_joined and (piece.bearers.is_word or previous.bearers.is_word):
-            raise refusal(
-                "{typed} n'est pas un nom. S'il y en a deux, séparez-les par une virgule.",
-                "{typed} is not a name. If these are two, put a comma between them.",
-                typed=quoted(self.typed.between(previous.start, piece.end)),
-            )
-
-    def _is_stray_name(self, piece: Piece, previous: Piece | None) -> bool:
-        """Where new names are welcome, a mistyped field must not pass for one more."""
-        if piece.field is not WHO or piece.bearers or WHO not in self._pieces:
-            return False
-        if previous is None or previous.field is not WHO:
-            return True
-        between = self.typed.folded[previous.end : piece.start]
-        return "|" in between or nearest(self._text(piece), self._unknown.words(), 0.75) is not None
-
-    def _check_single(self, field: AnyField, piece: Piece, previous: Piece | None) -> None:
-        is_listed = isinstance(field, NameField) and not field.prefix
-        in_a_list = is_listed and previous is not None and previous.field in (field, None)
-        if field not in self._pieces or in_a_list or (isinstance(field, Field) and field.repeats):
-            return
-        text = phrase(
-            "Le champ « {label} » est donné deux fois : {first} et {second}.",
-            "The field “{label}” is given twice: {first} and {second}.",
-            label=field.label,
-            first=quoted(self._text(self._pieces[field][0])),
-            second=quoted(self._text(piece)),
-        )
-        if isinstance(field, Field) and field.after_a_target and self._unknown.has_target:
-            word = field.after_a_target.say(self._language)
-            raise GameError(text, fix=f"{word} {self._text(piece)}")
-        # "pour Mira" was meant to say something, and "pour" alone would be left.
-        is_in_a_phrase = isinstance(field, NameField) and not self._unknown.fills_a_field(piece)
-        raise GameError(text, fix=None if is_in_a_phrase else "")
-
-    def _lack(self, field: AnyField) -> Fault:
-        text = phrase(
-            "Il manque le champ « {label} ».", "The field “{label}” is missing.", label=field.label
-        )
-        if isinstance(field, NameField) or field.sample is None:
-            return Fault(text)
-        end = len(self.typed.folded)
-        return Fault(text, (end, end), f" | {field.sample.say(self._language)}")
+def directed(reading: Reading, amount: int) -> int:
+    """Give an amount the sign of the tag's verb, as in "perd 8"."""
+    direction = reading.get(DIRECTION)
+    return amount if direction is None or amount < 0 else direction * amount

@@ -9,10 +9,12 @@ from forumbridge.game.names.ownership import why_absent
 from forumbridge.game.names.spelling import numbered
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import RunningPost
+from forumbridge.game.tags.faults import nobody_called
 from forumbridge.game.tags.fields import Named
 from forumbridge.language import Text
 from forumbridge.phrases import joined, quoted
-from storage import characters
+from storage import characters, scenes
+from storage.characters import CharacterKind
 from storage.names import Usage
 
 
@@ -48,16 +50,14 @@ def is_batch(named: Named) -> bool:
 def ids_of(post: RunningPost, named: Named) -> tuple[int, ...]:
     """Return who is meant. A batch counts whole, so that no refusal depends on who has fallen."""
     if named.bearers is None:
-        raise why_absent(post.roster, named.spelling) or refusal(
-            "Personne ne s'appelle {name}.", "Nobody is called {name}.", name=quoted(named.spelling)
-        )
+        raise why_absent(post.roster, named.spelling) or nobody_called(named.spelling)
     if len(named.bearers.ids) > 1 and not is_batch(named):
         error = _which_one(post, named.spelling, named.bearers.ids, "character_id")
         hint = Text(
             "Pour trancher une fois pour toutes, donnez cet alias à l'une des fiches.",
             "To settle it for good, give this alias to one of the sheets.",
         )
-        raise GameError(error.text + hint, error.field, error.fix)
+        raise GameError(error.text + hint, error.field).either(*error.fixes)
     return named.bearers.ids
 
 
@@ -65,13 +65,23 @@ def _which_one(
     post: RunningPost, spelling: str, ids: Sequence[int], field: str | None
 ) -> GameError:
     sheets = sorted(characters.several(post.context.db, ids[:5]), key=lambda each: each.archived)
-    names = [character.name for character in sheets]
-    return refusal(
-        "{typed} désigne plusieurs personnages. Précisez : {names}.",
-        "{typed} means several characters. Say which: {names}.",
-        typed=quoted(spelling),
-        names=joined(", ", names),
-    ).about(field, fix=names[0])
+    seen = scenes.mentioned_in(post.context.db, post.topic_id)
+    # An NPC's sheet that has not appeared here is not named.
+    names = [
+        x.name
+        for x in sheets
+        if x.kind is CharacterKind.PC or x.topic_id is not None or x.id in seen
+    ]
+    return (
+        refusal(
+            "{typed} désigne plusieurs personnages. Précisez : {names}.",
+            "{typed} means several characters. Say which: {names}.",
+            typed=quoted(spelling),
+            names=joined(", ", names if len(names) == len(sheets) else [*names, "…"]),
+        )
+        .about(field)
+        .either(*names[:3])
+    )
 
 
 def check_once_each(post: RunningPost, ids: Sequence[int]) -> None:

@@ -15,7 +15,7 @@ from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.forum.markup.words import PICTURE
 from forumbridge.forum.sections import digest
 from forumbridge.game.posts.finding import fingerprint
-from forumbridge.game.posts.resolving import tags_in
+from forumbridge.game.posts.resolving import brackets_found
 from forumbridge.language import Text
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.references import answered_post_id, references_in, replies_in
@@ -76,9 +76,10 @@ class AuthorCheck:
         self._topic_id = topic_id
         self._pages = pages
         # Each text is searched once, however many questions are asked of it.
-        self.tags_in = cache(
-            lambda text: tags_in(text, campaign.db, topic_id) if "[" in text else ()
-        )
+        self.found_in = cache(lambda text: brackets_found(text, campaign.db, topic_id))
+
+    def tags_in(self, text: str) -> tuple[str, ...]:
+        return self.found_in(text).tags
 
     @cached_property
     def shown_posts(self) -> list[ShownPost]:

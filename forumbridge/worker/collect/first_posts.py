@@ -28,7 +28,7 @@ def first_post(
         return None
     page = campaign.board.topic_page(topic.id) if pages[0].previous_address else pages[0]
     post = shown = page.posts[0]
-    known, page_digest = scenes.presentation_in(campaign.db, topic.id), digest([shown.text])
+    known, page_digest = scenes.presentation_in(campaign.db, topic.id), digest([_whole(shown)])
     if known and not is_needed:
         # What the board has confirmed is kept over what a page only shows.
         if known.page_digest == page_digest:
@@ -39,8 +39,16 @@ def first_post(
         # No post comes before it to imitate it, so only an unknown theme leaves a doubt.
         claim = ShownPost(shown.id, page.address, (shown,), sure=not shown.inferred)
         checked = AuthorCheck(campaign, round_, topic.id, [page]).verify(claim)
-        post = checked.post if checked.post and not checked.unanswered else replace(shown, text="")
-    return Presentation(topic.id, post.author, post.author_id, post.text, page_digest)
+        post = (
+            checked.post
+            if checked.post and not checked.unanswered
+            else replace(shown, text="", framed="")
+        )
+    return Presentation(topic.id, post.author, post.author_id, _whole(post), page_digest)
+
+
+def _whole(post: Post) -> str:
+    return f"{post.text}\n{post.framed}".strip()
 
 
 def _awaits_it(campaign: Campaign, round_: Round, topic: Topic, post: Post) -> bool:

@@ -18,8 +18,6 @@ from forumbridge.worker.collect.first_posts import first_post, store_first_post
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.post_tags import (
     begins_with,
-    brackets_left_aside,
-    note_left_aside,
     present_tags,
     same_tags,
 )
@@ -153,18 +151,11 @@ class PagesRead:
         may_have_lost_tags = known and (not page_digest or self._tags(known.text))
         if may_have_lost_tags or any(self._may_ask_something(authors, claim) for claim in claims):
             return self._verified(authors, shown)
-        if known and shown.sure and self._may_change_left_aside(known, shown.claims[0]):
-            return self._verified(authors, shown)
         if known or not claims or authors.is_the_bot(claims[0]):
             return None
         # Kept without asking the board: a tag may yet be edited or merged into it.
         may_be_edited = shown.id > self.topic.cursor and self._may_be_trusted(claims[0])
         return CheckedPost(claims[0]) if may_be_edited or self._may_grow(shown.id) else None
-
-    def _may_change_left_aside(self, known: InboxPost, claim: Post) -> bool:
-        versions = (known, replace(known, text=claim.text))
-        found = (brackets_left_aside(self.campaign, x, self._tags(x.text)) for x in versions)
-        return len(set(found)) > 1
 
     def _verified(self, authors: AuthorCheck, shown: ShownPost) -> CheckedPost:
         checked = authors.verify(shown)
@@ -197,7 +188,8 @@ class PagesRead:
         # A quoted player's markup can swallow the tags that follow the quote.
         bent = post.has_quote and self._quotes_are_bent()
         unclear = post.fault or bent or authors.needs_source(post)
-        return bool(self._tags(post.text) or (unclear and self._may_be_trusted(post)))
+        is_odd = unclear or authors.found_in(post.text).left_aside
+        return bool(self._tags(post.text) or (is_odd and self._may_be_trusted(post)))
 
     def _quotes_are_bent(self) -> bool:
         return any(post.breaks_quotes for page in self.pages for post in page.posts)
@@ -234,15 +226,14 @@ class PagesRead:
         seen = replace(seen, page_digest=self._digests[post.id])
         is_watched = watch and not checked.is_the_bots
         inbox.save(campaign.db, with_next_reread(campaign, seen) if is_watched else seen)
-        self._tell_gm(seen, reason, checked)
-
-    def _tell_gm(self, post: InboxPost, reason: Text | None, checked: CheckedPost) -> None:
         if reason:
-            tags = self._tags(post.text)
-            tell_gm_of_post(self.campaign, AlertKind.POST_WAITING, reason, post, tags)
-        elif post.state is not PostState.DUE and not checked.doubt:
-            # Of a due post they are listed once it has run, and its NPCs are known.
-            note_left_aside(self.campaign, post, self._tags(post.text))
+            tell_gm_of_post(campaign, AlertKind.POST_WAITING, reason, seen, tags)
+
+    def _leaves_more_aside(self, known: InboxPost | None, post: Post) -> bool:
+        now, before = (
+            self._authors.found_in(x.text if x else "").left_aside for x in (post, known)
+        )
+        return self.campaign.trusts(post.author_id) and bool(set(now) - set(before))
 
     def _is_late(self, post: Post) -> bool:
         return post.id <= max(self.topic.cursor, self.topic.floor)
@@ -285,7 +276,10 @@ class PagesRead:
         self, known: InboxPost | None, post: Post, tags: tuple[str, ...], doubt: Text | None
     ) -> tuple[PostState, Text | None]:
         if known and not post.fault and same_tags(tags, self._tags(known.text)):
-            return known.state, None
+            is_news = known.state is PostState.SETTLED and self._leaves_more_aside(known, post)
+            return PostState.DUE if is_news and not doubt else known.state, None
+        if doubt and not (tags or known or post.fault) and self._leaves_more_aside(None, post):
+            return PostState.SETTLED, None
         if doubt:
             return PostState.WAITING, doubt
         trusted = self.campaign.trusts(post.author_id)
@@ -297,7 +291,8 @@ class PagesRead:
             )
             return (PostState.WAITING, _CHANGED) if left_aside else (PostState.DUE, None)
         if not tags:
-            return PostState.SETTLED, None
+            is_news = self._leaves_more_aside(None, post) and not self._is_late(post)
+            return PostState.DUE if is_news else PostState.SETTLED, None
         # A player who adds a tag to their post asks for no more than in a new one.
         is_an_edit = not trusted and scenes.has_seen(self.campaign.db, post.id)
         if is_an_edit or not self._is_late(post) or self._was_answered(post):

@@ -9,14 +9,13 @@ from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.sections import digest
 from forumbridge.game.features.recruits import approves
-from forumbridge.game.posts.finding import brackets_in
-from forumbridge.game.posts.left_aside import with_left_aside
 from forumbridge.game.posts.requests import read_request
 from forumbridge.game.posts.resolving import (
     Resolution,
     player_tags,
     tags_in,
 )
+from forumbridge.game.posts.running import with_left_aside
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Text
 from forumbridge.message import Message, line
@@ -25,7 +24,7 @@ from forumbridge.worker.alerts import tell_gm, tell_gm_of_post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.rereading import with_next_reread
 from forumbridge.worker.jobs import pasted, requests
-from forumbridge.worker.jobs.job import REPLACES_THE_OLD_REPLY, all_or_nothing, post_job
+from forumbridge.worker.jobs.job import REPLACES_THE_OLD_REPLY, Tags, all_or_nothing, post_job
 from forumbridge.worker.jobs.replay import (
     AnsweredOtherwise,
     forgotten_references,
@@ -37,14 +36,11 @@ from forumbridge.worker.jobs.replay import (
 from forumbridge.worker.post_tags import (
     as_when_run,
     begins_with,
-    brackets_left_aside,
-    note_left_aside,
     resembles,
     same_tags,
-    without,
-    written_tags,
+    written,
 )
-from forumbridge.worker.references import Subject, edit_notice_subject, is_a_result
+from forumbridge.worker.references import ReplyKind, Subject, edit_notice_subject, is_a_result
 from forumbridge.worker.replies import drop_held_refusals, parts_on_board, queue_reply
 from forumbridge.worker.round import Round
 from storage import alerts, inbox, outbox, rulebooks, scenes
@@ -184,23 +180,22 @@ def apply_post(campaign: Campaign, post: InboxPost) -> None:
 
 
 def _applied(campaign: Campaign, post: InboxPost) -> InboxPost:
-    written = written_tags(campaign, post, post.text)
-    after = _outcome(campaign, post, requests.not_played(campaign.db, post, written))
-    note_left_aside(campaign, after, written)
-    return after
+    tags, left_aside = written(campaign, post, post.text)
+    return _outcome(campaign, post, requests.not_played(campaign.db, post, tags), left_aside)
 
 
 def _tags(campaign: Campaign, post: InboxPost) -> tuple[str, ...]:
-    return requests.not_played(campaign.db, post, written_tags(campaign, post, post.text))
+    return requests.not_played(campaign.db, post, written(campaign, post, post.text).tags)
 
 
-def _outcome(campaign: Campaign, post: InboxPost, written: tuple[str, ...]) -> InboxPost:
+def _outcome(campaign: Campaign, post: InboxPost, asked: Tags, aside: Tags) -> InboxPost:
     outdated = AlertKind.POST_WAITING, AlertKind.POST_REFUSED, AlertKind.UNTRUSTED_TAGS
     alerts.clear_each(campaign.db, outdated, post.id)
-    post = pasted.without_misplaced_paste(campaign, post, written)
-    tags = as_when_run(campaign, post, _permitted_tags(campaign, post, written))
+    post = pasted.without_misplaced_paste(campaign, post, asked)
+    tags = as_when_run(campaign, post, _permitted_tags(campaign, post, asked))
     if same_tags(tags, post.ran_tags):
-        left_out = written and not tags
+        _tell_of_left_aside(campaign, post, aside)
+        left_out = asked and not tags
         return replace(post, state=PostState.IGNORED if left_out else PostState.SETTLED)
     if not begins_with(tags, post.ran_tags):
         return _flag_edit(campaign, post, tags)
@@ -214,18 +209,21 @@ def _outcome(campaign: Campaign, post: InboxPost, written: tuple[str, ...]) -> I
         return _set_aside_with_the_others(campaign, post)
     if not post.approved and (reason := _reason_to_wait(campaign, post, tags)):
         return _set_aside(campaign, post, reason, tags)
-    return _run(campaign, post, tags)
+    return _run(campaign, post, tags, aside)
 
 
-def _run(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPost:
+def _run(campaign: Campaign, post: InboxPost, tags: Tags, aside: Tags) -> InboxPost:
     job = post_job(campaign, post, tags)
     if replaced := list(filter(is_a_result, forgotten_references(campaign.db, post.id))):
         job = job.as_shown(campaign, "\n".join(parts_on_board(campaign.db, replaced[-1])[0]))
     resolution = job.run(campaign)
-    if resolution.refused:
-        return _refuse(campaign, post, tags, resolution.message)
     if resolution.is_prose:
+        _tell_of_left_aside(campaign, post, aside)
         return replace(post, state=PostState.SETTLED, refused_tags=())
+    message = with_left_aside(resolution.message, aside, campaign.config.language)
+    resolution = replace(resolution, message=message)
+    if resolution.refused:
+        return _refuse(campaign, post, tags, message)
     if replaced:
         heading = _one_line(campaign, REPLACES_THE_OLD_REPLY)
         resolution = replace(
@@ -233,6 +231,14 @@ def _run(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> InboxPos
             message=replace(resolution.message, blocks=heading.blocks + resolution.message.blocks),
         )
     return _answer(campaign, post, job.answered_by(resolution), resolution)
+
+
+def _tell_of_left_aside(campaign: Campaign, post: InboxPost, aside: Tags) -> None:
+    """Answer a post that has nothing to run with the grey line alone."""
+    if not aside or may_have_been_settled(campaign.db, post):
+        return
+    message = with_left_aside(Message(()), aside, campaign.config.language)
+    _queue(campaign, post, Subject(ReplyKind.REFUSAL, post.id, aside, "left aside"), message)
 
 
 def _reason_to_wait(campaign: Campaign, post: InboxPost, tags: tuple[str, ...]) -> Text | None:
@@ -292,9 +298,6 @@ def _refuse(
 
 def _queue(campaign: Campaign, post: InboxPost, subject: Subject, message: Message) -> None:
     drop_held_refusals(campaign.db, post.id)
-    aside = brackets_left_aside(campaign, post, subject.tags)
-    aside = without(aside, tuple(brackets_in(post.ran_text)))
-    message = with_left_aside(message, aside, campaign.config.language)
     queue_reply(campaign, post.topic_id, subject, message, by_hand=post.pasted)
 
 

@@ -14,6 +14,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.folding import key_of
 from forumbridge.game.features.rolls.rolling import RollSkipped
 from forumbridge.game.features.rolls.wording import unconscious
+from forumbridge.game.limits import MAX_PLAYER_TAGS
 from forumbridge.game.posts.finding import fingerprint
 from forumbridge.game.posts.requests import RequestedTag, Ruling, read_request
 from forumbridge.game.posts.resolving import Resolution
@@ -52,8 +53,8 @@ def note_requests(db: Database, post: InboxPost, tags: Tags) -> Tags:
     """Keep the requests among ``tags``, which the author may not run. Returns the others."""
     asked: list[str] = []
     others: list[str] = []
-    for tag in tags:
-        has_room = len(asked) < MOST_REQUESTS_A_POST
+    for place, tag in enumerate(tags):
+        has_room = len(asked) < MOST_REQUESTS_A_POST and place < MAX_PLAYER_TAGS
         is_request = has_room and read_request(db, post.author_id, tag, post.topic_id)
         (asked if is_request else others).append(tag)
     known = requests.for_post(db, post.id)

@@ -20,6 +20,9 @@ CREATE INDEX topics_by_section ON topics (section_id, last_post_id);
 ALTER TABLE inbox ADD COLUMN hours_unseen REAL NOT NULL DEFAULT 0;
 ALTER TABLE inbox ADD COLUMN read_before_upgrade INTEGER NOT NULL DEFAULT 0;
 UPDATE inbox SET read_before_upgrade = 1;
+-- A bracket that was prose when its post was settled stays prose.
+UPDATE inbox SET ran_text = text WHERE state = 'settled' AND ran_text = '';
+DELETE FROM alerts WHERE kind = 'left_aside';
 -- Refused posts are now watched for longer.
 UPDATE inbox SET reread_at = changed_at
 WHERE state = 'refused' AND reread_at IS NULL AND NOT deleted AND NOT pasted;

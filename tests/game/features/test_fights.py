@@ -126,8 +126,8 @@ def test_a_draft_shows_the_fight_and_casts_no_die(campaign):
         ("[état Mira | sonnée] [état Mira | sonné | fin]", "Ses états dans ce sujet : sonnée"),
         ("[état Mira | sonnée | 0 tours]", "Durée"),
         ("[état Mira | sonnée | 2 tours | fin]", "tout de suite"),
-        ("[état Mira | 2 tours]", "Il manque le champ « état »"),
-        ("[renforts Wampa x2]", "n'est pas en scène"),
+        ("[état Mira | 2 tours]", "Il manque l'état"),
+        ("[renforts Wampa x2]", "Il manque les PV"),
         ("[pnj Garde x100 | pv 1] [initiative Garde, Oro]", "100 combattants"),
     ],
 )
@@ -161,7 +161,7 @@ def test_a_story_may_use_the_words_of_a_fight(campaign, text):
 def test_reinforcements_come_fresh_and_take_their_batchs_place(campaign):
     campaign.adopt(ARMOURY)
     campaign.play("[pnj Trooper x2 | ca 5] [initiative Kaël, Trooper]", 1, 20)
-    campaign.play("[dégâts Trooper 2 | 7] [jet Trooper 2 | grenade]")
+    campaign.play("[dégâts Trooper 2 | net 7] [jet Trooper 2 | grenade]")
     campaign.play("[renforts 2 Troopers]")
     assert order(campaign) == ["Trooper 1", "Trooper 2", "Trooper 3", "Trooper 4", "Kaël Dorn"]
     assert campaign.sheet("Trooper 4") == campaign.sheet("Trooper 1")
@@ -170,7 +170,7 @@ def test_reinforcements_come_fresh_and_take_their_batchs_place(campaign):
 
 def test_an_npc_that_the_rulebook_lacks_needs_its_hit_points(campaign):
     campaign.adopt(ARMOURY)
-    assert "choisissez parmi Trooper" in campaign.refusal("[pnj Troper x2]")
+    assert "Il manque les PV de « Troper »" in campaign.refusal("[pnj Troper x2]")
 
 
 @pytest.mark.parametrize(

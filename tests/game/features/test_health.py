@@ -18,10 +18,10 @@ def test_three_players_fight_five_troopers_for_three_rounds(db):
     first = fight.play(
         """[pnj Trooper x5 | pv 20 | ca 2 | Tir 10]
         [jet Kaël | Tir | sur Trooper 1 | brut 12 | +1]
-        [jet Mira | Tir | sur Trooper 2 | dégâts 8]
+        [jet Mira | Tir | sur Trooper 2 | net 8]
         [jet Jax | Résistance]
         [jet Trooper 1, Trooper 2, Trooper 3 | Tir | sur Jax | brut 10]
-        [jet Trooper 4, Trooper 5 | Tir | sur Kaël | dégâts 9]""",
+        [jet Trooper 4, Trooper 5 | Tir | sur Kaël | net 9]""",
         *(12, 8, 10, 8, 9, 2, 1, 5),
     )
     assert hit_points() == [17, 30, 29, 10, 20, 20, 20, 20]
@@ -47,10 +47,10 @@ def test_three_players_fight_five_troopers_for_three_rounds(db):
     assert "Mira perd 6 PV : 0/30 · inconscient" in second
 
     third = fight.play(
-        """[jet Mira | Tir | sur Trooper 2 | dégâts 8]
+        """[jet Mira | Tir | sur Trooper 2 | net 8]
         [jet Kaël | Secours | sur Mira]
         [dégâts Trooper | brut 22]
-        [jet Trooper | Tir | sur Jax | dégâts 9]
+        [jet Trooper | Tir | sur Jax | net 9]
         [soins Mira | 10]""",
         *(2, 1),
     )
@@ -71,7 +71,7 @@ def test_a_skipped_roll_keeps_the_place_of_its_die(campaign):
 
 def test_resistance_ends_with_its_post_but_reaches_tags_added_to_it(campaign):
     campaign.load("nom,ca,Résistance\nMira,3,10")
-    campaign.play("[jet Mira | Résistance] [dégâts Mira | 1]", 2, post_id=1)
+    campaign.play("[jet Mira | Résistance] [dégâts Mira | net 1]", 2, post_id=1)
     assert "perd 7 PV" in campaign.play("[dégâts Mira | brut 10]", post_id=2)
     assert "perd 4 PV" in campaign.play("[dégâts Mira | brut 10]", post_id=1, first_die=1)
 

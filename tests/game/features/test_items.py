@@ -46,7 +46,7 @@ def held(campaign, name="Kaël Dorn"):
         ("[item Kaël | the flak vest]", {"gilet pare-balles": 1}, 500),
         ("[objet Mira, Dorn | 2 | cordes]", {"cordes": 2}, 500),
         ("[objet Mira et Dorn corde]", {"corde": 1}, 500),
-        ("[objet Kaël | +1 | carte | butin de Karsa]", {"carte": 1}, 500),
+        ("[objet Kaël | +1 | carte | « butin de Karsa »]", {"carte": 1}, 500),
         ("[objet Kaël | corde, 2 cartes, clé x3]", {"corde": 1, "cartes": 2, "clé": 3}, 500),
         ("[achat Kaël | blaster et 2 grenades]", {"blaster": 1, "grenade": 2}, 100),
         ("[objet Kaël | bijou] [vente Kaël | bijou | prix 1,5k]", {}, 2000),
@@ -82,7 +82,7 @@ def test_the_ways_to_type_an_item(shop, tags, items, credits):
         ("[objet Kaël | grenade] [utiliser Kaël | grenade | sur Jax]", "« jet »"),
         ("[objet Kaël | 2 | corde, carte]", "chaque quantité devant son objet"),
         ("[achat Kaël | corde, carte | prix 5]", "un seul objet"),
-        ("[pv Kaël | 3]", "Il manque le signe"),
+        ("[pv Kaël | 3]", "[pv Kaël | = 3] ou [pv Kaël | +3] ou [pv Kaël | -3]"),
         ("[ca Kaël -1]", "CA"),
     ],
 )

@@ -57,7 +57,7 @@ def fresh_replay(story):
             if kind == "force":
                 most[who] += 5 * amount
             wanted = {
-                "dégâts": hp[who] - amount,
+                "net": hp[who] - amount,
                 "brut": hp[who] - max(0, amount - armour),
                 "soins": hp[who] + amount,
                 "aid": hp[who] and hp[who] + amount,
@@ -113,7 +113,7 @@ class Fight:
 
     def tag(self, who):
         n, hits = self.chance.randint(1, 25), self.chance.random() < 0.7
-        harm, mod = self.chance.choice(["dégâts", "brut"]), MODIFIERS[hits]
+        harm, mod = self.chance.choice(["net", "brut"]), MODIFIERS[hits]
         group = "Loup" if who in WOLVES and self.chance.random() < 0.5 else who
         attack = (
             Deed(harm, who, n, hits),
@@ -125,8 +125,8 @@ class Fight:
                 attack,
                 (Deed("aid", who, 12, hits), f"[jet Zed | Secours | rang 6 | {mod} | sur {who}]"),
                 (Deed("resist", who, 0, hits), f"[jet {who} | Résistance | {mod}]"),
-                (Deed("dégâts", group, n), f"[dégâts {group} | {n}]"),
-                (Deed("brut", group, n), f"[dégâts {group} | brut {n}]"),
+                (Deed("net", group, n), f"[dégâts {group} | net {n}]"),
+                (Deed("brut", group, n), f"[dégâts {group} | {n}]"),
                 (Deed("soins", group, n), f"[soins {group} | {n}]"),
                 (Deed("tout", group), f"[soins {group} | tout]"),
                 (Deed("force", "Ana", 1), "[progression Ana | For]"),
@@ -165,7 +165,7 @@ class Fight:
         ]
         if old.kind != "resist":
             options.append((replace(old, who=who), f"[corriger {number} | sur {who}]"))
-        if old.kind in ("dégâts", "brut"):
+        if old.kind in ("net", "brut"):
             options.append((replace(old, amount=n), f"[corriger {number} | {old.kind} {n}]"))
         new, tag = self.chance.choice(options)
         if new != old:

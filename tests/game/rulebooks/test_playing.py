@@ -4,7 +4,7 @@ import pytest
 
 from forumbridge.game.features.rolls.examples import sample_ability
 from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.posts.resolving import player_tags, tags_in
+from forumbridge.game.posts.resolving import brackets_found, player_tags, tags_in
 from forumbridge.game.tag_builder import cheat_sheet, difficulty_examples
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
@@ -77,16 +77,16 @@ def test_a_tag_follows_the_rulebook(marches, post, dice, shown):
         ("[jet Ana | Duel | sur Bo | dégâts 4]", "« dégâts » ne compterait pas"),
         ("[jet Ana | Épée | seuil 4 | simple]", "qui est le seuil final"),
         ("[jet Ana | Esprit]", "ne se lance pas"),
-        ("[jet Ana | Pilotage]", "n'est pas reconnu"),
+        ("[jet Ana | Pilotage]", "n'est pas une compétence"),
         ("[jet Garde | Duel]", "Personne ne s'appelle « Garde »"),
         ("[jet Garde | Épée | seuil 9]", "un nom et un rang"),
         ("[jet Ana | Épée | sur Bo | dégâts 2d6 +1]", "dégâts 2d6+1]"),
-        ("[dé Météoo]", "Exemple : [dé Météo]"),
+        ("[dé Météoo]", "À copier : [dé Météo]"),
         ("[dé 101d6]", "de 1 à 100 dés"),
         ("[dé 1d6+Vig]", "lisent Vigueur sur la fiche"),
         ("[dé 1d6+chance]", "et non « chance »"),
-        ("[xp Ana 1d6]", "« montant »"),
-        ("[écus Ana +1d6]", "« montant »"),
+        ("[xp Ana 1d6]", "n'a pas sa place"),
+        ("[écus Ana +1d6]", "n'a pas sa place"),
         ("[xp Ana 1000000]", "10 000 niveaux"),
     ],
 )
@@ -179,7 +179,7 @@ def test_what_a_game_leaves_out_is_absent(marches):
     assert {"xp", "progression", "crédits", "prêt", "achat", "vente", "ca"}.isdisjoint(keywords)
     assert sheets_csv(marches.db).partition("\n")[0].endswith("archivé,pv")
     assert marches.play("[fiche Ana]") == "Ana\nÉtat : 20/20 PV"
-    assert "n'est pas un mot-clé" in marches.refusal("[xp Ana 50]")
+    assert brackets_found("[xp Ana 50]", marches.db, TOPIC) == ((), ("[xp Ana 50]",))
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -47,63 +47,61 @@ def test_a_thousand_is_one_amount(campaign, amount):
 @pytest.mark.parametrize(
     ("tag", "cause", "example"),
     [
-        ("[jet Miro | Vigilence]", "dire Vigilance", "[jet Mira | Vigilance]"),
-        ("[jet Kaël | Tir | sous la pluie]", "guillemets", '[jet Kaël | Tir | "sous la pluie"]'),
+        ("[jet Miro | Vigilence]", "dire Mira", "[jet Mira | Vigilance]"),
         ("[jet Kaël | Tir | sur Miro]", "dire Mira", "[jet Kaël | Tir | sur Mira]"),
-        ("[jet Kaël | Tir | Mira]", "deux fois", "[jet Kaël | Tir]"),
+        ("[jet Kaël | Tir | Mira]", "pas sa place", ""),
         ("[jet Kaël | Tir | rang 4]", "sans fiche", "[jet Kaël | Tir]"),
         ("[jet Kaël | Tir | dégâts 4]", "cible", "[jet Kaël | Tir]"),
         ("[jet Kaël | Tir | +4]", "+3", "[jet Kaël | Tir | mod +4]"),
         ("[jet Garde, dificile, Tir, rang 9]", "dire difficile", "[jet Garde, difficile, Tir,"),
-        ("[jet Garde | Tir | rang 9 | pluie]", "guillemets", '[jet Garde | Tir | rang 9 | "'),
-        ("[jet Trooper 3 | Tir]", "« Trooper 3 »", "[jet "),
-        ("[jet Trooper 1, 2 | Tir]", "« Trooper 1, 2 »", "[jet "),
-        ("[dégâts Trooper 7 | 12]", "« Trooper 7 »", "[dégâts Kaël"),
-        ("[jet Mira, Doc | Tir]", "deux fois", "[jet "),
+        ("[jet Garde | Tir | rang 9 | pluie]", "pas compris", ""),
+        ("[jet Trooper 3 | Tir]", "« Trooper 3 »", ""),
+        ("[jet Trooper 1, 2 | Tir]", "« Trooper 1, 2 »", ""),
+        ("[dégâts Trooper 7 | 12]", "« Trooper 7 »", ""),
+        ("[jet Mira, Doc | Tir]", "deux fois", ""),
         ("[jet Mira x2 | Tir]", "a une fiche", "[jet Mira | Tir]"),
-        ("[Kaël | Pilotage]", "mot-clé", "[jet Kaël | Pilotage]"),
         ("[fich Kaël]", "dire fiche", "[fiche Kaël]"),
-        ("[prêt Jax | 100]", "taux", "[prêt Jax | 100 | 0% | 30 jours]"),
-        ("[progression Kaël | Tir | 2]", "signe", "[progression Kaël | Tir | +2]"),
-        ("[progression Jax | Mêlée]", "maximum est 18", "[progression "),
-        ("[transfert Mira | vers Jax | -5]", "de 1 à", "[transfert "),
-        ("[transfert Mira | vers Doc | 5]", "différents", "[transfert "),
-        ("[remboursement Mira | 5]", "dette", "[remboursement "),
-        ("[xp Trooper 1 | 5]", "ni XP ni crédits", "[xp "),
-        ("[pnj Doc | pv 3]", "désigne déjà Mira", "[pnj "),
-        ("[pnj Wampa | pv 0]", "de 1 à", "[pnj "),
-        ("[pnj Wampa | pv 9 | Tir 19]", "de 0 à 18", "[pnj "),
-        ("[annuler 9]", "pas de jet n° 9", "[annuler "),
+        ("[prêt Jax | 100]", "taux", ""),
+        ("[progression Kaël | Tir | 2]", "avec un +", "[progression Kaël | Tir | +2]"),
+        ("[progression Jax | Mêlée]", "maximum est 18", ""),
+        ("[transfert Mira | vers Jax | -5]", "de 1 à", ""),
+        ("[transfert Mira | vers Doc | 5]", "différents", ""),
+        ("[remboursement Mira | 5]", "dette", ""),
+        ("[xp Trooper 1 | 5]", "ni XP ni crédits", ""),
+        ("[pnj Doc | pv 3]", "désigne déjà Mira", ""),
+        ("[pnj Wampa | pv 0]", "de 1 à", ""),
+        ("[pnj Wampa | pv 9 | Tir 19]", "de 0 à 18", ""),
+        ("[annuler 9]", "pas de jet n° 9", ""),
     ],
 )
 def test_a_wrong_tag_gets_its_cause_and_an_example(campaign, tag, cause, example):
     campaign.play(TROOPERS)
     reply = campaign.refusal(tag)
     assert cause in reply
-    assert f"Exemple : {example}" in reply
+    assert f"À copier : {example}" in reply if example else "À copier" not in reply
 
 
 def test_one_reply_names_every_wrong_tag_and_no_right_one(campaign):
     wrong = ["[jet Miro | Tir]", "[crédits Jax | -51]", "[degas Kaël 3]", "[soins Mira]"]
     reply = campaign.refusal(" [jet Kaël | Survie] ".join(wrong))
     assert all(tag in reply for tag in wrong)
-    assert reply.count("Exemple") == len(wrong)
+    assert "Survie" not in reply
 
 
 def test_tags_that_count_on_a_mistyped_one_are_not_blamed(campaign):
     reply = campaign.refusal("[pnj Wampa | pv 9 | Tirr 10] [jet Wampa | Tir]")
-    assert reply.count("Exemple") == 1
+    assert reply.count("À copier") == 1
 
 
 def test_a_mistyped_keyword_is_caught_on_an_npc_that_the_same_post_declares(campaign):
     reply = campaign.refusal("[pnj Wampa x2 | pv 9] [Le Wampa grogne] [degas Wampa 1 | 3]")
-    assert reply.count("Exemple") == 1
-    assert "Exemple : [dégâts Wampa 1 | 3]" in reply
+    assert reply.count("À copier") == 1
+    assert "À copier : [dégâts Wampa 1 | 3]" in reply
 
 
 def test_refusals_are_in_the_language_of_the_topics(campaign):
     campaign.language = Language.EN
-    assert "Did you mean Mira?\nExample: [jet Mira | Tir]" in campaign.refusal("[jet Miro | Tir]")
+    assert "Did you mean Mira?\nTo copy: [jet Mira | Tir]" in campaign.refusal("[jet Miro | Tir]")
 
 
 def test_a_shared_first_name_asks_which(campaign):

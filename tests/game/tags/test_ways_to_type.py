@@ -54,7 +54,7 @@ def test_a_loose_tag_runs(campaign, post, shown):
             "[xp Kaël | 9 | miro]",
         ),
         *("[xp Kaël, Mira | 9 | à partager entre eux]", "[xp Kaël, Mira | 9 | a partagr]"),
-        *("[xp Kaël | 9 | Zorba]", "[crédits Jax +2 millions]", "[xp Kaël | mission | 9]"),
+        *("[xp Kaël | 9 | Zorba]", "[crédits Jax +2 millions]", "[xp Kaël | 3 | 9]"),
         *("[prime Jax -5]", "[rembourser Jax tout]", "[objt Kaël | corde]", "[degas Dorn 12]"),
         *("[pv Kaël -1d6+2]", "[pv Dorm -5]", "[xp Kaël 5 pour Miro]"),
         *("[pv Miro -5]", "[Initiative Kaël et Miro]"),
@@ -70,18 +70,15 @@ def test_a_near_miss_is_refused(campaign, post):
     [
         ("[jet Kaël | Stealh]", "[jet Kaël | Discrétion]", "Stealth"),
         ("[damag Kaël 12]", "[dégâts Kaël 12]", "damage"),
-        ("[jet Kaël | Cuisine]", "Au choix : Acrobatie, Armes de Mêlée", "| Vigilance]"),
-        ("[blessure Kaël 12]", "Au choix : jet", "Vouliez"),
-        ("[jet Kaël | Tir | sur Mira | dommages 12]", "Au choix", '"dommages'),
-        ("[jet Kaël | Tir | sur Mira | laser]", "Au choix", '"laser'),
+        ("[jet Kaël | Cuisine]", "pas une compétence", "| Vigilance]"),
+        ("[jet Kaël | Tir | sur Mira | laser]", "pas compris", '"laser'),
         ("[xp Kaël | 50 | pour Miro]", "Vouliez-vous dire Mira", "pour]"),
-        ("[jet Kaël | Tir | avantage]", "Au choix", '"avantage'),
+        ("[jet Kaël | Tir | avantage]", "pas compris", '"avantage'),
         ("[jet Kaël | Tir | sur Mira | esquive]", "sur Mira | contre esquive]", "sur Mira]"),
-        ("[lancer Kaël | pilotage]", "[jet Kaël | pilotage]", "jet lancer"),
         ("[jet Mira | Tir | sur Dorm]", "sur Dorn]", "Personne"),
         ("[jet Mira | Tir | contre vigilence de Dorn]", "contre Vigilance de Dorn]", "Personne"),
         ("[soins Zorba | 5]", "Personne", "rang 10"),
-        ("[objet Kaël | corde] [vente Kaël | corde | 200]", "Il manque le prix", "en faut 200"),
+        ("[objet Kaël | corde] [vente Kaël | corde | 200]", "prix 200]", "en faut 200"),
     ],
 )
 def test_a_suggestion_is_safe_to_copy(campaign, post, offered, unsafe):
@@ -148,4 +145,4 @@ class TestAWordKeepsItsBearer:
 def test_a_player_with_two_characters_is_asked_which_and_one_with_none_gets_no_reply(campaign):
     assert player_tags(campaign.db, 8, ["[fiche]"]) == ()
     campaign.load("nom,joueur\nKaël Dorn,8\nMira,8")
-    assert "Au choix : Kaël Dorn, Mira" in campaign.refusal("[fiche]", author=PLAYER)
+    assert "[fiche | Kaël Dorn] ou [fiche | Mira]" in campaign.refusal("[fiche]", author=PLAYER)

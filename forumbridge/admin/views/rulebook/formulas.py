@@ -6,7 +6,7 @@ from collections.abc import Collection
 from flask_babel import gettext
 
 from forumbridge.admin.web.translation import language, say
-from forumbridge.folding import fold, nearest
+from forumbridge.folding import fold, near_miss
 from forumbridge.language import Text
 from forumbridge.rulebook.faults import expression_fault
 from rules.dice.expressions import DiceTerm
@@ -78,7 +78,7 @@ def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: boo
         raise ValueError(say(expression_fault(in_their_words))) from error
     if unknown := [word for word in expression.names if word not in known]:
         message = gettext("“%(word)s” is not a value that can be used here.", word=unknown[0])
-        if guess := nearest(unknown[0], (each.say(language()) for each in names.values())):
+        if guess := near_miss(unknown[0], (each.say(language()) for each in names.values())):
             message += " " + gettext("Did you mean %(guess)s?", guess=guess)
         raise ValueError(message)
     return expression.text

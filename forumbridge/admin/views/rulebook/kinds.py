@@ -129,6 +129,12 @@ def _npc(rulebook: Rulebook) -> Fields:
         yield "items", KeysField(gettext("Items"), names_of(rulebook.items.values()))
 
 
+def _armour(_rulebook: Rulebook) -> Fields:
+    yield from _name_and_words()
+    hint = gettext("Otherwise it only counts when a tag says “raw”.")
+    yield "always_counts", TickField(gettext("It lessens all damage"), description=hint)
+
+
 def _bonus(_rulebook: Rulebook) -> Fields:
     yield from _name()
     yield "max", NumberField(gettext("Maximum"), [InputRequired()])
@@ -184,7 +190,7 @@ KINDS = {
         lazy_gettext("An NPC"),
         lazy_gettext("An opponent that you describe once, for all the scenes that need one."),
     ),
-    "armour": PartKind(_name_and_words),
+    "armour": PartKind(_armour),
     "money": PartKind(_name_and_words),
     "bonus": PartKind(_bonus),
     GAME: PartKind(_game),

@@ -11,16 +11,17 @@ from werkzeug import Response
 from wtforms import StringField, TextAreaField
 from wtforms.validators import InputRequired, Length
 
-from forumbridge.admin.views.sheets.form import BaseSheetForm, sheet_form, values_of
+from forumbridge.admin.views.sheets.form import BaseSheetForm, field_of, sheet_form, values_of
 from forumbridge.admin.views.sheets.viewing import sheet_or_404
 from forumbridge.admin.web import context, gm
 from forumbridge.admin.web.fields import number_field
 from forumbridge.admin.web.forms import Done, Preview, PreviewedForm, Refusal, press, submit
 from forumbridge.admin.web.settings import set_up_or
 from forumbridge.admin.web.translation import say
-from forumbridge.forum.markup.bbcode import own_words
+from forumbridge.forum.markup.bbcode import words_with_frames
 from forumbridge.game.errors import GameError, StaleSheet
 from forumbridge.game.features import recruits, sheets
+from forumbridge.game.features.presentations import blank_presentation, read_presentation
 from forumbridge.game.features.recruits import Approved
 from forumbridge.game.features.sheets import SheetEdit
 
@@ -36,7 +37,7 @@ def _each_cause_beside_its_field(form: BaseSheetForm) -> Iterator[None]:
 
 
 def new() -> ResponseReturnValue:
-    form = sheet_form(context.rulebook())()
+    form = sheet_form(context.rulebook())(request.form or request.args or None)
 
     def create() -> Done:
         with _each_cause_beside_its_field(form):
@@ -120,11 +121,21 @@ class PresentationForm(PreviewedForm):
 def from_presentation() -> ResponseReturnValue:
     form = PresentationForm()
 
-    def approve() -> Approved:
+    def words() -> str:
         # A table copied from a page has tabs between its cells, which would be taken for spaces.
-        text = own_words((form.text.data or "").replace("\t", " | "))
+        return words_with_frames((form.text.data or "").replace("\t", " | "))
+
+    def by_hand() -> Done:
+        read = read_presentation(words(), context.rulebook())
+        values = {field_of(each.key): each.value for each in read.found}
+        known = {"name": form.name.data, "owner_id": form.owner_id.data, "faction": read.faction}
+        lines = " · ".join(map(recruits.shortened, read.doubtful[:10]))
+        message = gettext("Fill in what was not read: %(lines)s", lines=lines)
+        return Done(message, url_for(".new", **values, **known))
+
+    def approve() -> Approved:
         name, owner_id = form.name.data or "", form.owner_id.data or None
-        return gm.run(recruits.approve, name, text, owner_id)
+        return gm.run(recruits.approve, name, words(), owner_id)
 
     def conclude(approved: Approved) -> Done:
         character = approved.character
@@ -132,4 +143,6 @@ def from_presentation() -> ResponseReturnValue:
         return Done(message, url_for(".index", character_id=character.id))
 
     preview = Preview(form, approve, lambda approved: approved.unread)
-    return preview.submit(conclude) or render_template("sheets/presentation.html", preview=preview)
+    blank = blank_presentation(context.rulebook(), context.game().language)
+    response = submit(form, by_hand) if "by_hand" in request.form else preview.submit(conclude)
+    return response or render_template("sheets/presentation.html", preview=preview, blank=blank)

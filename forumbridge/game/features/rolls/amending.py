@@ -1,6 +1,5 @@
 """Correcting, voiding and revealing a roll. The dice stay as they fell."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -15,11 +14,11 @@ from forumbridge.game.features.rolls.contests import (
     contest_lines,
     contests_of,
 )
-from forumbridge.game.features.rolls.fields import RANK, TARGET, THRESHOLD, roll_fields
+from forumbridge.game.features.rolls.fields import CHECK, SKILL, circumstances, dice_field, given_in
 from forumbridge.game.features.rolls.orders import RollOrder, order_of, terms_of, without_unused
 from forumbridge.game.features.rolls.rolling import cast
 from forumbridge.game.features.rolls.spending import ItemSpent, spending_lines
-from forumbridge.game.features.rolls.tags import aimed, as_typed, given_in, target_ids
+from forumbridge.game.features.rolls.tags import as_typed
 from forumbridge.game.features.rolls.wording import (
     attempt_text,
     event_word,
@@ -31,7 +30,7 @@ from forumbridge.game.features.rolls.wording import (
 from forumbridge.game.results import Lines, Result, quiet, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import GM_ONLY, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import NOTE, WHO, Field, number_in
+from forumbridge.game.tags.fields import NOTE, WHO, number_field
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter, clean_reason
 from forumbridge.language import Text
@@ -197,6 +196,20 @@ def _check_new_terms(context: CommandContext, new: Terms, old: Terms) -> None:
             "Ce jet ne fait que s'opposer à un autre : il n'a pas de cible.",
             "This roll only opposes another: it takes no target.",
         ).about("target_id", fix="")
+    opposing = {opposer.id for opposer in old.opposers}
+    was, now = ({target.id for target in terms.targets} for terms in (old, new))
+    if opposing & was and now - was - opposing:
+        raise refusal(
+            "Ce jet s'opposait à celui de sa cible. Pour en viser une autre, annulez-le et "
+            "refaites-le.",
+            "This roll was opposed by its target's. To aim at another, void it and roll anew.",
+        ).about("target_id")
+    sides = [{term.sides for term in terms.expression.dice} for terms in (old, new)]
+    if new.check is None and sides[0] - sides[1] and sides[1] - sides[0]:
+        raise refusal(
+            "D'autres dés seraient un nouveau jet. Annulez celui-ci, et refaites-le.",
+            "Other dice would be a new roll. Void this one, and roll anew.",
+        ).about("dice")
     is_same_use = (new.character_id, new.item_key) == (old.character_id, old.item_key)
     if new.item and new.character_id is not None and not is_same_use:
         check_holds(context.character(new.character_id), new.item)
@@ -266,13 +279,9 @@ def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
     return RollAmended((), roll, contests=contests_of(roll, rolls.with_key(context.db, roll.key)))
 
 
-ROLL_NUMBER = Field(
-    "number",
-    Text("numéro du jet", "roll number"),
-    r"(?:(?:le )?jet |roll )?(?:n ?[°o]\.? ?|# ?)?[0-9]+(?: [0-9]{3}(?![0-9]))*",
-    number_in,
+ROLL_NUMBER = number_field(
+    "number", Text("le numéro du jet", "the roll's number"), "a_roll? number_sign? number"
 )
-_LIST_OF_TARGETS = re.compile(rf"\b(?:{TARGET.prefix})\b[^|]*(?:,|&| et | and )")
 
 
 def _earlier_roll(post: RunningPost, reading: Reading) -> Roll:
@@ -300,14 +309,10 @@ def _rulebook_of_roll(post: RunningPost, reading: Reading) -> Rulebook | None:
 def _corrected(post: RunningPost, reading: Reading, terms: Terms) -> RollOrder:
     """What the roll had and can no longer use is dropped. What the tag gives never is."""
     order, given = order_of(terms), given_in(reading, terms.rulebook)
-    # After the target of an area, a name is one more target, and not who rolls.
-    lists_targets = bool(terms.more_targets and _LIST_OF_TARGETS.search(reading.typed.folded))
-    if not lists_targets:
-        order = _with_roller(post, reading, order)
+    order = _with_roller(post, reading, order)
     if order.skill in terms.rulebook.attributes and "attribute" in given:
         order = replace(order, skill=None)
     order = as_typed(post, reading, order, terms.rulebook)
-    order = aimed(order, target_ids(post, reading, names_too=lists_targets))
     kept = without_unused(order, terms.rulebook)
     typed = {
         name: given[name] for name in ("rank", "difficulty", "bonus", "modifier") if name in given
@@ -336,7 +341,7 @@ def _void(post: RunningPost, reading: Reading) -> list[Result]:
 
 VOID = TagDefinition(
     keyword=Text("annuler", "void"),
-    other_keywords=("annulation",),
+    other_keywords=("annulation", "annule", "cancel"),
     title=Text("Annuler un jet", "Voiding a roll"),
     examples=(
         example(
@@ -362,10 +367,9 @@ def _sample_change(rulebook: Rulebook) -> Text:
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
-    fields = roll_fields(rulebook)
     yield TagDefinition(
         keyword=Text("corriger", "correct"),
-        other_keywords=("correction",),
+        other_keywords=("correction", "corrige"),
         title=Text("Corriger un jet", "Correcting a roll"),
         examples=(
             example(
@@ -377,10 +381,10 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             ),
         ),
         required=(ROLL_NUMBER,),
-        optional=(WHO, fields.skill, fields.check, fields.dice, *fields.circumstances, NOTE),
+        optional=(WHO, SKILL, CHECK, dice_field(rulebook), *circumstances(rulebook), NOTE),
         effect=_correct,
         roles=GM_ONLY,
-        new_names_with=(RANK, THRESHOLD),
+        new_names_with=("rank", "threshold"),
         rulebook_of=_rulebook_of_roll,
     )
     yield VOID

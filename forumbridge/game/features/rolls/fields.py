@@ -1,249 +1,267 @@
-"""The fields of a roll, and those that a rulebook's skills, checks and difficulties make."""
+"""The fields of a roll, and what they say together."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from forumbridge.folding import fold
-from forumbridge.game.errors import GameError
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.tags.fields import (
-    ARROW,
-    DICE,
-    DIGITS,
-    NOTHING,
-    NUMBER,
+    NET,
     RAW,
     WHO,
-    AnyField,
     Field,
-    NameField,
-    any_of,
-    check_no_loose_sign,
-    choice,
-    chooser,
-    dice_in,
+    Piece,
     flag,
-    number_after,
-    number_in,
+    free_text,
+    names_field,
+    number_field,
+    thing_field,
 )
-from forumbridge.game.tags.scanning import Piece
-from forumbridge.game.vocabulary import bonus_label, firm_spellings
+from forumbridge.game.tags.numbers import check_no_loose_sign, dice_in
+from forumbridge.game.tags.reading import Reading
+from forumbridge.game.vocabulary import bonus_label
 from forumbridge.language import Text
-from forumbridge.phrases import as_text, phrase, signed
-from rules.rulebook import Rulebook, Thing
+from forumbridge.phrases import phrase, quoted, signed
+from rules.rulebook import Rulebook
 
-_HARM = r"(?:degats?|damages?)"
-_RAW = r"(?:bruts?|raw)"
-_NO_NUMBER_NEXT = rf"\b(?!(?: {_RAW})? ?[:=]? ?[+-]? ?[0-9])"
-_BEFORE_DAMAGE = rf"(?:{_HARM}(?: {_RAW})?|{_RAW}(?: {_HARM})?) ?[:=]? ?"
-_STATED = rf" ?\( ?{NUMBER} ?\)"
+_MOD = Text("le modificateur", "the modifier")
+_ANY_NUMBER = "equals? of? number|signed"
+
+
+def _modifier(piece: Piece) -> int:
+    return -abs(piece.number) if piece.get("malus") else piece.number
+
 
 MODIFIER = Field(
-    "modifier", Text("mod", "mod"), number_after("modificateur", "modifier", "mod"), number_in
+    "modifier", _MOD, (f"mod|malus {_ANY_NUMBER}", "signed malus $"), _modifier, repeats=True
 )
-RANK = Field("rank", Text("rang", "rank"), number_after("rang", "rank"), number_in)
-THRESHOLD = Field(
-    "threshold",
-    Text("seuil", "threshold"),
-    NOTHING,
-    number_in,
-    second_pattern=number_after("seuil", "threshold"),
+RANK = number_field("rank", Text("le rang", "the rank"), f"rank {_ANY_NUMBER}")
+THRESHOLD = number_field("threshold", Text("le seuil", "the threshold"), f"threshold {_ANY_NUMBER}")
+_THE_TARGET = Text("la cible", "the target")
+TARGET = names_field("target_id", _THE_TARGET, "on")
+# They oppose the roll, or with nothing to oppose it with, they are its targets.
+OPPONENTS = names_field("opponent_ids", _THE_TARGET, "against")
+OPPOSING: Field[Piece] = Field(
+    "opposing",
+    Text("le jet adverse", "the opposing roll"),
+    ("against article? skill|attribute|check",),
+    lambda piece: piece,
+    lists_into=OPPONENTS.name,
 )
-MALUS = Field("malus", MODIFIER.label, NOTHING, number_in, second_pattern=rf"- ?{DIGITS}")
-AGAINST = r"contre|against|versus|vs\b\.?"
-TARGET = NameField(
-    "target_id",
-    Text("sur", "on"),
-    f"sur|on|{AGAINST}",
-    ("sur", "contre", "on", "against"),
-    second_prefix=rf"(?:cibles?|targets?)\b|{ARROW}",
+SECRET = flag("secret")
+SKILL = replace(
+    thing_field("skill", Text("la compétence", "the skill")),
+    repeats=True,
+    lists_into=TARGET.name,
+    unless=("check", "attribute", "threshold", "dice", "item", "rank", "label", "goal"),
 )
-SECRET = flag("secret", "secret")
+CHECK = thing_field("check", Text("le jet", "the check"))
+# With a rank or a threshold, any word is a skill.
+LABEL = replace(
+    free_text("label", SKILL.label), unless=("skill", "check", "attribute", "dice", "item")
+)
+# A bonus or a rank, and with its sign a bonus or a modifier, by what stands beside it.
+BARE_NUMBER: Field[Piece] = Field("bare_number", _MOD, ("number",), lambda piece: piece)
+SIGNED: Field[Piece] = Field("bonus", _MOD, ("signed",), lambda piece: piece, repeats=True)
+_NAMED_BONUS = number_field(
+    "bonus",
+    Text("le bonus", "the bonus"),
+    f"bonus of? bonus? {_ANY_NUMBER}",
+    "number|signed of? bonus bonus?",
+)
 
 
-@dataclass(frozen=True)
-class RollFields:
-    """Each is named after the field of ``RollOrder`` that it sets."""
-
-    skill: Field[str]
-    check: Field[str]
-    dice: Field[str]
-    free_dice: Field[str]  # where no bonus can follow them
-    circumstances: tuple[AnyField, ...]
-    item: Field[str]
-    opposing: Field[str]  # the skill of the other side
+def _goal(piece: Piece) -> tuple[str, int]:
+    sign = "<" if piece.get("under") else piece.words[0].text.replace("≥", ">=").replace("≤", "<=")
+    return sign.replace(" ", ""), piece.number
 
 
-def things_field(
-    name: str, label: Text, things: Mapping[str, Thing], sample: str = ""
-) -> Field[str]:
-    """Make a field that names one of these things.
+GOAL = Field("goal", THRESHOLD.label, ("under|compare number",), _goal)
 
-    ``sample``, or the first, is offered when it is missing.
-    """
-    offered = things.get(sample) or next(iter(things.values()), None)
-    return choice(
-        name,
-        label,
-        {key: firm_spellings(thing) for key, thing in things.items()},
-        as_text(offered.name) if offered else None,
-        {key: thing.spellings for key, thing in things.items()},
+
+def _unclear_difficulty(piece: Piece) -> int:
+    raise refusal(
+        "Ce jeu nomme ses difficultés. Un nombre est un « seuil », ou un « mod » avec son signe.",
+        "This game names its difficulties. A number is a “threshold”, or a “mod” with its sign.",
     )
 
 
-@lru_cache(maxsize=8)
-def roll_fields(rulebook: Rulebook) -> RollFields:
-    skill = things_field("skill", Text("compétence", "skill"), rulebook.skills, "vigilance")
-    checks = {key: check.spellings for key, check in rulebook.checks.items()}
-    dice = Field(
-        "dice", Text("dés", "dice"), NOTHING, partial(_dice, rulebook), second_pattern=DICE
-    )
-    circumstances: list[AnyField] = [
-        _bonus_field(rulebook),
-        MODIFIER,
-        MALUS,
-        RANK,
-        THRESHOLD,
-        TARGET,
-    ]
-    if rulebook.difficulties:
-        circumstances.insert(0, _difficulty_field(rulebook))
-    if "attribute" in rulebook.used_by_checks or any(a.check for a in rulebook.attributes.values()):
-        label = Text("attribut", "attribute")
-        circumstances.append(things_field("attribute", label, rulebook.attributes))
-    if rulebook.gauges:
-        circumstances += [_damage_field(rulebook), *([RAW] if rulebook.armour else [])]
-    items = {key: item.spellings for key, item in rulebook.items.items()}
-    item = choice("item", Text("objet", "item"), {}, second_options=items)
-    circumstances += [item] if items else []
-    return RollFields(
-        skill=replace(
-            skill,
-            unless=("check", "attribute", "threshold", "dice", "item"),
-            after_a_target=Text("contre", "against"),
-        ),
-        check=choice("check", Text("jet", "check"), {}, second_options=checks),
-        dice=dice,
-        free_dice=replace(dice, meaning=partial(dice_in, rulebook=rulebook)),
-        circumstances=tuple(circumstances),
-        item=item,
-        opposing=_opposing_field(rulebook),
-    )
-
-
-def _difficulty_field(rulebook: Rulebook) -> Field[str]:
-    """Make the difficulty's field. Its value may follow in parentheses, as a rulebook prints it."""
-    levels = rulebook.difficulties
-    field = things_field("difficulty", Text("difficulté", "difficulty"), levels)
-
-    def meaning(typed: str) -> str:
-        level, stated = levels[field.meaning(typed)], re.search(_STATED + "$", fold(typed))
-        if stated is None or number_in(stated[0]) == level.value:
-            return level.key
-        text = phrase(
+def _difficulty(rulebook: Rulebook, piece: Piece) -> str:
+    """Its value may follow in parentheses, as a rulebook prints it."""
+    level = rulebook.difficulties[piece.get("difficulty")]
+    if piece.get("(") and piece.number != level.value:
+        raise refusal(
             "La difficulté « {name} » vaut {value}. Tout autre modificateur s'écrit avec « mod ».",
             "The difficulty “{name}” is worth {value}. Any other modifier is written with “mod”.",
             name=level.name,
             value=signed(level.value),
         )
-        raise GameError(text)
-
-    pattern = f"(?:{field.pattern}|{field.second_pattern}){_STATED}|{field.second_pattern}"
-    return replace(field, meaning=meaning, second_pattern=pattern)
+    return level.key
 
 
-def _opposing_field(rulebook: Rulebook) -> Field[str]:
-    """Make the field of ``contre esquive``, or of the end of ``against Drax's Vigilance``."""
-    rollable = {key: each.spellings for key, each in rulebook.abilities.items() if each.check}
-    opening, choose = rf"(?:(?:{AGAINST}) ?:? ?(?:l[ea] |l'|s[ao]n? )?|'s )", chooser(rollable)
-    return Field(
-        "opposing",
-        Text("contre", "against"),
-        NOTHING,
-        lambda typed: choose(re.sub(f"^{opening}", "", fold(typed))),
-        second_pattern=opening + any_of(word for words in rollable.values() for word in words),
+def _dice(rulebook: Rulebook, piece: Piece) -> str:
+    check_no_loose_sign(piece.text)
+    return dice_in(piece.get("dice"), rulebook)
+
+
+def _damage(rulebook: Rulebook, piece: Piece) -> int | str:
+    return _dice(rulebook, piece) if piece.get("dice") else abs(piece.number)
+
+
+def dice_field(rulebook: Rulebook, takes_a_bonus: bool = True) -> Field[str]:
+    def meaning(piece: Piece) -> str:
+        return _dice(rulebook, piece) if takes_a_bonus else dice_in(piece.get("dice"), rulebook)
+
+    return Field("dice", Text("les dés", "the dice"), ("dice",), meaning)
+
+
+def circumstances(rulebook: Rulebook) -> Iterator[Field[Any]]:
+    """Yield what a roll may say besides who rolls what. Each is named as in ``RollOrder``."""
+    yield from (
+        _NAMED_BONUS,
+        SIGNED,
+        BARE_NUMBER,
+        MODIFIER,
+        RANK,
+        THRESHOLD,
+        TARGET,
+        OPPONENTS,
+        GOAL,
     )
+    label = Text("la difficulté", "the difficulty")
+    if rulebook.difficulties:
+        forms = ("difficulty ( number|signed )", "difficulty")
+        yield Field("difficulty", label, forms, partial(_difficulty, rulebook))
+    numbered = (f"difficulty_word {_ANY_NUMBER}".replace("|signed", ""),)
+    check = rulebook.first_check
+    if check.needs_threshold or (check.threshold and check.threshold.tree == "difficulty"):
+        yield number_field("threshold", label, *numbered)
+    else:
+        yield Field("unclear", label, numbered, _unclear_difficulty)
+    if "attribute" in rulebook.used_by_checks or any(a.check for a in rulebook.attributes.values()):
+        yield thing_field("attribute", Text("l'attribut", "the attribute"))
+    if rulebook.items:
+        yield thing_field("item", Text("l'objet", "the item"))
+    if rulebook.gauges:
+        amount = "number|signed|dice"
+        ways = (
+            f"damage|raw|net damage|raw|net? equals? {amount} hp?",
+            f"{amount} of? damage raw|net? $",
+            "number|dice of? damage",
+        )
+        yield Field("damage", Text("les dégâts", "the damage"), ways, partial(_damage, rulebook))
+        yield from (RAW, NET) if rulebook.armour else ()
 
 
-def _dice(rulebook: Rulebook, typed: str) -> str:
-    check_no_loose_sign(typed)
-    return dice_in(typed, rulebook)
+def meets_armour(reading: Reading, rulebook: Rulebook) -> bool | None:
+    """Tell whether the tag's damage is raw, or None if it does not say."""
+    words = (word for piece in reading.pieces if not piece.is_free for word in piece.words)
+    said = {sense for word in words for sense in word.senses} & {"raw", "net"}
+    if len(said) > 1:
+        raise refusal(
+            "Des dégâts sont bruts ou nets, pas les deux.", "Damage is raw or net, not both."
+        )
+    return said == {"raw"} if said else None
 
 
-def _bonus_field(rulebook: Rulebook) -> Field[int]:
-    """Even a game with no bonus has it, to say what a bare ``+2`` should be."""
-    label, bonus = bonus_label(rulebook), rulebook.bonus
+def given_in(reading: Reading, rulebook: Rulebook) -> dict[str, Any]:
+    """Return a tag's fields by the names of ``RollOrder``, with each loose number in its place."""
+    given = reading.given
+    if SKILL not in reading.grammar.fields:
+        return given
+    skills = reading.pieces_of(SKILL)
+    against = next(iter(reading.pieces_of(OPPONENTS)), None)
+    # In "Tir contre Jax Esquive", the second skill is his.
+    if len(skills) == 2 and against and skills[1].span > against.span and "opposing" not in given:
+        given["opposing"] = skills.pop()
+    if len(skills) > 1:
+        raise _second_skill(reading, skills)
+    if skills:
+        given["skill"] = skills[0].get("skill")
+    given.pop("bonus", None)
+    _place_numbers(reading, rulebook, given)
+    item = rulebook.items.get(given.get("item", ""))
+    return {"skill": item.skill, **given} if item and item.skill else given
 
-    def meaning(typed: str) -> int:
-        number = number_in(typed)
-        if bonus and 0 <= number <= bonus.max:
-            return number
-        if bonus:
-            text = phrase(
-                "Le {label} va de 0 à +{most}. Tout autre modificateur s'écrit avec « mod ».",
-                "The {label} goes from 0 to +{most}. Any other modifier is written with “mod”.",
-                label=label,
-                most=bonus.max,
-            )
+
+def _second_skill(reading: Reading, skills: list[Piece]) -> GameError:
+    error = refusal(
+        "{first} et {second} : un jet n'a qu'une compétence.",
+        "{first} and {second}: a roll has only one skill.",
+        first=quoted(skills[0].text),
+        second=quoted(skills[1].text),
+    )
+    if not reading.has(TARGET):
+        return error
+    return error.either(f"contre {skills[1].text}").at(skills[1].span)
+
+
+def _place_numbers(reading: Reading, rulebook: Rulebook, given: dict[str, Any]) -> None:
+    modifiers = reading.all(MODIFIER)
+    bonuses = reading.pieces_of(_NAMED_BONUS)
+    has_no_sheet = any(piece.is_free for piece in reading.pieces_of(WHO))
+    for piece in (*reading.all(SIGNED), *reading.all(BARE_NUMBER)):
+        _check_not_counted_twice(reading, rulebook, piece)
+        if piece.get("number") and has_no_sheet and not given.keys() & {"rank", "threshold"}:
+            given["rank"] = piece.number
+        elif piece.number < 0 or piece.is_free:
+            modifiers.append(piece.number)
         else:
-            text = Text(
-                "Ce jeu n'a pas de bonus. Un modificateur s'écrit avec « mod ».",
-                "This game has no bonus. A modifier is written with “mod”.",
+            bonuses.append(piece)
+    given.pop("modifier", None)
+    if modifiers:
+        given["modifier"] = sum(modifiers)
+    if len(bonuses) > 1:
+        raise (
+            refusal(
+                "Le bonus est donné deux fois. Tout autre modificateur s'écrit avec « mod ».",
+                "The bonus is given twice. Any other modifier is written with “mod”.",
             )
-        raise GameError(text, fix=f"mod {number:+}")
-
-    names = bonus.spellings if bonus else ()
-    after = "|".join(re.escape(fold(name)) for name in dict.fromkeys(names)) or NOTHING
-    before = number_after(label.fr, label.en, "bonus", *names)
-    named = rf"{before}|{NUMBER} ?(?:{after}){_NO_NUMBER_NEXT}"
-    return Field("bonus", label, rf"{named}|(?:\+ ?)?{DIGITS}", meaning)
+            .either(f"mod {bonuses[1].number:+}")
+            .at(bonuses[1].span)
+        )
+    if bonuses:
+        given["bonus"] = _bonus(rulebook, bonuses[0])
 
 
-def _damage_field(rulebook: Rulebook) -> Field[tuple[int | str, bool]]:
-    """Its meaning is a number or an expression, and whether it is raw."""
-
-    def meaning(typed: str) -> tuple[int | str, bool]:
-        folded = fold(typed)
-        before = re.match(f"(?:{_BEFORE_DAMAGE})?", folded)
-        dice = re.match(DICE, folded[before.end() if before else 0 :])
-        is_raw = bool(before and re.search(_RAW, before[0]))
-        if dice is None:
-            return abs(number_in(typed)), is_raw
-        check_no_loose_sign(typed)
-        return dice_in(dice[0], rulebook), is_raw
-
-    def pattern(amount: str) -> str:
-        return rf"{_BEFORE_DAMAGE}{amount}(?: ?(?:pv|hp))?|{amount} ?{_HARM}{_NO_NUMBER_NEXT}"
-
-    label = Text("dégâts", "damage")
-    return Field("damage", label, pattern(NUMBER), meaning, second_pattern=pattern(DICE))
-
-
-# No word brings these in: a name becomes one of them by where it stands.
-MORE_TARGETS = NameField("more_target_ids", TARGET.label)
-OPPONENTS = NameField("opponent_ids", Text("contre", "against"))
+def _check_not_counted_twice(reading: Reading, rulebook: Rulebook, piece: Piece) -> None:
+    """A book prints "facile +2", where the number is the difficulty's own."""
+    levels = [x for x in reading.pieces if x.field and x.field.name == "difficulty"]
+    level = rulebook.difficulties[levels[0].get("difficulty")] if levels else None
+    if level is None or level.value != piece.number or piece.is_free:
+        return
+    at = reading.pieces.index(piece)
+    is_joined = reading.pieces[at - 1] is levels[0] and not reading.separator_before(piece)
+    if is_joined or piece.number < 0:
+        raise (
+            refusal(
+                "« {name} » vaut déjà {n}. Faut-il ajouter {n} en plus ?",
+                "“{name}” is worth {n} already. Is {n} to be added as well?",
+                name=level.name,
+                n=signed(piece.number),
+            )
+            .either("", f"{'| ' * is_joined}{'mod ' * (piece.number < 0)}{piece.text}")
+            .at(piece.span)
+        )
 
 
-def regrouped(fields: RollFields, folded: str, pieces: Sequence[Piece]) -> list[Piece]:
-    """Give a second name or a second skill to the side that it follows.
-
-    ``fields`` must be the tag's own: the same rulebook's, made again, would not be equal to them.
-    """
-    done = list[Piece]()
-    means = [each for each in pieces if each.field in (fields.skill, fields.item)]
-    for piece in pieces:
-        last = done[-1] if done else Piece(None, 0, 0)
-        is_joined = "|" not in folded[last.end : piece.start]
-        if piece.field is WHO and is_joined:
-            if last.field in (fields.opposing, OPPONENTS):
-                piece = replace(piece, field=OPPONENTS)
-            elif last.field in (TARGET, MORE_TARGETS) and any(p.field is WHO for p in done):
-                piece = replace(piece, field=MORE_TARGETS)
-        elif last.field is TARGET and re.match(AGAINST, folded[last.start :]):
-            is_second = piece in (means if is_joined else means[1:]) and len(means) > 1
-            if (is_second and piece.field is fields.skill) or folded[piece.start] == "'":
-                done[-1] = replace(last, field=OPPONENTS)
-                piece = replace(piece, field=piece.field and fields.opposing)
-        done.append(piece)
-    return done
+def _bonus(rulebook: Rulebook, piece: Piece) -> int:
+    bonus, number = rulebook.bonus, piece.number
+    if bonus and 0 <= number <= bonus.max:
+        return number
+    if bonus:
+        text = phrase(
+            "Le {label} va de 0 à +{most}. Tout autre modificateur s'écrit avec « mod ».",
+            "The {label} goes from 0 to +{most}. Any other modifier is written with “mod”.",
+            label=bonus_label(rulebook),
+            most=bonus.max,
+        )
+    else:
+        text = Text(
+            "Ce jeu n'a pas de bonus. Un modificateur s'écrit avec « mod ».",
+            "This game has no bonus. A modifier is written with “mod”.",
+        )
+    # "+4" is near "mod +4". A number with no sign may have meant anything.
+    fixes = [f"mod {number:+}"] if piece.get("signed", "bonus") else []
+    raise GameError(text).either(*fixes).at(piece.span)

@@ -10,6 +10,7 @@ from forumbridge.game.features.fight_state import states_in
 from forumbridge.game.vocabulary import bonus_label, label_of
 from forumbridge.language import Text
 from forumbridge.phrases import as_text, capitalised, phrase
+from rules import checks
 from rules.rulebook import Check, Rulebook
 from storage.characters import Character
 from storage.roll_terms import Purpose, Target, Terms
@@ -43,6 +44,8 @@ class RollOrder:
     more_target_ids: tuple[int, ...] = ()
     item: str | None = None
     topic_id: int | None = None  # whose named states count; by default, where it is made
+    label: str = ""  # what is rolled, where the game has no such skill
+    goal: str = ""  # how the total of free dice is compared with the threshold, such as ">="
 
     @property
     def has_damage(self) -> bool:
@@ -97,6 +100,8 @@ def order_of(terms: Terms) -> RollOrder:
         damage_dice=terms.damage_dice,
         more_target_ids=tuple(target.id for target in terms.more_targets),
         item=terms.item_key,
+        label=terms.label,
+        goal=terms.goal,
     )
     return unarmed(order, terms.rulebook)
 
@@ -133,7 +138,7 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
     used = check.uses(order.threshold is not None) if check else frozenset()
     ability = rulebook.abilities.get(order.skill or "")
     roller = None if order.character_id is None else context.character(order.character_id)
-    ids = [id_ for id_ in (order.target_id, *order.more_target_ids) if id_ is not None]
+    ids = [x for x in dict.fromkeys((order.target_id, *order.more_target_ids)) if x is not None]
     targets = [Target(c.id, c.name, c.sheet.ac) for c in map(context.character, ids)]
     first, *others = targets or [_NO_ONE]
     difficulty = order.difficulty or rulebook.default_difficulty
@@ -163,6 +168,8 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
         damage_dice=order.damage_dice,
         more_targets=tuple(others),
         item_key=order.item,
+        label="" if ability else tidy(order.label),
+        goal=order.goal,
         states=_states(context, order) if "mod" in used else (),
     )
     return replace(terms, values=_values(context, terms, roller, used))
@@ -262,6 +269,7 @@ def check_values(order: RollOrder, rulebook: Rulebook) -> None:
     ):
         limits.check_range(getattr(order, field) or 0, low, high, label, field)
     limits.check_length(order.name, limits.MAX_NAME_LENGTH, "name")
+    limits.check_length(order.label, limits.MAX_NAME_LENGTH, "label")
     limits.check_length(order.note, limits.MAX_TAG_LENGTH, "note")
 
 
@@ -280,10 +288,8 @@ def _check_skill(order: RollOrder, check: Check, rulebook: Rulebook) -> None:
             "{name} cannot be rolled: name a skill.",
             name=ability.name,
         ).about("skill")
-    if ability is None and "rank" in check.uses(order.threshold is not None):
-        raise refusal("Il manque le champ « compétence ».", "The field “skill” is missing.").about(
-            "skill"
-        )
+    if ability is None and order.rank is None and "rank" in check.uses(order.threshold is not None):
+        raise refusal("Il manque la compétence.", "The tag lacks the skill.").about("skill")
     if order.threshold is None and check.needs_threshold:
         raise refusal(
             "Le jet « {check} » demande son seuil, comme « seuil 10 ».",
@@ -307,7 +313,12 @@ def _check_all_is_used(order: RollOrder, check: Check | None, rulebook: Rulebook
         ("difficulty", order.difficulty, "difficulty" in used, Text("difficulté", "difficulty")),
         ("bonus", order.bonus, "bonus" in used, bonus_label(rulebook)),
         ("modifier", order.modifier, "mod" in used, Text("mod", "mod")),
-        ("threshold", order.threshold is not None, check and check.reads_threshold, _THRESHOLD),
+        (
+            "threshold",
+            order.threshold is not None,
+            order.goal or (check and check.reads_threshold),
+            _THRESHOLD,
+        ),
         ("damage", order.has_damage, takes_weapon, Text("dégâts", "damage")),
         ("target_id", order.target_id is not None, takes_target, Text("sur", "on")),
     ):
@@ -323,8 +334,8 @@ def _unused(label: Text, check: Check | None, with_threshold: bool) -> Text:
     else:
         where = phrase("dans le jet « {name} »", "in the check “{name}”", name=as_text(check.name))
     return phrase(
-        "Le champ « {label} » ne compterait pas {where} : retirez-le.",
-        "The field “{label}” would not count {where}: take it out.",
+        "« {label} » ne compterait pas {where} : retirez-le.",
+        "“{label}” would not count {where}: take it out.",
         label=label,
         where=where,
     )
@@ -337,6 +348,12 @@ def _check_target(order: RollOrder, rulebook: Rulebook) -> None:
             "Un jet secret n'a pas de cible : son effet le trahirait.",
             "A secret roll takes no target: its effect would give it away.",
         ).about("secret", fix="")
+    item = rulebook.items.get(order.item or "")
+    if order.secret and item and item.consumed and order.character_id is not None:
+        raise refusal(
+            "Un jet secret ne dépense pas d'objet : l'inventaire le trahirait.",
+            "A secret roll spends no item: the inventory would give it away.",
+        ).about("secret")
     if order.has_damage and order.target_id is None:
         raise refusal(
             "Des dégâts demandent une cible : ajoutez « sur » et son nom.",
@@ -352,3 +369,10 @@ def _check_target(order: RollOrder, rulebook: Rulebook) -> None:
         raise refusal(
             "« brut » demande des dégâts : brut 12.", "“raw” needs damage: raw 12."
         ).about("raw", fix="")
+
+
+def rolls_under(rulebook: Rulebook) -> bool:
+    """Tell whether this game's first check succeeds more often as its threshold rises."""
+    check, names = rulebook.first_check, {"tie_succeeds": 0}
+    low, high = (checks.odds(check, names, threshold).success for threshold in (2, 12))
+    return high > low

@@ -1,5 +1,6 @@
 """Making a roll, or giving its odds."""
 
+import operator
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -195,13 +196,25 @@ def cast(game: Game, key: str, place: int, version: Version, earlier: Sequence[V
         has_amount = terms.purpose in (Purpose.DAMAGE, Purpose.CARE)
         amount = max(0, thrown.total) if has_amount else None
         judged = Judged(thrown.dice, thrown.die, thrown.total)
-        return replace(version, outcome=None, judged=judged, effect_dice=(), amount=amount)
+        outcome = _against_the_goal(terms, thrown.total)
+        judged = replace(judged, threshold=terms.threshold if outcome else None)
+        return replace(version, outcome=outcome, judged=judged, effect_dice=(), amount=amount)
     version = replace(version, judged=checks.judge(terms.check, names, terms.threshold, thrown))
     cast_before = (die for each in earlier for die in each.effect_dice)
     face_of = keeping(cast_before, game.faces(key, place, "effect"))
     dice, amount = _effect(version, names | version.judged.names, face_of)
     outcome = version.row.result if version.row else None
     return replace(version, outcome=outcome, effect_dice=dice, amount=amount)
+
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def _against_the_goal(terms: Terms, total: int) -> Outcome | None:
+    if not terms.goal or terms.threshold is None:
+        return None
+    succeeds = _COMPARISONS[terms.goal](total, terms.threshold)
+    return Outcome.SUCCESS if succeeds else Outcome.FAILURE
 
 
 def _effect(version: Version, names: Names, face_of: FaceOf) -> tuple[tuple[Die, ...], int | None]:
@@ -364,9 +377,9 @@ class _GuardUnmet(Result):
 
     def lines(self) -> Lines:
         text = phrase(
-            "Aucun coup brut ne suit pour {name} : ce jet n'arrête donc rien. Il se place avant "
+            "Aucun coup ne suit pour {name} : ce jet n'arrête donc rien. Il se place avant "
             "le coup, dans le même message.",
-            "No raw blow follows for {name}, so this roll stops nothing. It goes before the blow, "
+            "No blow follows for {name}, so this roll stops nothing. It goes before the blow, "
             "in the same post.",
             name=self.terms.character,
         )

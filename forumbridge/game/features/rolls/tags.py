@@ -1,54 +1,94 @@
-"""The other side of a roll: several targets, and those who oppose it."""
+"""The tags that roll dice, ``jet`` and ``dé``: who rolls, at whom, and who opposes it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
-from forumbridge.game.errors import refusal
+from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features import gauges
 from forumbridge.game.features.rolls import rolling, spending
 from forumbridge.game.features.rolls.examples import dice_examples, roll_examples
 from forumbridge.game.features.rolls.fields import (
-    MORE_TARGETS,
+    CHECK,
+    LABEL,
     OPPONENTS,
-    RANK,
+    OPPOSING,
     SECRET,
+    SIGNED,
+    SKILL,
     TARGET,
-    THRESHOLD,
-    regrouped,
-    roll_fields,
+    circumstances,
+    dice_field,
+    given_in,
+    meets_armour,
 )
-from forumbridge.game.features.rolls.orders import RollOrder, check_of
+from forumbridge.game.features.rolls.orders import RollOrder, check_of, rolls_under
 from forumbridge.game.features.rolls.rolling import RollSkipped
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.results import Result
 from forumbridge.game.tags import who
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import NARRATORS, OWNERS_TOO, RunningPost, TagDefinition
-from forumbridge.game.tags.fields import NOTE, WHO, Named
+from forumbridge.game.tags.fields import (
+    NOTE,
+    WHO,
+    Named,
+    number_field,
+)
+from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading
 from forumbridge.language import Text
-from forumbridge.phrases import signed
+from forumbridge.phrases import phrase
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.rulebook import HP, Rulebook
 from storage import characters
 from storage.roll_terms import Purpose
 
 
-def target_ids(post: RunningPost, reading: Reading, names_too: bool = False) -> list[int]:
+def target_ids(
+    post: RunningPost, reading: Reading, order: RollOrder, rulebook: Rulebook
+) -> list[int]:
     """Return the targets. A batch counts whole, since a correction may change who was standing."""
-    names = reading.names(TARGET) + reading.names(WHO if names_too else MORE_TARGETS)
+    names, against = reading.names(TARGET), reading.names(OPPONENTS)
+    if against and not names and _has_an_effect(order, rulebook):
+        names = against
+    elif against and "opposing" not in given_in(reading, rulebook):
+        raise _target_or_opponent(post, reading)
     if names and post.author.role is Role.PLAYER:
         return [who.only_one(post, names, anyone=True)]
     return who.everyone(post, names, anyone=True)
 
 
+def _has_an_effect(order: RollOrder, rulebook: Rulebook) -> bool:
+    check, ability = check_of(order, rulebook), rulebook.abilities.get(order.skill or "")
+    item, rows = rulebook.items.get(order.item or ""), check.outcomes if check else ()
+    deals_damage = order.has_damage or (item and item.damage) or any(row.damage for row in rows)
+    return bool(deals_damage or (ability and ability.heals))
+
+
+def _target_or_opponent(post: RunningPost, reading: Reading) -> GameError:
+    language, piece = post.context.game.language, reading.pieces_of(OPPONENTS)[0]
+    name = reading.names(OPPONENTS)[0].spelling
+    rolled = [x.text for x in (*reading.pieces_of(SKILL), *reading.pieces_of(CHECK))][:1]
+    ways = [
+        phrase("sur {name}", "on {name}", name=name),
+        *(phrase("contre {x} de {name}", "against {x} of {name}", x=x, name=name) for x in rolled),
+    ]
+    error = refusal(
+        "{name} est-il seulement la cible, ou fait-il un jet lui aussi ?",
+        "Is {name} only the target, or do they roll too?",
+        name=name,
+    )
+    return error.either(*(way.say(language) for way in ways)).at(piece.span)
+
+
 def opposing_orders(post: RunningPost, reading: Reading, attack: RollOrder) -> list[RollOrder]:
     """Return the rolls that oppose this one: those of the names given, or else of its targets."""
-    skill = reading.given.get("opposing")
-    if skill is None:
+    rulebook = post.rulebook
+    opposing = given_in(reading, rulebook).get("opposing") if len(reading.pieces) > 2 else None
+    if opposing is None:
         return []
-    ids = who.everyone(post, reading.names(OPPONENTS)) or target_ids(post, reading)
+    skill = opposing.get("skill", "attribute")
+    ids = who.everyone(post, reading.names(OPPONENTS) or reading.names(TARGET))
     if not ids:
         raise refusal(
             "Il manque celui qui s'oppose : écrivez son nom après sa compétence, ou donnez une "
@@ -62,17 +102,16 @@ def opposing_orders(post: RunningPost, reading: Reading, attack: RollOrder) -> l
             "{name} cannot oppose their own roll.",
             name=post.context.character(attack.character_id or 0).name,
         )
-    rulebook = post.rulebook
-    check = rulebook.check_for(skill)
+    check = rulebook.check_for(skill) if skill else rulebook.checks[opposing.get("check")]
     own = rulebook.checks[attack.check] if attack.check else rulebook.check_for(attack.skill)
-    if attack.purpose is not Purpose.CHECK or not (own.can_succeed and check.can_succeed):
+    if attack.purpose is not Purpose.CHECK or own.can_succeed != check.can_succeed:
         raise refusal(
-            "Seuls s'opposent des jets qui peuvent réussir ou échouer.",
-            "Only rolls that can succeed or fail can be opposed.",
+            "Ces deux jets ne peuvent pas se comparer.",
+            "These two rolls cannot be compared.",
         ).about("opposing", fix="")
     threshold = attack.threshold if check.needs_threshold else None
     shared = RollOrder(skill, secret=attack.secret, threshold=threshold, topic_id=attack.topic_id)
-    return [replace(shared, character_id=id_) for id_ in ids]
+    return [replace(shared, character_id=id_, check=None if skill else check.key) for id_ in ids]
 
 
 _AS_GIVEN = (
@@ -85,6 +124,7 @@ _AS_GIVEN = (
     "rank",
     "threshold",
     "item",
+    "label",
 )
 _OPEN_TO_PLAYERS = {
     "character_id",
@@ -94,30 +134,16 @@ _OPEN_TO_PLAYERS = {
     "dice",
     "item",
     "target_id",
+    "opponent_ids",
     "note",
 }
-
-
-def given_in(reading: Reading, rulebook: Rulebook) -> dict[str, Any]:
-    """Return the tag's fields, with a bare minus in its ``mod`` and with its item's skill."""
-    given = reading.given
-    if malus := given.get("malus"):
-        level = rulebook.difficulties.get(given.get("difficulty", ""))
-        if level and level.value == malus:
-            raise refusal(
-                "« {name} » vaut déjà {n}. Retirez ce nombre, ou ajoutez-le par « mod {n} ».",
-                "“{name}” is worth {n} already. Take this number out, or add it as “mod {n}”.",
-                name=level.name,
-                n=signed(malus),
-            ).about("malus", fix="")
-        given["modifier"] = given.get("modifier", 0) + malus
-    item = rulebook.items.get(given.get("item", ""))
-    return {"skill": item.skill, **given} if item and item.skill else given
 
 
 def _with_fields(reading: Reading, order: RollOrder, rulebook: Rulebook) -> RollOrder:
     """Give ``order`` each field of the tag, apart from the names."""
     given = given_in(reading, rulebook)
+    item = rulebook.items.get(order.item or "")
+    had_a_weapon = bool(item and item.damage)
     if "attribute" in given and not ("skill" in given or order.skill):
         given["skill"] = given.pop("attribute")
     order = replace(order, **{name: given[name] for name in _AS_GIVEN if name in given})
@@ -126,15 +152,35 @@ def _with_fields(reading: Reading, order: RollOrder, rulebook: Rulebook) -> Roll
             raise refusal("Les dégâts sont donnés deux fois.", "The damage is given twice.").about(
                 "dice", fix=""
             )
-        given["damage"] = given["dice"], False
+        given["damage"] = given["dice"]
     elif "dice" in given:
         purpose = Purpose.FREE if order.purpose is Purpose.CHECK else order.purpose
         order = replace(order, purpose=purpose, dice=given["dice"])
     if "damage" in given:
-        amount, raw = given["damage"]
+        amount = given["damage"]
         number, dice = (None, amount) if isinstance(amount, str) else (amount, "")
-        order = replace(order, damage=number, damage_dice=dice, raw=raw)
-    return replace(order, raw=True) if given.get("raw") else order
+        # A weapon's damage meets armour in any game, and so does what a correction puts for it.
+        is_raw = (
+            order.raw or rulebook.armour_always_counts or (had_a_weapon and not order.has_damage)
+        )
+        order = replace(order, damage=number, damage_dice=dice, raw=is_raw)
+    if (raw := meets_armour(reading, rulebook)) is not None:
+        order = replace(order, raw=raw)
+    return _with_goal(order, given.get("goal"), rulebook)
+
+
+def _with_goal(order: RollOrder, goal: tuple[str, int] | None, rulebook: Rulebook) -> RollOrder:
+    """Free dice are judged by their total. A check has its own way to compare."""
+    if order.purpose is not Purpose.FREE:
+        if goal and (goal[0] != "<" or not rolls_under(rulebook)):
+            raise refusal(
+                "Pour ce jet, donnez un « seuil ».", "For this roll, give a “threshold”."
+            ).about("goal")
+        return replace(order, threshold=goal[1]) if goal else order
+    if goal:
+        return replace(order, goal=goal[0], threshold=goal[1])
+    is_new = order.threshold is not None and not order.goal
+    return replace(order, goal="<" if rolls_under(rulebook) else ">=") if is_new else order
 
 
 def _are_damage(reading: Reading, order: RollOrder) -> bool:
@@ -147,8 +193,9 @@ def as_typed(
     post: RunningPost, reading: Reading, order: RollOrder, rulebook: Rulebook | None = None
 ) -> RollOrder:
     """Give ``order`` all that the tag says, apart from who rolls."""
-    order = _with_fields(reading, order, rulebook or post.rulebook)
-    return aimed(order, target_ids(post, reading))
+    rulebook = rulebook or post.rulebook
+    order = _with_fields(reading, order, rulebook)
+    return aimed(order, target_ids(post, reading, order, rulebook))
 
 
 def aimed(order: RollOrder, ids: list[int]) -> RollOrder:
@@ -156,11 +203,11 @@ def aimed(order: RollOrder, ids: list[int]) -> RollOrder:
 
 
 def _is_for_players(rulebook: Rulebook, reading: Reading) -> bool:
+    if reading.fields_given & {"dice", "sides"}:
+        is_free = reading.fields_given <= {"character_id", "dice", "note", "goal", "sides"}
+        return is_free and rulebook.anyone_rolls_free_dice
     if not reading.fields_given <= _OPEN_TO_PLAYERS:
         return False
-    if "dice" in reading.fields_given:
-        is_free = reading.fields_given <= {"character_id", "dice", "note"}
-        return is_free and rulebook.anyone_rolls_free_dice
     order = _with_fields(reading, RollOrder(), rulebook)
     check = check_of(order, rulebook)
     return check is not None and check.owner_may_roll and order.attribute is None
@@ -170,7 +217,9 @@ def _orders(post: RunningPost, names: list[Named], shared: RollOrder) -> list[Ro
     if not names:
         return [_by_nobody_named(post, shared)]
     orders = []
-    needs_no_sheet = shared.rank is not None or shared.threshold is not None
+    needs_no_sheet = (
+        shared.rank is not None or shared.threshold is not None or shared.purpose is Purpose.FREE
+    )
     for named in who.counted_out(post, names):
         if named.bearers is None and needs_no_sheet:
             orders.append(replace(shared, name=named.spelling))
@@ -206,8 +255,11 @@ def make(post: RunningPost, order: RollOrder, place: int) -> Result:
 
 
 def _roll(post: RunningPost, reading: Reading) -> list[Result]:
-    shared = RollOrder(note=reading.note, secret=bool(reading.get(SECRET)), topic_id=post.topic_id)
-    orders = _orders(post, reading.names(), as_typed(post, reading, shared))
+    # What a modifier is for is shown beside it.
+    reasons = [piece.text for piece in reading.pieces_of(SIGNED) if piece.is_free]
+    note = ", ".join(filter(None, [*reasons, reading.note]))
+    shared = RollOrder(note=note, secret=bool(reading.get(SECRET)), topic_id=post.topic_id)
+    orders = _orders(post, reading.names(), as_typed(post, reading, _with_sides(reading, shared)))
     who.check_once_each(post, [o.character_id for o in orders if o.character_id is not None])
     batches = [n for n in reading.names() if who.is_batch(n) and n.count is None]
     still_up, wiped_out = gauges.without_fallen(post, batches)
@@ -236,39 +288,47 @@ def _attempt(post: RunningPost, order: RollOrder, defences: list[RollOrder]) -> 
     return [rolling.roll(context, terms, post.key, place)]
 
 
-def _is_about_dice(reading: Reading) -> bool:
-    """``[De retour | Coruscant]`` and ``[de Kaël]`` are prose; with its accent, ``dé`` is not."""
-    names_a_check = "check" in reading.fields_given and not reading.faults
-    has_accent = reading.typed.text.lower().startswith("dé ")
-    near_miss = has_accent and any(fault.is_near_miss for fault in reading.faults)
-    return names_a_check or near_miss
+# "[dé 20]" is one die of twenty sides.
+_SIDES = number_field("sides", Text("les dés", "the dice"), "number")
+
+
+def _with_sides(reading: Reading, order: RollOrder) -> RollOrder:
+    if (sides := reading.get(_SIDES)) is None:
+        return order
+    if reading.fields_given & {"dice", "skill", "check"}:
+        raise refusal(
+            "Écrivez ce nombre avec son signe, ou après « seuil ».",
+            "Write this number with its sign, or after “threshold”.",
+        )
+    return replace(order, purpose=Purpose.FREE, dice=dice_in(f"1d{sides}", DEFAULT_RULEBOOK))
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
-    fields = roll_fields(rulebook)
     needs_skill = "rank" in rulebook.first_check.uses()
-    others = (*fields.circumstances, fields.opposing, SECRET, NOTE)
+    others = (*circumstances(rulebook), OPPOSING, SECRET, NOTE, LABEL)
     roll = TagDefinition(
         keyword=Text("jet", "roll"),
-        other_keywords=("check",),
+        other_keywords=("check", "test", "jet de dé", "attaque", "attack", "rolls"),
         title=Text("Jets", "Rolls"),
         examples=tuple(roll_examples(rulebook)),
-        required=(WHO, fields.skill) if needs_skill else (WHO,),
-        optional=(*(() if needs_skill else (fields.skill,)), fields.check, fields.dice, *others),
+        required=(WHO, SKILL) if needs_skill else (WHO,),
+        optional=(*(() if needs_skill else (SKILL,)), CHECK, dice_field(rulebook), *others),
         effect=_roll,
         roles=OWNERS_TOO if rulebook.players_roll else NARRATORS,
-        new_names_with=(RANK, THRESHOLD),
+        implied_by=tuple(frozenset((WHO.name, x)) for x in ("skill", "attribute", "item", "check")),
+        new_names_with=("rank", "threshold", "goal", "bare_number"),
         is_for_players=_is_for_players,
-        regroup=partial(regrouped, fields),
     )
     yield roll
+    free_dice = replace(dice_field(rulebook, False), unless=("skill", "check", "sides"))
     yield replace(
         roll,
         keyword=Text("dé", "dice"),
-        other_keywords=("dés",),
+        other_keywords=("lancer", "lance", "lancer de dé"),
         title=Text("Dés libres", "Free dice"),
         examples=tuple(dice_examples(rulebook)),
-        required=(),
-        optional=(WHO, fields.skill, fields.check, fields.free_dice, *others),
-        is_meant=_is_about_dice,
+        required=(free_dice,),
+        optional=(WHO, SKILL, CHECK, _SIDES, *others),
+        implied_by=(frozenset(["dice"]),),
+        new_names_with=("rank", "threshold"),
     )

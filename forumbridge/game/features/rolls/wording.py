@@ -45,7 +45,7 @@ def what_is_rolled(terms: Terms) -> Text:
         dice = joined(" ", [*filter(None, [_PURPOSES.get(terms.purpose)]), terms.dice])
         return joined(" · ", [terms.item.name, dice]) if terms.item else dice
     if ability is None:
-        return as_text(check.name)
+        return as_text(terms.label or check.name)
     names = [terms.item.name, ability.name] if terms.item else [ability.name]
     if terms.attribute and terms.attribute != ability.attribute:
         names.append(rulebook.attributes[terms.attribute].name)
@@ -183,6 +183,9 @@ def threshold_breakdown(terms: Terms) -> Text:
     """Write the threshold and all that went into it. It is empty for a roll that has none."""
     if terms.threshold is None:
         return as_text("")
+    if terms.goal:
+        sign = terms.goal.replace("<=", "≤").replace(">=", "≥")
+        return phrase("Total {sign} {n}", "Total {sign} {n}", sign=sign, n=terms.threshold)
     expression = terms.check.threshold if terms.check and terms.given_threshold is None else None
     parts: Sequence[Value] = _parts(expression, terms) if expression else []
     if expression and expression.tree == "difficulty":
@@ -191,8 +194,11 @@ def threshold_breakdown(terms: Terms) -> Text:
 
 
 def faces(dice: Sequence[Die]) -> Text:
-    """A die that is dropped stands in parentheses, and one that exploded shows each throw."""
-    throws = (("+".join(map(str, die.throws)), die.kept) for die in dice)
+    """A die that is dropped stands in parentheses, and one thrown again shows each throw."""
+    throws = (
+        ("+".join(map(str, die.throws)).replace("+", "→", die.is_rerolled), die.kept)
+        for die in dice
+    )
     shown = ", ".join(face if kept else f"({face})" for face, kept in throws)
     if not dice:
         return Text("Aucun dé", "No dice")

@@ -38,7 +38,7 @@ def test_a_target_that_a_correction_adds_is_hit_at_the_time_of_the_roll(armed):
 
 
 def test_an_area_says_nothing_of_those_already_down(armed):
-    armed.play("[dégâts Trooper 1 | 20]")
+    armed.play("[dégâts Trooper 1 | net 20]")
     reply = armed.play("[jet Kaël | Lancer | sur Trooper | brut 5]", 2)
     assert "Trooper 2 perd 3 PV" in reply
     assert "Trooper 1 perd" not in reply
@@ -191,13 +191,13 @@ def test_a_post_is_judged_as_if_every_roll_were_made(armed, face):
     ("rest", "is_told"),
     [
         ("", True),
-        ("[dégâts Kaël | 5] [dégâts Mira | brut 5]", True),
+        ("[dégâts Kaël | net 5] [dégâts Mira | 5]", True),
         ("[dégâts Kaël | brut 5]", False),
         ("[jet Trooper 1 | blaster | sur Kaël]", False),
     ],
 )
 def test_a_resistance_that_can_meet_no_blow_says_so(armed, rest, is_told):
-    assert ("Aucun coup brut" in armed.play("[jet Kaël | Résistance]" + rest, 1, 19)) == is_told
+    assert ("Aucun coup" in armed.play("[jet Kaël | Résistance]" + rest, 1, 19)) == is_told
 
 
 def test_an_npc_of_the_rulebook_keeps_its_capital(armed):
