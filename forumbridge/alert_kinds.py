@@ -46,6 +46,8 @@ class Treatment:
     stops_the_bot: bool = False
     # It is cleared as soon as the board answers a round.
     ends_with_an_answer: bool = False
+    # False where the topic has been told, and nothing is left to decide: its Scene page lists it.
+    is_on_home: bool = True
 
 
 class AlertKind(StrEnum):
@@ -216,6 +218,7 @@ class AlertKind(StrEnum):
             (Remedy.ROLLS,),
             dismiss_all=Text("Ignorer tous les messages modifiés", "Dismiss all edited posts"),
             is_announced=False,
+            is_on_home=False,
         ),
     )
     # Its subject: post.
@@ -239,6 +242,7 @@ class AlertKind(StrEnum):
             _IGNORE,
             Text("Ignorer tous les messages refusés", "Dismiss all refused posts"),
             is_announced=False,
+            is_on_home=False,
         ),
     )
     # Its subject: post.

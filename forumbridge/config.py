@@ -20,7 +20,7 @@ from forumbridge.forum.engines import ENGINES
 from forumbridge.forum.markup.render import is_a_frame
 from forumbridge.home import PASSWORD_VARIABLE, Home
 from forumbridge.language import Language, Text
-from forumbridge.message import ReplyStyle
+from forumbridge.message import Accent, ReplyStyle
 from rules.house import HouseRules
 
 LARGEST_ID = 2**53
@@ -172,12 +172,14 @@ KEYS: dict[str, ValueKind] = {
     "house_rules.tie_succeeds": _FLAG,
     "house_rules.first_aid_revives": _FLAG,
     "replies.style": _choice(*ReplyStyle),
+    "replies.accent": _choice(*Accent),
     "replies.frame": _FRAME,
     "theme.author": _SELECTOR,
     "theme.body": _SELECTOR,
     "theme.signature": _SELECTOR,
     "theme.entities_escape": _FLAG,
     "alerts.webhook_url": _text(lambda text: text and web_address(text), _ADDRESS),
+    "alerts.private_messages": _FLAG,
     "admin.public_pages": _FLAG,
     "sync.sheets_topic": _whole(1),
     "sync.profile": _FIELDS,
@@ -215,7 +217,7 @@ class ForumConfig:
 
 @dataclass(frozen=True)
 class SyncConfig:
-    """What the bot keeps up to date on the board. All of it is off until the GM turns it on."""
+    """What the bot keeps up to date on the board. Only refusals are tidied by default."""
 
     sheets_topic: int | None = None
     # From a figure of the sheets to the id of its field.
@@ -231,7 +233,8 @@ class SyncConfig:
 
 @dataclass(frozen=True)
 class RepliesConfig:
-    style: ReplyStyle = ReplyStyle.DETAILED
+    style: ReplyStyle = ReplyStyle.COMPACT
+    accent: Accent = Accent.BLUE
     # The GM's own BBCode, with ``{reply}`` in it. Empty for none.
     frame: str = ""
 
@@ -244,6 +247,7 @@ class Config:
     theme: Theme = field(default_factory=Theme)
     # Whoever has this address can post to the channel, so it is kept out of logs.
     webhook_url: str = field(default="", repr=False)
+    private_messages: bool = True
     public_pages: bool = False
     sync: SyncConfig = field(default_factory=SyncConfig)
     replies: RepliesConfig = field(default_factory=RepliesConfig)

@@ -13,6 +13,16 @@ PICTURE_ADDRESS = re.compile(
 class ReplyStyle(StrEnum):
     COMPACT = "compact"
     DETAILED = "detailed"
+    ORNATE = "ornate"  # compact, between two rules
+
+
+class Accent(StrEnum):
+    BLUE = "blue"
+    TEAL = "teal"
+    GOLD = "gold"
+    COPPER = "copper"
+    ROSE = "rose"
+    VIOLET = "violet"
 
 
 class Style(Enum):
@@ -21,6 +31,8 @@ class Style(Enum):
     GOOD = auto()
     BAD = auto()
     QUIET = auto()
+    ACCENT = auto()
+    SMALL = auto()
     PICTURE = auto()  # the text is its HTTPS address
 
 
@@ -30,6 +42,12 @@ class Span:
 
     text: str
     style: Style = Style.PLAIN
+    # It only adorns, and is no part of the plain text.
+    is_ornament: bool = False
+    # An address of the board's, to which the text leads.
+    link: str = ""
+    # What the dice button reads. It travels in a link to the sheets topic, and shows nowhere.
+    data: str = ""
 
 
 Line = tuple[Span, ...]
@@ -46,10 +64,11 @@ class Message:
     working_title: str = ""
 
     def plain(self) -> str:
-        return "\n\n".join(
-            "\n".join("".join(span.text for span in spans) for spans in block)
-            for block in self.blocks + self.working
-        )
+        def words(block: Block) -> str:
+            lines = ("".join(x.text for x in spans if not x.is_ornament) for spans in block)
+            return "\n".join(filter(None, lines))
+
+        return "\n\n".join(filter(None, map(words, self.blocks + self.working)))
 
 
 def line(*parts: str | Span) -> Line:

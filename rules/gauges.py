@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from rules.rulebook import HP
-from rules.sheet import Sheet, Stat
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet, Stat, gauge_and_topic
 
 
 class Level(NamedTuple):
@@ -17,7 +17,13 @@ class Move(StrEnum):
     ADD = "add"
     FILL = "fill"
     SET = "set"
-    RESIZE = "resize"  # the maximum moves; the value rises with it, and falls only if it must
+    # These three move the maximum, and the value falls only if it must.
+    RESIZE = "resize"  # the value rises with it; formats 1 and 2 hold such steps
+    FOLLOW = "follow"  # the same, but counted from where play last left the gauge
+    LIMIT = "limit"  # like FOLLOW, for a gauge that does not rise with its maximum
+
+
+FOLLOWING = (Move.FOLLOW, Move.LIMIT)
 
 
 @dataclass(frozen=True)
@@ -31,8 +37,14 @@ class Step:
     def is_wasted_on(self, value: int) -> bool:
         return self.unless_empty and value == 0
 
-    def taken_from(self, level: Level) -> Level:
+    def taken_from(self, level: Level, settled: Level | None = None) -> Level:
+        """``settled`` is where play last left it, so that a maximum can go and come back."""
         value, maximum = level
+        if self.move in FOLLOWING:
+            start, maximum = settled or level, maximum + self.amount
+            is_out = start.maximum > 0 and self.is_wasted_on(start.value)
+            rise = 0 if is_out or self.move is Move.LIMIT else max(0, maximum - start.maximum)
+            return Level(within_range(start.value + rise, maximum), maximum)
         if self.move is Move.RESIZE:
             maximum += self.amount
         reached = {
@@ -52,20 +64,18 @@ def level_of(sheet: Sheet, gauge: Stat) -> Level:
     return Level(sheet[gauge], sheet.maximum(gauge))
 
 
-def resizing(gauge: Stat, level: Level, sheet: Sheet) -> Step:
-    """Return the step from this level's maximum to the sheet's.
+def resizing(stat: Stat, level: Level, sheet: Sheet) -> Step:
+    """Return the step from this level's maximum to the sheet's. It wakes nobody."""
+    gauge = sheet.rulebook.gauges.get(gauge_and_topic(stat)[0])
+    move = Move.LIMIT if gauge and gauge.starts_empty else Move.FOLLOW
+    return Step(move, sheet.maximum(stat) - level.maximum, gauge is sheet.rulebook.hp)
 
-    It wakes nobody who was knocked out.
-    """
-    knocks_out = gauge == HP and level.maximum > 0
-    return Step(Move.RESIZE, sheet.maximum(gauge) - level.maximum, knocks_out)
+
+def is_a_gauge(stat: Stat, rulebook: Rulebook) -> bool:
+    return gauge_and_topic(stat)[0] in rulebook.gauges
 
 
 def gauges_of(sheet: Sheet) -> list[Stat]:
-    return list(sheet.rulebook.gauges)
-
-
-def followed(old: Sheet, new: Sheet) -> dict[Stat, int]:
-    """Return where each gauge is, once it has followed its maximum from one sheet to the other."""
-    levels = {gauge: level_of(old, gauge) for gauge in gauges_of(old)}
-    return {g: resizing(g, level, new).taken_from(level).value for g, level in levels.items()}
+    """List where the sheet keeps gauges: its own, then those of the topics apart."""
+    apart = (stat for stat in sheet.values if "@" in stat and is_a_gauge(stat, sheet.rulebook))
+    return [*sheet.rulebook.gauges, *apart]

@@ -60,6 +60,9 @@ class Ability(Thing):
     attribute: str | None = None
     heals: Expression | None = None
     armour: Expression | None = None
+    min: int = 0
+    granted: bool = False  # then only the GM gives its first rank
+    cost: tuple[tuple[str, int], ...] = ()  # what each roll takes of the roller's gauges
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ class State:
 class Gauge(Thing):
     max: Expression
     states: tuple[State, ...] = ()
+    granted: bool = False  # then only those to whom the GM has given it have it
+    starts_empty: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +154,7 @@ class Check(Thing):
     threshold: Expression | None = None
     low_is_better: bool = False
     owner_may_roll: bool = False
+    cost: tuple[tuple[str, int], ...] = ()
 
     @cached_property
     def outcome_names(self) -> frozenset[str]:

@@ -28,6 +28,31 @@ def item_of(stat: str, rulebook: Rulebook) -> Item:
     return listed or Item(name, Label(name, name))
 
 
+WANTED = "wanted:price"
+"""The price on a character's head."""
+
+
+def grant_of(gauge: str) -> str:
+    """Name the value that is 1 for those to whom the GM has given this gauge."""
+    return f"granted:{gauge}"
+
+
+def rank_put_aside(key: str) -> str:
+    """Name the value that keeps a rank while a gauge has taken its key."""
+    return f"rank:{key}"
+
+
+def kept_apart(gauge: str, topic_id: int) -> str:
+    """Name the value that holds this gauge for a topic apart. Topic 0 is the sheet itself."""
+    return f"{gauge}@{topic_id}" if topic_id else gauge
+
+
+def gauge_and_topic(stat: str) -> tuple[str, int]:
+    """Undo ``kept_apart``. Any other value comes back as it is, with 0."""
+    gauge, _, topic_id = stat.partition("@")
+    return (gauge, int(topic_id)) if topic_id and not is_item(stat) else (stat, 0)
+
+
 class Tally(StrEnum):
     XP = "xp"
     CREDITS = "credits"
@@ -74,13 +99,39 @@ class Sheet:
     values: Mapping[Stat, int] = field(default_factory=dict)
     declared_max_hp: int | None = None
     rulebook: Rulebook = field(kw_only=True, compare=False, repr=False)
+    # The topic apart whose gauges it shows in the place of its own, or 0.
+    apart: int = field(default=0, kw_only=True, compare=False)
 
     def __getitem__(self, stat: Stat) -> int:
+        if self.apart and stat in self.rulebook.gauges:
+            return self.values.get(self.key(stat), self.at_first(stat))
         return self.values.get(stat, 0)
 
+    def key(self, gauge: Stat) -> Stat:
+        """Return where this gauge is kept."""
+        return kept_apart(gauge, self.apart)
+
+    def at_first(self, gauge: Stat) -> int:
+        return 0 if self.rulebook.gauges[gauge].starts_empty else self.maximum(gauge)
+
+    def has(self, stat: Stat) -> bool:
+        """Tell whether the character has this value. Everyone does, unless the GM grants it."""
+        gauge, skill = self.rulebook.gauges.get(stat), self.rulebook.skills.get(stat)
+        if gauge and gauge.granted:
+            return bool(self[grant_of(stat)])
+        return not (skill and skill.granted) or self[stat] > 0
+
+    @property
+    def gauges(self) -> list[Stat]:
+        """List the gauges that this character has."""
+        return list(filter(self.has, self.rulebook.gauges))
+
     def plus(self, stat: Stat, amount: int) -> "Sheet":
-        values = {**self.values, stat: self[stat] + amount}
-        return replace(self, values={key: value for key, value in values.items() if value})
+        values = {**self.values, stat: self.values.get(stat, 0) + amount}
+        # In a topic apart, a gauge that is absent is one that nothing has touched.
+        if not (values[stat] or gauge_and_topic(stat)[1]):
+            del values[stat]
+        return replace(self, values=values)
 
     def under(self, rulebook: Rulebook) -> "Sheet":
         return replace(self, rulebook=rulebook)
@@ -105,19 +156,20 @@ class Sheet:
         worn = (item_of(stat, self.rulebook).armour for stat in self.items)
         return self[Tally.AC] + max(worn, default=0)
 
-    def maximum(self, gauge: str) -> int:
+    def maximum(self, stat: Stat) -> int:
         """A gauge that the game does not have stays where it is."""
+        gauge = gauge_and_topic(stat)[0]
         if gauge not in self.rulebook.gauges:
-            return self[gauge]
+            return self[stat]
         if gauge == HP and self.declared_max_hp:
             return self.declared_max_hp
         highest = self.rulebook.gauges[gauge].max
-        return max(int(gauge == HP), highest.value(self.names(highest.names)))
+        return self.has(gauge) * max(int(gauge == HP), highest.value(self.names(highest.names)))
 
     def state(self, gauge: str) -> State | None:
         """Return the first of the gauge's states that fits."""
         own = {"value": self[gauge], "max": self.maximum(gauge)}
-        states = self.rulebook.gauges[gauge].states if gauge in self.rulebook.gauges else ()
+        states = self.rulebook.gauges[gauge].states if gauge in self.gauges else ()
         return next((s for s in states if s.when.holds(self.names(s.when.names) | own)), None)
 
     @property
@@ -147,4 +199,4 @@ class Sheet:
 
     @property
     def penalty(self) -> int:
-        return sum(state.wound for gauge in self.rulebook.gauges if (state := self.state(gauge)))
+        return sum(state.wound for gauge in self.gauges if (state := self.state(gauge)))

@@ -31,6 +31,9 @@ class Alert:
 _ALERTS = Records("alerts", Alert)
 _URGENCY = " ".join(f"WHEN '{kind}' THEN {rank}" for rank, kind in enumerate(AlertKind))
 
+_TOLD = ", ".join(f"'{kind}'" for kind in AlertKind if not kind.treatment.is_on_home)
+_ON_HOME = f"NOT dismissed AND kind NOT IN ({_TOLD})"
+
 
 def get(db: Database, kind: AlertKind, subject_id: int = 0) -> Alert | None:
     return _ALERTS.first(db, "WHERE kind = ? AND subject_id = ?", [kind, subject_id])
@@ -100,7 +103,7 @@ def of_kind(db: Database, kind: AlertKind) -> list[Alert]:
 
 def open_alerts(db: Database, limit: int, offset: int = 0) -> list[Alert]:
     """List the most urgent first, then the latest. Replies and posts keep their own order."""
-    clause = f"""WHERE NOT dismissed ORDER BY CASE kind {_URGENCY} END,
+    clause = f"""WHERE {_ON_HOME} ORDER BY CASE kind {_URGENCY} END,
         CASE WHEN kind IN ('reply_held', 'post_waiting') THEN subject_id END,
         raised_at DESC, subject_id DESC"""
     return _ALERTS.select(db, clause + " LIMIT ? OFFSET ?", [limit, offset])
@@ -110,14 +113,21 @@ def open_in_topic(db: Database, kind: AlertKind, topic_id: int) -> list[Alert]:
     return _ALERTS.select(db, "WHERE kind = ? AND topic_id = ? AND NOT dismissed", [kind, topic_id])
 
 
+def told_to(db: Database, topic_id: int | None, limit: int) -> list[Alert]:
+    """Return those that Home leaves out, the latest first: of one topic, or of all."""
+    clause = f"""WHERE NOT dismissed AND kind IN ({_TOLD}) AND topic_id = coalesce(?, topic_id)
+        ORDER BY raised_at DESC, subject_id DESC LIMIT ?"""
+    return _ALERTS.select(db, clause, [topic_id, limit])
+
+
 def open_by_kind(db: Database) -> dict[AlertKind, tuple[int, float]]:
     """Return how many there are of each kind, and when the latest was raised, in seconds."""
-    sql = "SELECT kind, count(*), max(raised_at) FROM alerts WHERE NOT dismissed GROUP BY kind"
+    sql = f"SELECT kind, count(*), max(raised_at) FROM alerts WHERE {_ON_HOME} GROUP BY kind"
     return {AlertKind(kind): (count, at) for kind, count, at in db.execute(sql).fetchall()}
 
 
 def count_open(db: Database) -> int:
-    return int(db.execute("SELECT count(*) FROM alerts WHERE NOT dismissed").fetchone()[0])
+    return int(db.execute(f"SELECT count(*) FROM alerts WHERE {_ON_HOME}").fetchone()[0])
 
 
 def unannounced(db: Database) -> list[Alert]:

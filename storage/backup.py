@@ -165,8 +165,8 @@ def continues(later: Database, earlier: Database) -> bool:
 # All that is known of the board, and settled with it. None of it names a sheet or a roll.
 _BOARD_TABLES = """progress clock_reading sections section_names account_names topics
     looked_up_topics inbox pastes requests seen_posts presentations outbox board_references alerts
-    submissions sync_parts sheet_posts tidied_refusals private_notes listed_fields written_members
-    field_writes old_field_values"""
+    submissions sync_parts sheet_posts tidied_refusals private_messages listed_fields
+    written_members field_writes old_field_values"""
 
 
 def copy_board_tables(source: Database, target: Database) -> None:

@@ -3,14 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 
 from sqlite_utils import Database
 
 from rules.rulebook import Rulebook
-from rules.sheet import Sheet
+from rules.sheet import WANTED, Sheet
 from storage import rulebooks
 from storage.records import Row, append, from_row, marks, select
 
@@ -33,6 +33,7 @@ class Detail(StrEnum):
     GRADE = "grade"
     NOTE = "note"
     ARCHIVED = "archived"
+    PORTRAIT = "portrait_url"
 
 
 DetailValue = str | int | tuple[str, ...] | None
@@ -53,6 +54,13 @@ class Character:
     version: int  # rises with every change
     topic_id: int | None  # set for an NPC known in that topic only
     batch: str  # "Trooper" for Trooper 2
+    portrait_url: str = ""
+
+    def seen_from(self, apart: int) -> "Character":
+        """Show the gauges of that topic apart, or with 0 the sheet's. NPCs have only their own."""
+        if self.topic_id is not None or apart == self.sheet.apart:
+            return self
+        return replace(self, sheet=replace(self.sheet, apart=apart))
 
 
 @dataclass(frozen=True)
@@ -159,4 +167,11 @@ def owned_by(db: Database, account_id: int | None) -> list[Character]:
     """Return the account's sheets in play."""
     return _where(
         db, "topic_id IS NULL AND archived = 0 AND owner_id = ? ORDER BY id", [account_id]
+    )
+
+
+def wanted(db: Database) -> list[Character]:
+    """Return everyone with a price on their head, NPCs who have left their scene included."""
+    return _where(
+        db, "instr(stats, ?) AND NOT (archived AND topic_id IS NULL) ORDER BY id", [f'"{WANTED}":']
     )

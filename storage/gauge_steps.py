@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from rules.gauges import Level, Step
+from rules.gauges import FOLLOWING, Level, Step
 from rules.sheet import Stat
 from storage.records import Row, append, from_row, select, to_columns
 
@@ -109,16 +109,42 @@ def _level(row: Row | None) -> Level:
     return Level(row["value"], row["maximum"]) if row else Level()
 
 
+def settled(
+    db: Database, character_id: int, gauge: Stat, before: Row | None = None
+) -> Level | None:
+    """Return where play last left the gauge, whatever its maximum has done since."""
+    clause = "NOT undone AND move NOT IN (?, ?) AND (place, gauge_steps.id) < (?, ?)"
+    end = (before["place"], before["id"]) if before else (1e18, 0)
+    row = _first(db, clause, character_id, gauge, *FOLLOWING, *end, order="DESC")
+    return _level(row) if row else None
+
+
 def replay(db: Database, character_id: int, gauge: Stat) -> Level:
     """Return where the story, as it now stands, leaves this gauge."""
     while row := _first(db, "value IS NULL", character_id, gauge):
         level = _level(_beside(db, row, later=False))
         while row:
+            follows = row["move"] in FOLLOWING
             if not row["undone"]:
-                level = from_row(Step, row).taken_from(level)
-            if level == _level(row):
+                start = settled(db, character_id, gauge, row) if follows else None
+                level = from_row(Step, row).taken_from(level, start)
+            # What comes after a change of maximum also depends on the level before it.
+            if level == _level(row) and not (follows or row["undone"]):
                 break
             sql = "UPDATE gauge_steps SET value = ?, maximum = ? WHERE id = ?"
             db.execute(sql, [*level, row["id"]])
             row = _beside(db, row, later=True)
     return _level(_first(db, "1", character_id, gauge, order="DESC"))
+
+
+def lost_in(db: Database, character_id: int, gauge: Stat, topic_id: int) -> int:
+    """Return all that the gauge has lost to one topic's tags, as the story now stands."""
+    sql = f"""SELECT coalesce(sum(lost), 0) FROM (
+        SELECT lag(value) OVER (ORDER BY place, id) - value AS lost, moment_id, move
+        FROM gauge_steps WHERE {_OF_GAUGE}
+    ) JOIN moments ON moments.id = moment_id
+    WHERE lost > 0 AND move IN ('add', 'set') AND ? = coalesce(
+        (SELECT topic_id FROM rolls
+            WHERE cause GLOB 'roll:*' AND number = CAST(substr(cause, 6) AS INTEGER)),
+        (SELECT topic_id FROM commands WHERE commands.id = command_id))"""
+    return int(select(db, sql, [character_id, gauge, topic_id])[0][0])

@@ -57,6 +57,8 @@ class InboxPost:
     hours_unseen: float = 0
     # Read under format 1 or 2, which left out hidden text and took more brackets for prose.
     read_before_upgrade: bool = False
+    # Its words have changed since the bot first saw it.
+    is_edited: bool = False
 
 
 _INBOX = Records("inbox", InboxPost)
@@ -118,3 +120,10 @@ def changed_since(db: Database, when: datetime) -> list[InboxPost]:
 
 def forget_all(db: Database) -> None:
     db.execute("DELETE FROM inbox")
+
+
+def last_answered_by(db: Database, post: InboxPost) -> InboxPost | None:
+    """Return the same author's last earlier post in the topic whose tags ran or were refused."""
+    clause = """WHERE topic_id = ? AND id < ? AND author_id = ? AND NOT deleted
+        AND (ran_tags != '[]' OR state = 'refused') ORDER BY id DESC"""
+    return _INBOX.first(db, clause, [post.topic_id, post.id, post.author_id])

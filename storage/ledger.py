@@ -37,6 +37,10 @@ class CommandKind(StrEnum):
     BUY = "buy"
     SELL = "sell"
     USE = "use"
+    REWARD = "reward"
+    WANTED = "wanted"
+    CAPTURE = "capture"
+    SIDE_STORY = "side_story"  # it opens a character's gauges in a topic apart
 
 
 AMENDMENTS = (CommandKind.CORRECT, CommandKind.VOID, CommandKind.UNDO)
@@ -269,8 +273,63 @@ def first_command_on(db: Database, character_id: int) -> int:
 
 
 def applied_since(db: Database, character_id: int, field: Field, command_id: int) -> int:
-    sql = "SELECT coalesce(sum(applied), 0) FROM ledger WHERE character_id = ? AND command_id > ?"
-    return int(select(db, sql + " AND field = ?", [character_id, command_id, field])[0][0])
+    sql = """SELECT coalesce(sum(applied), 0) FROM ledger JOIN commands ON commands.id = command_id
+        WHERE character_id = ? AND command_id > ? AND field = ? AND kind != 'side_story'"""
+    return int(select(db, sql, [character_id, command_id, field])[0][0])
+
+
+def armour_entries(db: Database, character_id: int) -> list[tuple[int, int, Stat, int]]:
+    """Return each change to the armour or the items: its command, the command that its chain of
+    undos began with, the field and the amount.
+    """
+    clause = "character_id = ? AND (field = 'ac' OR field GLOB 'item:*')"
+    entries = _entries(db, clause, [character_id])
+    chains = _undo_chains(db, list({x.command_id for x in entries if x.change.reverses}))
+    return [
+        (
+            x.command_id,
+            chains[x.command_id].first.id if x.command_id in chains else x.command_id,
+            x.change.field,
+            x.change.applied,
+        )
+        for x in entries
+    ]
+
+
+def first_command_by(db: Database, cause: str) -> int | None:
+    found: int | None = select(db, "SELECT min(command_id) FROM ledger WHERE cause = ?", [cause])[
+        0
+    ][0]
+    return found
+
+
+def causes_since(db: Database, character_id: int, command_id: int) -> list[str]:
+    """Return the rolls and blows that have touched the character since that command."""
+    sql = """SELECT DISTINCT cause FROM ledger
+        WHERE character_id = ? AND command_id > ? AND +cause IS NOT NULL"""
+    return [row[0] for row in select(db, sql, [character_id, command_id])]
+
+
+def last_change(
+    db: Database, character_id: int, field: Field, up_to: int | None = None
+) -> Command | None:
+    """Return the last command that changed this field."""
+    sql = """SELECT command_id FROM ledger WHERE character_id = ? AND field = ?
+        AND command_id <= coalesce(?, 1e18) ORDER BY command_id DESC LIMIT 1"""
+    rows = select(db, sql, [character_id, field, up_to])
+    return get_command(db, rows[0][0]) if rows else None
+
+
+def played_in(db: Database, topic_id: int, after: int = 0) -> list[tuple[CommandKind, Entry]]:
+    """Return what the topic's commands changed, less what was undone since."""
+    sql = "SELECT id FROM commands WHERE topic_id = ? AND id > ? AND kind != 'undo'"
+    chains = _undo_chains(db, [row[0] for row in select(db, sql, [topic_id, after])])
+    entries = _entries(db, f"command_id IN ({sql})", [topic_id, after])
+    return [
+        (chains[x.command_id].first.kind, x)
+        for x in entries
+        if not chains[x.command_id].is_undone(x.command_id)
+    ]
 
 
 def history(db: Database, character_id: int, before: int | None = None) -> HistoryPage:

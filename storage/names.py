@@ -123,3 +123,9 @@ def known_in_topic(db: Database, topic_id: int | None, first: str, last: str) ->
         [_CAMPAIGN, _scope(topic_id), first, last, _MOST_RESEMBLING],
     )
     return [row["spelling"] for row in rows]
+
+
+def of_sheets(db: Database, key: str) -> list[Name]:
+    """Find a name among the sheets alone, former names too."""
+    rows = select(db, "SELECT * FROM names WHERE scope = ? AND key = ?", [_CAMPAIGN, key])
+    return [from_row(Name, row) for row in rows]

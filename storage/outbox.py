@@ -51,6 +51,8 @@ class Reply:
     hold: Hold | None = None
     # For a notice: the last line of history when it was queued.
     tells_of_command: int | None = None
+    # The topic's last post when it was last sent.
+    sent_after_post: int = 0
 
 
 _OUTBOX = Records("outbox", Reply)

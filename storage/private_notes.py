@@ -1,4 +1,4 @@
-"""The GM's private notes about short posts: at most one for a post."""
+"""The bot's private messages. Each has a key, and is sent at most once."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -19,18 +19,25 @@ class NoteState(StrEnum):
 
 @dataclass(frozen=True)
 class PrivateNote:
+    key: str
     post_id: int
     topic_id: int
     account_id: int
+    # BBCode. With no subject, it is the GM's plain words about a short post.
     text: str
+    subject: str = ""
     state: NoteState = NoteState.PENDING
 
 
-_NOTES = Records("private_notes", PrivateNote)
+def key_of_word(post_id: int) -> str:
+    return f"word {post_id}"
 
 
-def get(db: Database, post_id: int) -> PrivateNote | None:
-    return _NOTES.first(db, "WHERE post_id = ?", [post_id])
+_NOTES = Records("private_messages", PrivateNote)
+
+
+def get(db: Database, key: str) -> PrivateNote | None:
+    return _NOTES.first(db, "WHERE key = ?", [key])
 
 
 def pending(db: Database) -> list[PrivateNote]:
@@ -42,4 +49,4 @@ def save(db: Database, note: PrivateNote) -> None:
 
 
 def doubt_pending(db: Database) -> None:
-    db.execute("UPDATE private_notes SET state = 'unsure' WHERE state = 'pending'")
+    db.execute("UPDATE private_messages SET state = 'unsure' WHERE state = 'pending'")

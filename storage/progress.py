@@ -65,6 +65,10 @@ class Progress:
     # In a row.
     refused_logins: int = 0
     login_refused_at: datetime | None = None
+    # When the GMs were last sent a private message about what waits for them.
+    gms_told_at: datetime | None = None
+    # As its index gives it.
+    board_name: str = ""
 
 
 _PROGRESS = Records("progress", Progress)

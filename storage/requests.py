@@ -30,6 +30,10 @@ class Request:
     # Of the reply that it gets if it is played.
     reference: str
     state: RequestState = RequestState.OPEN
+    # It came with an edit, so the GM may not have read these words.
+    is_edited: bool = False
+    # The GMs have been sent word of it.
+    announced: bool = False
 
 
 _REQUESTS = Records("requests", Request)
@@ -95,3 +99,11 @@ def forget_unplayed(db: Database, post_id: int) -> None:
 
 def forget_all(db: Database) -> None:
     db.execute("DELETE FROM requests")
+
+
+def has_unannounced(db: Database) -> bool:
+    return _REQUESTS.first(db, f"WHERE {_AWAITED} AND NOT announced", [None]) is not None
+
+
+def mark_announced(db: Database) -> None:
+    db.execute(f"UPDATE requests SET announced = 1 WHERE {_AWAITED}", [None])

@@ -1,5 +1,6 @@
 """All that is known of a roll before its dice, with the rulebook that it is made under."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -65,6 +66,13 @@ class Terms:
     defends: bool = False  # then it only opposes another roll, and has no effect of its own
     label: str = ""
     goal: str = ""
+    apart: int = 0  # the topic apart whose gauges it reads and moves
+
+    @property
+    def cost(self) -> dict[str, int]:
+        """Return what it takes of each of its roller's gauges."""
+        parts = (self.check, self.ability) if self.check and self.character_id else ()
+        return dict(sum((Counter(dict(part.cost)) for part in parts if part), Counter[str]()))
 
     @property
     def item(self) -> Item | None:

@@ -210,14 +210,18 @@ class Blow:
     target_id: int
     target_ac: int
     damage: int
+    apart: int  # the topic apart whose gauges it takes, or 0
 
 
-def add_blow(db: Database, key: str, target_id: int, target_ac: int, damage: int) -> Blow:
+def add_blow(
+    db: Database, key: str, target_id: int, target_ac: int, damage: int, apart: int
+) -> Blow:
     values = {
         "after_roll": last_number(db),
         "target_id": target_id,
         "target_ac": target_ac,
         "damage": damage,
+        "apart": apart,
     }
     return Blow(append(db, "blows", {"key": key, **values}), **values)
 
@@ -233,3 +237,15 @@ def numbers(db: Database, after: int = 0) -> list[int]:
 
 def last_version_id(db: Database) -> int:
     return int(select(db, "SELECT coalesce(max(id), 0) FROM roll_versions")[0][0])
+
+
+def key_of_blow(db: Database, blow_id: int) -> str:
+    return str(select(db, "SELECT key FROM blows WHERE id = ?", [blow_id])[0][0])
+
+
+def between(db: Database, after: int, last: int) -> list[Roll]:
+    return where(db, "number > ? AND number <= ?", [after, last])
+
+
+def in_topic(db: Database, topic_id: int) -> list[Roll]:
+    return where(db, "number IN (SELECT number FROM roll_index WHERE topic_id = ?)", [topic_id])

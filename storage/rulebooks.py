@@ -1,5 +1,6 @@
 """The campaign's rulebooks: the last one is in force, and rolls keep the earlier ones."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -69,3 +70,9 @@ def history(db: Database, most: int) -> list[Adoption]:
     """List the rulebooks, from the one in force backwards."""
     rows = select(db, "SELECT digest, at, text FROM rulebooks ORDER BY id DESC LIMIT ?", [most])
     return [Adoption(row[0], row[1] and datetime.fromisoformat(row[1]), row[2]) for row in rows]
+
+
+def that_had(db: Database, key: str) -> Iterator[Rulebook]:
+    """Yield the rulebooks whose text holds this key, the latest first."""
+    sql = "SELECT digest FROM rulebooks WHERE instr(text, ?) ORDER BY id DESC LIMIT 200"
+    return (with_digest(db, row[0]) for row in select(db, sql, [key]))

@@ -32,6 +32,7 @@ class Presentation:
     page_digest: str = ""
     # The topic's last post when an edit was noticed. Any post up to it may be older than the edit.
     edited_by_post: int = 0
+    picture: str = ""
 
 
 _PRESENTATIONS = Records("presentations", Presentation)
@@ -85,3 +86,11 @@ def authors_in(db: Database, topic_id: int) -> list[int]:
     sql = """SELECT author_id FROM seen_posts WHERE topic_id = ? AND author_id IS NOT NULL
         GROUP BY author_id ORDER BY min(id)"""
     return [row[0] for row in select(db, sql, [topic_id])]
+
+
+def was_hinted(db: Database, topic_id: int) -> bool:
+    return bool(select(db, "SELECT 1 FROM hinted_topics WHERE topic_id = ?", [topic_id]))
+
+
+def note_hinted(db: Database, topic_id: int) -> None:
+    db.execute("INSERT OR IGNORE INTO hinted_topics VALUES (?)", [topic_id])

@@ -61,7 +61,7 @@ def doubt_the_board(db: Database) -> None:
 def forget_post_ids(db: Database) -> None:
     """Forget all that hangs on post ids, since the board is giving them out again."""
     with transaction(db):
-        for table in ("sheet_posts", "tidied_refusals", "private_notes"):
+        for table in ("sheet_posts", "tidied_refusals", "private_messages"):
             db.execute(f"DELETE FROM {table}")
         doubt_the_board(db)
 

@@ -15,7 +15,7 @@ from forumbridge.home import Home
 _COMMANDS = (
     *(demo.demo, service.open_, service.stop, service.serve, board.poll, board.check, board.read),
     *(rulebook.rulebook, files.import_, files.export, files.backup, files.restore),
-    service.reset_password,
+    *(board.script, service.reset_password),
 )
 
 

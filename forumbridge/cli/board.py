@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from forumbridge.button.script import board_script
 from forumbridge.cli.console import language, show, start_logging, tell, wording
 from forumbridge.config import Config, load_config
 from forumbridge.errors import ConfigError
@@ -20,6 +21,7 @@ from forumbridge.game.posts.resolving import tags_in
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 from forumbridge.worker.checkup import run_checkup
+from forumbridge.worker.connection import offline_board
 from forumbridge.worker.health import BotState
 from forumbridge.worker.poller import Poller
 
@@ -158,3 +160,16 @@ def _as_text(post: Post, reader: Language) -> str:
     lines += [f"  > {' '.join(tag.split())}" for tag in tags_in(post.text) or [_NO_TAG.say(reader)]]
     # A post must not be able to drive the terminal.
     return "\n".join("".join(c if c.isprintable() else " " for c in text) for text in lines)
+
+
+@click.command(
+    help=wording(
+        "Affiche le script du bouton de dés, à coller dans le forum.",
+        "Print the dice button's script, to paste into the board.",
+    )
+)
+@click.pass_obj
+def script(home: Home) -> None:
+    config = load_config(home)
+    with closing(offline_board(home, config)) as board:
+        click.echo(board_script(config, board), nl=False)

@@ -9,14 +9,15 @@ import click
 from forumbridge.admin import create_app
 from forumbridge.admin.web.credentials import set_password
 from forumbridge.background import announced, practice_home
+from forumbridge.button.script import board_script
 from forumbridge.cli.console import start_logging, wording
 from forumbridge.cli.servers import address_of, listen_near, poll_until_stopped, serve_in_background
 from forumbridge.cli.service import ADMIN_PORT
 from forumbridge.config import update_config
 from forumbridge.file_system import write_private
+from forumbridge.game.cheat_sheet import cheat_sections
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.game.rulebook_changes import adopt_rulebook
-from forumbridge.game.tag_builder import cheat_sheet
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 from forumbridge.practice.app import create_app as create_forum
@@ -27,6 +28,7 @@ from forumbridge.practice.story import EXAMPLE_TAGS
 from forumbridge.rulebook import presets
 from forumbridge.rulebook.loading import preset
 from forumbridge.worker.campaign import offline_game
+from forumbridge.worker.connection import offline_board
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
 from storage import progress
@@ -63,7 +65,7 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
     admin_url, forum_url = address_of(admin_listener), address_of(forum_listener)
     board = PracticeBoard(home.path / "practice-forum.json")
     examples = tuple(
-        (e.purpose, e.tag) for tag in cheat_sheet(preset(rulebook)) for e in tag.examples
+        (e.purpose, e.tag) for tag in cheat_sections(preset(rulebook)) for e in tag.examples
     )
     sample = load_sample(board, Language(language or Language.FR), game, examples, not game)
     is_new = not home.config_file.exists()
@@ -85,7 +87,6 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
         "forum.poll_seconds": 1,
         "forum.quiet_poll_seconds": 1,
         "forum.request_gap_seconds": 0,
-        "replies.style": "compact",
         "sync.sheets_topic": sample.sheets_topic,
         "sync.profile": sample.profile_fields,
         "sync.private_word": True,
@@ -94,6 +95,8 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
     config = update_config(
         home, changes | {"forum.url": forum_url} | (first_settings if is_new else {})
     )
+    with board.changing(), closing(offline_board(home, config)) as links:
+        board.settings.script = board_script(config, links)
     password = secrets.token_hex(5)
     set_password(home, password)
     schedule = Schedule(Poller(home))

@@ -23,7 +23,7 @@ from forumbridge.game.files.sheet_import import (
 )
 from forumbridge.home import Home
 from forumbridge.language import Text
-from forumbridge.phrases import joined, phrase, quoted
+from forumbridge.phrases import joined, labelled, phrase, quoted
 from forumbridge.worker.backups import keep_spare, take_in_settings
 from forumbridge.worker.campaign import offline_game
 from forumbridge.worker.checkup import look_up_players
@@ -116,6 +116,8 @@ def import_(
             raise GameError(joined("\n", [error.text, *_notes(db, sheets)])) from error
         for note in _notes(db, sheets):
             tell(note)
+        for name, differences in summary.differences.items():
+            tell(labelled(name, joined(" · ", differences)))
         if not preview:
             keep_spare(home, db)
     tell(_outcome(summary, preview))

@@ -68,3 +68,8 @@ class KeepsMemberFields(Protocol):
 
     def save_field(self, page: FieldPage, field: MemberField) -> Delivery:
         """Send that field's inputs. Only reading the page again tells what the board made of it."""
+
+
+@runtime_checkable
+class LinksTopics(Protocol):
+    def topic_url(self, topic_id: int) -> str: ...

@@ -42,11 +42,13 @@ class Traits:
     # A post may hold raw HTML, and so imitate the posts after it.
     raw_html: bool
     max_post_bytes: int
-    # BBCode that sets a reply's working apart: a spoiler, or else small type.
-    folded: str = "{text}"
+    # BBCode that folds a reply's working away, with its ``{title}`` and its ``{text}``.
+    folded: str = ""
     max_pictures: int = 100
     # Flood control counts an edit as a post.
     paces_edits: bool = False
+    # BBCode for small type, since each engine has its own unit.
+    small: str = "{}"
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Index:
 
     sections: tuple[Section, ...]
     newest_post_id: int
+    name: str = ""
 
 
 @dataclass(frozen=True)

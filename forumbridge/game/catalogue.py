@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from forumbridge.folding import near_miss
 from forumbridge.game.features import (
+    bounties,
     fights,
     growth,
     health,
@@ -16,7 +17,11 @@ from forumbridge.game.features import (
     money,
     npcs,
     recruits,
+    requests,
+    rewards,
     sheets,
+    story_time,
+    undoing,
     values,
 )
 from forumbridge.game.features.rolls import amending
@@ -32,7 +37,7 @@ from rules.rulebook import Rulebook
 # In the order of the cheat sheet.
 _FEATURES = (
     *(roll_tags, health, npcs, fights, growth, sheets, money, loans, amending),
-    *(items, item_use, values, recruits),
+    *(undoing, requests, items, item_use, values, rewards, bounties, story_time, recruits),
 )
 
 
@@ -139,5 +144,5 @@ def _surplus(reading: Reading) -> int:
 @lru_cache(maxsize=8)
 def catalogue_of(rulebook: Rulebook) -> Catalogue:
     definitions = tuple(tag for feature in _FEATURES for tag in feature.tags(rulebook))
-    keywords = (keyword for each in definitions for keyword in each.keywords)
+    keywords = ((keyword, each.keyword.en) for each in definitions for keyword in each.keywords)
     return Catalogue(definitions, lexicon_of(rulebook, keywords))

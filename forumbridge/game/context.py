@@ -1,6 +1,7 @@
 """What every command works with."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from forumbridge.game.errors import StaleSheet, refusal
 from forumbridge.game.game import Game
@@ -8,7 +9,7 @@ from forumbridge.game.names.ownership import archived
 from forumbridge.game.vocabulary import label_of
 from rules.rulebook import Rulebook
 from rules.sheet import Stat, stats_of
-from storage import characters, loans
+from storage import characters, fight_steps, loans
 from storage.characters import Character
 from storage.database import Database
 from storage.loans import Loan
@@ -41,7 +42,16 @@ class CommandContext:
                 stat=label_of(stat, self.rulebook),
             )
 
+    @cached_property
+    def apart(self) -> int:
+        """The id of the topic that it comes from, if that topic keeps its own gauges. Or else 0."""
+        return fight_steps.apart(self.db, self.origin.topic_id)
+
     def character(self, character_id: int) -> Character:
+        """Return the character, with the gauges that count in this topic."""
+        return self.stored(character_id).seen_from(self.apart)
+
+    def stored(self, character_id: int) -> Character:
         found = characters.get(self.db, character_id)
         if found is None:
             error = refusal("Ce personnage n'existe pas.", "There is no such character.")

@@ -10,7 +10,7 @@ from forumbridge.game.limits import stat_range
 from forumbridge.game.vocabulary import KINDS, label_of
 from forumbridge.language import Text
 from forumbridge.phrases import Value, counted, joined, labelled, phrase, quoted, signed
-from rules.gauges import within_range
+from rules.gauges import is_a_gauge, within_range
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet, Stat, Tally
 from storage import loans
@@ -54,7 +54,7 @@ class _Stat(FieldKind):
         low, high = stat_range(stat, character.sheet.rulebook)
         # A new rulebook may have left it above its maximum.
         value, high = character.sheet[stat] + change.applied, max(high, character.sheet[stat])
-        if not low <= value <= high:
+        if not min(low, character.sheet[stat]) <= value <= high:
             raise _out_of_range(character, stat, value)
 
 
@@ -132,7 +132,7 @@ _KINDS: dict[Field, FieldKind] = {
 
 def kind_of(field: Field, rulebook: Rulebook | None = None) -> FieldKind:
     """Only the rulebook knows which of its keys are gauges."""
-    is_gauge = rulebook is not None and field in rulebook.gauges
+    is_gauge = rulebook is not None and is_a_gauge(field, rulebook)
     return _KINDS.get(field) or (_Gauge(field) if is_gauge else _Stat())
 
 

@@ -29,7 +29,7 @@ MAX_BALANCE = 10**15 - 1
 
 def stat_range(stat: Stat, rulebook: Rulebook) -> tuple[int, int]:
     if stat in rulebook.abilities:
-        return 0, rulebook.abilities[stat].max
+        return rulebook.abilities[stat].min, rulebook.abilities[stat].max
     if stat in (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS):
         return -MAX_BALANCE, MAX_BALANCE
     return 0, MAX_BALANCE

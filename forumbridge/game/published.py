@@ -5,21 +5,31 @@ from dataclasses import dataclass
 from math import ceil, floor, sqrt
 
 from forumbridge.folding import fold, key_of
+from forumbridge.game.composer import (
+    carrying,
+    character_record,
+    game_record,
+    packed,
+    ware_record,
+)
 from forumbridge.game.dice import D20
-from forumbridge.game.features import sheets
+from forumbridge.game.features import bounties, sheets
+from forumbridge.game.features.gauges import state_of_gauges
+from forumbridge.game.features.items import SHOP_TITLE, ShopShown, for_sale
 from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_NAME_LENGTH
-from forumbridge.game.results import Lines, Part, message_of, quiet, strong, verdict
+from forumbridge.game.results import Part, heading, message_of, strong
 from forumbridge.game.vocabulary import label_of
 from forumbridge.language import Text
 from forumbridge.message import Message
+from forumbridge.phrases import labelled
+from rules.rulebook import Rulebook
 from rules.sheet import Tally
 from storage import characters, names, roll_log, rulebooks
 from storage.characters import Character, CharacterKind, Detail
 from storage.database import Database
 from storage.names import Usage
 
-BAR_LENGTH = 10
 _NOBODY = Text("Aucun personnage pour le moment.", "No characters yet.")
 
 
@@ -37,31 +47,23 @@ class Figure:
         return f"{self.value}/{self.maximum}" if self.is_gauge else str(self.value)
 
 
-@dataclass(frozen=True)
-class PublishedSheet:
-    character: Character
-    # By the keys of ``figure_names``.
-    figures: dict[str, Figure]
-    lines: Lines
-
-
-def published_sheet(game: Game, character: Character) -> PublishedSheet:
-    """All that the topic and the profiles show comes from here. It holds no GM note."""
+def figures_shown(character: Character) -> dict[str, Figure]:
+    """Return what a profile may show of a character, by the keys of ``figure_names``."""
     sheet = character.sheet
     rulebook, figures = sheet.rulebook, {"grade": Figure(character.grade)}
     for key in rulebook.gauges:
-        figures[key] = Figure(sheet[key], sheet.maximum(key), is_gauge=True)
+        if sheet.has(key):
+            figures[key] = Figure(sheet[key], sheet.maximum(key), is_gauge=True)
     if rulebook.levels:
         figures["xp"] = Figure(sheet[Tally.XP], rulebook.levels.xp_for(sheet.level + 1))
         figures["level"] = Figure(sheet.level)
     if rulebook.money:
         figures["credits"] = Figure(sheet[Tally.CREDITS])
-    return PublishedSheet(character, figures, sheets.shown(game.db, character).lines())
+    return figures
 
 
-def figure_names(game: Game) -> dict[str, Text]:
+def figure_names(rulebook: Rulebook) -> dict[str, Text]:
     """Return the figures that this game's sheets have, by their keys in the configuration."""
-    rulebook = game.rulebook
     names = {key: label_of(key, rulebook) for key in rulebook.gauges}
     if rulebook.levels:
         names |= {"xp": label_of(Tally.XP, rulebook), "level": Text("Niveau", "Level")}
@@ -88,38 +90,37 @@ def profile_characters(game: Game, chosen_ids: Sequence[int]) -> dict[int, Chara
     return shown
 
 
-def party_message(game: Game) -> Message:
-    """Return the party at a glance, then each sheet."""
+def party_message(game: Game, narrators: Sequence[int] = ()) -> Message:
+    """Return the party at a glance, each sheet, the prices on heads, and the shop.
+
+    Each carries what the dice button needs, such as the accounts of the ``narrators``.
+    """
+    rulebook, language = game.rulebook, game.language
     party = sorted(player_characters(game), key=lambda character: fold(character.name))
-    cards, names = [published_sheet(game, each) for each in party], figure_names(game)
-    glance = [line for sheet in cards for line in _at_a_glance(sheet, names)]
-    blocks = [glance, *(sheet.lines for sheet in cards)]
-    if not cards:
-        blocks = [[[_NOBODY]]]
-    return message_of(blocks, game.language)
-
-
-def _at_a_glance(sheet: PublishedSheet, names: dict[str, Text]) -> Lines:
-    """The bar leads, so that the bars line up in any font."""
-    return [
-        [
-            *_bar(figure.value, figure.maximum),
-            " ",
-            strong(sheet.character.name),
-            " ",
-            figure.text,
-            " ",
-            names[key],
-        ]
-        for key, figure in sheet.figures.items()
-        if figure.is_gauge and figure.maximum and isinstance(figure.value, int)
+    glance = [
+        heading(Text("Le groupe", "The party")),
+        *(map(_at_a_glance, party) if party else [[_NOBODY]]),
     ]
+    told = [(glance, game_record(rulebook, language, narrators))]
+    told += ((sheets.shown(game, each).lines(), character_record(each, language)) for each in party)
+    if notices := bounties.notices(game.db) if rulebook.money else []:
+        lines = [
+            heading(bounties.WANTED_TITLE),
+            *(parts for each in notices for parts in each.notice()),
+        ]
+        told.append((lines, {"wanted": [each.character.name for each in notices]}))
+    blocks = [carrying(message_of([lines], language), record).blocks[0] for lines, record in told]
+    if wares := for_sale(rulebook):
+        rows = (
+            ShopShown(rulebook).row(x, packed(ware_record(rulebook, x, language))) for x in wares
+        )
+        blocks += message_of([[heading(SHOP_TITLE), *rows]], language).blocks
+    return Message(tuple(blocks))
 
 
-def _bar(value: int, maximum: int) -> list[Part]:
-    """Draw a bar that is full only at the maximum, and empty only at 0."""
-    filled = max(min(value, maximum) * BAR_LENGTH // maximum, 1) if value > 0 else 0
-    return [verdict("█" * filled, 2 * value > maximum), quiet("░" * (BAR_LENGTH - filled))]
+def _at_a_glance(character: Character) -> list[Part]:
+    state = state_of_gauges(character, ())
+    return [strong(character.name), labelled("", state) if state.fr else ""]
 
 
 # Ten for each face: below that, the normal law is too rough to give a range.

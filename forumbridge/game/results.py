@@ -1,8 +1,9 @@
 """What a command did, as data that can put itself into words."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from forumbridge.language import Language
 from forumbridge.message import Message, Span, Style
@@ -43,6 +44,8 @@ _KEYS_IN_REFERENCES = frozenset(
 class Styled:
     value: Value
     style: Style
+    is_ornament: bool = False
+    data: str = ""
 
 
 Part = Value | Styled
@@ -57,6 +60,22 @@ def quiet(value: Value) -> Styled:
     return Styled(value, Style.QUIET)
 
 
+def small(value: Value) -> Styled:
+    return Styled(value, Style.SMALL)
+
+
+def accent(value: Value) -> Styled:
+    return Styled(value, Style.ACCENT)
+
+
+def ornament(text: str, style: Style = Style.ACCENT) -> Styled:
+    return Styled(text, style, is_ornament=True)
+
+
+def heading(value: Value, sign: str = "◆") -> list[Part]:
+    return [ornament(f"{sign}\N{NO-BREAK SPACE}"), accent(value)]
+
+
 def verdict(value: Value, good: bool) -> Styled:
     return Styled(value, Style.GOOD if good else Style.BAD)
 
@@ -66,9 +85,15 @@ def remark(text: str) -> Lines:
     return [[quiet(quoted(text))]] if text else []
 
 
+def is_a_remark(parts: Sequence[Part]) -> bool:
+    return all(isinstance(part, Styled) and part.style is Style.QUIET for part in parts)
+
+
 def _span(part: Part, language: Language) -> Span:
     styled = part if isinstance(part, Styled) else Styled(part, Style.PLAIN)
-    return Span(as_text(styled.value).say(language), styled.style)
+    return Span(
+        as_text(styled.value).say(language), styled.style, styled.is_ornament, data=styled.data
+    )
 
 
 def message_of(blocks: Iterable[Lines], language: Language) -> Message:
@@ -83,6 +108,9 @@ def message_of(blocks: Iterable[Lines], language: Language) -> Message:
 
 class Result:
     """One block of a reply."""
+
+    # Several of its kind in a row share one block.
+    is_a_row: ClassVar[bool] = False
 
     def lines(self) -> Lines:
         raise NotImplementedError

@@ -4,11 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from forumbridge.folding import key_of
+from forumbridge.game.features.inventory import holdings
 from forumbridge.game.features.rolls.rolling import Rolled, cast
 from forumbridge.game.features.rolls.wording import odds_by_outcome
 from forumbridge.game.game import Game
+from forumbridge.game.names.ownership import topic_called
 from forumbridge.game.replies import reply
-from forumbridge.game.rulebook_changes import check_rulebook, concerned, gauge_moves, spellings_in
+from forumbridge.game.rulebook_changes import (
+    adopt_rulebook,
+    check_rulebook,
+    concerned,
+    fights_ended_by,
+    spellings_in,
+)
 from forumbridge.game.vocabulary import label_of
 from forumbridge.language import Text
 from forumbridge.message import Message
@@ -16,8 +24,9 @@ from forumbridge.phrases import Value, joined, phrase, quoted
 from forumbridge.rulebook.faults import Fault, RulebookError
 from rules.checks import odds, percent
 from rules.dice.chances import WORK
+from rules.gauges import level_of
 from rules.rulebook import Ability, Check, Rulebook
-from rules.sheet import stats_of
+from rules.sheet import Sheet, Tally, stats_of
 from storage import names
 from storage.characters import Character
 from storage.database import Database, dry_run
@@ -150,12 +159,18 @@ def preview_rulebook(game: Game, text: str) -> RulebookPreview:
         rulebook = check_rulebook(text)
     except RulebookError as error:
         return RulebookPreview(error.faults)
-    with dry_run(game.db):
-        changes = ((c, tuple(_changes_to(game.db, c, rulebook))) for c in concerned(game.db))
+    db, before = game.db, concerned(game.db)
+    warnings = (*_borne_words(db, rulebook), *_ended_fights(db, rulebook))
+    with dry_run(db):
+        adopt_rulebook(game, "", text)
+        changes = (
+            (old, tuple(_changes(old.sheet, new.sheet)))
+            for old, new in zip(before, concerned(db), strict=True)
+        )
         affected = tuple(Affected(*each) for each in changes if each[1] and not each[0].archived)
     return RulebookPreview(
         rulebook=rulebook,
-        warnings=tuple(_borne_words(game.db, rulebook)),
+        warnings=warnings,
         checks=tuple(check_previews(game, rulebook)),
         affected=affected,
         is_in_force=rulebook.text == game.rulebook.text,
@@ -173,24 +188,44 @@ def _borne_words(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
             yield Fault(f"{path}.{key}", text)
 
 
-def _changes_to(db: Database, character: Character, rulebook: Rulebook) -> Iterator[Text]:
-    old, new = character.sheet, character.sheet.under(rulebook)
+def _ended_fights(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
+    for topic_id in fights_ended_by(db, rulebook):
+        text = phrase(
+            "Le combat et les états prennent fin dans {topic}.",
+            "The fight and the named states end in {topic}.",
+            topic=topic_called(db, topic_id),
+        )
+        yield Fault("fight", text)
+
+
+def _changes(old: Sheet, new: Sheet) -> Iterator[Text]:
+    rulebook = new.rulebook
     if old.rulebook.levels and rulebook.levels and old.level != new.level:
         yield phrase("niveau {a} → {b}", "level {a} → {b}", a=old.level, b=new.level)
-    for gauge, level, step in gauge_moves(db, character, rulebook):
-        levels = [level, step.taken_from(level)][0 if level.maximum else 1 :]
-        shown = joined(" → ", [f"{value}/{most}" for value, most in levels])
-        yield joined(" ", [label_of(gauge, rulebook), shown])
+    for gauge in rulebook.gauges:
+        levels = dict.fromkeys(level_of(x, gauge) for x in (old, new) if gauge in x.rulebook.gauges)
+        if len(levels) > 1 or (gauge not in old.rulebook.gauges and new.has(gauge)):
+            shown = joined(" → ", [f"{value}/{most}" for value, most in levels])
+            yield joined(" ", [label_of(gauge, rulebook), shown])
+    for item, _ in holdings(old):
+        if item.key in old.rulebook.items.keys() - rulebook.items.keys():
+            yield phrase(
+                "garde « {x} », qui n'a plus d'effet",
+                "keeps “{x}”, which no longer does anything",
+                x=item.name,
+            )
+    if rulebook.armour and old.rulebook.armour and old.ac != new.ac:
+        yield joined(" ", [label_of(Tally.AC, rulebook), old.ac, "→", new.ac])
     for key, ability in rulebook.abilities.items():
-        if old[key] > ability.max:
+        if new[key] > ability.max:
             yield phrase(
                 "{name} reste à {value}, au-dessus du maximum de {most}",
                 "{name} stays at {value}, above the maximum of {most}",
                 name=ability.name,
-                value=old[key],
+                value=new[key],
                 most=ability.max,
             )
-    kept = set(stats_of(rulebook))
+    kept = {x for x in stats_of(rulebook) if (x in rulebook.gauges) == (x in old.rulebook.gauges)}
     if dropped := [stat for stat in stats_of(old.rulebook) if old[stat] and stat not in kept]:
         yield phrase(
             "n'apparaît plus, mais reste enregistré : {values}",

@@ -11,13 +11,24 @@ from forumbridge.game.field_kinds import kind_of
 from forumbridge.game.limits import MAX_TAG_LENGTH, check_item_kinds, check_length
 from forumbridge.game.names.ownership import rename
 from forumbridge.game.names.roster import names_of
-from rules.gauges import Level, Move, Step, followed, gauges_of, level_of, resizing
+from rules.gauges import (
+    FOLLOWING,
+    Level,
+    Move,
+    Step,
+    gauges_of,
+    is_a_gauge,
+    level_of,
+    resizing,
+)
 from rules.sheet import Sheet, Stat
 from storage import characters, gauge_steps, ledger
 from storage.characters import Character, Detail, DetailValue
 from storage.database import Database
 from storage.gauge_steps import GaugeStep, Moment
 from storage.ledger import AMENDMENTS, Change, CommandKind, Entry, Field
+
+_RECORD_THEIR_OWN_STEPS = (*AMENDMENTS, CommandKind.RULEBOOK, CommandKind.SIDE_STORY)
 
 
 def clean_reason(reason: str) -> str:
@@ -68,25 +79,54 @@ class LedgerWriter:
         moment = gauge_steps.moment_of(db, cause) if cause else self._moment
         if cause:
             gauge_steps.tie(db, moment, command_id)
-        reached = due.step.taken_from(level)
+        reached = _taken(db, due, level)
         gauge_steps.add(db, moment, due, reached)
         return reached
 
     def move(
         self, character: Character, gauge: Stat, step: Step, cause: str | None = None
     ) -> Character:
-        """Take one step on a gauge."""
-        level = level_of(character.sheet, gauge)
-        applied = (
-            self.record(GaugeStep(character.id, gauge, step), level, cause).value - level.value
-        )
+        """Take one step on a gauge, as the character's sheet shows it."""
+        character = self.entered(character)
+        key, level = character.sheet.key(gauge), level_of(character.sheet, gauge)
+        applied = self.record(GaugeStep(character.id, key, step), level, cause).value - level.value
         asked = step.amount if step.move is Move.ADD else applied
-        return self.write(character, [Change(gauge, asked, applied, cause=cause)], steps={})
+        return self.write(character, [Change(key, asked, applied, cause=cause)])
+
+    def entered(self, character: Character) -> Character:
+        """Open the gauges that a character does not yet have in a topic apart.
+
+        That is a line of its own, which stays when the first wound there is undone.
+        """
+        sheet = character.sheet
+        new = [x for x in sheet.rulebook.gauges if sheet.apart and sheet.key(x) not in sheet.values]
+        if not new:
+            return character
+        writer = LedgerWriter(self.context, CommandKind.SIDE_STORY)
+        values = {key: writer.resize(character, key, Level()) for key in map(sheet.key, new)}
+        return writer.write(character, [change_by(key, value) for key, value in values.items()])
+
+    def resize(self, character: Character, gauge: Stat, level: Level) -> int:
+        """Record the step from this level to the sheet's maximum, and return the value reached."""
+        is_new = gauge_steps.settled(self.context.db, character.id, gauge) is None
+        step = resizing(gauge, level, character.sheet)
+        level = self.record(GaugeStep(character.id, gauge, step), level)
+        if is_new:
+            self.record(GaugeStep(character.id, gauge, Step(Move.SET, level.value)), level)
+        return level.value
+
+    def write_and_follow(self, character: Character, changes: Sequence[Change]) -> Character:
+        """Apply these changes, and those of the gauges whose maximum they move."""
+        stored = character.seen_from(0)
+        gauges = followed(self.context.db, stored, with_changes(stored, changes).sheet)
+        return self.write(character, [*changes, *changes_to_reach(stored, {}, gauges)])
 
     def _record_all(self, before: Character, after: Character, steps: Mapping[Stat, Step]) -> None:
-        for stat in gauges_of(after.sheet):
-            level = level_of(before.sheet, stat) if before.version else Level()
-            if (step := resizing(stat, level, after.sheet)).amount:
+        is_new, old, new = not before.version, before.sheet, after.sheet
+        resized = [x for x in new.rulebook.gauges if is_new or old.maximum(x) != new.maximum(x)]
+        for stat in gauges_of(new) if resized else steps:
+            level = Level() if is_new else level_of(old, stat)
+            if (step := resizing(stat, level, new)).amount:
                 level = self.record(GaugeStep(before.id, stat, step), level)
             if stat in steps:
                 self.record(GaugeStep(before.id, stat, steps[stat]), level)
@@ -99,18 +139,11 @@ class LedgerWriter:
     ) -> Character:
         """Apply changes and return the character as changed. ``character`` must be freshly read.
 
-        ``steps`` is what was asked of its gauges: by default, to add each change's amount. A gauge
-        that only follows its maximum has none.
+        ``steps`` is what was asked of its gauges. One that only follows its maximum has none.
         """
         if not changes:
             return character
-        db = self.context.db
-        if steps is None:
-            steps = {
-                c.field: Step(Move.ADD, c.asked)
-                for c in changes
-                if c.field in character.sheet.rulebook.gauges
-            }
+        db, apart, character = self.context.db, character.sheet.apart, character.seen_from(0)
         after = replace(with_changes(character, changes), version=character.version + 1)
         check_item_kinds(character.sheet, after.sheet)
         if not character.version:
@@ -119,13 +152,13 @@ class LedgerWriter:
             rename(db, after, self.context.newcomers)
             if names_of(after) != names_of(character):
                 self.context.renamed.add(character.id)
-        if self.kind not in AMENDMENTS:
-            self._record_all(character, after, steps)
+        if self.kind not in _RECORD_THEIR_OWN_STEPS:
+            self._record_all(character, after, steps or {})
         for change in changes:
             ledger.add_entry(db, self.id, character.id, change)
             kind_of(change.field).store(self.context, change)
         characters.save(db, after, key_of(after.name))
-        return after
+        return after.seen_from(apart)
 
 
 def with_changes(character: Character, changes: Iterable[Change]) -> Character:
@@ -138,10 +171,21 @@ def change_by(field: Field, amount: int, loan_id: int | None = None) -> Change:
     return Change(field, amount, amount, loan_id=loan_id)
 
 
-def with_gauges_following(character: Character, changes: Sequence[Change]) -> list[Change]:
-    """Return these changes, and those of the gauges whose maximum they move."""
-    gauges = followed(character.sheet, with_changes(character, changes).sheet)
-    return [*changes, *changes_to_reach(character, {}, gauges)]
+def _taken(db: Database, due: GaugeStep, level: Level) -> Level:
+    follows = due.step.move in FOLLOWING
+    settled = gauge_steps.settled(db, due.character_id, due.gauge) if follows else None
+    return due.step.taken_from(level, settled)
+
+
+def followed(db: Database, character: Character, new: Sheet) -> dict[Stat, int]:
+    """Return where each gauge is, once it has followed its maximum to this new sheet's."""
+    reached = {}
+    for gauge in gauges_of(character.sheet):
+        level = level_of(character.sheet, gauge)
+        if (step := resizing(gauge, level, new)).amount:
+            level = _taken(db, GaugeStep(character.id, gauge, step), level)
+        reached[gauge] = level.value
+    return reached
 
 
 def changes_to_reach(
@@ -176,11 +220,13 @@ def reversal(entry: Entry, sheet: Sheet) -> Change:
 
 def replayed_shift(db: Database, character: Character, gauge: Stat) -> int:
     """Return how far the gauge must move to be where its replay ends."""
+    if gauge in character.sheet.rulebook.abilities:
+        # A later rulebook has given its key to a skill.
+        return 0
     level = gauge_steps.replay(db, character.id, gauge)
     # Where a maximum is no plain sum, an undo may leave it elsewhere than its steps do.
-    step = resizing(gauge, level, character.sheet)
-    if step.amount and gauge in character.sheet.rulebook.gauges:
-        level = step.taken_from(level)
-        moment = gauge_steps.add_moment(db, None, None)
-        gauge_steps.add(db, moment, GaugeStep(character.id, gauge, step), level)
+    due = GaugeStep(character.id, gauge, resizing(gauge, level, character.sheet))
+    if due.step.amount and is_a_gauge(gauge, character.sheet.rulebook):
+        level = _taken(db, due, level)
+        gauge_steps.add(db, gauge_steps.add_moment(db, None, None), due, level)
     return level.value - character.sheet[gauge]

@@ -1,6 +1,6 @@
 """The practice board as a web application."""
 
-from flask import Flask, request
+from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.routing import BaseConverter
 
@@ -8,7 +8,7 @@ from forumbridge.language import Text
 from forumbridge.practice import members, messages, posting, profiles, reading
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.pages import notice
-from forumbridge.practice.visit import begin_visit
+from forumbridge.practice.visit import begin_visit, current_visit
 
 MAX_REQUEST_BYTES = 8 * 1024 * 1024
 NO_PAGE = Text("Cette page n'existe pas.", "This page does not exist.")
@@ -40,5 +40,10 @@ def create_app(board: PracticeBoard, admin_url: str | None = None) -> Flask:
     app.url_map.converters["slug"] = _Slug
     for pages in (reading, members, posting, profiles, messages):
         app.register_blueprint(pages.routes)
+    app.add_url_rule(
+        "/custom.js",
+        "script",
+        lambda: Response(current_visit().board.settings.script, mimetype="text/javascript"),
+    )
     app.register_error_handler(404, lambda _error: notice(NO_PAGE, 404))
     return app

@@ -41,6 +41,8 @@ class Settings:
     field_editor_ids: list[int] = field(default_factory=list)
     # A board that misbehaves: any save on the same page also empties the field with this id.
     saving_blanks_field: int | None = None
+    # The JavaScript that an administrator has added to every page.
+    script: str = ""
 
 
 class FieldType(IntEnum):

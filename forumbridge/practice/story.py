@@ -175,6 +175,17 @@ _AWAY = Text(
     "I am away this weekend. If things go badly, Brakka throws the trolley :)",
 )
 
+_FLASHBACK = Text(
+    "[i]Dix ans plus tôt.[/i] Dans la cour du temple, Mira ferme les yeux devant une pierre deux "
+    "fois plus lourde qu’elle. Kaël, lui, est venu voler les fruits du verger.\n\n[i]Pour que les "
+    "blessures d’ici ne touchent pas la mission de ce soir, répondez avec le compte du MJ "
+    ":[/i][code][sujet à part] [jet Mira | Télékinésie][/code]",
+    "[i]Ten years earlier.[/i] In the temple yard, Mira shuts her eyes before a stone twice her "
+    "weight. Kaël has come to steal fruit from the orchard.\n\n[i]So that wounds here do not touch "
+    "tonight's mission, reply from the GM's account:[/i][code][side story] [roll Mira | "
+    "Telekinesis][/code]",
+)
+
 _SHEETS = Text(
     "Le bot tient les fiches à jour ci-dessous, et les PV, l'XP et le niveau dans le profil de "
     "chaque joueur. Blessez quelqu'un, puis revenez voir.",
@@ -205,4 +216,5 @@ THREADS = (
         ((GM, _OPENING), (NPC, _OFFICER), (MIRA, _STALLING), (KAEL, _AIMING), (GM, _YOUR_TURN)),
     ),
     Thread(CANTINA, SHEETS_TITLE, ((GM, _SHEETS),), pinned=True),
+    Thread(SCENES, Text("Dix ans plus tôt", "Ten years earlier"), ((GM, _FLASHBACK),)),
 )

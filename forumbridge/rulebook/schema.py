@@ -50,7 +50,17 @@ BUILT_IN_NAMES = frozenset(
 )
 # What the ledger already keeps of a character, beside the rulebook's own values.
 STORED_KEYS = frozenset(
-    ("xp", "credits", HP, "skill_points", "attribute_points", "debt", "delay_seconds", "max_hp")
+    (
+        "xp",
+        "credits",
+        HP,
+        "portrait_url",
+        "skill_points",
+        "attribute_points",
+        "debt",
+        "delay_seconds",
+        "max_hp",
+    )
 ) | frozenset(("name", "aliases", "kind", "owner_id", "faction", "grade", "note", "archived"))
 
 _ZERO, _ONE = parse_expression("0"), parse_expression("1")
@@ -163,6 +173,7 @@ class Sections:
             *_named(key, table),
             max=table.number("max", 1, MAX_NUMBER) or DEFAULT_MAX,
             check=table.one_of("check", self._entries["checks"]),
+            min=table.number("min", -MAX_NUMBER, 0) or 0,
         )
 
     def _skill(self, key: str, table: Table) -> Ability:
@@ -176,7 +187,19 @@ class Sections:
             attribute=table.one_of("attribute", self._entries["attributes"]),
             heals=table.expression("heals", names, dice=True),
             armour=table.expression("armour", names),
+            granted=bool(table.get("granted", bool)),
+            cost=self._cost(table),
         )
+
+    def _cost(self, table: Table) -> tuple[tuple[str, int], ...]:
+        cost = table.table("cost")
+        if cost is None:
+            return ()
+        gauges = self._entries["gauges"]
+        for key in cost.values.keys() - gauges.keys():
+            cost.get(key, int)
+            cost.fault(key, Text("Ce jeu n'a pas cette jauge.", "This game has no such gauge."))
+        return tuple((key, amount) for key in gauges if (amount := cost.number(key)))
 
     def _gauge(self, key: str, table: Table) -> Gauge:
         states = tuple(
@@ -188,7 +211,20 @@ class Sections:
             for row in table.rows("states", MAX_ROWS)
         )
         highest = table.expression("max", self._sheet, required=True) or _ONE
-        return Gauge(*_named(key, table), max=highest, states=states)
+        granted, starts_empty = bool(table.get("granted", bool)), table.number("start", 0, 0) == 0
+        if key == HP and (granted or starts_empty):
+            cause = Text(
+                "Tout le monde a des points de vie, et ils commencent au maximum.",
+                "Everyone has hit points, and they start full.",
+            )
+            table.fault("granted" if granted else "start", cause)
+        return Gauge(
+            *_named(key, table),
+            max=highest,
+            states=states,
+            granted=granted,
+            starts_empty=starts_empty,
+        )
 
     def _levels(self, table: Table) -> Levels:
         xp = table.expression("xp", ["level"], required=True)
@@ -243,6 +279,7 @@ class Sections:
             low_is_better=table.one_of("better", ("high", "low")) == "low",
             owner_may_roll=table.one_of("who", ("gm", "owner")) == "owner",
             outcomes=tuple(self._outcome(row, row is rows[-1]) for row in rows),
+            cost=self._cost(table),
         )
 
     def _outcome(self, row: Table, is_last: bool) -> OutcomeRow:
@@ -278,7 +315,12 @@ class Sections:
         self._check_hp(table, "hp")
         self._check_armour(table, "ac")
         stats = table.table("stats")
-        ranks = {n: stats.number(n, 0, each.max) for n, each in abilities.items()} if stats else {}
+        ranks = (
+            {n: stats.number(n, each.min, each.max) for n, each in abilities.items()}
+            if stats
+            else {}
+        )
+        ranks |= {n: stats.number(n) for n in self._entries["gauges"] if stats and n != HP}
         items = table.lines("items", MAX_ROWS)
         return NpcTemplate(
             key,

@@ -5,7 +5,9 @@ from datetime import datetime
 from functools import cached_property
 
 from forumbridge.config import Config
+from forumbridge.forum.abilities import LinksTopics
 from forumbridge.forum.board import Board, OfflineBoard
+from forumbridge.forum.markup.render import Markup
 from forumbridge.game.dice import keyed_dice
 from forumbridge.game.game import Game
 from forumbridge.game.tags.authors import Role
@@ -28,6 +30,12 @@ def offline_game(db: Database, config: Config | None = None, clock: Clock = syst
     return Game(db, house_rules, language, clock(), keyed_dice(dice_secret(db)), style=style)
 
 
+def sheets_address(config: Config, board: OfflineBoard) -> str:
+    """Return the address of the sheets topic, or nothing if there is none."""
+    topic_id = config.sync.sheets_topic
+    return board.topic_url(topic_id) if topic_id and isinstance(board, LinksTopics) else ""
+
+
 @dataclass(frozen=True)
 class Campaign:
     """Enough to run posts and queue replies. It can make no request."""
@@ -47,6 +55,17 @@ class Campaign:
 
     def game(self) -> Game:
         return offline_game(self.db, self.config, self.clock)
+
+    @cached_property
+    def markup(self) -> Markup:
+        traits, accent = self.board.traits, self.config.replies.accent
+        return Markup(
+            self.board.escape,
+            traits.small,
+            traits.folded,
+            accent,
+            sheets_address(self.config, self.board),
+        )
 
     def role_of(self, account_id: int | None) -> Role:
         if account_id in self.config.forum.gm_ids:

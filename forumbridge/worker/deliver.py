@@ -9,11 +9,14 @@ from forumbridge.forum.board import Form, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import BoardError, Busy, Gone
 from forumbridge.forum.http.session import LOCKED
+from forumbridge.forum.markup.render import render
 from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
+from forumbridge.message import Message, Span, Style
 from forumbridge.worker import flood
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck, new_replies
+from forumbridge.worker.references import is_a_first_part
 from forumbridge.worker.replies import confirm, hold
 from forumbridge.worker.round import LOCAL_FAILURES, Round, back_off
 from storage import outbox, topics
@@ -101,6 +104,7 @@ class _Courier:
             hold(self._campaign, reply, _TOO_MANY_TRIES, Hold.TURNED_AWAY)
             return True
         form = self._campaign.board.reply_form(self._topic_id, last_page)
+        reply = replace(reply, sent_after_post=last_page.posts[-1].id)
         delivery = self._send(reply, form) if isinstance(form, Form) else form
         with transaction(self._campaign.db):
             flood.note(self._campaign, delivery)
@@ -132,7 +136,20 @@ class _Courier:
     def _send(self, reply: Reply, form: Form) -> Delivery:
         # Stored before the request: if the process dies now, nobody knows what the board did.
         self._mark_unsure(reply)
-        return self._campaign.board.send(form, reply.bbcode)
+        return self._campaign.board.send(form, self._link_back(reply) + reply.bbcode)
+
+    def _link_back(self, reply: Reply) -> str:
+        """Open a reply that does not directly follow its post with a link to that post."""
+        campaign, answers_a_post = self._campaign, reply.tells_of_command is None
+        if reply.sent_after_post == reply.post_id or not (
+            answers_a_post and is_a_first_part(reply.reference)
+        ):
+            return ""
+        label = Text("↑ En réponse à ce message", "↑ In reply to this post").say(
+            campaign.config.language
+        )
+        link = Span(label, Style.SMALL, link=campaign.board.post_url(self._topic_id, reply.post_id))
+        return render(Message((((link,),),)), campaign.markup) + "\n"
 
     def _mark_unsure(self, reply: Reply) -> None:
         wait = timedelta(seconds=self._campaign.config.forum.resend_after_seconds)

@@ -26,6 +26,7 @@ from forumbridge.worker.connection import board_settings, is_shut_out, note_shut
 from forumbridge.worker.deliver import deliver
 from forumbridge.worker.health import PAUSED, BotState, Health, health
 from forumbridge.worker.jobs.posts import apply_due_posts
+from forumbridge.worker.messages import queue_what_waits
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back_off
 from forumbridge.worker.sync.step import due_parts, keep_in_step
 from forumbridge.worker.webhook import announce
@@ -141,6 +142,7 @@ class Poller:
 def _keep_in_step(campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
     if reread_recent:
         doubt_the_board(campaign.db)
+    queue_what_waits(campaign)
     if due := due_parts(campaign):
         keep_in_step(campaign, round_, due)
 

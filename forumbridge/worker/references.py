@@ -20,7 +20,7 @@ from forumbridge.language import Language, Text
 from forumbridge.message import Line, Span, Style
 
 _LABEL = Text("réf.", "ref.")
-_REFERENCE = r"r[ée]f\.\s+(\d{1,15}-[ren][a-z2-7]{5}(?:-\d{1,4})?)"
+_REFERENCE = r"r[ée]f\.\s+(\d{1,15}-[ren][a-z2-7]{5}(?:-\d{1,4})?)(?:\.[a-z2-7]{5})?"
 # A line of its own, so that a note which the bot repeats inside another line is never one.
 _LINE = re.compile(rf"^[^\S\n]*{_REFERENCE}(?:\s+\(\d+/\d+\))?[^\S\n]*$", re.MULTILINE)
 _NUMBERED = re.compile(rf"{_REFERENCE}(?:\s+\(\d+/(\d{{1,4}})\))?")
@@ -54,9 +54,12 @@ class Subject:
         return first if part == 1 else f"{first}-{part}"
 
 
-def reference_line(reference: str, part: int, parts: int, language: Language) -> Line:
-    numbering = f" ({part}/{parts})" if parts > 1 else ""
-    return (Span(f"{_LABEL.say(language)} {reference}{numbering}", Style.QUIET),)
+def reference_line(
+    reference: str, part: int, parts: int, language: Language, check: str = ""
+) -> Line:
+    """``check`` is a digest of the figures, for a reference that does not depend on them."""
+    ending = (f".{check}" if check else "") + (f" ({part}/{parts})" if parts > 1 else "")
+    return (Span(f"{_LABEL.say(language)} {reference}{ending}", Style.SMALL),)
 
 
 def references_in(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.render import PLACE, fitted, render, render_for_a_person, split
+from forumbridge.game.composer import carrying, scene_record
 from forumbridge.language import Text
 from forumbridge.message import Message
 from forumbridge.worker.alerts import tell_gm
@@ -30,7 +31,8 @@ from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)
 
-REFERENCE_LINE_BYTES = 150
+# Room for the reference, and for the link to the post if the reply comes late.
+_OWN_LINES_BYTES = 300
 _FOLD_BYTES = 60
 _BY_HAND = Text(
     "Copiez cette réponse et publiez-la vous-même dans le sujet.",
@@ -46,13 +48,16 @@ def queue_reply(
     *,
     by_hand: bool = False,
     tells_of_command: int | None = None,
+    check: str = "",
 ) -> None:
     """Queue each part, unless it is in the outbox already. ``by_hand`` leaves it to the GM."""
     db, board, now = campaign.db, campaign.board, campaign.now()
     max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
-    room = max_bytes - REFERENCE_LINE_BYTES - _FOLD_BYTES * bool(message.working)
+    room = max_bytes - _OWN_LINES_BYTES - _FOLD_BYTES * bool(message.working)
     frame, room = fitted(campaign.config.replies.frame, room)
-    parts = split(message, board.escape, room, board.traits.max_pictures - frame.count("[img"))
+    if campaign.markup.data_address and topic_id and subject.kind is not ReplyKind.REFUSAL:
+        message = carrying(message, scene_record(db, topic_id))
+    parts = split(message, campaign.markup, room, board.traits.max_pictures - frame.count("[img"))
     secret = dice_secret(db)
     on_board = outbox.references_on_board(db, subject.post_id)
     # It may have been cut into fewer parts then, in another language or layout.
@@ -61,12 +66,12 @@ def queue_reply(
         reference = subject.reference(secret, number)
         if outbox.by_reference(db, reference):
             continue
-        last_line = reference_line(reference, number, len(parts), campaign.config.language)
+        last_line = reference_line(reference, number, len(parts), campaign.config.language, check)
         # The reference stays outside the frame, which may be a quote.
         bbcode, by_hand_bbcode = (
-            frame.replace(PLACE, write(part, board.escape, board.traits.folded))
+            frame.replace(PLACE, write(part, campaign.markup))
             + "\n\n"
-            + write(Message(((last_line,),)), board.escape, "")
+            + write(Message(((last_line,),)), campaign.markup)
             for write in (render, render_for_a_person)
         )
         reply = Reply(

@@ -5,8 +5,7 @@ from itertools import takewhile
 
 from forumbridge.game.features.fight_state import Fight, Fighter, fight_in
 from forumbridge.worker.campaign import Campaign
-from storage import characters, inbox, scenes
-from storage.characters import Character
+from storage import characters, fight_steps, inbox, scenes
 from storage.database import Database
 from storage.scenes import SeenPost
 
@@ -25,10 +24,6 @@ class Scene:
     awaited: tuple[str, ...]
     # Each player's last post, if it is short and is no mere order.
     short_posts: tuple[tuple[SeenPost, str], ...]
-
-    @property
-    def characters(self) -> list[Character]:
-        return [each.character for each in (*self.fight.order, *self.others)]
 
 
 def scene_of(campaign: Campaign, topic_id: int) -> Scene:
@@ -54,7 +49,10 @@ def scene_of(campaign: Campaign, topic_id: int) -> Scene:
     last_posts = by_author.values()
     in_order = {f.character.id for f in fight.order}
     with_states = {f.character.id: f for f in fight.others}
-    others = sorted(cast.values(), key=lambda c: (c.topic_id is not None, c.id))
+    apart = fight_steps.apart(db, topic_id)
+    others = sorted(
+        (c.seen_from(apart) for c in cast.values()), key=lambda c: (c.topic_id is not None, c.id)
+    )
     return Scene(
         fight,
         tuple(with_states.get(c.id, Fighter(c)) for c in others if c.id not in in_order),

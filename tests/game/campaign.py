@@ -16,8 +16,10 @@ from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from rules.house import HouseRules
-from storage import characters, ledger, rolls, scenes
+from storage import characters, inbox, ledger, requests, rolls, scenes
 from storage.database import transaction
+from storage.inbox import InboxPost, PostState
+from storage.requests import Request
 
 CASES = Path(__file__).parents[1] / "cases"
 PARTY = (CASES / "party.csv").read_bytes()
@@ -69,6 +71,15 @@ class Campaign:
     def present(self, text="Tyra Voss\nDex : 2\nPilotage ... 8/18\nÂge : 24 ans"):
         """The topic's first post."""
         scenes.save_presentation(self.db, scenes.Presentation(TOPIC, "Nyx", 12, text))
+
+    def asks(self, name, tag, topic=TOPIC, **flags):
+        """A request that this character's player has posted."""
+        owner, post_id = 100 + self.id(name), next(self._post_ids)
+        self.load(f"nom,joueur\n{self.character(name).name},{owner}")
+        post = InboxPost(post_id, topic, None, name, owner, tag, PostState.IGNORED, self.now)
+        with transaction(self.db):
+            inbox.save(self.db, post)
+            requests.save(self.db, Request(post_id, 0, tag, str(post_id), **flags))
 
     def post(self, text, *faces, author=GM, topic=TOPIC, post_id=None, **options):
         self.faces = faces

@@ -2,18 +2,15 @@ from datetime import timedelta
 
 import pytest
 
-from forumbridge.game import tag_builder
 from forumbridge.game.errors import GameError, StaleSheet
 from forumbridge.game.features import growth, health, money, sheets
 from forumbridge.game.features import loans as lending
 from forumbridge.game.features.history import history_line
-from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.features.sheets import NO_OWNER, SheetEdit
 from forumbridge.game.posts.resolving import player_tags, preview_draft
-from forumbridge.language import Language
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.sheet import Tally
-from storage import ledger, loans, rolls
+from storage import ledger, loans
 from storage.database import dry_run
 from tests.game.campaign import NOW, TOPIC
 
@@ -206,27 +203,6 @@ def test_history_is_worded_in_both_languages(campaign):
     assert [change.en for change in lines[1].changes] == ["HP −8 (instead of −12)"]
     assert (lines[2].title.en, lines[2].changes[0].fr) == ("Transfer from Mira", "Crédits +5")
     assert lines[3].changes[0].en == "Name: — → “Jax”"
-
-
-@pytest.mark.parametrize("language", Language)
-def test_the_tag_from_the_builder_makes_the_roll_that_it_announced(campaign, language):
-    campaign.language = language
-    order = RollOrder(
-        "stealth",
-        campaign.id("T'Raï"),
-        difficulty="hard",
-        bonus=2,
-        modifier=-1,
-        target_id=campaign.id("Mira"),
-        damage=1000,
-        raw=True,
-        note='un "piège" ]',
-    )
-    odds = tag_builder.odds(campaign.table, order)
-    assert (odds.threshold, odds.success_percent, campaign.cast) == (9, 40, [])
-    campaign.play(odds.tag)
-    terms = rolls.get(campaign.db, 1).present.terms
-    assert (terms.threshold, terms.target, terms.damage, terms.raw) == (9, "Mira", 1000, True)
 
 
 def test_a_draft_casts_no_die_and_stores_nothing(campaign):

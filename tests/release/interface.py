@@ -11,8 +11,8 @@ import click
 from forumbridge.admin import create_app
 from forumbridge.cli import main
 from forumbridge.config import KEYS, REQUIRED_KEYS
-from forumbridge.folding import fold
 from forumbridge.game.catalogue import catalogue_of
+from forumbridge.game.tags.lexicon import key_in_lexicon
 from forumbridge.home import Home
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from forumbridge.worker.poller import Poller
@@ -91,6 +91,7 @@ def _paths(pattern):
 
 
 def _tag_lines():
-    for keyword in dict.fromkeys(word for each in DEFINITIONS for word in each.keywords):
-        definition, _ = CATALOGUE.keyword_in(fold(keyword))
-        yield f"tag {keyword} means {definition.keyword.en}"
+    words = [word for each in DEFINITIONS for word in each.keywords]
+    for keyword in dict.fromkeys([*words, *(f"{word}s" for word in words)]):
+        for definition in CATALOGUE.with_keyword(key_in_lexicon(keyword)):
+            yield f"tag {keyword} means {definition.keyword.en}"

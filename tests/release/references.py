@@ -10,7 +10,7 @@ from forumbridge.game.results import figures_of
 from forumbridge.worker.references import ReplyKind, Subject
 from storage.database import memory_database
 from tests.game.campaign import TOPIC, Campaign
-from tests.support.armoury import OWN_GAME
+from tests.support.armoury import OWN_GAME, THE_FORCE
 
 # Each post, with the faces of its d20s.
 STORY = [
@@ -44,6 +44,9 @@ STORY = [
     ("[état]",),
     ("[état Oro | caché] [fin du combat]",),
     ("[valider Tyra Voss]",),
+    ("[récap] [boutique] [pf Mira = 6] [récompense Kaël, Mira | 30 xp | 5 crédits | corde]",),
+    ("[sujet à part] [annuler récompense] [prime sur Jax | 90] [capture Jax | par Mira]",),
+    ("[accepter Kaël | facile] [refuser Mira] [fin du sujet]", 4),
 ]
 
 
@@ -52,8 +55,10 @@ def told():
     with closing(memory_database()) as db:
         db.execute("UPDATE dice_secret SET secret = ?", [bytes(32)])
         campaign = Campaign(db)
-        campaign.adopt(OWN_GAME)
+        campaign.adopt(OWN_GAME.replace("always_counts = true", "") + THE_FORCE)
         campaign.present()
+        campaign.asks("Kaël", "[jet Kaël | Survie]")
+        campaign.asks("Mira", "[achat Mira | medpac]")
         for text, *faces in STORY:
             tags = tags_in(text, db, TOPIC)
             resolution = campaign.post(text, *faces)

@@ -2,7 +2,7 @@ from forumbridge.game.results import Result
 from tests.release import references
 
 # Previews and the admin page give these, and no post does.
-NEVER_IN_A_REPLY = {"RollPlanned", "Undone", "FightStepUndone", "LoanExtended", "LoanWrittenOff"}
+NEVER_IN_A_REPLY = {"RollPlanned", "FightStepUndone", "LoanExtended", "LoanWrittenOff"}
 
 
 def test_every_reply_keeps_the_reference_that_a_release_gave_it(release_with_figures):

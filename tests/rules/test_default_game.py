@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK as BOOK
 from rules.checks import judge, odds, percent
 from rules.dice.throwing import throw
-from rules.gauges import followed
+from rules.gauges import level_of, resizing
 from rules.rulebook import Outcome
 from rules.sheet import Injury, Sheet
 
@@ -77,6 +77,10 @@ def test_exactly_a_half_and_exactly_a_quarter_count():
 
 
 def test_strength_brings_hit_points_but_wakes_nobody():
+    def followed(old, new):
+        level = level_of(old, "hp")
+        return {"hp": resizing("hp", level, new).taken_from(level).value}
+
     assert [followed(sheet(hp, 1), sheet(hp, 2))["hp"] for hp in (35, 3, 0)] == [40, 8, 0]
     assert [followed(sheet(hp, 2), sheet(hp, 1))["hp"] for hp in (40, 3)] == [35, 3]
 

@@ -7,9 +7,9 @@ from random import Random
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.game.features.rolls import amending
-from forumbridge.game.features.rolls.orders import RollOrder, order_of
-from forumbridge.game.features.rolls.rolling import roll_on_the_page
+from forumbridge.game.features.rolls.orders import order_of
 from forumbridge.game.page import run_as
+from forumbridge.game.posts.resolving import roll_on_the_page
 from forumbridge.game.replies import reply
 from forumbridge.worker.connection import allow_login
 from forumbridge.worker.replies import queue_notice, retry_reply
@@ -18,7 +18,6 @@ from storage import alerts, inbox, outbox, progress, rolls, topics
 from storage.backup import back_up
 from storage.database import transaction
 from storage.outbox import Hold
-from storage.roll_terms import Purpose
 from tests.soak import in_step
 from tests.support.forum import BOT_ID, GM_ID, PLAYER_ID
 from tests.support.imitation import imitation
@@ -221,8 +220,7 @@ class Mishaps:
     def mishap_backup_restored(self):
         if self._backup.exists() and not self.board.pending_posts():
             db = self.table.db
-            order = RollOrder(name="Hasard", purpose=Purpose.FREE, dice="1d6")
-            run_as(self.table.campaign.game(), "MJ", roll_on_the_page, order)
+            run_as(self.table.campaign.game(), "MJ", roll_on_the_page, "[dé 1d6]")
             # With the whole home lost, a post that has no reply yet may wait for the GM.
             is_calm = not (
                 outbox.undelivered(db)

@@ -15,10 +15,10 @@ import pytest
 from sqlite_utils import Database
 from sqlite_utils.migrations import Migrations
 
-from forumbridge.game.features.rolls.orders import RollOrder
-from forumbridge.game.features.rolls.rolling import cast, roll_on_the_page
+from forumbridge.game.features.rolls.rolling import cast
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.page import run_as
+from forumbridge.game.posts.resolving import roll_on_the_page
 from forumbridge.worker.campaign import offline_game
 from rules.house import HouseRules
 from storage import outbox, progress, roll_log, rolls
@@ -26,7 +26,6 @@ from storage.backup import checked_copy
 from storage.database import connect, dry_run, open_database, transaction
 from storage.errors import NewerDatabase
 from storage.formats import migrations
-from storage.roll_terms import Purpose
 from tests.storage.exports import losses
 
 FORMATS = Path(__file__).parent / "formats"
@@ -89,9 +88,7 @@ def test_format_1_gains_the_faces_thresholds_and_rulebook_of_its_rolls(tmp_path)
             sum(roll_log.face_counts(db, 20).values()) == sum(not r.present.hidden for r in old) > 5
         )
         with transaction(db):
-            assert run_as(
-                game, "MJ", roll_on_the_page, RollOrder(purpose=Purpose.FREE, dice="1d1000+9")
-            )
+            assert run_as(game, "MJ", roll_on_the_page, "[dé 1d1000+9]")
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):
             db.execute("UPDATE rolls SET die = 1")
 

@@ -59,3 +59,22 @@ dice = "1d6"
 outcomes = [{ result = "success", damage = "2", gauge = "ki" }]
 """
 )
+
+
+THE_FORCE = """
+[gauges.pf]
+name = "PF"
+max = "4 + 2 * sag"
+granted = true
+
+[gauges.dark]
+name = "Côté obscur"
+max = "10 + for"
+start = 0
+
+[skills.telekinesis]
+name = "Télékinésie"
+max = 18
+granted = true
+cost = { pf = 3 }
+"""

@@ -58,6 +58,7 @@ def configure(home, forum, changes=()):
         "forum.gm_ids": [small.GM_ID],
         "forum.npc_ids": [small.NPC_ID],
         "forum.request_gap_seconds": 0,
+        "replies.style": "detailed",
     }
     return update_config(home, settings | dict(changes))
 
@@ -120,7 +121,8 @@ class GamingTable:
     def bot_replies(self, topic_id=small.TOPIC_ID):
         """Their text, with entities read and BBCode left in."""
         posts = self.forum.bot_posts(topic_id)
-        return [BeautifulSoup(post.source, "html.parser").get_text() for post in posts]
+        texts = (BeautifulSoup(post.source, "html.parser").get_text() for post in posts)
+        return [text.replace("\N{NO-BREAK SPACE}", " ") for text in texts]
 
     def export(self):
         return campaign_json(self.db)
@@ -132,7 +134,9 @@ class GamingTable:
         return next(sheet for sheet in self.export()["characters"] if sheet["name"] == name)
 
     def alerts(self, kind=None):
-        return [alert for alert in alerts.open_alerts(self.db, 1000) if kind in (None, alert.kind)]
+        """Those of Home, then those of the Scene pages."""
+        found = [*alerts.open_alerts(self.db, 1000), *alerts.told_to(self.db, None, 1000)]
+        return [alert for alert in found if kind in (None, alert.kind)]
 
 
 def restore_from_the_board(home, file):

@@ -8,9 +8,8 @@ import pytest
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import load_config
 from forumbridge.game.features.rolls import amending
-from forumbridge.game.features.rolls.orders import RollOrder
-from forumbridge.game.features.rolls.rolling import roll_on_the_page
 from forumbridge.game.page import run_as
+from forumbridge.game.posts.resolving import roll_on_the_page
 from forumbridge.game.replies import reply
 from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.home import Home
@@ -82,7 +81,7 @@ def test_an_archived_mission_keeps_its_xp(table, backup, restore):
 
 @every_way
 def test_a_number_on_the_board_keeps_its_roll_and_is_never_used_again(table, backup, restore):
-    on_the_page(table, roll_on_the_page, RollOrder("piloting", table.sheet("Mira")["id"]))
+    on_the_page(table, roll_on_the_page, "[jet Mira | Pilotage]")
     first, second = play(table, HIT), play(table, HIT)
     restore(table, backup)
     play(table, f"[annuler 2] {ROLL}")

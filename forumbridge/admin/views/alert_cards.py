@@ -11,10 +11,11 @@ from forumbridge.worker.alerts import text_of
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import campaign_time
 from forumbridge.worker.replies import held_to_send
-from storage import alerts, loans, outbox
+from storage import alerts, loans, outbox, topics
 from storage.alerts import Alert
 from storage.database import Database
 from storage.outbox import Hold, Reply
+from storage.topics import Topic
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Card:
     held: HeldReply | None = None
     # By the wall clock.
     raised_at: datetime | None = None
+    topic: Topic | None = None
 
     @property
     def treatment(self) -> Treatment:
@@ -68,6 +70,7 @@ def cards(campaign: Campaign, shown: Sequence[Alert]) -> list[Card]:
             debtors.get(alert.subject_id) if kind is AlertKind.LOAN_OVERDUE else None,
             _held(db, reply) if reply else None,
             time.on_the_wall(alert.raised_at),
+            topics.get(db, topic_id) if topic_id else None,
         )
 
     return [card(alert) for alert in shown]

@@ -1,11 +1,11 @@
-"""The forms that describe a roll, or the rolls to look for."""
+"""The form that corrects a roll, and the one that looks for rolls."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from flask_babel import gettext, lazy_gettext
-from wtforms import BooleanField, SelectChoice, SelectField, StringField
+from flask_babel import lazy_gettext
+from wtforms import BooleanField, SelectChoice, SelectField, SelectMultipleField, StringField
 
 from forumbridge.admin.web import context
 from forumbridge.admin.web.fields import (
@@ -20,8 +20,8 @@ from forumbridge.admin.web.forms import VERBATIM, AdminForm
 from forumbridge.admin.web.translation import say
 from forumbridge.folding import fold
 from forumbridge.game.errors import GameError
-from forumbridge.game.features.rolls.examples import sample_ability
 from forumbridge.game.features.rolls.orders import RollOrder, order_of
+from forumbridge.game.features.rolls.tags import aimed
 from forumbridge.game.limits import MAX_AMOUNT, MAX_TAG_LENGTH
 from forumbridge.game.tags.numbers import A_DIE, dice_in, whole_number
 from forumbridge.game.vocabulary import OUTCOMES, bonus_label
@@ -33,7 +33,7 @@ from storage.roll_terms import Purpose, Terms
 _MOST_BONUSES_LISTED = 100
 _AS_SENT = (
     *("character_id", "rank", "check", "skill", "attribute", "difficulty", "bonus", "modifier"),
-    *("threshold", "target_id", "raw", "secret"),
+    *("threshold", "target_id", "raw"),
 )
 
 
@@ -100,32 +100,32 @@ class OrderForm(AdminForm):
     modifier = number_field(lazy_gettext("Other modifier"), signed=True)
     threshold = number_field(lazy_gettext("Final threshold, if you set it"), signed=True)
     target_id = PickField(lazy_gettext("Target or patient"), lazy_gettext("Nobody"))
+    more_target_ids = SelectMultipleField(
+        lazy_gettext("Other targets"), coerce=int, validate_choice=False
+    )
     damage = StringField(lazy_gettext("Damage on a success"), render_kw=VERBATIM)
-    dice = StringField(lazy_gettext("Free dice instead, such as 2d6+3"), render_kw=VERBATIM)
+    dice = StringField(lazy_gettext("Dice"), render_kw=VERBATIM)
     raw = BooleanField(lazy_gettext("Raw damage: take the target's armour off"))
     note = StringField(lazy_gettext("Note, shown with the roll"))
-    secret = BooleanField(lazy_gettext("Secret: the reply shows only its number"))
 
-    def __init__(self, *arguments: Any, corrects: Terms | None = None, **options: Any) -> None:
-        """A correction starts from its roll's terms, and is under that roll's rulebook."""
-        self.rulebook = corrects.rulebook if corrects else context.rulebook()
-        self._corrected = order_of(corrects) if corrects else None
-        self.may_name_no_skill = corrects is not None and corrects.skill is None
-        ability = sample_ability(self.rulebook, "ranged_weapons")
-        data = {"skill": ability and ability.key, "difficulty": self.rulebook.default_difficulty}
-        if order := self._corrected:
-            data = vars(order) | {"difficulty": order.difficulty or data["difficulty"]}
-            data["damage"] = order.damage_dice or (
-                "" if order.damage is None else str(order.damage)
-            )
+    def __init__(self, *arguments: Any, corrects: Terms, **options: Any) -> None:
+        """It starts from its roll's terms, and is under that roll's rulebook."""
+        self.rulebook, self.more_targets = corrects.rulebook, corrects.more_targets
+        self._corrected = order = order_of(corrects)
+        self.may_name_no_skill = corrects.skill is None
+        data = vars(order) | {
+            "difficulty": order.difficulty or self.rulebook.default_difficulty,
+            "damage": order.damage_dice or ("" if order.damage is None else str(order.damage)),
+            "raw": corrects.raw
+            if corrects.weapon or corrects.dice
+            else self.rulebook.armour_always_counts,
+        }
         super().__init__(*arguments, data=data | options.pop("data", {}), **options)
         self.bonus.label.text = say(capitalised(bonus_label(self.rulebook)))
-        if self._corrected and self._corrected.dice:
-            self.dice.label.text = gettext("Dice")
 
     def offers(self, field: str) -> bool:
         rulebook, used, corrected = self.rulebook, self.rulebook.used_by_checks, self._corrected
-        if corrected and corrected.purpose is not Purpose.CHECK:
+        if corrected.purpose is not Purpose.CHECK:
             own = {Purpose.FREE: ("character_id", "name"), Purpose.CARE: ("target_id",)}
             own[Purpose.INITIATIVE] = ("character_id",)
             return field in ("dice", "note", *own.get(corrected.purpose, ("target_id", "raw")))
@@ -142,22 +142,20 @@ class OrderForm(AdminForm):
             "threshold": any(check.reads_threshold for check in checks),
             "damage": wounds,
             "raw": wounds and rulebook.armour,
-            "dice": not corrected,
+            "dice": False,
         }
         return bool(has.get(field, True))
 
     def offer_characters(self, topic_id: int | None = None) -> None:
         offer_characters(self.character_id, self.target_id, npcs_of=recent_topics(topic_id))
 
-    def pick_someone(self) -> None:
-        """A blank form starts on the first sheet."""
-        listed = (id_ for _label, choices in self.character_id.groups for id_, _name in choices)
-        self.character_id.data = next(listed, None)
-
     def order(self) -> RollOrder:
         """Read the form, or raise ``GameError`` for dice or damage that cannot be read."""
         given = {name: self[name].data for name in _AS_SENT if self.offers(name)}
-        order = replace(self._corrected or RollOrder(), **given)
+        order, kept = replace(self._corrected, **given), self.more_target_ids.data or ()
+        aimed_at = [order.target_id, *(x.id for x in self.more_targets if x.id in kept)]
+        nobody = replace(order, target_id=None, more_target_ids=())
+        order = aimed(nobody, list(dict.fromkeys(filter(None, aimed_at))))
         is_usual = order.difficulty == self.rulebook.default_difficulty
         order = replace(
             order,
@@ -167,8 +165,7 @@ class OrderForm(AdminForm):
             note=self.note.data or "",
         )
         if self.offers("dice") and (dice := self._dice("dice")):
-            purpose = Purpose.FREE if order.purpose is Purpose.CHECK else order.purpose
-            return replace(order, purpose=purpose, dice=dice, skill=None, check=None)
+            return replace(order, dice=dice)
         check = self.rulebook.checks.get(order.check or "")
         if (
             check
@@ -198,7 +195,7 @@ class OrderForm(AdminForm):
             number = whole_number(typed, MAX_AMOUNT) if typed else None
         except GameError as error:
             raise error.about("damage") from error
-        return replace(order, damage=number, damage_dice="")
+        return replace(order, damage=number, damage_dice="", raw=order.raw and number is not None)
 
 
 def _filters(_form: "FilterForm") -> dict[str, Text]:

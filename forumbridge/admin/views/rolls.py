@@ -5,16 +5,19 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
 from wtforms import HiddenField, StringField
 
+from forumbridge.admin.views.builder import chosen_topic, composer_for
 from forumbridge.admin.views.roll_forms import FilterForm, OrderForm
 from forumbridge.admin.web import context, fields, gm
-from forumbridge.admin.web.fields import PickField, offer_topics, reason_field
+from forumbridge.admin.web.fields import reason_field
 from forumbridge.admin.web.forms import AdminForm, Done, Preview, PreviewedForm, Refusal, submit
 from forumbridge.admin.web.gm import can_tell_topic, tell_topic
 from forumbridge.config import LARGEST_ID
 from forumbridge.game.context import CommandContext
 from forumbridge.game.features.rolls import amending
 from forumbridge.game.features.rolls.amending import RollAmended, required_reason
-from forumbridge.game.features.rolls.rolling import roll_on_the_page
+from forumbridge.game.features.rolls.rolling import Rolled
+from forumbridge.game.posts.resolving import roll_on_the_page
+from forumbridge.worker.jobs.pasting import LONGEST_PASTE
 from storage import roll_log, rolls, topics
 from storage.roll_log import RollFilter
 from storage.rolls import Roll
@@ -49,38 +52,26 @@ def roll(number: int) -> str:
     )
 
 
-class RollForm(OrderForm):
-    topic_id = PickField(
-        lazy_gettext("Post the result in"),
-        lazy_gettext("No topic"),
-        description=lazy_gettext("Either way, the roll gets its number in the log."),
-    )
-
-
 def new() -> ResponseReturnValue:
-    """The builder opens it filled in. Only a POST casts a die."""
-    form = RollForm(request.form if request.method == "POST" else request.args)
+    form, choice = AdminForm(), chosen_topic()
+    topic_id = choice.topic_id.data or 0
 
     def cast() -> Done:
-        topic_id = form.topic_id.data
-        topic = topics.get(context.database(), topic_id or 0)
-        if topic_id is not None and (topic is None or topic.is_gone):
-            raise Refusal(gettext("The bot does not watch this topic."), "topic_id")
-        rolled = gm.run(roll_on_the_page, form.order(), topic_id)
-        tell_topic(rolled.roll.origin, [rolled])
-        if can_tell_topic(rolled.roll.origin):
+        topic = topics.get(context.database(), topic_id)
+        if topic_id and (topic is None or topic.is_gone):
+            raise Refusal(gettext("The bot does not watch this topic."))
+        results = gm.run(roll_on_the_page, request.form.get("tags", "")[:LONGEST_PASTE], topic_id)
+        first = next(each.roll for each in results if isinstance(each, Rolled))
+        tell_topic(first.origin, results)
+        if can_tell_topic(first.origin):
             message = gettext("The die is cast. The bot will post the result in the topic.")
         else:
             message = gettext("The die is cast.")
-        return Done(message, url_for(".roll", number=rolled.roll.number))
+        return Done(message, url_for(".roll", number=first.number))
 
-    if done := submit(form, cast):
-        return done
-    form.offer_characters()
-    offer_topics(form.topic_id)
-    if "character_id" not in request.values:
-        form.pick_someone()
-    return render_template("rolls/new.html", form=form)
+    return submit(form, cast) or render_template(
+        "rolls/new.html", form=form, topics=choice, composer=composer_for(topic_id, only_rolls=True)
+    )
 
 
 class AmendmentForm(PreviewedForm):

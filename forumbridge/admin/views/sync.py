@@ -27,7 +27,7 @@ from forumbridge.worker.sync.profiles import fields_chosen
 from storage import alerts, members, private_notes, sync
 from storage.characters import Character
 from storage.members import ListedField, Verdict
-from storage.private_notes import NoteState, PrivateNote
+from storage.private_notes import NoteState, PrivateNote, key_of_word
 from storage.sync import Part
 
 
@@ -67,7 +67,7 @@ def offer(post_id: int, name: str) -> Offer | None:
     """Return the note to offer beside a post, or None while the private word is turned off."""
     if not context.campaign().config.sync.private_word:
         return None
-    if note := private_notes.get(context.database(), post_id):
+    if note := private_notes.get(context.database(), key_of_word(post_id)):
         return Offer(note.text, note.state)
     return Offer(note_for(name), None)
 
@@ -90,7 +90,10 @@ def send_private_word() -> Response:
                     most=LONGEST_NOTE,
                 )
             )
-        queue_note(context.campaign(), PrivateNote(post_id, topic_id, author_id, text))
+        queue_note(
+            context.campaign(),
+            PrivateNote(key_of_word(post_id), post_id, topic_id, author_id, text),
+        )
         return Done(gettext("The bot is sending your note."), back)
 
     response = press(queue, back)
@@ -260,7 +263,7 @@ def _page(form: FieldsForm, place: Place, errors: list[str] | None = None) -> st
         errors=errors or [],
         place=place,
         standing=standing(Part[place.name]),
-        figures=figure_names(game),
+        figures=figure_names(game.rulebook),
         fields=listed + [ListedField(place, each, "", "", "") for each in sorted(unlisted)],
         chosen=chosen,
         picked=_picked() if request.endpoint == "sync.fields" and form.is_submitted() else chosen,
@@ -280,7 +283,7 @@ def _with_several() -> dict[int, list[Character]]:
 
 
 def _picked() -> dict[str, int]:
-    keys = figure_names(context.game())
+    keys = figure_names(context.rulebook())
     return {key: id_ for key in keys if (id_ := request.form.get(f"figure-{key}", 0, type=int))}
 
 

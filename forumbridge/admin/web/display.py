@@ -1,9 +1,11 @@
 """What the templates need to show the game: its words, its numbers and links to the board."""
 
+from urllib.parse import urlsplit
+
 from flask import Blueprint, request, url_for
 from flask.blueprints import BlueprintSetupState
 
-from forumbridge.admin.web import context
+from forumbridge.admin.web import context, guard
 from forumbridge.admin.web.gm import can_tell_topic
 from forumbridge.admin.web.translation import say
 from forumbridge.folding import fold
@@ -12,6 +14,7 @@ from forumbridge.game.features.gauges import state_name
 from forumbridge.game.features.history import change_text, history_line
 from forumbridge.game.features.inventory import holdings
 from forumbridge.game.features.money import amount_of_money
+from forumbridge.game.features.rolls.contests import beaten_by
 from forumbridge.game.features.rolls.wording import (
     EVENTS,
     amount_breakdown,
@@ -23,7 +26,8 @@ from forumbridge.game.features.rolls.wording import (
 )
 from forumbridge.language import Text
 from forumbridge.phrases import as_text
-from rules.sheet import Injury, Sheet, Tally, stats_of
+from rules.sheet import WANTED, Injury, Sheet, Tally, stats_of
+from storage import progress
 from storage.origins import Origin
 
 blueprint = Blueprint("game_display", __name__)
@@ -60,6 +64,10 @@ def _install(state: BlueprintSetupState) -> None:
         state_name=state_name,
         gauge_tone=_gauge_tone,
         outcome_name=outcome_name,
+        beaten_by=lambda roll: beaten_by(context.database(), roll),
+        WANTED=WANTED,
+        allow_pictures=guard.allow_pictures,
+        board_name=_board_name,
         throw_breakdown=throw_breakdown,
         amount_breakdown=amount_breakdown,
         history_line=lambda item: history_line(item, context.rulebook()),
@@ -95,3 +103,10 @@ def same_list(**place: int | None) -> str:
     assert request.endpoint
     kept = {name: value for name, value in request.args.items() if name in _FILTERS and value}
     return url_for(request.endpoint, **(kept | place | (request.view_args or {})))  # type: ignore[arg-type]
+
+
+def _board_name() -> str:
+    config = context.config()
+    return progress.get(context.database()).board_name or (
+        urlsplit(config.forum.url).netloc if config else ""
+    )

@@ -59,5 +59,5 @@ def tell_topic(played: Origin, results: Sequence[Result]) -> None:
     """Tell the topic where something was played. Call it inside ``forms.submit``."""
     if can_tell_topic(played):
         campaign = context.campaign()
-        message = reply(results, campaign.config.language)
+        message = reply(results, campaign.config.language, campaign.config.replies.style)
         queue_notice(campaign, played.topic_id or 0, message, played.post_id)

@@ -66,6 +66,7 @@ class ForumactifBoard(WebBoard[ForumactifLogin]):
         max_post_bytes=60_000,
         folded="[spoiler={title}]{text}[/spoiler]",
         paces_edits=True,
+        small="[size=11]{}[/size]",
     )
     post_format = POST_FORMAT
     last_post_remedy = NO_LAST_POST
@@ -175,6 +176,9 @@ class ForumactifBoard(WebBoard[ForumactifLogin]):
         if self._theme.entities_escape:
             return writing.with_entities(text)
         return writing.with_look_alikes(text)
+
+    def topic_url(self, topic_id: int) -> str:
+        return self._site.url(f"t{topic_id}-")
 
     def post_url(self, topic_id: int, post_id: int) -> str:
         return self._site.url(f"viewtopic?p={post_id}#{post_id}")

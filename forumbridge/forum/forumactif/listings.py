@@ -235,4 +235,4 @@ def read_index(page: Page, links: list[Link]) -> Index:
             sections[link.id] = in_rows.get(link.id) or Section(link.id, link.node.text, None)
     if not links:
         raise page.unreadable(_NO_SECTION)
-    return Index(tuple(sections.values()), max(link.post_id or 0 for link in links))
+    return Index(tuple(sections.values()), max(link.post_id or 0 for link in links), page.title)

@@ -64,6 +64,11 @@ class Page:
         return " ".join(unescape(found[1]).split()) if found else ""
 
     @property
+    def site_name(self) -> str:
+        """On an index whose title is "The board - Index page", the board's name."""
+        return self.title.rpartition(" - ")[0] or self.title
+
+    @property
     def shows_captcha(self) -> bool:
         """Ask only of a page with no posts on it: a post can imitate one."""
         return bool(_CAPTCHA.search(self.text))

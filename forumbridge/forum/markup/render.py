@@ -2,45 +2,67 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.markup.bbcode import read_source
-from forumbridge.message import PICTURE_ADDRESS, Block, Line, Message, Span, Style
+from forumbridge.message import PICTURE_ADDRESS, Accent, Block, Line, Message, Span, Style
 
 Escape = Callable[[str], str]
 
 # Middle tones, which can be read on a light theme and on a dark one.
+ACCENTS = {
+    Accent.BLUE: "#3d86d1",
+    Accent.TEAL: "#1c958f",
+    Accent.GOLD: "#ab7f14",
+    Accent.COPPER: "#c96c34",
+    Accent.ROSE: "#d1588c",
+    Accent.VIOLET: "#936cdb",
+}
+_GREY = "[color=#888888]{}[/color]"
 _MARKUP = {
-    Style.PLAIN: "{}",
     Style.STRONG: "[b]{}[/b]",
     Style.GOOD: "[b][color=#2e9e5b]{}[/color][/b]",
     Style.BAD: "[b][color=#e0524d]{}[/color][/b]",
-    Style.QUIET: "[color=#888888]{}[/color]",
+    Style.QUIET: _GREY,
 }
+# No line may break at these spaces.
+_BOUND_SPACES = re.compile(r" (?=[:;?!»%·])|(?<=«) ")
+DATA_MARK = "#fb."
 _INERT_BRACKETS = str.maketrans("[]", "⟦⟧")
 _ASCII_ENTITY = re.compile(r"&#(3[3-9]|[4-9]\d|1[01]\d|12[0-6]);")
 
 
-def render(message: Message, escape: Escape, folded: str = "{text}") -> str:
-    """Write the message as BBCode.
+@dataclass(frozen=True)
+class Markup:
+    """How one board writes a reply."""
 
-    ``folded`` is the board's markup for the working, with its ``{title}`` and ``{text}``.
-    """
-    shown, working = (
-        [_block(x, escape) for x in each] for each in (message.blocks, message.working)
-    )
-    if working:
-        shown.append(folded.format(title=message.working_title, text="\n\n".join(working)))
+    escape: Escape
+    small: str = "{}"
+    # With a ``{title}`` and a ``{text}``. Without one, the working is in small type.
+    spoiler: str = ""
+    accent: Accent = Accent.BLUE
+    # The address of the sheets topic. Without one, the dice button is told nothing.
+    data_address: str = ""
+
+
+def render(message: Message, markup: Markup) -> str:
+    shown = [_block(each, markup) for each in message.blocks]
+    working = "\n".join(_block(each, markup) for each in message.working)
+    if working and markup.spoiler:
+        shown.append(markup.spoiler.format(title=message.working_title, text=working))
+    elif working:
+        shown.append(markup.small.format(_GREY.format(working)))
     return "\n\n".join(shown)
 
 
-def render_for_a_person(message: Message, escape: Escape, folded: str = "{text}") -> str:
+def render_for_a_person(message: Message, markup: Markup) -> str:
     """Write BBCode for the GM to post.
 
     The bot obeys the GM, so an example in it must not read as a tag.
     """
-    bbcode = render(message, lambda text: escape(text.translate(_INERT_BRACKETS)), folded)
+    inert = replace(markup, escape=lambda text: markup.escape(text.translate(_INERT_BRACKETS)))
+    bbcode = render(message, replace(inert, data_address=""))
     # A board's visual editor would post a pasted entity as typed.
     return _ASCII_ENTITY.sub(lambda entity: full_width(chr(int(entity[1]))), bbcode)
 
@@ -51,7 +73,7 @@ def full_width(sign: str) -> str:
 
 
 def split(
-    message: Message, escape: Escape, max_bytes: int, max_pictures: int = 100
+    message: Message, markup: Markup, max_bytes: int, max_pictures: int = 100
 ) -> list[Message]:
     """Split the message into parts of at most ``max_bytes``, between blocks where that
     is enough.
@@ -59,8 +81,8 @@ def split(
     parts: list[tuple[list[Block], list[Block]]] = [([], [])]
     room, pictures = max_bytes, 0
     for kind, blocks in enumerate((message.blocks, message.working)):
-        for piece in (x for block in blocks for x in _fitting(block, escape, max_bytes)):
-            size = _size(piece, escape)
+        for piece in (x for block in blocks for x in _fitting(block, markup, max_bytes)):
+            size = _size(piece, markup)
             own = sum(span.style is Style.PICTURE for spans in piece for span in spans)
             if (size > room or (own and pictures + own > max_pictures)) and any(parts[-1]):
                 parts.append(([], []))
@@ -70,24 +92,33 @@ def split(
     return [replace(message, blocks=tuple(shown), working=tuple(rest)) for shown, rest in parts]
 
 
-def _block(block: Block, escape: Escape) -> str:
-    return "\n".join("".join(_span(span, escape) for span in spans if span.text) for spans in block)
+def _block(block: Block, markup: Markup) -> str:
+    return "\n".join("".join(_span(span, markup) for span in spans if span.text) for spans in block)
 
 
-def _span(span: Span, escape: Escape) -> str:
+def _span(span: Span, markup: Markup) -> str:
     # An address cannot be escaped, so one that could be anything else stays text.
     if span.style is Style.PICTURE and PICTURE_ADDRESS.fullmatch(span.text):
         return f"[img]{span.text}[/img]"
-    return _MARKUP.get(span.style, "{}").format(escape(span.text))
+    text = markup.escape(_BOUND_SPACES.sub("\N{NO-BREAK SPACE}", span.text))
+    if span.style is Style.ACCENT:
+        text = f"[b][color={ACCENTS[markup.accent]}]{text}[/color][/b]"
+    elif span.style is Style.SMALL:
+        text = markup.small.format(_GREY.format(text))
+    else:
+        text = _MARKUP.get(span.style, "{}").format(text)
+    has_data = span.data and markup.data_address
+    link = f"{markup.data_address}{DATA_MARK}{span.data}" if has_data else span.link
+    return f"[url={link}]{text}[/url]" if link else text
 
 
-def _size(block: Block, escape: Escape) -> int:
+def _size(block: Block, markup: Markup) -> int:
     # A form sends each line break as two bytes.
-    return len((_block(block, escape) + "\n\n").replace("\n", "\r\n").encode())
+    return len((_block(block, markup) + "\n\n").replace("\n", "\r\n").encode())
 
 
-def _fitting(block: Block, escape: Escape, max_bytes: int) -> Iterator[Block]:
-    if _size(block, escape) <= max_bytes:
+def _fitting(block: Block, markup: Markup, max_bytes: int) -> Iterator[Block]:
+    if _size(block, markup) <= max_bytes:
         yield block
         return
     if len(block) > 1:
@@ -95,13 +126,14 @@ def _fitting(block: Block, escape: Escape, max_bytes: int) -> Iterator[Block]:
     else:
         halves = [(spans,) for spans in _halves(block[0])]
     for half in halves:
-        yield from _fitting(half, escape, max_bytes)
+        yield from _fitting(half, markup, max_bytes)
 
 
 def _halves(spans: Line) -> tuple[Line, Line]:
     if len(spans) > 1:
         return spans[: len(spans) // 2], spans[len(spans) // 2 :]
     (span,) = spans
+    span = replace(span, link="", data="")
     middle = len(span.text) // 2
     return (replace(span, text=span.text[:middle]),), (replace(span, text=span.text[middle:]),)
 

@@ -63,10 +63,11 @@ class MybbBoard(SelfHostedBoard):
         merges_posts=True,
         raw_html=True,
         max_post_bytes=65_535,
-        folded="[size=small]{text}[/size]",
+        small="[size=9]{}[/size]",
         max_pictures=10,
     )
     posts = POSTS
+    _name = ""
     post_format = POSTS.format
     reply_button = "submit"
     last_post_remedy = Text(
@@ -92,7 +93,7 @@ class MybbBoard(SelfHostedBoard):
         if newest - before > sum(post_id > before for post_id in learnt):
             # An id in the gap may be a post made elsewhere while we asked. The stamps must show it.
             rows = self._index_rows()
-        return Index(self._tree.from_index(sections(self._stamped(rows))), newest)
+        return Index(self._tree.from_index(sections(self._stamped(rows))), newest, self._name)
 
     def listing(self, section_id: int, address: str | None = None) -> Listing:
         outline, rows, threads = self._read_listing(section_id, address)
@@ -142,6 +143,9 @@ class MybbBoard(SelfHostedBoard):
     def escape(self, text: str) -> str:
         return _ACTIVE.sub(lambda active: f"&#{ord(active[0])};", text)
 
+    def topic_url(self, topic_id: int) -> str:
+        return self._site.url(f"showthread.php?tid={topic_id}")
+
     def post_url(self, topic_id: int, post_id: int) -> str:
         return self._site.url(f"showthread.php?tid={topic_id}&pid={post_id}#pid{post_id}")
 
@@ -154,6 +158,7 @@ class MybbBoard(SelfHostedBoard):
     def _index_rows(self) -> _Rows:
         page = self._session.get("index.php")
         if rows := listings.section_rows(page.root):
+            self._name = page.title
             return rows
         raise page.unreadable(NO_SECTIONS)
 

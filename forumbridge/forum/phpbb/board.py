@@ -49,7 +49,7 @@ _PLAIN_TEXT: dict[str, str | None] = {"disable_smilies": "1", "disable_magic_url
 
 class PhpbbBoard(SelfHostedBoard):
     traits = Traits(
-        merges_posts=False, raw_html=False, max_post_bytes=60_000, folded="[size=85]{text}[/size]"
+        merges_posts=False, raw_html=False, max_post_bytes=60_000, small="[size=85]{}[/size]"
     )
     posts = POSTS
     post_format = POSTS.format
@@ -71,7 +71,9 @@ class PhpbbBoard(SelfHostedBoard):
         rows = section_rows(page.root)
         if not rows:
             raise page.unreadable(NO_SECTIONS)
-        return Index(self._tree.from_index(sections(list(rows))), max(rows.values()))
+        return Index(
+            self._tree.from_index(sections(list(rows))), max(rows.values()), page.site_name
+        )
 
     def listing(self, section_id: int, address: str | None = None) -> Listing:
         page = self._session.get(address or f"viewforum.php?f={section_id}")
@@ -89,6 +91,9 @@ class PhpbbBoard(SelfHostedBoard):
     def escape(self, text: str) -> str:
         """phpBB shows entities as typed. It escapes HTML itself, and ``send`` turns off smilies."""
         return re.sub(r"[\[@]", rf"\g<0>{ZERO_WIDTH_SPACE}", text)
+
+    def topic_url(self, topic_id: int) -> str:
+        return self._site.url(f"viewtopic.php?t={topic_id}")
 
     def post_url(self, topic_id: int, post_id: int) -> str:
         return self._site.url(f"viewtopic.php?t={topic_id}&p={post_id}#p{post_id}")

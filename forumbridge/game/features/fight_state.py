@@ -43,9 +43,13 @@ class Fight:
 
 def fight_in(db: Database, topic_id: int) -> Fight:
     """A topic with no fight is at round 0, and may still have characters with states."""
-    steps = fight_steps.standing(db, topic_id)
-    (round_, states), places = _rounds_and_states(steps), _places(db, steps)
-    found = characters.several(db, list({*places, *states}))
+    steps, states = fight_steps.comings_and_goings(db, topic_id), _states(db, topic_id)
+    if not (steps or states):
+        return Fight(0, (), ())
+    has_begun = any(step.action is Action.JOIN for step in steps)
+    round_ = 1 + fight_steps.rounds_after(db, topic_id) if has_begun else 0
+    places, apart = _places(db, steps), fight_steps.apart(db, topic_id)
+    found = (x.seen_from(apart) for x in characters.several(db, list({*places, *states})))
     present = {c.id: Fighter(c, states.get(c.id, ())) for c in found if not c.archived}
     order = [
         replace(present[id_], initiative=total, roll_number=number)
@@ -58,28 +62,20 @@ def fight_in(db: Database, topic_id: int) -> Fight:
 
 
 def states_in(db: Database, topic_id: int, character_id: int) -> tuple[NamedState, ...]:
-    return _rounds_and_states(fight_steps.standing(db, topic_id))[1].get(character_id, ())
+    return _states(db, topic_id, character_id).get(character_id, ())
 
 
-def _rounds_and_states(steps: Sequence[FightStep]) -> tuple[int, dict[int, tuple[NamedState, ...]]]:
-    round_ = 0
-    begun: dict[tuple[int, str], tuple[FightStep, int]] = {}
-    for step in steps:
-        key = step.character_id or 0, key_of(step.state)
-        if step.action is Action.JOIN:
-            round_ = round_ or 1
-        elif step.action is Action.NEXT_ROUND and round_:
-            round_ += 1
-        elif step.action is Action.SET_STATE:
-            begun[key] = step, round_ or 1
-        elif step.action is Action.END_STATE:
-            begun.pop(key, None)
+def _states(
+    db: Database, topic_id: int, character_id: int | None = None
+) -> dict[int, tuple[NamedState, ...]]:
+    latest = fight_steps.latest_states(db, topic_id, character_id)
+    by_name = {(step.character_id or 0, key_of(step.state)): (id_, step) for id_, step in latest}
     states: dict[int, tuple[NamedState, ...]] = defaultdict(tuple)
-    for (character_id, _), (step, since) in begun.items():
-        left = None if step.rounds is None else step.rounds - ((round_ or 1) - since)
-        if left is None or left > 0:
-            states[character_id] += (NamedState(step.state, left, step.modifier),)
-    return round_, dict(states)
+    for (bearer, _), (id_, step) in by_name.items():
+        left = step.rounds and step.rounds - fight_steps.rounds_after(db, topic_id, id_)
+        if step.action is Action.SET_STATE and (left is None or left > 0):
+            states[bearer] += (NamedState(step.state, left, step.modifier),)
+    return dict(states)
 
 
 def _places(db: Database, steps: Sequence[FightStep]) -> dict[int, tuple[int | None, int | None]]:

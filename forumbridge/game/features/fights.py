@@ -1,7 +1,7 @@
 """A fight's order, its rounds and its named states. Each command can be undone as a whole."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from forumbridge.folding import key_of, tidy
@@ -17,8 +17,9 @@ from forumbridge.game.features.rolls.fields import (
 )
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.features.rolls.rolling import RollSkipped
+from forumbridge.game.features.rolls.wording import unconscious
 from forumbridge.game.names.roster import Bearers, party_in
-from forumbridge.game.results import Lines, Result, quiet, remark, strong
+from forumbridge.game.results import Lines, Part, Result, heading, quiet, remark, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
@@ -37,6 +38,7 @@ from forumbridge.language import Text
 from forumbridge.phrases import Value, as_text, counted, joined, labelled, phrase, quoted, signed
 from rules.dice.expressions import MAX_LENGTH
 from rules.rulebook import HP, Rulebook
+from rules.sheet import Stat
 from storage import characters, fight_steps, ledger
 from storage.characters import Character
 from storage.database import Database
@@ -58,10 +60,11 @@ class OrderLeft(Result):
 class RoundBegun(Result):
     round: int
     ended_states: tuple[tuple[str, str], ...]  # whose, and which
+    is_told_below: bool = False  # by the fight that ends the reply
 
     def lines(self) -> Lines:
         ended: Lines = [[_state_ended([name], state)] for name, state in self.ended_states]
-        return [[strong(round_title(self.round))], *ended]
+        return ended if self.is_told_below else [heading(round_title(self.round)), *ended]
 
     def figures(self) -> Iterable[object]:
         return [self.round]
@@ -97,7 +100,7 @@ class FightEnded(Result):
 
     def lines(self) -> Lines:
         when = phrase(", au tour {n}.", ", in round {n}.", n=self.round)
-        lines: Lines = [[strong(_STEPS[Action.END_FIGHT]), when]]
+        lines: Lines = [[*heading(_STEPS[Action.END_FIGHT]), when]]
         ended = Text("Les états prennent fin avec lui.", "Named states end with it.")
         return [*lines, [quiet(ended)]] if self.had_states else lines
 
@@ -109,24 +112,24 @@ class FightEnded(Result):
 class FightShown(Result):
     fight: Fight
     bystanders: tuple[Character, ...] = ()  # outside it, and wounded or healed by this post
+    moved: Mapping[int, Collection[Stat]] = field(default_factory=dict)  # by this post
 
     def lines(self) -> Lines:
-        fight = self.fight
-        lines: Lines = [
-            [strong(joined(" · ", [Text("Combat", "Fight"), round_title(fight.round)]))]
-        ]
-        for fighter, row in _rows(fight.order):
+        fight, others = self.fight, [*self.fight.others, *map(Fighter, self.bystanders)]
+        lines: Lines = [heading(joined(" · ", [Text("Combat", "Fight"), round_title(fight.round)]))]
+        for fighter, row in _rows(fight.order, self.moved):
             lines.append(
-                [quiet("–" if fighter.initiative is None else fighter.initiative), " · ", row]
+                [quiet("–" if fighter.initiative is None else fighter.initiative), " · ", *row]
             )
-        others = [*fight.others, *map(Fighter, self.bystanders)]
-        return lines + [[row] for _, row in _rows(others)]
+        return lines + [row for _, row in _rows(others, self.moved)]
 
 
 _STEPS = {
     Action.JOIN: Text("Entrée dans l'ordre", "Into the order"),
     Action.LEAVE: Text("Hors de l'ordre", "Out of the order"),
     Action.NEXT_ROUND: Text("Tour suivant", "Next round"),
+    Action.SIDE_STORY: Text("Sujet à part", "Side story"),
+    Action.MAIN_STORY: Text("Sujet présent", "Main story"),
     Action.END_FIGHT: Text("Fin du combat", "End of the fight"),
 }
 
@@ -151,24 +154,35 @@ def _state_ended(names: Sequence[str], state: str) -> Text:
     return labelled(joined(", ", names), text)
 
 
-def _standing(name: Value, fighter: Fighter) -> Value:
-    parts = [gauges.state_of_gauges(fighter.character), *map(state_text, fighter.states)]
+def _standing(name: Value, fighter: Fighter, shown: Collection[Stat] | None) -> Value:
+    parts = [gauges.state_of_gauges(fighter.character, shown), *map(state_text, fighter.states)]
     told = joined(" · ", [part for part in parts if part.fr])
     return labelled(name, told) if told.fr else name
 
 
-def _rows(fighters: Sequence[Fighter]) -> list[tuple[Fighter, Value]]:
-    """Neighbours of one batch who stand alike share a row, so that a crowd fits a phone."""
+def _rows(
+    fighters: Sequence[Fighter], moved: Mapping[int, Collection[Stat]] | None = None
+) -> list[tuple[Fighter, list[Part]]]:
+    """Neighbours of one batch who stand alike share a row, so that a crowd fits a phone.
+
+    With ``moved``, a gauge other than the hit points shows only if it is among them.
+    """
+
+    def standing(name: str, fighter: Fighter) -> Value:
+        return _standing(
+            name, fighter, None if moved is None else moved.get(fighter.character.id, ())
+        )
 
     def likeness(fighter: Fighter) -> object:
         character = fighter.character
-        return character.batch or character.id, fighter.roll_number, _standing("", fighter)
+        return character.batch or character.id, fighter.roll_number, standing("", fighter)
 
     rows = []
     for _, run in groupby(fighters, key=likeness):
         first, *others = run
         numbers = (each.character.name.removeprefix(first.character.batch) for each in others)
-        rows.append((first, _standing(",".join([first.character.name, *numbers]), first)))
+        names = ",".join([first.character.name, *numbers])
+        rows.append((first, [*gauges.bar(first.character), standing(names, first)]))
     return rows
 
 
@@ -182,7 +196,7 @@ def step_title(step: FightStep, names: Sequence[str]) -> Text:
     return labelled(title, joined(", ", names)) if names else title
 
 
-def _step(context: CommandContext, topic_id: int, action: Action) -> FightStep:
+def new_step(context: CommandContext, topic_id: int, action: Action) -> FightStep:
     """Open a new command, and return the step to take for each character that it concerns."""
     return FightStep(topic_id, LedgerWriter(context, CommandKind.FIGHT).open(), action)
 
@@ -207,7 +221,7 @@ def check_room(fight: Fight, newcomers: Sequence[int]) -> None:
 def join(context: CommandContext, topic_id: int, rolled: dict[int, int | None]) -> None:
     """Start the fight, or add to it. ``rolled`` gives each character's roll number."""
     check_room(fight_in(context.db, topic_id), list(rolled))
-    step = _step(context, topic_id, Action.JOIN)
+    step = new_step(context, topic_id, Action.JOIN)
     for id_, number in rolled.items():
         _take_for(context, replace(step, roll_number=number), [id_])
 
@@ -231,12 +245,12 @@ def leave(context: CommandContext, topic_id: int, ids: Sequence[int]) -> OrderLe
             "{name} is not in the order of a fight in this topic.",
             name=context.character(ids[0]).name,
         )
-    return OrderLeft(_take_for(context, _step(context, topic_id, Action.LEAVE), leaving))
+    return OrderLeft(_take_for(context, new_step(context, topic_id, Action.LEAVE), leaving))
 
 
 def next_round(context: CommandContext, topic_id: int) -> RoundBegun:
     before = fight_in(context.db, topic_id)
-    fight_steps.add(context.db, _step(context, topic_id, Action.NEXT_ROUND))
+    fight_steps.add(context.db, new_step(context, topic_id, Action.NEXT_ROUND))
     ended = tuple(
         (fighter.character.name, state.name)
         for fighter in before.everyone
@@ -248,7 +262,7 @@ def next_round(context: CommandContext, topic_id: int) -> RoundBegun:
 
 def end_fight(context: CommandContext, topic_id: int) -> FightEnded:
     before = fight_in(context.db, topic_id)
-    fight_steps.add(context.db, _step(context, topic_id, Action.END_FIGHT))
+    fight_steps.add(context.db, new_step(context, topic_id, Action.END_FIGHT))
     return FightEnded(before.round, had_states=any(each.states for each in before.everyone))
 
 
@@ -261,7 +275,7 @@ def set_state(
         label = Text("Durée", "Duration")
         limits.check_range(state.rounds_left, 1, limits.MAX_ROUNDS, label, "rounds")
     step = replace(
-        _step(context, topic_id, Action.SET_STATE),
+        new_step(context, topic_id, Action.SET_STATE),
         state=tidy(state.name),
         rounds=state.rounds_left,
         modifier=state.modifier,
@@ -292,7 +306,7 @@ def end_state(
             state=quoted(name),
             all=joined(", ", [s.name for s in states[ids[0]]] or [Text("aucun", "none")]),
         )
-    step = replace(_step(context, topic_id, Action.END_STATE), state=tidy(name))
+    step = replace(new_step(context, topic_id, Action.END_STATE), state=tidy(name))
     return StateChanged(_take_for(context, step, bearers), NamedState(name), ended=True)
 
 
@@ -306,10 +320,16 @@ def closed(
     fight = fight_in(context.db, topic_id)
     if not fight.is_on:
         return others
-    moved = {change.after.id for change in gauge_changes_in(others) if change.moved}
-    outside = moved - {fighter.character.id for fighter in fight.everyone}
-    bystanders = (c for c in characters.several(context.db, list(outside)) if not c.archived)
-    return [*others, FightShown(fight, tuple(bystanders))]
+    moved = gauges.moved_gauges(gauge_changes_in(others))
+    outside = sorted(moved.keys() - {fighter.character.id for fighter in fight.everyone})
+    others = [
+        replace(x, is_told_below=True)
+        if isinstance(x, RoundBegun) and x.round == fight.round
+        else x
+        for x in others
+    ]
+    bystanders = (c for c in map(context.character, outside) if not c.archived)
+    return [*others, FightShown(fight, tuple(bystanders), moved)]
 
 
 MOST_SHOWN = 50
@@ -326,16 +346,19 @@ class FightLine:
 
 def recent_lines(db: Database, topic_id: int) -> list[FightLine]:
     """Return the latest lines of the topic's fights, newest first."""
-    runs = groupby(fight_steps.in_topic(db, topic_id), key=lambda step: step.command_id)
-    last = [list(steps) for _, steps in runs][-MOST_SHOWN:]
-    return [line for steps in reversed(last) if (line := _fight_line(db, steps))]
+    undone = {step.command_id: step.undone for step in fight_steps.in_topic(db, topic_id)}
+    commands = (ledger.get_command(db, id_) for id_ in list(undone)[: -MOST_SHOWN - 1 : -1])
+    return [
+        FightLine(each, title, undone[each.id])
+        for each in commands
+        if each and (title := title_of_steps(db, each.id))
+    ]
 
 
-def _fight_line(db: Database, steps: Sequence[FightStep]) -> FightLine | None:
-    command = ledger.get_command(db, steps[0].command_id)
+def title_of_steps(db: Database, command_id: int) -> Text | None:
+    steps = fight_steps.of_command(db, command_id)
     named = characters.several(db, [step.character_id for step in steps if step.character_id])
-    title = step_title(steps[0], [character.name for character in named])
-    return FightLine(command, title, steps[0].undone) if command else None
+    return step_title(steps[0], [character.name for character in named]) if steps else None
 
 
 END = flag("end")
@@ -412,7 +435,7 @@ def _roll_for(
 ) -> tuple[Result, int | None]:
     context, rulebook = post.context, post.rulebook
     (place,) = post.take_places(1)
-    members = characters.several(context.db, ids)
+    members = list(map(context.character, ids))
     roller = next((each for each in members if not each.sheet.is_down), members[0])
     dice = rulebook.initiative.text if rulebook.initiative and fixed is None else str(fixed)
     dice += f" {'+' if modifier > 0 else '-'} {abs(modifier)}" if modifier else ""
@@ -421,7 +444,7 @@ def _roll_for(
     terms = rolling.checked_terms(context, order)
     terms = replace(terms, character=roller.batch) if is_batch else terms
     if roller.sheet.is_down:
-        skipped = RollSkipped(roller.name, rulebook.gauges[HP].name)
+        skipped = RollSkipped(unconscious(roller.name, rulebook.gauges[HP].name))
         return BatchDefeated(roller.batch) if is_batch else skipped, None
     if post.draft:
         return replace(rolling.plan(context, order), terms=terms), None
@@ -449,6 +472,11 @@ class _NoFight(Result):
         return [[quiet(Text("Aucun combat n'est en cours ici.", "No fight is under way here."))]]
 
 
+def _is_in_a_fight(reading: Reading) -> bool:
+    roster = reading.bracket.roster
+    return fight_in(roster.db, roster.topic_id or 0).is_on
+
+
 def _next_round(post: RunningPost, reading: Reading) -> list[Result]:
     now, asked = fight_in(post.context.db, post.topic_id).round, reading.get(_ROUND)
     if asked is not None and not now:
@@ -467,15 +495,15 @@ class SceneShown(Result):
     cast: tuple[Character, ...]
 
     def lines(self) -> Lines:
-        rows: Lines = [[row] for _, row in _rows([Fighter(each) for each in self.cast])]
-        return [[strong(Text("En scène", "On the scene"))], *rows]
+        rows = [row for _, row in _rows([Fighter(each) for each in self.cast])]
+        return [heading(Text("En scène", "On the scene")), *rows]
 
 
 def _recap(post: RunningPost, reading: Reading) -> list[Result]:
     if shown := _show(post, reading):
         return shown
     ids = who.everyone(post, _fighters(post, reading))
-    return [SceneShown(tuple(characters.several(post.context.db, ids)))]
+    return [SceneShown(tuple(map(post.context.character, sorted(ids))))]
 
 
 def _state(post: RunningPost, reading: Reading) -> list[Result]:
@@ -531,7 +559,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         required=(),
         optional=(_ROUND,),
         effect=_next_round,
-        is_in_place=lambda roster: fight_in(roster.db, roster.topic_id or 0).is_on,
+        is_in_place=_is_in_a_fight,
     )
     has_mod = "mod" in rulebook.used_by_checks
     yield TagDefinition(

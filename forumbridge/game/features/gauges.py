@@ -3,8 +3,9 @@
 Players are told an NPC's state, and never its figures.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from forumbridge.game.results import (
     Lines,
@@ -12,6 +13,7 @@ from forumbridge.game.results import (
     Result,
     key_as_figure,
     moves_between,
+    ornament,
     strong,
     verdict,
 )
@@ -21,11 +23,12 @@ from forumbridge.game.tags.who import everyone, ids_of, is_batch
 from forumbridge.game.vocabulary import CONDITIONS, name_of
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Text
+from forumbridge.message import Style
 from forumbridge.phrases import Value, joined, labelled, phrase, signed
 from rules.gauges import Move, Step
 from rules.house import HouseRules
 from rules.rulebook import HP, Label, Rulebook, State
-from rules.sheet import Injury, Sheet, Stat, Tally
+from rules.sheet import Injury, Sheet, Stat, Tally, gauge_and_topic, kept_apart
 from storage import characters
 from storage.characters import Character, CharacterKind
 from storage.gauge_steps import GaugeStep
@@ -62,6 +65,8 @@ class GaugeChanged(MovesGauges):
     replayed: bool = False  # then ``asked`` is 0, unless a roll has published the amount
     gauge: Stat = Tally.HP
     is_side_effect: bool = False  # it only followed its maximum
+    is_a_cost: bool = False
+    is_a_row = True
 
     @property
     def moved(self) -> int:
@@ -81,7 +86,7 @@ class GaugeChanged(MovesGauges):
             )
             return [[text]]
         gauge, rulebook = self.gauge, after.sheet.rulebook
-        if gauge not in rulebook.gauges:
+        if gauge not in after.sheet.gauges:
             return []
         if self.beyond_first_aid:
             return [[_first_aid_is_not_enough(after)]]
@@ -161,24 +166,29 @@ class Effect:
     armour: Armour | None = None
     is_care: bool = False  # which, unlike first aid, also works at 0
     gauge: Stat = Tally.HP  # the one that ``amount`` is added to
+    apart: int = 0  # the topic apart in which it falls
+    is_a_cost: bool = False
 
     def step(self, house_rules: HouseRules) -> GaugeStep:
         unless_empty = self.first_aid and not house_rules.first_aid_revives
-        return GaugeStep(self.target_id, self.gauge, Step(Move.ADD, self.amount, unless_empty))
+        step = Step(Move.ADD, self.amount, unless_empty)
+        return GaugeStep(self.target_id, kept_apart(self.gauge, self.apart), step)
 
 
 def apply_effect(writer: LedgerWriter, effect: Effect, cause: str | None = None) -> GaugeChanged:
-    before = writer.context.character(effect.target_id)
-    due = effect.step(writer.context.game.house_rules)
-    after = writer.move(before, due.gauge, due.step, cause)
-    too_late = due.step.is_wasted_on(before.sheet[due.gauge])
+    before = writer.entered(writer.context.character(effect.target_id))
+    step = effect.step(writer.context.game.house_rules).step
+    after = writer.move(before, effect.gauge, step, cause)
+    too_late = step.is_wasted_on(before.sheet[effect.gauge])
     is_damage = not (effect.first_aid or effect.is_care)
-    return GaugeChanged(
-        before, after, effect.amount, is_damage, effect.armour, too_late, gauge=due.gauge
-    )
+    changed = GaugeChanged(before, after, effect.amount, is_damage, effect.armour, too_late)
+    return replace(changed, gauge=effect.gauge, is_a_cost=effect.is_a_cost)
 
 
 def replayed(before: Character, after: Character, gauge: Stat = Tally.HP) -> GaugeChanged:
+    gauge, apart = gauge_and_topic(gauge)
+    if apart:
+        before, after = before.seen_from(apart), after.seen_from(apart)
     is_damage = after.sheet[gauge] < before.sheet[gauge]
     return GaugeChanged(before, after, 0, is_damage, replayed=True, gauge=gauge)
 
@@ -232,7 +242,7 @@ def _fraction(sheet: Sheet, gauge: Stat) -> str:
     return f"{sheet[gauge]}/{sheet.maximum(gauge)}"
 
 
-def _gauge_state(character: Character, gauge: Stat) -> Text | None:
+def gauge_state(character: Character, gauge: Stat) -> Text | None:
     sheet = character.sheet
     if character.kind is CharacterKind.NPC:
         return condition_of(character, gauge)
@@ -241,10 +251,36 @@ def _gauge_state(character: Character, gauge: Stat) -> Text | None:
     return joined(", ", [figure, name]) if name else figure
 
 
-def state_of_gauges(character: Character) -> Text:
-    """Tell how all of a character's gauges stand. It is empty in a game with no gauge."""
-    states = (_gauge_state(character, gauge) for gauge in character.sheet.rulebook.gauges)
-    return joined(" · ", filter(None, states))
+def state_of_gauges(character: Character, shown: Collection[Stat] | None = None) -> Text:
+    """Tell how a character's gauges stand: all, or the hit points and those ``shown``."""
+    gauges = (x for x in character.sheet.gauges if shown is None or x == HP or x in shown)
+    return joined(" · ", filter(None, (gauge_state(character, gauge) for gauge in gauges)))
+
+
+BAR_LENGTH = 8
+
+
+def bar(character: Character, gauge: Stat = HP) -> list[Part]:
+    """Draw a player's gauge, which is full only at its maximum and empty only at 0."""
+    sheet = character.sheet
+    if character.kind is CharacterKind.NPC or gauge not in sheet.gauges:
+        return []
+    value, most = sheet[gauge], sheet.maximum(gauge) or 1
+    filled = max(min(value, most) * BAR_LENGTH // most, 1) if value > 0 else 0
+    style = Style.BAD if gauge == HP and 2 * value <= most else Style.ACCENT
+    return [
+        ornament("▰" * filled, style),
+        ornament("▱" * (BAR_LENGTH - filled) + "\N{NO-BREAK SPACE}", Style.QUIET),
+    ]
+
+
+def moved_gauges(changes: Iterable[GaugeChanged]) -> dict[int, set[Stat]]:
+    """Return the gauges that these changes have moved, by character."""
+    moved = defaultdict(set)
+    for change in changes:
+        if change.moved:
+            moved[change.after.id].add(change.gauge)
+    return dict(moved)
 
 
 def _movement(change: GaugeChanged) -> Text:
@@ -257,6 +293,12 @@ def _movement(change: GaugeChanged) -> Text:
         return phrase("{name} perd {some}", "{name} loses {some}", name=name, some=some)
     # What a last blow really took from an NPC would tell how many hit points it had.
     moved = change.asked if is_npc else change.moved
+    if change.is_a_cost:
+        return phrase(
+            "{name} dépense {n} {x}", "{name} spends {n} {x}", name=name, n=-moved, x=gauge
+        )
+    if not change.is_damage and change.after.sheet.rulebook.gauges[change.gauge].starts_empty:
+        return phrase("{name} gagne {n} {x}", "{name} gains {n} {x}", name=name, n=moved, x=gauge)
     if change.is_damage:
         return phrase("{name} perd {n} {x}", "{name} loses {n} {x}", name=name, n=-moved, x=gauge)
     return phrase("{name} regagne {n} {x}", "{name} regains {n} {x}", name=name, n=moved, x=gauge)
@@ -272,6 +314,15 @@ def _armour(armour: Armour, rulebook: Rulebook) -> Text:
         ac=armour.stopped,
         why=phrase(" avec {x}", " with {x}", x=skill) if armour.resisted else "",
     )
+
+
+def armour_met(changes: Iterable[GaugeChanged]) -> list[Text]:
+    """Say what each one's armour stopped."""
+    return [
+        joined("", [x.after.name, _armour(x.armour, x.after.sheet.rulebook)])
+        for x in changes
+        if x.armour and (x.armour.stopped or x.armour.resisted)
+    ]
 
 
 def _first_aid_is_not_enough(character: Character) -> Text:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
@@ -12,13 +13,15 @@ from forumbridge.game.limits import MAX_AMOUNT, check_range
 from forumbridge.game.results import (
     Lines,
     Result,
+    heading,
     key_as_figure,
     moves_between,
+    quiet,
     remark,
-    strong,
     verdict,
 )
 from forumbridge.game.tags import who
+from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import (
     GM_ONLY,
     OWNERS_TOO,
@@ -37,8 +40,8 @@ from forumbridge.game.tags.fields import (
     amount_field,
 )
 from forumbridge.game.tags.reading import Reading, directed
-from forumbridge.game.vocabulary import label_of
-from forumbridge.game.writer import LedgerWriter, change_by, with_gauges_following
+from forumbridge.game.vocabulary import label_of, lacks
+from forumbridge.game.writer import LedgerWriter, change_by
 from forumbridge.language import Text
 from forumbridge.phrases import counted, joined, labelled, phrase
 from rules.dice.expressions import held
@@ -58,6 +61,8 @@ class XpChanged(MovesGauges):
     def gauge_changes(self) -> tuple[GaugeChanged, ...]:
         return gauges_moved(self.before, self.after)
 
+    is_a_row = True
+
     def lines(self) -> Lines:
         old, new, name = self.before.sheet, self.after.sheet, self.after.name
         moved = new[Tally.XP] - old[Tally.XP]
@@ -67,20 +72,33 @@ class XpChanged(MovesGauges):
             movement = phrase("{name} gagne {n} XP", "{name} gains {n} XP", name=name, n=moved)
         if self.after.kind is CharacterKind.NPC:
             return [[movement], *remark(self.reason)]
-        lines: Lines = [[labelled(movement, xp_progress(new))], *remark(self.reason)]
-        if new.level == old.level:
-            return lines
-        up = new.level > old.level
+        total = xp_progress(new) if new.level == old.level else joined(" ", [new[Tally.XP], "XP"])
+        return [[movement, quiet(labelled("", total))], *self.new_level(), *remark(self.reason)]
+
+    def new_level(self) -> Lines:
+        old, new = self.before.sheet, self.after.sheet
+        if new.level == old.level or self.after.kind is CharacterKind.NPC:
+            return []
+        up, values = new.level > old.level, {"name": self.after.name, "n": str(new.level)}
         if up:
-            news = phrase("Passe au niveau {n}", "Reaches level {n}", n=new.level)
+            news = heading(
+                phrase("{name} passe au niveau {n} !", "{name} reaches level {n}!", **values), "★"
+            )
         else:
-            news = phrase("Redescend au niveau {n}", "Drops to level {n}", n=new.level)
+            news = [
+                verdict(
+                    phrase(
+                        "{name} redescend au niveau {n}.", "{name} drops to level {n}.", **values
+                    ),
+                    False,
+                )
+            ]
         points = [
             joined("", ["+" if up else "", points_of(pool, new[pool] - old[pool])])
             for pool in POINTS
             if new[pool] != old[pool]
         ]
-        return [*lines, [verdict(news, up), labelled("", joined(", ", points)) if points else ""]]
+        return [[*news, " ", joined(", ", points)] if points else news]
 
     def figures(self) -> Iterable[object]:
         return moves_between(self.before, self.after)
@@ -114,7 +132,7 @@ class Trained(MovesGauges):
             cost=points_of(pool, self.cost),
             left=new[pool],
         )
-        return [[strong(step)], [cost]]
+        return [heading(step, "▲"), [quiet(cost)]]
 
     def figures(self) -> Iterable[object]:
         return moves_between(self.before, self.after), key_as_figure(self.ability), self.cost
@@ -150,16 +168,17 @@ def award_xp(
     context: CommandContext, ids: Sequence[int], amount: int, split: bool, reason: str
 ) -> list[XpChanged]:
     """A negative amount takes XP back, down to 0."""
-    context.require(Tally.XP)
     writer = LedgerWriter(context, CommandKind.XP, reason)
-    results = []
-    for id_, asked in zip(ids, portions(amount, len(ids), split), strict=True):
-        before = context.with_sheet(id_)
-        applied = kind_of(Tally.XP).clamp(before.sheet, asked)
-        changes = [Change(Tally.XP, asked, applied), *points_from_xp(before.sheet, applied)]
-        after = writer.write(before, with_gauges_following(before, changes), steps={})
-        results.append(XpChanged(before, after, writer.reason))
-    return results
+    shares = zip(ids, portions(amount, len(ids), split), strict=True)
+    return [give_xp(writer, id_, share) for id_, share in shares]
+
+
+def give_xp(writer: LedgerWriter, character_id: int, asked: int) -> XpChanged:
+    writer.context.require(Tally.XP)
+    before = writer.context.with_sheet(character_id)
+    applied = kind_of(Tally.XP).clamp(before.sheet, asked)
+    changes = [Change(Tally.XP, asked, applied), *points_from_xp(before.sheet, applied)]
+    return XpChanged(before, writer.write_and_follow(before, changes), writer.reason)
 
 
 def points_from_xp(sheet: Sheet, xp: int) -> list[Change]:
@@ -229,7 +248,7 @@ def train(
         ).about("ranks", fix="+1")
     changes = [change_by(ability, ranks), change_by(pool, -cost)]
     writer = LedgerWriter(context, CommandKind.TRAIN)
-    after = writer.write(before, with_gauges_following(before, changes), steps={})
+    after = writer.write_and_follow(before, changes)
     return Trained(before, after, ability, cost)
 
 
@@ -288,9 +307,13 @@ def _train(post: RunningPost, reading: Reading) -> list[Result]:
         raise refusal(
             "Écrivez chaque nombre à côté de sa compétence.", "Write each number beside its skill."
         )
+    ids = who.everyone(post, reading.names())
+    for character, (ability, _) in product(map(post.context.character, ids), trained):
+        if post.author.role is Role.PLAYER and not character.sheet.has(ability):
+            raise lacks(character, ability)
     return [
         train(post.context, id_, ability, own if ranks is None else ranks)
-        for id_ in who.everyone(post, reading.names())
+        for id_ in ids
         for ability, own in trained
     ]
 

@@ -88,8 +88,9 @@ def wound_raw(
     check_amount(amount, low=0)
     context.require(Tally.HP)
     writer = LedgerWriter(context, CommandKind.DAMAGE, reason)
+    sheets = {id_: context.in_play(id_).sheet for id_ in ids}
     dealt = [
-        rolls.add_blow(context.db, key, id_, context.in_play(id_).sheet.ac, amount) for id_ in ids
+        rolls.add_blow(context.db, key, id_, x.ac, amount, x.apart) for id_, x in sheets.items()
     ]
     due = effects.effects_due(context.db, key)
     return _strike(writer, [(due[cause], cause) for cause in map(effects.cause_of, dealt)], batched)

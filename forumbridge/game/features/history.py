@@ -3,33 +3,35 @@
 An undo replays the gauges. Every other number gives back what it got.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.game.features import gauges
+from forumbridge.game.features import fights, gauges
 from forumbridge.game.features.fight_state import fight_in
 from forumbridge.game.features.fights import FightLine, FightShown
-from forumbridge.game.features.gauges import WithEffects, effect_lines, gauges_moved
-from forumbridge.game.features.growth import points_from_xp
-from forumbridge.game.features.rolls import amending, spending
+from forumbridge.game.features.gauges import GaugeChanged, WithEffects, effect_lines
+from forumbridge.game.features.growth import POINTS, points_from_xp
+from forumbridge.game.features.inventory import stat_for
+from forumbridge.game.features.rolls import amending, effects, spending
 from forumbridge.game.features.rolls.amending import RollAmended
 from forumbridge.game.features.rolls.wording import roll_title
 from forumbridge.game.field_kinds import kind_of
-from forumbridge.game.results import Lines, Result, remark, strong
+from forumbridge.game.results import Lines, Result, heading, remark, strong
 from forumbridge.game.vocabulary import label_of
 from forumbridge.game.writer import LedgerWriter, replayed_shift, reversal, with_changes
 from forumbridge.language import Text
 from forumbridge.phrases import joined, labelled, phrase, quoted
-from rules.gauges import gauges_of
+from rules.gauges import gauges_of, is_a_gauge
 from rules.rulebook import Rulebook
-from rules.sheet import Tally
-from storage import fight_steps, gauge_steps, ledger, outbox, rolls
+from rules.sheet import Sheet, Stat, Tally, gauge_and_topic, is_item, item_of
+from storage import deeds, fight_steps, gauge_steps, ledger, outbox, rolls, rulebooks
 from storage.characters import Character, CharacterKind, Detail
 from storage.database import Database, transaction
+from storage.fight_steps import Action, FightStep
 from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, HistoryItem, UndoChain
 from storage.origins import Origin
 from storage.rolls import Roll
@@ -42,10 +44,13 @@ class Undone(WithEffects):
     first: Command  # what the chain of undos began with
     restores: bool  # whether that stands again
     roll: Roll | None = None  # if that was its correction or its void
+    steps: Text | None = None  # what it did to a fight, or to the topic
+    reason: str = ""
 
     def lines(self) -> Lines:
         """Leave out a sheet's details and an NPC's numbers, since this may be posted in a topic."""
-        lines: Lines = [[strong(undo_title(self.first, self.restores))]]
+        title = labelled(undo_verb(self.restores), self.steps or _title(self.first))
+        lines: Lines = [heading(title), *remark(self.reason)]
         if self.roll:
             lines += RollAmended((), self.roll).lines()
         for character, changes in self.changes:
@@ -56,6 +61,9 @@ class Undone(WithEffects):
             if told and character.kind is CharacterKind.PC:
                 lines.append([labelled(character.name, joined(", ", told))])
         return lines + effect_lines(self.effects)
+
+    def figures(self) -> Iterable[object]:
+        return self.effects, [change.applied for _, changes in self.changes for change in changes]
 
 
 COMMANDS = {
@@ -76,6 +84,10 @@ COMMANDS = {
     CommandKind.BUY: Text("Achat", "Purchase"),
     CommandKind.SELL: Text("Vente", "Sale"),
     CommandKind.USE: Text("Objet utilisé", "Item used"),
+    CommandKind.REWARD: Text("Récompense", "Reward"),
+    CommandKind.WANTED: Text("Avis de recherche", "Wanted"),
+    CommandKind.CAPTURE: Text("Capture", "Capture"),
+    CommandKind.SIDE_STORY: Text("Entrée dans un sujet à part", "Into a side story"),
     CommandKind.LOAN: Text("Prêt", "Loan"),
     CommandKind.REPAY: Text("Remboursement", "Repayment"),
     CommandKind.EXTEND: Text("Prêt prolongé", "Loan extended"),
@@ -146,11 +158,34 @@ def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
             "Cette ligne suit un changement de règles : modifiez plutôt les règles, ou la fiche.",
             "This line follows a change of rulebook: edit the rulebook instead, or the sheet.",
         ).about("command_id")
+    if chain.first.kind is CommandKind.SIDE_STORY:
+        raise refusal(
+            "Cette ligne ouvre les jauges d'un sujet à part, et ne change rien à la fiche.",
+            "This line opens the gauges of a side story, and changes nothing on the sheet.",
+        ).about("command_id")
+    for step in fight_steps.of_command(db, chain.first.id):
+        if step.action in (Action.SIDE_STORY, Action.MAIN_STORY):
+            _check_no_gauge_moved_since(db, step)
     entries = ledger.entries_of(db, chain.first.id)
     is_fight = chain.first.kind is CommandKind.FIGHT
     is_spent = not is_fight and len(ledger.overruled(db, entries)) == len(entries)
     if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
         raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
+
+
+def _check_no_gauge_moved_since(db: Database, step: FightStep) -> None:
+    rulebook, later = rulebooks.current(db), ledger.played_in(db, step.topic_id, step.command_id)
+    moved = Counter[tuple[int, Stat]]()
+    for kind, entry in later:
+        if kind is not CommandKind.SIDE_STORY and is_a_gauge(entry.change.field, rulebook):
+            moved[entry.character_id, entry.change.field] += entry.change.applied
+    if any(moved.values()):
+        raise refusal(
+            "Des jauges ont bougé depuis dans ce sujet. Annulez d'abord ce qui a suivi, ou écrivez "
+            "« sujet à part » ou « sujet présent ».",
+            "Gauges have moved in this topic since. Undo what came after first, or write “side "
+            "story” or “main story”.",
+        ).about("command_id")
 
 
 def _reach(context: CommandContext, chain: UndoChain) -> dict[int, list[Entry]]:
@@ -173,17 +208,31 @@ def _reach(context: CommandContext, chain: UndoChain) -> dict[int, list[Entry]]:
     return by_character
 
 
-def _reversals(character: Character, entries: list[Entry], kind: CommandKind) -> list[Change]:
+def _reversals(
+    db: Database, character: Character, entries: list[Entry], kind: CommandKind
+) -> list[Change]:
     """Return the changes that take these entries back, leaving the gauges to their replay."""
-    if kind is CommandKind.XP:
-        # Later awards may have moved the level: the points follow the level lost now.
-        xp = reversal(next(e for e in entries if e.change.field == Tally.XP), character.sheet)
-        return [xp, *points_from_xp(character.sheet, xp.applied)]
-    changes: list[Change] = []
+    is_an_award, changes = kind in (CommandKind.XP, CommandKind.REWARD), list[Change]()
     for entry in reversed(entries):
-        if entry.change.field not in character.sheet.rulebook.gauges:
-            changes.append(reversal(entry, with_changes(character, changes).sheet))
+        field, sheet = entry.change.field, with_changes(character, changes).sheet
+        if is_a_gauge(field, sheet.rulebook) or (is_an_award and field in POINTS):
+            continue
+        change = reversal(entry, sheet)
+        changes.append(
+            replace(change, field=_as_now_held(db, sheet, field)) if is_item(field) else change
+        )
+        if is_an_award and field == Tally.XP:
+            # Later awards may have moved the level: the points follow the level lost now.
+            changes += points_from_xp(sheet, change.applied)
     return changes
+
+
+def _as_now_held(db: Database, sheet: Sheet, stat: Stat) -> Stat:
+    """An item that the rulebook has since dropped is held under its name."""
+    key = item_of(stat, sheet.rulebook).key
+    earlier = () if sheet[stat] or key in sheet.rulebook.items else rulebooks.that_had(db, key)
+    item = next((each.items[key] for each in earlier if key in each.items), None)
+    return stat_for(sheet, item) if item else stat
 
 
 def _replays(db: Database, character: Character, entries: list[Entry]) -> list[Change]:
@@ -204,7 +253,7 @@ def _changes(
 ) -> list[Change]:
     if kind in _CREATIONS:
         entries = [entry for entry in entries if entry.change.field is Detail.ARCHIVED]
-    changes = _reversals(character, entries, kind)
+    changes = _reversals(context.db, character, entries, kind)
     for change in changes:
         kind_of(change.field).check_undo(context, character, change)
     return changes + _replays(context.db, with_changes(character, changes), entries)
@@ -235,20 +284,64 @@ def undo_command(context: CommandContext, command_id: int, reason: str = "") -> 
         context, CommandKind.UNDO, reason, undoes=chain.last.id, roll_number=first.roll_number
     )
     writer.open()
+    reach = _reach(context, chain)
+    armoured = [id_ for id_, own in reach.items() if any(_bears_on_armour(x, context) for x in own)]
+    keys = effects.posts_that_hit(db, armoured, first.id)
+    blows = _blows(db, keys)
     _retell(db, first, restores)
     roll, moved = None, []
     if first.kind in AMENDMENTS:
         amended = amending.restore(writer, first, restores)
         roll, moved = amended.roll, list(amended.effects)
+        reach = _reach(context, chain)
     touched, settled = [], {effect.after.id for effect in moved}
-    for character_id, entries in _reach(context, chain).items():
+    for character_id, entries in reach.items():
         if character_id not in settled:
-            before = context.character(character_id)
+            before = context.stored(character_id)
             changes = _changes(context, before, entries, first.kind)
             after = writer.write(before, changes)
             touched.append((after, tuple(changes)))
-            moved += [gauges.replayed(before, after, c.gauge) for c in gauges_moved(before, after)]
-    return Undone(tuple(moved), chain.command(command_id), tuple(touched), first, restores, roll)
+            moved += _gauges_to_tell(before, after, first.origin.topic_id)
+    moved += effects.apply_amendment(writer, None, blows, _blows(db, keys))
+    steps = fights.title_of_steps(db, first.id)
+    return Undone(
+        tuple(moved), chain.command(command_id), tuple(touched), first, restores, roll, steps
+    )
+
+
+def _bears_on_armour(entry: Entry, context: CommandContext) -> bool:
+    field = entry.change.field
+    return field == Tally.AC or (is_item(field) and item_of(field, context.rulebook).armour > 0)
+
+
+def _blows(db: Database, keys: Sequence[str]) -> dict[str, gauges.Effect]:
+    return {
+        cause: effect
+        for key in keys
+        for cause, effect in effects.effects_due(db, key, with_hindsight=True).items()
+    }
+
+
+def _gauges_to_tell(
+    before: Character, after: Character, topic_id: int | None
+) -> list[GaugeChanged]:
+    """Return the moves of the sheet's own gauges, and of those of that topic if it is apart."""
+    own = (x for x in gauges_of(after.sheet) if gauge_and_topic(x)[1] in (0, topic_id))
+    return [gauges.replayed(before, after, x) for x in own if before.sheet[x] != after.sheet[x]]
+
+
+def undo_line(context: CommandContext, command_id: int, reason: str = "") -> Undone:
+    """Undo a line of history as the page does, where an import goes as a whole."""
+    db, chain = context.db, chain_of(context.db, command_id)
+    deed, is_undone = deeds.import_with(db, chain.first.id), chain.is_undone(chain.first.id)
+    others = (
+        [chain_of(db, each) for each in deed.command_ids if each != chain.first.id] if deed else []
+    )
+    undone = undo_command(context, command_id, reason)
+    for other in others if is_undone else reversed(others):
+        if other.is_undone(other.first.id) == is_undone:
+            undo_command(context, other.last.id, reason)
+    return undone
 
 
 _TAKEN_BACK_BY_A_RESTORE = set(CommandKind) - {
@@ -257,6 +350,7 @@ _TAKEN_BACK_BY_A_RESTORE = set(CommandKind) - {
     CommandKind.VOID,
     CommandKind.FIGHT,
     CommandKind.RULEBOOK,
+    CommandKind.SIDE_STORY,
 }
 
 

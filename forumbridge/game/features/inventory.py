@@ -18,7 +18,7 @@ from forumbridge.game.limits import (
 )
 from forumbridge.game.tags.faults import did_you_mean
 from forumbridge.game.tags.numbers import A_DIE
-from forumbridge.game.writer import LedgerWriter, with_gauges_following
+from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Language, Text
 from forumbridge.phrases import as_text, joined, quoted
 from rules.rulebook import Item, Label
@@ -47,7 +47,8 @@ def stat_for(sheet: Sheet, item: Item) -> Stat:
         return own
     spellings = set(map(likeness, item.spellings))
     alike = (s for s in sheet.items if likeness(item_of(s, sheet.rulebook).name.fr) in spellings)
-    return next(alike, own)
+    # An item that the rulebook has dropped goes by its name.
+    return next(alike, own if item.key in sheet.rulebook.items else item_stat(item.name.fr))
 
 
 def count_held(character: Character, item: Item) -> int:
@@ -96,8 +97,7 @@ def give(
 
     ``character`` must be freshly read, and is returned as changed.
     """
-    changes = with_gauges_following(character, [item_change(character, item, count, cause)])
-    return writer.write(character, changes, steps={})
+    return writer.write_and_follow(character, [item_change(character, item, count, cause)])
 
 
 _ARTICLES = re.compile(

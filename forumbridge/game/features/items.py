@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from forumbridge.folding import fold
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features.gauges import WithEffects, gauges_moved
@@ -24,12 +25,13 @@ from forumbridge.game.features.money import (
     PAYEE,
     TRANSFER_WORDS,
     amount_of_money,
+    balance_after,
     balance_lines,
     check_funds,
 )
 from forumbridge.game.limits import MAX_AMOUNT, check_range
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.results import Lines, Result, remark, strong
+from forumbridge.game.results import Lines, Part, Result, Styled, heading, remark, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import OWNERS_TOO, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
@@ -39,8 +41,9 @@ from forumbridge.game.tags.fields import (
     Field,
 )
 from forumbridge.game.tags.reading import Reading, directed
-from forumbridge.game.writer import LedgerWriter, change_by, with_gauges_following
+from forumbridge.game.writer import LedgerWriter, change_by
 from forumbridge.language import Text
+from forumbridge.message import Style
 from forumbridge.phrases import as_text, joined, labelled, phrase
 from rules.rulebook import Item, Label, Rulebook
 from rules.sheet import Sheet, Tally
@@ -58,6 +61,7 @@ class ItemsChanged(WithEffects):
     count: int
     reason: str
     price: int | None = None  # of them all
+    is_a_row = True
 
     def lines(self) -> Lines:
         character, gains = self.character, self.count > 0
@@ -65,14 +69,17 @@ class ItemsChanged(WithEffects):
             verb = Text("reçoit", "gets") if gains else Text("perd", "loses")
         else:
             verb = Text("achète", "buys") if gains else Text("vend", "sells")
-        text = labelled(joined(" ", [character.name, verb]), some(self.item, abs(self.count)))
+        text: list[Part] = [
+            labelled(joined(" ", [character.name, verb]), ""),
+            strong(some(self.item, abs(self.count))),
+        ]
         held = _now_held(character, self.item, self.count)
         if self.price is None:
-            return [[text, held], *remark(self.reason)]
+            return [[*text, held], *remark(self.reason)]
         price = phrase(
             ", pour {x}", ", for {x}", x=amount_of_money(self.price, character.sheet.rulebook)
         )
-        return [[text, held, price], *remark(self.reason), *balance_lines(character)]
+        return [[*text, held, price, *balance_after(character)], *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
         return self.effects, self.count, self.price
@@ -110,9 +117,28 @@ class InventoryShown(Result):
             inventory_text(character.sheet) if character.sheet.items else Text("Rien.", "Nothing.")
         )
         has_money = character.topic_id is None and character.sheet.rulebook.money
-        title = strong(joined(" · ", [character.name, INVENTORY_TITLE]))
-        lines: Lines = [[title], [listed]]
+        lines: Lines = [heading(joined(" · ", [character.name, INVENTORY_TITLE])), [listed]]
         return [*lines, *balance_lines(character)] if has_money else lines
+
+
+@dataclass(frozen=True)
+class ShopShown(Result):
+    rulebook: Rulebook
+
+    def lines(self) -> Lines:
+        return [heading(SHOP_TITLE), *(self.row(item) for item in for_sale(self.rulebook))]
+
+    def row(self, item: Item, data: str = "") -> list[Part]:
+        price = amount_of_money(item.price or 0, self.rulebook)
+        return [Styled(item.name, Style.STRONG, data=data), labelled("", price)]
+
+
+SHOP_TITLE = Text("Boutique", "Shop")
+
+
+def for_sale(rulebook: Rulebook) -> list[Item]:
+    priced = (item for item in rulebook.items.values() if item.price is not None)
+    return sorted(priced, key=lambda item: fold(item.name.fr)) if rulebook.money else []
 
 
 def _now_held(character: Character, item: Label, moved: int) -> Text | str:
@@ -158,7 +184,7 @@ def trade(
         raise error.about("price") from error
     changes = [item_change(before, item, count), change_by(Tally.CREDITS, -paid)]
     writer = LedgerWriter(context, CommandKind.BUY if count > 0 else CommandKind.SELL, reason)
-    after = writer.write(before, with_gauges_following(before, changes), steps={})
+    after = writer.write_and_follow(before, changes)
     return ItemsChanged(gauges_moved(before, after), after, item.name, count, writer.reason, price)
 
 
@@ -196,6 +222,7 @@ ITEM: Field[str] = Field(
     (),
     lambda piece: piece.text,
     repeats=True,
+    unless=("xp", "credits"),
     takes_any_words=True,
     is_familiar=_is_known,
 )
@@ -332,6 +359,20 @@ INVENTORY = TagDefinition(
     roles=OWNERS_TOO,
 )
 
+SHOP = TagDefinition(
+    keyword=Text("boutique", "shop"),
+    title=SHOP_TITLE,
+    examples=(
+        example(
+            "Les objets qui ont un prix", "The items that have a price", "[boutique]", "[shop]"
+        ),
+    ),
+    required=(),
+    optional=(),
+    effect=lambda post, _: [ShopShown(post.rulebook)],
+    roles=OWNERS_TOO,
+)
+
 
 def _trades(name: Text) -> Iterator[TagDefinition]:
     required, optional = (WHO, ITEM), (PRICE, COUNT, NOTE)
@@ -425,3 +466,5 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         has_one_name=True,
     )
     yield INVENTORY
+    if for_sale(rulebook):
+        yield SHOP

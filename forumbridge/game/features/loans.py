@@ -14,7 +14,7 @@ from forumbridge.game.features.money import (
     in_their_money,
 )
 from forumbridge.game.limits import MAX_DAYS, MAX_RATE_PERCENT, check_amount, check_range
-from forumbridge.game.results import Lines, Result, remark
+from forumbridge.game.results import Lines, Part, Result, remark, verdict
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
@@ -32,7 +32,7 @@ from rules.money import owed_for, repayments
 from rules.rulebook import Rulebook
 from rules.sheet import Tally
 from storage import loans
-from storage.characters import Character
+from storage.characters import Character, CharacterKind
 from storage.ledger import CommandKind, LoanField
 from storage.loans import Loan
 
@@ -42,6 +42,7 @@ class Lent(Result):
     character: Character
     loan: Loan
     reason: str
+    overdue: tuple[Loan, ...] = ()  # their earlier ones
 
     def lines(self) -> Lines:
         text = phrase(
@@ -56,6 +57,7 @@ class Lent(Result):
             *remark(self.reason),
             [debt(self.loan, self.character.sheet.rulebook)],
             *balance_lines(self.character),
+            *([overdue_debt(each, self.character.sheet.rulebook)] for each in self.overdue),
         ]
 
     def figures(self) -> Iterable[object]:
@@ -124,6 +126,16 @@ def debt(loan: Loan, rulebook: Rulebook) -> Text:
     )
 
 
+def overdue_debt(loan: Loan, rulebook: Rulebook) -> Part:
+    text = phrase(
+        "Dette en retard : {owed}, depuis le {day}",
+        "Overdue debt: {owed}, since {day}",
+        owed=amount_of_money(loan.owed, rulebook),
+        day=day(loan.due_at),
+    )
+    return verdict(text, good=False)
+
+
 def loan_figures(loan: Loan) -> Iterable[object]:
     return loan.principal, loan.rate_percent, loan.owed
 
@@ -150,7 +162,9 @@ def lend(
     loan_id = loans.add(context.db, character.id, writer.id, amount, rate_percent, due_at)
     debt = change_by(LoanField.DEBT, owed_for(amount, rate_percent), loan_id)
     character = writer.write(character, [change_by(Tally.CREDITS, amount), debt])
-    return Lent(character, context.loan(loan_id), writer.reason)
+    overdue = (x for x in loans.open_loans(context.db, character.id) if x.due_at < context.game.now)
+    is_public = character.kind is CharacterKind.PC
+    return Lent(character, context.loan(loan_id), writer.reason, tuple(overdue) * is_public)
 
 
 def repay(context: CommandContext, character_id: int, amount: int, reason: str) -> Repaid:

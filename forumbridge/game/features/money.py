@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.limits import check_amount
-from forumbridge.game.results import Lines, Result, remark
+from forumbridge.game.results import Lines, Part, Result, quiet, remark
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
@@ -35,16 +35,26 @@ class CreditsChanged(Result):
     character: Character
     amount: int
     reason: str
+    is_a_bounty: bool = False
+
+    is_a_row = True
 
     def lines(self) -> Lines:
         name, amount = self.character.name, in_their_money(self.character, abs(self.amount))
         if self.amount < 0:
             text = phrase("{name} paie {amount}", "{name} pays {amount}", name=name, amount=amount)
+        elif self.is_a_bounty:
+            text = phrase(
+                "{name} reçoit {amount} de prime",
+                "{name} gets {amount} as a bonus",
+                name=name,
+                amount=amount,
+            )
         else:
             text = phrase(
                 "{name} reçoit {amount}", "{name} gets {amount}", name=name, amount=amount
             )
-        return [[text], *remark(self.reason), *balance_lines(self.character)]
+        return [[text, *balance_after(self.character)], *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
         return [self.amount]
@@ -102,6 +112,11 @@ def balance_lines(character: Character) -> Lines:
     return [[balance(character)]] if character.kind is CharacterKind.PC else []
 
 
+def balance_after(character: Character) -> list[Part]:
+    """Return the balance, to end a line with."""
+    return [quiet(joined(" · ", ["", balance(character)]))] if balance_lines(character) else []
+
+
 def portions(amount: int, count: int, split: bool) -> list[int]:
     check_amount(abs(amount))
     return shares(amount, count) if split else [amount] * count
@@ -134,8 +149,13 @@ def change_credits(
     context: CommandContext, ids: Sequence[int], amount: int, split: bool, reason: str
 ) -> list[CreditsChanged]:
     context.require(Tally.CREDITS)
-    writer = LedgerWriter(context, CommandKind.CREDITS, reason)
-    results = []
+    return pay_out(LedgerWriter(context, CommandKind.CREDITS, reason), ids, amount, split)
+
+
+def pay_out(
+    writer: LedgerWriter, ids: Sequence[int], amount: int, split: bool
+) -> list[CreditsChanged]:
+    context, results = writer.context, []
     for id_, portion in zip(ids, portions(amount, len(ids), split), strict=True):
         character = context.with_sheet(id_)
         check_funds(character, -portion)
@@ -169,7 +189,9 @@ PAYEE = names_field(
 TRANSFER_WORDS = ("transférer", "transfère", "donner", "donne", "don", "give", "gives")
 
 
-def _credits(post: RunningPost, reading: Reading, needs_a_sign: bool = True) -> list[Result]:
+def _credits(
+    post: RunningPost, reading: Reading, needs_a_sign: bool = True
+) -> list[CreditsChanged]:
     ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
     amount, piece = directed(reading, reading.one(AMOUNT)), reading.pieces_of(AMOUNT)[0]
     if needs_a_sign and not (piece.get("signed") or split or reading.has(DIRECTION)):
@@ -180,7 +202,7 @@ def _credits(post: RunningPost, reading: Reading, needs_a_sign: bool = True) -> 
 
 def _bounty(post: RunningPost, reading: Reading) -> list[Result]:
     check_amount(reading.given["amount"])
-    return _credits(post, reading, needs_a_sign=False)
+    return [replace(x, is_a_bounty=True) for x in _credits(post, reading, needs_a_sign=False)]
 
 
 def _transfer(post: RunningPost, reading: Reading) -> list[Result]:

@@ -10,12 +10,12 @@ from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import refusal
 from forumbridge.game.features import fights
 from forumbridge.game.features.rolls.examples import sample_ability, short_name
-from forumbridge.game.features.sheets import first_steps, with_full_gauges
+from forumbridge.game.features.sheets import first_steps, with_first_gauges
 from forumbridge.game.limits import MAX_AMOUNT, MAX_NPCS, check_range, stat_range
 from forumbridge.game.names import spelling
 from forumbridge.game.names.roster import LooseNames
 from forumbridge.game.names.spelling import numbered, singular
-from forumbridge.game.results import Lines, Result, quiet, strong
+from forumbridge.game.results import Lines, Result, heading, quiet
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import Example, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import WHO, Field, Named, number_field
@@ -41,7 +41,7 @@ class NpcsDeclared(Result):
     def lines(self) -> Lines:
         first, last = self.names[0], self.names[-1]
         who = first if first == last else phrase("{a} à {b}", "{a} to {b}", a=first, b=last)
-        lines: Lines = [[labelled(Text("En scène", "On the scene"), ""), strong(who)]]
+        lines: Lines = [[*heading(Text("En scène", "On the scene")), labelled("", who)]]
         if self.replaced:
             text = Text("Remplace les PNJ du même nom.", "Replaces the NPCs of the same name.")
             lines.append([quiet(text)])
@@ -109,7 +109,7 @@ def _create(
         check_range(value, low, high, label_of(stat, context.rulebook), stat)
     for member in members:
         blank = characters.add_blank(context.db, topic_id, batch, stats.get(Tally.HP))
-        values = with_full_gauges(blank.sheet, stats)
+        values = with_first_gauges(blank.sheet, stats)
         details: dict[Detail, DetailValue] = {
             Detail.NAME: member,
             Detail.KIND: CharacterKind.NPC,
@@ -142,7 +142,7 @@ def _figure(stat: Stat, sense: str, label: Text) -> Field[int]:
 _RANKS = Field(
     "skill",
     Text("la compétence", "the skill"),
-    ("skill|attribute equals? rank? number", "number little skill|attribute"),
+    ("skill|attribute equals? rank? number|signed", "number little skill|attribute"),
     lambda piece: (piece.get("skill", "attribute"), piece.number),
     repeats=True,
 )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from forumbridge.folding import fold, near_miss, tidy
 from forumbridge.language import Language, Text
-from rules.rulebook import Rulebook
+from rules.rulebook import Rulebook, Thing
 from rules.sheet import Tally
 
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnopqrstuvwyz")
@@ -22,7 +22,7 @@ _LONGEST_LABEL = 6
 # The search for misspelt names is slow, and a presentation may have thousands of lines.
 _SLIPS_SOUGHT = 200
 _WORD = re.compile(r"[^\W\d_]+")
-_LIST_NUMBER = re.compile(r"^\W*[0-9]{1,2}[.)] (?=\W*[^\W\d_])")
+_LIST_NUMBER = re.compile(r"^[^\w(]*[0-9]{1,2}[.)] (?=\W*[^\W\d_])")
 _FULL, _EMPTY = "●■★⬤◆", "○□☆◯◇"
 _DOTS = re.compile(rf"(?:[{_FULL}] ?)*(?:[{_EMPTY}] ?)+|(?<=[:|] )(?:[{_FULL}] ?){{2,}}$")
 # A minus counts where it touches the digits alone: "Dex - 2" and "Dex---2" are decoration.
@@ -71,7 +71,8 @@ def _letters(text: str) -> str:
 
 @lru_cache(maxsize=8)
 def _keys(rulebook: Rulebook) -> dict[str, str]:
-    things = {**({Tally.CREDITS: rulebook.money} if rulebook.money else {}), **rulebook.abilities}
+    things: dict[str, Thing] = {Tally.CREDITS: rulebook.money} if rulebook.money else {}
+    things |= rulebook.abilities
     keys = {_letters(fold(word)): key for key, each in things.items() for word in each.spellings}
     return {letters: key for letters, key in keys.items() if letters}
 
@@ -162,13 +163,14 @@ def _hides_a_name(tokens: list[_Token], rulebook: Rulebook, seeks_slips: bool) -
     """Tell whether the few words beside a number hold a name, or are a slip for one."""
     keys, shape = _keys(rulebook), _shape(tokens)
     spellings = [word for each in rulebook.abilities.values() for word in each.spellings]
-    is_numbered = shape.startswith("V") or any(x.kind == "V" for x in tokens[:1])
+    is_numbered = any(x.kind == "V" for x in tokens[:1])
     labels = [x for at, x in enumerate(tokens) if shape[at : at + 2] == "OV" or is_numbered]
     for label in (x.text for x in labels if x.kind == "O"):
         words = _WORD.findall(label)
         if len(words) > _LONGEST_LABEL:
             continue
-        if any(keys.get(_letters(word)) in rulebook.abilities for word in words if len(word) > 3):
+        # "for" is an English word before it is Force.
+        if any(keys.get(_letters(word)) in rulebook.abilities for word in words if word != "for"):
             return True
         if seeks_slips and len(label) > 4 and near_miss(label, spellings):
             return True

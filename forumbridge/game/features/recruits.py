@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forumbridge.folding import ATOM, fold, tidy
 from forumbridge.game.context import CommandContext
@@ -47,7 +47,7 @@ class Approved(Result):
         else:
             player = Text("sans joueur", "no player")
         title = verdict(Text("Fiche validée", "Sheet approved"), good=True)
-        lines: Lines = [[title, " · ", player], *SheetShown(character, ()).lines()]
+        lines: Lines = [[title, " · ", player], *SheetShown(character).lines()]
         if character.sheet.rulebook.abilities and not self.values:
             lines.append([NOTHING_READ])
         if unread:
@@ -79,7 +79,7 @@ def _check_is_named(name: str, text: str) -> None:
 
 def _fault(each: Found, first: Found, rulebook: Rulebook) -> GameError | None:
     label, ability = label_of(each.key, rulebook), rulebook.abilities.get(each.key)
-    most = ability.max if ability else MAX_AMOUNT
+    least, most = (ability.min, ability.max) if ability else (0, MAX_AMOUNT)
     if each.value != first.value:
         return refusal(
             "La présentation donne deux valeurs en {label} : {first} et {second}.",
@@ -88,10 +88,11 @@ def _fault(each: Found, first: Found, rulebook: Rulebook) -> GameError | None:
             first=quoted(shortened(first.line)),
             second=quoted(shortened(each.line)),
         )
-    if not 0 <= each.value <= most:
+    if not least <= each.value <= most:
         return refusal(
-            "{label} va de 0 à {most}, et la présentation dit {line}.",
-            "{label} goes from 0 to {most}, and the presentation says {line}.",
+            "{label} va de {least} à {most}, et la présentation dit {line}.",
+            "{label} goes from {least} to {most}, and the presentation says {line}.",
+            least=least,
             label=label,
             most=most,
             line=quoted(shortened(each.line)),
@@ -121,7 +122,12 @@ def _check_is_clear(read: PresentationRead) -> None:
 
 
 def approve(
-    context: CommandContext, name: str, text: str, owner_id: int | None, player: str = ""
+    context: CommandContext,
+    name: str,
+    text: str,
+    owner_id: int | None,
+    player: str = "",
+    picture: str = "",
 ) -> Approved:
     """The caller checks the new name against the others, in the same transaction."""
     name, rulebook = tidy(name.title() if name.islower() else name), context.rulebook
@@ -130,6 +136,7 @@ def approve(
     _check_is_clear(read)
     stats = _stats(read.found, rulebook)
     edit = SheetEdit(name=name, owner_id=owner_id, faction=read.faction, stats=stats)
+    edit = replace(edit, portrait_url=picture) if sheets.is_a_portrait(picture) else edit
     keys = enumerate((*rulebook.abilities, Tally.CREDITS), 1)
     values = tuple((n, stats[key]) for n, key in keys if key in stats)
     unread = tuple(map(shortened, dict.fromkeys(read.unread)))
@@ -158,7 +165,9 @@ def _approve(post: RunningPost, reading: Reading) -> list[Result]:
             "The bot could not read this topic's first post. Paste the presentation on the admin "
             "page: “Create a sheet”, then “From a presentation”.",
         )
-    approved = approve(post.context, named.spelling, first.text, first.author_id, first.author)
+    approved = approve(
+        post.context, named.spelling, first.text, first.author_id, first.author, first.picture
+    )
     names = NameCheck(post.context.db, reading.bracket.lexicon)
     sheets.refuse(names.clashes(approved.character))
     return [approved]

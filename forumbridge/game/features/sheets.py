@@ -2,33 +2,35 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 
 from forumbridge.folding import tidy
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, SeveralErrors, refusal
-from forumbridge.game.features.gauges import state_of_gauges
+from forumbridge.game.features.gauges import bar, gauge_state
 from forumbridge.game.features.growth import POINTS, points_of, xp_progress
 from forumbridge.game.features.inventory import INVENTORY_TITLE, counts_in, inventory_text
-from forumbridge.game.features.loans import debt, loan_figures
-from forumbridge.game.features.money import balance
+from forumbridge.game.features.loans import debt, loan_figures, overdue_debt
+from forumbridge.game.features.money import amount_of_money
+from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_ALIASES, MAX_BALANCE, check_length, check_range, stat_range
 from forumbridge.game.names.spelling import check_spelling
-from forumbridge.game.results import Lines, Result, strong
+from forumbridge.game.results import Lines, Part, Result, Styled, heading, quiet, strong, verdict
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import OWNERS_TOO, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import WHO
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.vocabulary import label_of
-from forumbridge.game.writer import LedgerWriter, changes_to_reach
+from forumbridge.game.writer import LedgerWriter, changes_to_reach, followed
 from forumbridge.language import Text
+from forumbridge.message import PICTURE_ADDRESS, Style
 from forumbridge.phrases import joined, labelled, phrase
-from rules.gauges import Move, Step, followed
+from rules.gauges import Move, Step
 from rules.rulebook import Rulebook
-from rules.sheet import Sheet, Stat, Tally
+from rules.sheet import WANTED, Sheet, Stat, Tally, grant_of
 from storage import characters, loans
 from storage.characters import Character, CharacterKind, Detail, DetailValue
-from storage.database import Database
 from storage.ledger import Change, CommandKind
 from storage.loans import Loan
 
@@ -36,41 +38,62 @@ from storage.loans import Loan
 @dataclass(frozen=True)
 class SheetShown(Result):
     character: Character
-    loans: tuple[Loan, ...]
+    loans: tuple[Loan, ...] = ()
+    now: datetime | None = None
 
     def lines(self) -> Lines:
-        character, sheet = self.character, self.character.sheet
-        rulebook, has_a_sheet = sheet.rulebook, character.topic_id is None
+        character, sheet, rulebook = (
+            self.character,
+            self.character.sheet,
+            self.character.sheet.rulebook,
+        )
         level = phrase(" · niveau {n}", " · level {n}", n=sheet.level) if rulebook.levels else ""
         allegiance = [text for text in (character.faction, character.grade) if text]
-        figures = [*rulebook.attributes, *([Tally.AC] if rulebook.armour else [])]
-        skills = [skill for skill in rulebook.skills if sheet[skill]]
-        unspent = [
-            points_of(pool, sheet[pool]) for pool in POINTS if sheet[pool] and rulebook.levels
-        ]
-        parts: list[tuple[object, Text]] = [
-            (allegiance, joined(" · ", allegiance)),
-            (
-                state_of_gauges(character).fr,
-                labelled(Text("État", "State"), state_of_gauges(character)),
-            ),
-            (figures, _values(sheet, figures)),
-            (skills, _values(sheet, skills)),
-            (sheet.items, labelled(INVENTORY_TITLE, inventory_text(sheet))),
-            (has_a_sheet and rulebook.levels, xp_progress(sheet)),
-            (has_a_sheet and rulebook.money, balance(character)),
-            (unspent, labelled(Text("À dépenser", "To spend"), joined(", ", unspent))),
-            *((rulebook.money, debt(loan, rulebook)) for loan in self.loans),
-        ]
-        lines: Lines = [[text] for is_shown, text in parts if is_shown]
-        return [[strong(character.name), level], *lines]
+        lines: Lines = [[*heading(character.name), level]]
+        if character.portrait_url:
+            lines.append([Styled(character.portrait_url, Style.PICTURE)])
+        if allegiance:
+            lines.append([quiet(joined(" · ", allegiance))])
+        for gauge in sheet.gauges:
+            if state := gauge_state(character, gauge):
+                lines.append([*bar(character, gauge), state])
+        return lines + list(self._figures()) + list(self._troubles())
+
+    def _figures(self) -> Iterator[list[Part]]:
+        sheet, has_a_sheet = self.character.sheet, self.character.topic_id is None
+        rulebook = sheet.rulebook
+        if figures := [*rulebook.attributes, *([Tally.AC] if rulebook.armour else [])]:
+            yield [_values(sheet, figures)]
+        if skills := [skill for skill in rulebook.skills if sheet[skill]]:
+            yield _entry(Text("Compétences", "Skills"), _values(sheet, skills))
+        if sheet.items:
+            yield _entry(INVENTORY_TITLE, inventory_text(sheet))
+        if has_a_sheet and rulebook.levels:
+            yield _entry(Text("Expérience", "Experience"), xp_progress(sheet))
+        if has_a_sheet and rulebook.money:
+            yield _entry(Text("Solde", "Balance"), amount_of_money(sheet[Tally.CREDITS], rulebook))
+        if unspent := [points_of(x, sheet[x]) for x in POINTS if sheet[x] and rulebook.levels]:
+            yield _entry(Text("À dépenser", "To spend"), joined(", ", unspent))
+
+    def _troubles(self) -> Iterator[list[Part]]:
+        sheet = self.character.sheet
+        for loan in self.loans if sheet.rulebook.money else ():
+            is_overdue = self.now is not None and loan.due_at < self.now
+            yield [(overdue_debt if is_overdue else debt)(loan, sheet.rulebook)]
+        if sheet[WANTED] and sheet.rulebook.money:
+            price = amount_of_money(sheet[WANTED], sheet.rulebook)
+            yield [verdict(labelled(label_of(WANTED, sheet.rulebook), price), good=False)]
 
     def figures(self) -> Iterable[object]:
         return map(loan_figures, self.loans)
 
 
-def shown(db: Database, character: Character) -> SheetShown:
-    return SheetShown(character, tuple(loans.open_loans(db, character.id)))
+def _entry(label: Text, value: Text) -> list[Part]:
+    return [strong(label), labelled("", value)]
+
+
+def shown(game: Game, character: Character) -> SheetShown:
+    return SheetShown(character, tuple(loans.open_loans(game.db, character.id)), game.now)
 
 
 def armour_of(sheet: Sheet) -> Text:
@@ -90,7 +113,7 @@ def _values(sheet: Sheet, stats: list[Stat]) -> Text:
 
 def _show(post: RunningPost, reading: Reading) -> list[Result]:
     ids = who.everyone(post, reading.names())
-    return [shown(post.context.db, post.context.in_play(id_)) for id_ in ids]
+    return [shown(post.context.game, post.context.in_play(id_)) for id_ in ids]
 
 
 SHEET = TagDefinition(
@@ -104,6 +127,8 @@ SHEET = TagDefinition(
 )
 
 NO_OWNER = 0
+
+_LONGEST_ADDRESS = 300
 _LONGEST = {Detail.FACTION: 100, Detail.GRADE: 100, Detail.NOTE: 5_000}
 
 
@@ -121,6 +146,7 @@ class SheetEdit:
     archived: bool | None = None
     stats: Mapping[Stat, int] = field(default_factory=dict)
     items: str | None = None  # the whole inventory, as in "blaster, grenade x2"
+    portrait_url: str | None = None
 
 
 def split_aliases(text: str) -> tuple[str, ...]:
@@ -131,7 +157,7 @@ def split_aliases(text: str) -> tuple[str, ...]:
 
 def _details(edit: SheetEdit) -> dict[Detail, DetailValue]:
     details = {d: value for d in Detail if (value := getattr(edit, d)) is not None}
-    for detail in {Detail.NAME, Detail.FACTION, Detail.GRADE} & details.keys():
+    for detail in {Detail.NAME, Detail.FACTION, Detail.GRADE, Detail.PORTRAIT} & details.keys():
         details[detail] = tidy(details[detail])
     if edit.note is not None:
         details[Detail.NOTE] = "\n".join(map(tidy, edit.note.splitlines())).strip()
@@ -150,10 +176,25 @@ def _check_aliases(aliases: tuple[str, ...]) -> None:
         check_spelling(alias, Detail.ALIASES)
 
 
+def is_a_portrait(address: str) -> bool:
+    return len(address) <= _LONGEST_ADDRESS and bool(PICTURE_ADDRESS.fullmatch(address))
+
+
+def _check_portrait(address: str) -> None:
+    if address and not is_a_portrait(address):
+        raise refusal(
+            "Il faut l'adresse d'une image déjà en ligne, qui commence par https://, sans espace "
+            "ni signe spécial.",
+            "This takes the address of a picture that is already online, which starts with "
+            "https:// and has no space or special sign.",
+        ).about(Detail.PORTRAIT)
+
+
 def _stat_checks(edit: SheetEdit, sheet: Sheet) -> Iterator[Callable[[], None]]:
     """A value that stays is not judged again: a new rulebook may have left it past its maximum."""
     rulebook = sheet.rulebook
-    edited = _edited(sheet, {stat: max(0, value) for stat, value in edit.stats.items()})
+    in_range = {x: max(stat_range(x, rulebook)[0], value) for x, value in edit.stats.items()}
+    edited = _edited(sheet, with_grants(sheet, in_range))
     for stat, value in edit.stats.items():
         if stat in rulebook.gauges:
             yield partial(
@@ -165,7 +206,9 @@ def _stat_checks(edit: SheetEdit, sheet: Sheet) -> Iterator[Callable[[], None]]:
 
 
 def _all_stats(edit: SheetEdit, sheet: Sheet) -> dict[Stat, int]:
-    return {**edit.stats, **({} if edit.items is None else counts_in(edit.items, sheet))}
+    return with_grants(sheet, edit.stats) | (
+        {} if edit.items is None else counts_in(edit.items, sheet)
+    )
 
 
 def _edited(sheet: Sheet, stats: Mapping[Stat, int]) -> Sheet:
@@ -176,6 +219,7 @@ def faults_in(edit: SheetEdit, sheet: Sheet) -> list[GameError]:
     """Find every fault but the clashes between names, which show once the sheet is written."""
     checks: list[Callable[[], object]] = [
         partial(_check_aliases, edit.aliases or ()),
+        partial(_check_portrait, tidy(edit.portrait_url or "")),
         partial(
             check_range,
             edit.owner_id or 0,
@@ -204,10 +248,17 @@ def refuse(faults: list[GameError]) -> None:
         raise SeveralErrors(faults)
 
 
-def with_full_gauges(blank: Sheet, stats: Mapping[Stat, int]) -> dict[Stat, int]:
-    """Return the values of a new character: these, and each other gauge at its maximum."""
+def with_grants(sheet: Sheet, stats: Mapping[Stat, int]) -> dict[Stat, int]:
+    """To give someone a value in a gauge that they lack is to grant it."""
+    lacking = (key for key in sheet.rulebook.gauges if stats.get(key) and not sheet.has(key))
+    return {**dict.fromkeys(map(grant_of, lacking), 1), **stats}
+
+
+def with_first_gauges(blank: Sheet, stats: Mapping[Stat, int]) -> dict[Stat, int]:
+    """Return the values of a new character: these, and each other gauge where it starts."""
+    stats = with_grants(blank, stats)
     sheet = _edited(blank, stats)
-    return {**{key: sheet.maximum(key) for key in sheet.rulebook.gauges}, **stats}
+    return {**{key: sheet.at_first(key) for key in sheet.rulebook.gauges}, **stats}
 
 
 def first_steps(blank: Sheet, stats: Mapping[Stat, int]) -> dict[Stat, Step]:
@@ -219,7 +270,7 @@ def create(context: CommandContext, edit: SheetEdit) -> Character:
     empty = Sheet(rulebook=context.rulebook)
     refuse(faults_in(edit if edit.name is not None else SheetEdit(name=""), sheet=empty))
     blank = characters.add_blank(context.db)
-    stats = with_full_gauges(empty, _all_stats(edit, empty))
+    stats = with_first_gauges(empty, _all_stats(edit, empty))
     changes = changes_to_reach(blank, {Detail.ARCHIVED: False, **_details(edit)}, stats)
     return LedgerWriter(context, CommandKind.CREATE).write(
         blank, changes, first_steps(empty, stats)
@@ -229,13 +280,14 @@ def create(context: CommandContext, edit: SheetEdit) -> Character:
 def update(
     context: CommandContext, character: Character, edit: SheetEdit, reason: str = ""
 ) -> tuple[Character, list[Change]]:
-    refuse(faults_in(edit, sheet=character.sheet))
-    given = _all_stats(edit, character.sheet)
-    unset = followed(character.sheet, _edited(character.sheet, given))
+    stored = character.seen_from(0)
+    refuse(faults_in(edit, sheet=stored.sheet))
+    given = _all_stats(edit, stored.sheet)
+    unset = followed(context.db, stored, _edited(stored.sheet, given))
     stats = {**unset, **given}
     # A file that repeats a gauge's value does not set it.
     steps = {gauge: Step(Move.SET, stats[gauge]) for gauge in unset if stats[gauge] != unset[gauge]}
-    changes = changes_to_reach(character, _details(edit), stats)
+    changes = changes_to_reach(stored, _details(edit), stats)
     writer = LedgerWriter(context, CommandKind.EDIT, reason)
     return writer.write(character, changes, steps), changes
 

@@ -25,13 +25,13 @@ from forumbridge.game.tags.fields import (
 )
 from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading, directed
-from forumbridge.game.vocabulary import label_of
-from forumbridge.game.writer import LedgerWriter, clean_reason
+from forumbridge.game.vocabulary import label_of, lacks, name_of
+from forumbridge.game.writer import LedgerWriter, change_by, clean_reason
 from forumbridge.language import Text
 from forumbridge.phrases import as_text, capitalised, joined, labelled, phrase, quoted
 from rules.gauges import Move, Step
 from rules.rulebook import HP, Rulebook, Thing
-from rules.sheet import Stat, Tally
+from rules.sheet import Stat, Tally, grant_of
 from storage.characters import Character, CharacterKind, Detail
 from storage.ledger import CommandKind, Field
 from storage.roll_terms import Purpose
@@ -71,6 +71,33 @@ class ValueSet(WithEffects):
         return moves_between(self.before, self.after), self.effects, self.field
 
 
+@dataclass(frozen=True)
+class GaugeGranted(Result):
+    character: Character
+    gauge: Stat
+
+    def lines(self) -> Lines:
+        character, sheet = self.character, self.character.sheet
+        gauge = name_of(self.gauge, sheet.rulebook)
+        text = phrase(
+            "{name} a désormais accès à {x}", "{name} now has {x}", name=character.name, x=gauge
+        )
+        if character.kind is CharacterKind.NPC:
+            return [[text]]
+        return [[labelled(text, f"{sheet[self.gauge]}/{sheet.maximum(self.gauge)}")]]
+
+    def figures(self) -> Iterable[object]:
+        return [self.character.sheet[self.gauge]]
+
+
+def _grant(writer: LedgerWriter, character: Character, gauge: Stat, step: Step) -> GaugeGranted:
+    """The first value that the GM gives is where the gauge starts."""
+    if step.amount < 0:
+        raise lacks(character, gauge)
+    character = writer.write_and_follow(writer.entered(character), [change_by(grant_of(gauge), 1)])
+    return GaugeGranted(writer.move(character, gauge, Step(Move.SET, step.amount)), gauge)
+
+
 def move_gauge(
     context: CommandContext,
     ids: Sequence[int],
@@ -78,7 +105,7 @@ def move_gauge(
     step: Step,
     reason: str,
     batched: Collection[int] = (),
-) -> list[GaugeChanged]:
+) -> Sequence[Result]:
     """Move a gauge between 0 and its maximum.
 
     Hit points that are added or taken are care or damage.
@@ -88,8 +115,11 @@ def move_gauge(
         command = health.wound if step.amount < 0 else health.heal
         return command(context, ids, abs(step.amount), reason, batched)
     check_amount(abs(step.amount) if step.move is Move.ADD else step.amount, low=0)
-    writer, results = LedgerWriter(context, CommandKind.EDIT, reason), []
+    writer, results = LedgerWriter(context, CommandKind.EDIT, reason), list[Result]()
     for before in map(context.in_play, ids):
+        if not before.sheet.has(gauge):
+            results.append(_grant(writer, before, gauge, step))
+            continue
         after = writer.move(before, gauge, step)
         if step.move is Move.ADD:
             results.append(GaugeChanged(before, after, step.amount, step.amount < 0, gauge=gauge))

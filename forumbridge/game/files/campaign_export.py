@@ -13,7 +13,8 @@ from typing import BinaryIO
 from forumbridge.game.features.fight_state import Fighter, fight_in
 from forumbridge.game.features.inventory import holdings
 from forumbridge.game.features.rolls.wording import outcome_name
-from rules.sheet import Sheet, Tally
+from rules.gauges import gauges_of
+from rules.sheet import WANTED, Sheet, Tally, gauge_and_topic
 from storage import characters, fight_steps, ledger, loans, rolls, rulebooks
 from storage.characters import Character
 from storage.database import Database, snapshot
@@ -48,6 +49,16 @@ def _items(sheet: Sheet) -> dict[str, int]:
     return dict(counts)
 
 
+def _side_stories(sheet: Sheet) -> dict[str, dict[str, int]]:
+    """Return the gauges of each topic apart, by the topic's id."""
+    found: dict[str, dict[str, int]] = {}
+    for stat in gauges_of(sheet):
+        gauge, topic_id = gauge_and_topic(stat)
+        if topic_id and sheet.has(gauge):
+            found.setdefault(str(topic_id), {})[gauge] = sheet[stat]
+    return found
+
+
 def _character(character: Character) -> dict[str, object]:
     sheet = character.sheet
     tallies = ("xp", "credits", "hp", "ac", "skill_points", "attribute_points")
@@ -57,7 +68,10 @@ def _character(character: Character) -> dict[str, object]:
         **{tally: sheet[Tally(tally)] for tally in tallies},
         "attributes": {key: sheet[key] for key in sheet.rulebook.attributes},
         "skills": {skill.name.fr: sheet[key] for key, skill in sheet.rulebook.skills.items()},
-        "gauges": {key: sheet[key] for key in sheet.rulebook.gauges if key != Tally.HP},
+        "gauges": {key: sheet[key] for key in sheet.gauges if key != Tally.HP},
+        "side_stories": _side_stories(sheet),
+        "wanted": sheet[WANTED],
+        "portrait_url": character.portrait_url,
         "items": _items(sheet),
     }
 
@@ -85,6 +99,7 @@ def _version(version: Version) -> dict[str, object]:
         "states": [{"name": state, "modifier": modifier} for state, modifier in terms.states],
         "opposed_by": [opposer.id for opposer in terms.opposers],
         "defends": terms.defends,
+        "side_story": terms.apart or None,
     }
 
 
@@ -132,6 +147,7 @@ def _fight(db: Database, topic_id: int) -> dict[str, object]:
     return {
         "topic_id": topic_id,
         "round": fight.round,
+        "is_side_story": bool(fight_steps.apart(db, topic_id)),
         "order": [_fighter(fighter) for fighter in fight.order],
         "others": [_fighter(fighter) for fighter in fight.others],
         "steps": [_keys(step, step_keys) for step in fight_steps.in_topic(db, topic_id)],
@@ -140,7 +156,7 @@ def _fight(db: Database, topic_id: int) -> dict[str, object]:
 
 def _parts(db: Database) -> dict[str, object]:
     """Each list is an iterator, so that a long history is never in memory at once."""
-    # Rolls and commands are numbered from 1, without gaps.
+    # Commands are numbered from 1, without gaps.
     every_roll = (rolls.get(db, number) for number in rolls.numbers(db))
     commands = (ledger.get_command(db, n + 1) for n in range(ledger.last_command_id(db)))
     return {

@@ -9,7 +9,7 @@ from forumbridge.game import vocabulary
 from forumbridge.language import Language, Text
 from forumbridge.phrases import phrase
 from rules.rulebook import HP, Rulebook
-from rules.sheet import Sheet, Stat, stats_of
+from rules.sheet import Sheet, Stat, Tally, stats_of
 from storage.characters import Detail
 
 
@@ -34,15 +34,28 @@ AnyColumn = Column | Computed
 
 _LONGEST_HEADING = 100
 
+# Headings that people use whatever the rulebook calls the thing.
+_USUAL: dict[str, AnyColumn] = {
+    **dict.fromkeys(("argent", "bourse", "monnaie", "money", "cash"), Tally.CREDITS),
+    **dict.fromkeys(
+        ("classe d'armure", "armure", "armour class", "armor class", "armour", "armor"), Tally.AC
+    ),
+}
+
 
 def columns_of(rulebook: Rulebook) -> list[Column]:
-    """Return the columns that every export has. A file can set them, and the items too."""
-    return [*Detail, *stats_of(rulebook)]
+    """Return the columns that every export has. A file can also set items and portraits."""
+    return [*(each for each in Detail if each is not Detail.PORTRAIT), *stats_of(rulebook)]
 
 
 def all_columns_of(rulebook: Rulebook) -> list[AnyColumn]:
     computed = {Computed.LEVEL: rulebook.levels, Computed.MAX_HP: rulebook.hp}
-    return [*columns_of(rulebook), Held.ITEMS, *(c for c, part in computed.items() if part)]
+    return [
+        *columns_of(rulebook),
+        Held.ITEMS,
+        Detail.PORTRAIT,
+        *(c for c, part in computed.items() if part),
+    ]
 
 
 def headings_of(rulebook: Rulebook) -> list[str]:
@@ -69,9 +82,10 @@ def _key(heading: str) -> str:
 def _by_heading(rulebook: Rulebook) -> dict[str, AnyColumn]:
     """A rulebook's keys are headings too, where no name is written so."""
     # A skill called Équipement keeps its heading.
-    columns = sorted(all_columns_of(rulebook), key=lambda column: column is not Held.ITEMS)
+    columns = sorted(all_columns_of(rulebook), key=lambda x: x not in (Held.ITEMS, Detail.PORTRAIT))
     names = {_key(w): c for c in columns for w in _spellings(c, rulebook)}
-    return {_key(stat): stat for stat in stats_of(rulebook)} | names
+    usual = {_key(word): column for word, column in _USUAL.items() if column in columns}
+    return usual | {_key(stat): stat for stat in stats_of(rulebook)} | names
 
 
 def any_column_of(heading: str, rulebook: Rulebook) -> AnyColumn | None:

@@ -9,6 +9,7 @@ from forumbridge.game.files.tables import guarded
 from forumbridge.game.files.workbooks import write_workbook
 from forumbridge.game.vocabulary import KINDS
 from forumbridge.language import Language, Text
+from rules.sheet import Sheet, Stat
 from storage import characters, rulebooks
 from storage.characters import Character, Detail
 from storage.database import Database
@@ -21,7 +22,7 @@ def _cell(character: Character, column: Column, language: Language) -> str | int
     if column is Held.ITEMS:
         return listed(character.sheet, language)
     if not isinstance(column, Detail):
-        return character.sheet[column]
+        return _number(character.sheet, column)
     if column is Detail.KIND:
         return KINDS[character.kind].say(language)
     if column is Detail.ARCHIVED:
@@ -31,11 +32,23 @@ def _cell(character: Character, column: Column, language: Language) -> str | int
     return getattr(character, column) or ""
 
 
+def _number(sheet: Sheet, stat: Stat) -> str | int:
+    """In a gauge that the GM grants, a plain 0 means that the character does not have it."""
+    gauge = sheet.rulebook.gauges.get(stat)
+    is_spent = gauge and gauge.granted and sheet.has(stat) and not sheet[stat]
+    return f"0/{sheet.maximum(stat)}" if is_spent else sheet[stat]
+
+
 def _columns(db: Database) -> list[Column]:
-    """A campaign that has no items has no column for them."""
-    rulebook = rulebooks.current(db)
-    has_items = rulebook.items or any(each.sheet.items for each in characters.all_sheets(db))
-    return [*columns_of(rulebook), *([Held.ITEMS] if has_items else [])]
+    """A campaign that has no items or no portraits has no column for them."""
+    rulebook, sheets = rulebooks.current(db), characters.all_sheets(db)
+    has_items = rulebook.items or any(each.sheet.items for each in sheets)
+    has_portraits = any(each.portrait_url for each in sheets)
+    return [
+        *columns_of(rulebook),
+        *[Held.ITEMS] * bool(has_items),
+        *[Detail.PORTRAIT] * has_portraits,
+    ]
 
 
 def _headings(db: Database, language: Language) -> list[str]:

@@ -17,6 +17,7 @@ from forumbridge.game.tags.numbers import whole_number
 from forumbridge.language import Text
 from forumbridge.phrases import joined, phrase, quoted
 from rules.rulebook import Rulebook
+from rules.sheet import Tally, grant_of
 from storage.characters import CharacterKind, Detail
 
 _TOTALS = Text(
@@ -197,10 +198,15 @@ class SheetFile:
         details: dict[str, Any] = {Detail.NAME: ""}
         stats: dict[Any, Any] = {}
         for column, source in self._read.items():
-            if (cell := source.cell_of(row)) and not isinstance(column, Computed):
+            cell = source.cell_of(row)
+            is_blank = fold(shown(cell)) in _NONE and column not in _TEXTS
+            if cell and not (is_blank or isinstance(column, Computed)):
                 try:
                     values = details if isinstance(column, Detail | Held) else stats
                     values[column] = value_of(column, cell, self.rulebook)
+                    gauge = self.rulebook.gauges.get(column)
+                    if gauge and gauge.granted and re.search(r"/ ?[1-9]", cell):
+                        stats[grant_of(column)] = 1
                 except GameError as error:
                     self._note(row.number, source, error.text)
         if isinstance(details.get(Detail.OWNER), str):
@@ -249,6 +255,11 @@ _ANSWERS = {
     **{"oui": True, "non": False, "yes": True, "no": False},
     **{"vrai": True, "faux": False, "true": True, "false": False, "1": True, "0": False},
 }
+# What people write for "nothing here". In a text, it may be meant as it is.
+_NONE = ("-", "--", "/", "n/a", "na", "nd", "n.d.", "aucun", "aucune", "none", "?")
+_TEXTS = (Detail.NAME, Detail.ALIASES, Detail.FACTION, Detail.GRADE, Detail.NOTE, Held.ITEMS)
+_OUT_OF = re.compile(r"(.*[0-9]) ?(?:/|sur|of) ?[0-9]{1,15}")
+
 # How a cell formatted with decimals shows a whole number. Three zeros would be thousands.
 _ZERO_DECIMALS = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
 _UNIT = re.compile(r"(.*[0-9]) ?([^0-9]+)")
@@ -272,10 +283,15 @@ def value_of(column: Column, cell: str, rulebook: Rulebook) -> object:
 
 
 def number_in(column: AnyColumn, cell: str, rulebook: Rulebook) -> int:
-    """A cell's format may add decimals and a unit: ``500,00 €``, ``35 PV``."""
+    """A cell's format may add decimals and a unit: ``500,00 €``, ``35 PV``, ``28/35``."""
     typed = shown(cell).removeprefix("'")
     match = _UNIT.fullmatch(typed)
     if match and (match[2].lower() in _MONEY_SIGNS or any_column_of(match[2], rulebook) == column):
+        typed = match[1]
+    if column in rulebook.abilities:
+        typed = typed.removesuffix("%").rstrip()
+    has_a_top = column in rulebook.abilities or column in rulebook.gauges or column == Tally.XP
+    if has_a_top and (match := _OUT_OF.fullmatch(typed)):
         typed = match[1]
     return whole_number(_ZERO_DECIMALS.sub("", typed), MAX_BALANCE)
 

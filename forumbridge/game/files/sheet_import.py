@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from forumbridge.folding import key_of
+from forumbridge.game import vocabulary
 from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features import sheets
+from forumbridge.game.features.history import change_text
 from forumbridge.game.features.sheets import SheetEdit
 from forumbridge.game.files.columns import Computed, label_of
 from forumbridge.game.files.sheet_file import Choices, SheetFile, number_in
@@ -19,11 +21,12 @@ from forumbridge.game.game import Game
 from forumbridge.game.names.roster import names_of
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.language import Text
-from forumbridge.phrases import phrase, quoted
-from storage import board_names, characters
-from storage.characters import Character, Detail
+from forumbridge.phrases import joined, labelled, phrase, quoted
+from rules.sheet import Sheet, stats_of
+from storage import board_names, characters, deeds, ledger
+from storage.characters import Character, CharacterKind, Detail
 from storage.database import Database, transaction
-from storage.ledger import Change
+from storage.ledger import Change, CommandKind
 from storage.origins import Origin, Source
 
 _STAYS_ARCHIVED = Text(
@@ -35,6 +38,8 @@ _LOST_ACCENT = Text(
     "An accent of this name was lost to a wrong encoding. Type the name again.",
 )
 
+_BY_HAND = (CommandKind.CREATE, CommandKind.EDIT, CommandKind.RULEBOOK)
+
 
 @dataclass(frozen=True)
 class ImportSummary:
@@ -43,6 +48,8 @@ class ImportSummary:
     unchanged: tuple[str, ...]
     changes: Mapping[str, tuple[Change, ...]]  # of each updated sheet
     remarks: tuple[Text, ...] = ()  # what was left out, or disagrees with the rules
+    # For each updated sheet, its old and new values in words.
+    differences: Mapping[str, tuple[Text, ...]] = field(default_factory=dict)
 
 
 def import_sheets(
@@ -54,7 +61,9 @@ def import_sheets(
 
 def read_file(game: Game, data: bytes, choices: Choices | None = None) -> SheetFile:
     """It needs no transaction, so a large file holds up no post while it is read."""
-    found = read_spreadsheet(data, choices.tab if choices else None, game.rulebook)
+    choices = choices or Choices()
+    by_position = bool(choices.columns) and all(isinstance(key, int) for key in choices.columns)
+    found = read_spreadsheet(data, choices.tab, game.rulebook, by_position)
     known = {key_of(sheet.name) for sheet in characters.all_sheets(game.db)}
     return SheetFile(found.headings, found.rows, found.layout, choices, known, game.rulebook)
 
@@ -66,7 +75,9 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
     context = CommandContext(game, Origin(game.now, by, Source.IMPORT))
     created: list[str] = []
     changes: dict[str, tuple[Change, ...]] = {}
+    differences: dict[str, tuple[Text, ...]] = {}
     with transaction(game.db):
+        before = deeds.marks_now(game.db)
         existing = {key_of(sheet.name): sheet for sheet in characters.all_sheets(game.db)}
         accounts = _accounts_by_name(game.db) if file.players else {}
         newly_named: dict[int, Character] = {}
@@ -74,8 +85,12 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
             edit = _with_player(file, row, edit, accounts)
             try:
                 if known := existing.get(key_of(edit.name or "")):
+                    edit = _afresh(edit, known) if _was_undone(game.db, known) else edit
                     sheet, made = sheets.update(context, known, _without_what_stays(edit, known))
                     changes[known.name] = tuple(made)
+                    differences[known.name] = tuple(
+                        _difference(game.db, known, x, before.command) for x in made
+                    )
                 else:
                     sheet = _create(context, edit)
                     created.append(sheet.name)
@@ -87,9 +102,49 @@ def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
             _remark_on(file, row, edit, sheet)
         _check_names(file, NameCheck(game.db, catalogue_of(game.rulebook).lexicon), newly_named)
         sheets.refuse(file.faults)
+        deeds.add(game.db, None, deeds.IMPORT, before)
     updated = {name: made for name, made in changes.items() if made}
     unchanged = tuple(name for name in changes if name not in updated)
-    return ImportSummary(tuple(created), tuple(updated), unchanged, updated, tuple(file.remarks))
+    told = {name: differences[name] for name in updated}
+    return ImportSummary(
+        tuple(created), tuple(updated), unchanged, updated, tuple(file.remarks), told
+    )
+
+
+def _was_undone(db: Database, sheet: Character) -> bool:
+    return sheet.archived and ledger.is_undone(db, ledger.first_command_on(db, sheet.id))
+
+
+def _afresh(edit: SheetEdit, undone: Character) -> SheetEdit:
+    """Make a sheet whose creation was undone come back as this row would have created it."""
+    blank = Sheet(rulebook=undone.sheet.rulebook)
+    stats = dict.fromkeys(stats_of(blank.rulebook), 0) | sheets.with_first_gauges(blank, edit.stats)
+    empty: dict[str, Any] = {
+        "aliases": (),
+        "faction": "",
+        "grade": "",
+        "note": "",
+        "items": "",
+        "portrait_url": "",
+        "owner_id": sheets.NO_OWNER,
+        "archived": False,
+        "kind": CharacterKind.PC,
+    }
+    return replace(
+        edit, stats=stats, **{k: v for k, v in empty.items() if getattr(edit, k) is None}
+    )
+
+
+def _difference(db: Database, old: Character, change: Change, last_command: int) -> Text:
+    rulebook, stat = old.sheet.rulebook, change.field
+    if isinstance(stat, Detail):
+        text = change_text(change, rulebook)
+    else:
+        values = joined(" → ", [old.sheet[stat], old.sheet[stat] + change.applied])
+        text = labelled(vocabulary.label_of(stat, rulebook), values)
+    last = ledger.last_change(db, old.id, stat, last_command)
+    was_played = last and (last.origin.post_id or last.kind not in _BY_HAND)
+    return text + Text("(avait changé en jeu)", "(had changed in play)") if was_played else text
 
 
 def unknown_players(db: Database, file: SheetFile) -> list[str]:

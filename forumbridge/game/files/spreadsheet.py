@@ -73,8 +73,13 @@ class _Headings:
     cells: list[str] = field(default_factory=list, compare=False)
 
 
-def read_spreadsheet(data: bytes, tab: str | None, rulebook: Rulebook) -> Spreadsheet:
-    """Return the headings and the rows under them, less the title and the empty rows."""
+def read_spreadsheet(
+    data: bytes, tab: str | None, rulebook: Rulebook, by_position: bool = False
+) -> Spreadsheet:
+    """Return the headings and the rows under them, less the title and the empty rows.
+
+    With ``by_position``, the GM has said what the columns hold, so there may be no headings.
+    """
     if len(data) > MAX_FILE_BYTES:
         raise refusal("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB.")
     tabs, remarks = (read_workbook(data), []) if is_workbook(data) else _read_text(data, rulebook)
@@ -92,7 +97,21 @@ def read_spreadsheet(data: bytes, tab: str | None, rulebook: Rulebook) -> Spread
             )
         )
     layout = Layout(False, chosen.name, tuple(each.name for each in tabs), tuple(remarks))
+    if by_position and _has_no_headings(chosen.rows, rulebook):
+        _check_size(len(chosen.rows), _width(chosen.rows))
+        return Spreadsheet(Row(0, []), chosen.rows, layout)
     return _under_headings(chosen.rows, layout, rulebook)
+
+
+def _has_no_headings(rows: list[Row], rulebook: Rulebook) -> bool:
+    """Unknown headings are told from a first character by being words above numbers."""
+
+    def has_a_number(row: Row) -> bool:
+        return any(cell and not any(map(str.isalpha, cell)) for cell in row.cells)
+
+    found = _find_headings(rows, rulebook)
+    first = next((row for row in rows if row.number == -found.minus_number), rows[0])
+    return not found.known and (has_a_number(first) or not any(map(has_a_number, rows)))
 
 
 def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
@@ -106,7 +125,9 @@ def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
                 encoding=doubtful_encoding,
             )
         )
-    return [Tab("", read_csv(text, lambda rows: _merit(rows, rulebook)))], remarks
+    return [
+        Tab("", read_csv(text, lambda rows: _merit(rows, rulebook), MAX_ROWS + _TITLE_ROWS + 2))
+    ], remarks
 
 
 def _named(tabs: list[Tab], name: str) -> Tab:

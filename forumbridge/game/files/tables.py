@@ -29,9 +29,10 @@ class Tab:
     hidden: bool = False
 
 
-def filled_rows(records: Iterable[Iterable[str]]) -> list[Row]:
+def filled_rows(records: Iterable[Iterable[str]], most: int | None = None) -> list[Row]:
     stripped = ([cell.strip() for cell in cells] for cells in records)
-    return [Row(number, cells) for number, cells in enumerate(stripped, 1) if any(cells)]
+    filled = (Row(number, cells) for number, cells in enumerate(stripped, 1) if any(cells))
+    return list(islice(filled, most))
 
 
 # Also after a semicolon or a line break, where a French spreadsheet may start a cell of its own.
@@ -52,11 +53,11 @@ _DELIMITERS = ",;\t|"
 _ROWS_TRIED = 60
 
 
-def read_csv(text: str, merit: Callable[[list[Row]], tuple[int, ...]]) -> list[Row]:
-    """The delimiter is the one that gives the first rows the most ``merit``."""
+def read_csv(text: str, merit: Callable[[list[Row]], tuple[int, ...]], most: int) -> list[Row]:
+    """Read up to ``most`` rows, with the delimiter that gives the first ones the most ``merit``."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
     delimiter = max(_DELIMITERS, key=lambda each: merit(_first_rows(text, each)))
-    return filled_rows(_every_record(text, delimiter))
+    return filled_rows(_every_record(text, delimiter), most)
 
 
 def _records(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:

@@ -56,6 +56,11 @@ def read_workbook(data: bytes) -> list[Tab]:
             ]
     except (*_DAMAGE, CalamineError, ValueError, LookupError, OverflowError) as error:
         raise not_a_spreadsheet() from error
+    except BaseException as error:
+        # An impossible date makes calamine panic, with an error whose class cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise not_a_spreadsheet() from error
+        raise
 
 
 def _measured_copy(data: bytes) -> io.BytesIO:

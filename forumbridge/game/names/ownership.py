@@ -51,10 +51,11 @@ def _takeover(
     held = {each.usage for each in old if each.key == name.key}
     if name.usage is Usage.FIRST_NAME or held & {*_OWN, *_OF_NPCS}:
         return None
-    others = [n for n in names.everywhere(db, name.key) if n.character_id != character.id]
     if character.topic_id is not None:
-        sheets = [n for n in others if n.usage in (*_OWN, Usage.FIRST_NAME) or _is_used_word(db, n)]
+        known = names.of_sheets(db, name.key)
+        sheets = [n for n in known if n.usage in (*_OWN, Usage.FIRST_NAME) or _is_used_word(db, n)]
         return _borne(db, name, sheets) if sheets else None
+    others = [n for n in names.everywhere(db, name.key) if n.character_id != character.id]
     if npc := next((n for n in others if _is_of_an_npc(db, n)), None):
         return _borne_by_npc(db, name, npc)
     # One of those who share a first name may take it as an alias, which settles the matter.
@@ -127,7 +128,10 @@ def _borne_by_npc(db: Database, name: Name, npc: Name) -> GameError:
 
 
 def topic_of(db: Database, npc: Name) -> Value:
-    topic_id = characters.several(db, [npc.character_id])[0].topic_id
+    return topic_called(db, characters.several(db, [npc.character_id])[0].topic_id)
+
+
+def topic_called(db: Database, topic_id: int | None) -> Value:
     if not topic_id:
         return phrase("un message collé sans son lien", "a post pasted without its link")
     topic = topics.get(db, topic_id)

@@ -98,7 +98,7 @@ def _is_a_tag(candidate: Candidate, seeks_slips: bool) -> bool:
     reading = candidate.reading
     bracket, keyword = reading.bracket, reading.keyword
     is_in_place = candidate.definition.is_in_place
-    if is_in_place and not (_is_typed_as_a_tag(bracket) or is_in_place(bracket.roster)):
+    if is_in_place and not (_is_typed_as_a_tag(bracket) or is_in_place(reading)):
         return False
     if keyword and len(bracket.words) == 1:
         # A keyword alone is a heading, unless that is all that its tag needs.

@@ -14,8 +14,9 @@ from forumbridge.game.tags.fields import WHO
 from forumbridge.game.tags.reading import Reading
 from forumbridge.language import Language
 from rules.rulebook import Rulebook
-from storage import characters, rulebooks
+from storage import characters, progress, rulebooks
 from storage.database import Database
+from storage.requests import Request
 
 _RULED = ("difficulty", "bonus", "bare_number")
 _LARGEST_BONUS_OFFERED = 100
@@ -101,3 +102,8 @@ def read_request(
         tuple(rulebook.difficulties) if "difficulty" in ruled else (),
         tuple(range(most + 1)) if "bonus" in ruled else (),
     )
+
+
+def request_key(db: Database, request: Request) -> str:
+    """Return what a request's dice are drawn from."""
+    return f"{request.post_id}/{progress.get(db).era}/request {request.place}"

@@ -1,27 +1,30 @@
 """One post is one unit: all of its tags run and get one reply, or none does."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.context import CommandContext
-from forumbridge.game.errors import GameError
-from forumbridge.game.features import fights
+from forumbridge.game.errors import GameError, refusal
+from forumbridge.game.features import fights, story_time
+from forumbridge.game.features.rolls.rolling import RollSkipped
 from forumbridge.game.game import Game
 from forumbridge.game.limits import MAX_PLAYER_TAGS, MAX_TAGS
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.posts import running
+from forumbridge.game.posts import deciding, running
 from forumbridge.game.posts.finding import Found, find_tags
 from forumbridge.game.posts.requests import players_reading
 from forumbridge.game.posts.running import WrongTag
 from forumbridge.game.replies import reply
-from forumbridge.game.results import Result
+from forumbridge.game.results import Result, message_of
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.game.tags.definition import RunningPost
 from forumbridge.game.tags.lexicon import key_in_lexicon
 from forumbridge.language import Text
 from forumbridge.message import Message
+from forumbridge.phrases import joined
 from storage import characters, ledger, rolls, rulebooks
 from storage.database import Database, dry_run, memory_database, transaction
 from storage.origins import Origin, Source
@@ -104,7 +107,9 @@ def _is_own(roster: Roster, account_id: int, tag: str) -> bool:
     own = {character.id for character in characters.owned_by(roster.db, account_id)}
     if named := reading.bearers:
         return all(own.intersection(bearers.ids) for bearers in named)
-    # With nobody named: anyone's free dice, or a check of the player's own character.
+    # With nobody named: the shop, anyone's free dice, or a check of the player's own character.
+    if not definition.grammar.fields:
+        return reading.is_whole
     return "dice" in reading.fields_given or ("check" in reading.fields_given and bool(own))
 
 
@@ -118,6 +123,7 @@ def resolve_post(game: Game, request: PostRequest) -> Resolution:
         request.topic_id,
         request.key or str(request.post_id),
         rolls.last_number(game.db),
+        deciding.decide,
         request.first_die,
     )
     return _resolve(post, request.tags)
@@ -127,13 +133,31 @@ def preview_draft(game: Game, text: str, topic_id: int = 0) -> Resolution:
     """Show what the GM's post would do. No die is cast and nothing is stored."""
     found = brackets_found(text, game.db, topic_id)
     tags = narrator_tags(game.db, found.tags)
-    context = CommandContext(game, Origin(game.now, "", Source.PAGE))
+    context = CommandContext(game, Origin(game.now, "", Source.PAGE, None, topic_id or None))
     with dry_run(game.db):
         gm, last_roll = Author(None, "", Role.GM), rolls.last_number(game.db)
-        post = RunningPost(context, gm, topic_id, "draft", last_roll, draft=True)
+        post = RunningPost(context, gm, topic_id, "draft", last_roll, deciding.decide, draft=True)
         draft = _resolve(post, tags)
     message = draft.message if tags and not draft.is_prose else running.no_tags(game.language)
     return replace(draft, message=running.with_left_aside(message, found.left_aside, game.language))
+
+
+def roll_on_the_page(context: CommandContext, text: str, topic_id: int = 0) -> tuple[Result, ...]:
+    """Make the rolls of these tags, with new dice at each call."""
+    context = replace(context, origin=replace(context.origin, topic_id=topic_id or None))
+    tags, gm = tags_in(text, context.db, topic_id), Author(None, context.origin.author, Role.GM)
+    catalogue, roster = catalogue_of(context.rulebook), Roster(context.db, topic_id)
+    read = [x.definition for tag in tags for x in catalogue.candidates(tag, roster)[:1]]
+    if not tags or any(each.effect != catalogue.definitions[0].effect for each in read):
+        raise refusal(
+            "Il faut ici des balises « jet » ou « dé ».", "This takes “roll” or “dice” tags."
+        )
+    key, last_roll = f"page-{secrets.token_hex(16)}", rolls.last_number(context.db)
+    resolution = _resolve(RunningPost(context, gm, topic_id, key, last_roll, deciding.decide), tags)
+    skipped = [each.cause for each in resolution.results if isinstance(each, RollSkipped)]
+    if resolution.refused or rolls.last_number(context.db) == last_roll:
+        raise GameError(joined(" ", resolution.causes or skipped or [resolution.message.plain()]))
+    return resolution.results
 
 
 def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
@@ -143,6 +167,11 @@ def _resolve(post: RunningPost, tags: Sequence[str]) -> Resolution:
         with transaction(post.context.db):
             results = _run_all(post, tags)
             message = reply(results, post.context.game.language, post.context.game.style)
+            hint = story_time.hint(post.context, results)
+            message = replace(
+                message,
+                blocks=message.blocks + message_of([hint], post.context.game.language).blocks,
+            )
     except _Refused as refused:
         return Resolution(True, refused.message, 0, causes=refused.causes)
     return Resolution(False, message, post.next_place - first_die, tuple(results))

@@ -18,7 +18,7 @@ from forumbridge.language import Language, Text
 from forumbridge.message import Message
 from forumbridge.phrases import as_text, joined, labelled, phrase
 from rules.rulebook import Rulebook
-from storage import scenes
+from storage import deeds, scenes
 from storage.database import dry_run, transaction
 from storage.names import Usage
 from storage.origins import Source
@@ -90,6 +90,7 @@ def _read(post: RunningPost, tag: str, rulebook: Rulebook) -> Candidate:
 
 def _run(post: RunningPost, tag: str) -> Sequence[Result]:
     _check_shape(tag)
+    db = post.context.db
     definition, reading = _read(post, tag, post.rulebook)
     _check_role(post, definition)
     try:
@@ -101,8 +102,11 @@ def _run(post: RunningPost, tag: str) -> Sequence[Result]:
         if post.author.role is Role.PLAYER and not definition.is_open(post.rulebook, reading):
             raise _Faulty(_ONLY_THE_GM)
         _remember_names(post, reading)
+        before = deeds.marks_now(db)
         results = definition.effect(post, reading)
         check_unspent(post)
+        if post.context.origin.source is not Source.PAGE:
+            deeds.add(db, post.topic_id, definition.keyword.en, before)
     except GameError as error:
         raise _mended(reading, error) from error
     return results
@@ -130,8 +134,8 @@ def _remember_names(post: RunningPost, reading: Reading) -> None:
     for typed, bearers in named:
         if bearers.is_word:
             keep_word(db, typed, bearers)
-    # Posts pasted with no link are in no one topic.
-    if post.topic_id or post.context.origin.source is Source.PAGE:
+    # Posts pasted with no link are in no one topic, and no player reads the tags of the page.
+    if post.draft if post.context.origin.source is Source.PAGE else post.topic_id:
         everyone = [*reading.bearers, *(bearers for _, bearers in named)]
         # A name in doubt is about to be refused, and must not bring an unseen NPC to light.
         everyone = [x for x in everyone if x.usage is not Usage.FIRST_NAME or len(x.ids) == 1]
@@ -171,9 +175,8 @@ _MOST_ASIDES_SHOWN = 10
 _HEADING: Lines = [
     [
         verdict(Text("Rien n'a été appliqué.", "Nothing was applied."), good=False),
-        quiet(
-            Text(" Modifiez le message : il sera relu.", " Edit the post: it will be read again.")
-        ),
+        " ",
+        quiet(Text("Modifiez le message : il sera relu.", "Edit the post: it will be read again.")),
     ]
 ]
 

@@ -26,6 +26,8 @@ class RunningPost:
     topic_id: int
     key: str
     last_earlier_roll: int
+    # Accepts or declines the requests that a tag names. They are tags, which no feature can run.
+    decide: Callable[["RunningPost", Reading, bool], Sequence[Result]]
     next_place: int = 0
     npcs_declared: int = 0
     draft: bool = False  # then no die is cast
@@ -91,7 +93,7 @@ class TagDefinition:
     # Its keyword names a value, so that "[PV Kaël : 35]" only states a figure.
     names_a_value: bool = False
     # Out of its place, such as a fight, and with a capital, it is a heading of the story.
-    is_in_place: Callable[[Roster], bool] | None = None
+    is_in_place: Callable[[Reading], bool] | None = None
     # Whether a player may post this very tag, where ``roles`` alone does not settle it.
     is_for_players: Callable[[Rulebook, Reading], bool] | None = None
     # For a tag about an earlier roll: the rulebook that its fields belong to.

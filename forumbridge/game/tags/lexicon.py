@@ -56,6 +56,7 @@ _EVERYDAY = {
     "during": "pendant, pour, sur, durée, for, over",
     "rounds": "tour, round, turn",
     "a_roll": "jet, roll, dé, lancer, test",
+    "last": "dernier, dernière, précédent, last, latest",
     "number_sign": "n°, no, no., n, #, numéro",
     # So that "fin de vie" is a state's name, and does not end one.
     "nothing": "fin de",
@@ -95,6 +96,8 @@ class Lexicon:
     openings: set[str] = field(default_factory=set)
     # As a suggestion would write them, by sense.
     spellings: dict[str, list[str]] = field(default_factory=dict)
+    # By a keyword's key, the English keywords of the tags that it opens.
+    tags: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, spellings: Iterable[str], sense: str, value: object = True) -> None:
         for spelling in spellings:
@@ -104,13 +107,15 @@ class Lexicon:
             self.spellings.setdefault(sense, []).append(spelling)
 
 
-def lexicon_of(rulebook: Rulebook, keywords: Iterable[str]) -> Lexicon:
+def lexicon_of(rulebook: Rulebook, keywords: Iterable[tuple[str, str]]) -> Lexicon:
+    """``keywords`` pairs each with the English keyword of its tag."""
     lexicon = Lexicon()
     for sense, words in _EVERYDAY.items():
         lexicon.add(words.split(", "), sense)
     for words, days in _DAYS.items():
         lexicon.add(words.split(", "), "days", days)
-    for keyword in keywords:
+    for keyword, tag in keywords:
+        lexicon.tags.setdefault(key_in_lexicon(keyword), []).append(tag)
         lexicon.add([keyword], "keyword", key_in_lexicon(keyword))
     things = list(_things(rulebook))
     for sense, thing in things:

@@ -199,7 +199,7 @@ class Reading:
 
     def _place_leftovers(self) -> None:
         free = self.grammar.free_field
-        is_wanted = free is not None and self.fields_given.isdisjoint(free.unless)
+        is_wanted = free is not None and (free.repeats or self.fields_given.isdisjoint(free.unless))
         welcomes_names = self._welcomes_names
         is_required = free in self.grammar.required
         if welcomes_names:
@@ -262,6 +262,8 @@ class Reading:
         if free not in self.grammar.required or not self.has(NOTE):
             return
         note, texts = self.pieces_of(NOTE)[0], self.pieces_of(free)
+        if not texts and free not in self._lacking:
+            return
         if not (
             note.is_free or any(letter.isalpha() for x in texts for letter in x.text.strip("x"))
         ):
@@ -334,7 +336,11 @@ class Reading:
 
     @cached_property
     def missing(self) -> list[Field[Any]]:
-        if self.grammar.may_be_bare and not self.pieces:
+        return self._lacking
+
+    @property
+    def _lacking(self) -> list[Field[Any]]:
+        if self.grammar.may_be_bare and all(piece.field is NOTE for piece in self.pieces):
             return []
         given = self.fields_given | ({WHO.name} if self.own_characters else set())
         return [x for x in self.grammar.required if given.isdisjoint((x.name, *x.unless))]

@@ -44,7 +44,9 @@ def first_post(
             if checked.post and not checked.unanswered
             else replace(shown, text="", framed="")
         )
-    return Presentation(topic.id, post.author, post.author_id, _whole(post), page_digest)
+    return Presentation(
+        topic.id, post.author, post.author_id, _whole(post), page_digest, picture=post.picture
+    )
 
 
 def _whole(post: Post) -> str:

@@ -348,8 +348,10 @@ def _updated(
     base = known or InboxPost(
         post.id, topic_id, address, "", None, "", state, now, hours_unseen=away
     )
+    is_edited = post.text != known.text if known else scenes.has_seen(campaign.db, post.id)
     return replace(
         base,
+        is_edited=base.is_edited or is_edited,
         read_before_upgrade=base.read_before_upgrade and post.text == base.text,
         topic_id=topic_id,
         address=address,

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from forumbridge.alert_kinds import AlertKind
+from forumbridge.folding import tidy
 from forumbridge.language import Text
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
@@ -23,6 +24,9 @@ BOT_IS_GM = Text(
     "This is a GM's account, and the bot never reads its own posts. Make the bot an account of its "
     "own on the board, and give that one in the settings.",
 )
+
+
+_LONGEST_NAME = 80
 
 
 def survey(campaign: OnlineCampaign, round_: Round) -> None:
@@ -59,7 +63,8 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
         progress.update(db, search_board_from=None)
     round_.ceiling = max(round_.ceiling, listings.newest_off_index)
     newest = max((row.last_post_id for row in round_.rows.values()), default=0)
-    progress.update(db, newest_listed=max(newest, round_.ceiling))
+    name = tidy(listings.index.name)[:_LONGEST_NAME]
+    progress.update(db, newest_listed=max(newest, round_.ceiling), board_name=name)
     if listings.index.newest_post_id:
         pastes.note_newest_post(db, max(newest, round_.ceiling), began)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TypeVar
 
+from forumbridge.game.posts.requests import request_key
 from forumbridge.game.posts.resolving import PostRequest, Resolution, resolve_post
 from forumbridge.game.results import figures_of
 from forumbridge.game.tags.authors import Author, Role
@@ -88,7 +89,7 @@ def post_job(campaign: Campaign, post: InboxPost, tags: Tags) -> Job:
 
 def request_job(campaign: Campaign, post: InboxPost, request: Request, ruled_tag: str) -> Job:
     """Make the job of a player's request, which runs as the GM's tag and has dice of its own."""
-    key = f"{post.id}/{progress.get(campaign.db).era}/request {request.place}"
+    key = request_key(campaign.db, request)
     author = Author(post.author_id, post.author, Role.GM)
     subject = request_subject(post.id, request.tag, request.place)
     return Job(PostRequest(post.id, post.topic_id, author, (ruled_tag,), key=key), subject)

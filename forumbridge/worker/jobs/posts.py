@@ -20,6 +20,7 @@ from forumbridge.game.tags.authors import Role
 from forumbridge.language import Text
 from forumbridge.message import Message, line
 from forumbridge.phrases import phrase
+from forumbridge.worker import messages
 from forumbridge.worker.alerts import tell_gm, tell_gm_of_post
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.collect.rereading import with_next_reread
@@ -40,12 +41,19 @@ from forumbridge.worker.post_tags import (
     same_tags,
     written,
 )
-from forumbridge.worker.references import ReplyKind, Subject, edit_notice_subject, is_a_result
+from forumbridge.worker.references import (
+    ReplyKind,
+    Subject,
+    edit_notice_subject,
+    is_a_result,
+    opens_an_answer,
+)
 from forumbridge.worker.replies import drop_held_refusals, parts_on_board, queue_reply
 from forumbridge.worker.round import Round
 from storage import alerts, inbox, outbox, rulebooks, scenes
 from storage.database import transaction
 from storage.inbox import InboxPost, PostState
+from storage.outbox import ReplyState
 from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)
@@ -94,6 +102,13 @@ NOT_AS_PASTED = Text(
     "lancées. Modifiez le message pour qu'il les montre.",
     "On the board, this post does not have the tags that you pasted. Only those were run. Edit the "
     "post so that it shows them.",
+)
+
+REPEATED = Text(
+    "Ce message répète les balises du précédent, qui attendait encore sa réponse : elles ne sont "
+    "jouées qu'une fois. Pour les rejouer, republiez-les maintenant.",
+    "This post repeats the tags of the one before, which was still waiting for its reply: they are "
+    "played only once. To play them again, post them again now.",
 )
 
 
@@ -199,6 +214,10 @@ def _outcome(campaign: Campaign, post: InboxPost, asked: Tags, aside: Tags) -> I
         return replace(post, state=PostState.IGNORED if left_out else PostState.SETTLED)
     if not begins_with(tags, post.ran_tags):
         return _flag_edit(campaign, post, tags)
+    repeat = Subject(ReplyKind.REFUSAL, post.id, tags, "repeat")
+    if not post.approved and _is_a_repeat(campaign, post, repeat):
+        _queue(campaign, post, repeat, _one_line(campaign, REPEATED))
+        return replace(post, state=PostState.SETTLED)
     try:
         if answer := matching_answer(campaign, post, tags):
             return _replay(campaign, post, tags, answer)
@@ -210,6 +229,21 @@ def _outcome(campaign: Campaign, post: InboxPost, asked: Tags, aside: Tags) -> I
     if not post.approved and (reason := _reason_to_wait(campaign, post, tags)):
         return _set_aside(campaign, post, reason, tags)
     return _run(campaign, post, tags, aside)
+
+
+def _is_a_repeat(campaign: Campaign, post: InboxPost, repeat: Subject) -> bool:
+    """Tell whether its author, seeing no reply, has only posted the same tags again."""
+    db, earlier = campaign.db, inbox.last_answered_by(campaign.db, post)
+    if post.ran_tags or post.refused_tags or post.pasted or earlier is None:
+        return False
+    if not same_tags(repeat.tags, earlier.ran_tags or earlier.refused_tags):
+        return False
+    # After a restore, the board says what was decided.
+    if shown := outbox.references_on_board(db, post.id):
+        return repeat.reference(dice_secret(db)) in shown
+    answers = [x for x in outbox.for_post(db, earlier.id) if opens_an_answer(x.reference)]
+    posted = (ReplyState.CONFIRMED, ReplyState.DISMISSED)
+    return any(x.state not in posted or x.sent_after_post >= post.id for x in answers[-1:])
 
 
 def _run(campaign: Campaign, post: InboxPost, tags: Tags, aside: Tags) -> InboxPost:
@@ -269,6 +303,9 @@ def _answer(
     campaign: Campaign, post: InboxPost, subject: Subject, resolution: Resolution
 ) -> InboxPost:
     tags = tuple(subject.tags)
+    reference = subject.reference(dice_secret(campaign.db))
+    if reference not in outbox.references_on_board(campaign.db, post.id):
+        messages.queue_secret_results(campaign, post, reference, resolution.results)
     _queue(campaign, post, subject, resolution.message)
     log.info("Post %d is resolved.", post.id)
     pasted.note_run(campaign, post, tags)

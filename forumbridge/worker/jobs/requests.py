@@ -2,7 +2,8 @@
 
 A request's reference comes from its post, its place and its words, and not from the GM's ruling, so
 that it has one reply whatever is tapped after a restore. The reply's first line has the ruling,
-and a check code of the figures, by which a replay knows that it gives the same.
+and its reference ends with a check code of the figures, by which a replay knows that it gives the
+same.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,6 @@ from itertools import count
 from forumbridge.errors import ForumbridgeError
 from forumbridge.folding import key_of
 from forumbridge.game.features.rolls.rolling import RollSkipped
-from forumbridge.game.features.rolls.wording import unconscious
 from forumbridge.game.limits import MAX_PLAYER_TAGS
 from forumbridge.game.posts.finding import fingerprint
 from forumbridge.game.posts.requests import RequestedTag, Ruling, read_request
@@ -73,7 +73,7 @@ def note_requests(db: Database, post: InboxPost, tags: Tags) -> Tags:
         else:
             new.append(tag)
     for tag, place in zip(new, (x for x in count() if x not in taken), strict=False):
-        requests.save(db, _request_at(db, post, tag, place))
+        requests.save(db, replace(_request_at(db, post, tag, place), is_edited=post.is_edited))
     return tuple(others)
 
 
@@ -104,17 +104,17 @@ def play(
     skipped = [result for result in resolution.results if isinstance(result, RollSkipped)]
     if skipped and len(skipped) == len(resolution.results) and not shown:
         # It waits until its character is up again.
-        causes = tuple(unconscious(each.name, each.hp_name) for each in skipped)
+        causes = tuple(each.cause for each in skipped)
         return replace(resolution, refused=True, causes=causes)
     subject, answered = job.subject, job.answered_by(resolution)
     code = answered.digest(dice_secret(db))
-    heading = [f"{_heading(asked, ruling, language)} {request_check(code).say(language)}"]
+    heading = [_heading(asked, ruling, language)]
     if shown and code not in shown:
         subject = answered
         heading.append(REPLACES_THE_OLD_REPLY.say(language))
     block = tuple((Span(text, Style.QUIET),) for text in heading)
     message = replace(resolution.message, blocks=(block, *resolution.message.blocks))
-    queue_reply(campaign, post.topic_id, subject, message)
+    queue_reply(campaign, post.topic_id, subject, message, check=code)
     requests.save(db, replace(request, state=RequestState.PLAYED))
     return resolution
 
@@ -176,10 +176,6 @@ def request_granted(ruling: Sequence[str]) -> Text:
     """After a restore, the ruling is read back from these very words."""
     said = f" ({', '.join(ruling)})" if ruling else ""
     return Text(f"Demande acceptée{said}.", f"Request granted{said}.")
-
-
-def request_check(code: str) -> Text:
-    return Text(f"Contrôle {code}", f"Check {code}")
 
 
 _CHANGED = Text(

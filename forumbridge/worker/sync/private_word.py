@@ -1,4 +1,4 @@
-"""The GM's private note about a short post. Only a tap queues one, and it goes at most once."""
+"""Sending private messages, each at most once, and wording the GM's note about a short post."""
 
 from dataclasses import replace
 
@@ -15,10 +15,11 @@ from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style, line
 from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
+from forumbridge.worker.messages import link_to, title_of
 from forumbridge.worker.scenes import POSTS_REMEMBERED
-from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked
+from forumbridge.worker.sync.attempt import NOT_OFFERED, Attempt, Blocked, failure_of
 from rules.rulebook import Rulebook
-from storage import alerts, private_notes, scenes, sync, topics
+from storage import alerts, private_notes, scenes, sync
 from storage.database import transaction
 from storage.private_notes import NoteState, PrivateNote
 from storage.sync import Part
@@ -43,7 +44,6 @@ _ANSWER_THE_GM = Text(
     "Répondez-lui directement : le bot ne lit pas ses messages.",
     "Please answer them directly: the bot does not read its messages.",
 )
-_LONGEST_TITLE = 36
 _UNSURE = Text(
     "Le forum n'a pas dit s'il a envoyé le mot, et le bot ne le renverra pas. Regardez la boîte "
     "d'envoi de son compte.",
@@ -57,7 +57,7 @@ def queue_note(campaign: Campaign, note: PrivateNote) -> None:
     if not campaign.config.sync.private_word:
         raise ForumbridgeError(_TURNED_OFF)
     with transaction(db):
-        earlier = private_notes.get(db, note.post_id)
+        earlier = private_notes.get(db, note.key)
         if earlier and earlier.state is not NoteState.REFUSED:
             raise ForumbridgeError(_ONLY_ONCE)
         private_notes.save(db, note)
@@ -67,7 +67,10 @@ def queue_note(campaign: Campaign, note: PrivateNote) -> None:
 
 def send_notes(attempt: Attempt) -> None:
     blocked = None
+    config = attempt.campaign.config
     for note in private_notes.pending(attempt.campaign.db):
+        if not (config.private_messages if note.subject else config.sync.private_word):
+            continue
         attempt.check_time()
         try:
             _send(attempt, note)
@@ -84,7 +87,7 @@ def _send(attempt: Attempt, note: PrivateNote) -> None:
     attempt.wait_for_flood_control()
     delivery = board.message_form(note.account_id)
     if isinstance(delivery, Form):
-        words = _words(campaign, note)
+        words = (note.subject, note.text) if note.subject else _words(campaign, note)
         # Stored before the request: if the process dies now, nobody knows what the board did.
         private_notes.save(campaign.db, replace(note, state=NoteState.UNSURE))
         delivery = board.send_message(delivery, *words)
@@ -95,6 +98,9 @@ def _send(attempt: Attempt, note: PrivateNote) -> None:
     private_notes.save(campaign.db, replace(note, state=state))
     if state is NoteState.UNSURE:
         raise Blocked(_UNSURE)
+    if state is not NoteState.SENT:
+        # The wait between two messages may be longer than between posts, and must hold up no reply.
+        raise failure_of(delivery)
     attempt.require_stored(delivery)
 
 
@@ -103,16 +109,16 @@ def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
 
     MyBB refuses a message that is the same as an earlier one.
     """
-    language, board = campaign.config.language, campaign.board
-    topic, gm = topics.get(campaign.db, note.topic_id), _gm_name(campaign, note.topic_id)
-    title = (topic.title if topic else "")[:_LONGEST_TITLE]
+    language, gm = campaign.config.language, _gm_name(campaign, note.topic_id)
+    title = title_of(campaign, note.topic_id)
     subject = phrase("Votre message dans « {title} »", "Your post in “{title}”", title=title)
     signed = phrase("De la part de {gm}.", "From {gm}.", gm=gm) + _ANSWER_THE_GM
-    sender = line(Span(signed.say(language), Style.QUIET))
-    text = render(Message((tuple(map(line, note.text.splitlines())), (sender,))), board.escape)
-    label = Text("Voir le message", "See the post").say(language)
-    link = f"[url={board.post_url(note.topic_id, note.post_id)}]{label}[/url]"
-    return subject.say(language), f"{text}\n\n{link}"
+    sender, link = (
+        line(Span(signed.say(language), Style.QUIET)),
+        link_to(campaign, note.topic_id, note.post_id),
+    )
+    message = Message((tuple(map(line, note.text.splitlines())), (sender,), (link,)))
+    return subject.say(language), render(message, campaign.markup)
 
 
 def _gm_name(campaign: Campaign, topic_id: int) -> Text | str:

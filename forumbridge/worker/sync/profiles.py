@@ -9,7 +9,7 @@ from forumbridge.forum.abilities import KeepsMemberFields
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
 from forumbridge.forum.sections import digest
-from forumbridge.game.published import Figure, figure_names, profile_characters, published_sheet
+from forumbridge.game.published import Figure, figure_names, figures_shown, profile_characters
 from forumbridge.language import Text
 from forumbridge.phrases import phrase, quoted
 from forumbridge.worker.campaign import Campaign
@@ -87,7 +87,10 @@ def update(attempt: Attempt, place: Place) -> None:
     for member in wanted:
         if (known := written.get(member.account_id)) and known.problem:
             raise Blocked(Text(*known.problem))
-    if unknown := fields_chosen(campaign, place).keys() - figure_names(campaign.game()).keys():
+    if (
+        unknown := fields_chosen(campaign, place).keys()
+        - figure_names(campaign.game().rulebook).keys()
+    ):
         raise Blocked(
             phrase(
                 "Les fiches de ce jeu n'ont pas de « {unknown} ». Les autres champs restent à "
@@ -102,13 +105,19 @@ def update(attempt: Attempt, place: Place) -> None:
 def _members(campaign: Campaign, place: Place) -> list[_Member]:
     game, chosen = campaign.game(), fields_chosen(campaign, place)
     # A change of rules may have removed a figure. The others go on.
-    chosen = {key: chosen[key] for key in chosen.keys() & figure_names(game).keys()}
+    chosen = {key: chosen[key] for key in chosen.keys() & figure_names(game.rulebook).keys()}
     found = []
     for account_id, each in profile_characters(
         game, campaign.config.sync.profile_characters
     ).items():
-        figures = published_sheet(game, each).figures
-        found.append(_Member(account_id, each.name, {chosen[key]: figures[key] for key in chosen}))
+        figures = figures_shown(each)
+        found.append(
+            _Member(
+                account_id,
+                each.name,
+                {chosen[key]: figures[key] for key in chosen if key in figures},
+            )
+        )
     return found
 
 

@@ -62,8 +62,8 @@ def _shortened(source: str, refusal: Reply, one_line: str) -> str | None:
 def _one_line(campaign: Campaign, refusal: Reply) -> str:
     language = campaign.config.language
     (reference,) = reference_line(refusal.reference, 1, 1, language)
-    words = Span(f"{_MENDED.say(language)} {reference.text}", Style.QUIET)
-    return render(Message((((words,),),)), campaign.board.escape)
+    words = Span(f"{_MENDED.say(language)} {reference.text}", Style.SMALL)
+    return render(Message((((words,),),)), campaign.markup)
 
 
 # Turning the setting on must not set off an edit of every refusal that the board has ever had.

@@ -17,6 +17,7 @@ from forumbridge.forum.errors import Gone
 from forumbridge.forum.markup.render import render, split
 from forumbridge.forum.paging import pages_backwards
 from forumbridge.forum.sections import digest
+from forumbridge.game.composer import packed
 from forumbridge.game.published import party_message
 from forumbridge.language import Text
 from forumbridge.message import Block, Message, Span, Style
@@ -193,7 +194,7 @@ _UNUSED = Text("Cette page est vide pour le moment.", "This page is empty for no
 _GIVEN_UP = Text(
     "Les fiches ne sont plus tenues dans ce sujet.", "The sheets are no longer kept in this topic."
 )
-_FRAME_BYTES = 200
+_FRAME_BYTES = 220
 
 _TAGS = r"(?:\[[^\[\]\n]{1,20}\]|[^\S\n])*"
 _OPENING_LINE = rf"^{_TAGS}(?:{_OPENING.fr}|{_OPENING.en}){_TAGS}page ([0-9]{{1,4}}){_TAGS}$"
@@ -207,12 +208,14 @@ def pages_of(campaign: Campaign) -> dict[int, str]:
     board = campaign.board
     max_bytes = campaign.config.forum.max_reply_bytes or board.traits.max_post_bytes
     room = max_bytes - _FRAME_BYTES
-    parts = split(party_message(campaign.game()), board.escape, room, board.traits.max_pictures)
+    party = party_message(campaign.game(), campaign.config.forum.trusted_ids)
+    parts = split(party, campaign.markup, room, board.traits.max_pictures)
     return {n: _framed(campaign, n, part.blocks) for n, part in enumerate(parts, start=1)}
 
 
 def _page_saying(campaign: Campaign, number: int, text: Text) -> str:
-    words = Span(text.say(campaign.config.language), Style.QUIET)
+    """Its link leads the dice button, and the players, to the topic that has the sheets now."""
+    words = Span(text.say(campaign.config.language), Style.QUIET, data=packed({}))
     return _framed(campaign, number, (((words,),),))
 
 
@@ -230,6 +233,6 @@ def with_page(source: str, number: int, bbcode: str) -> str | None:
 
 def _framed(campaign: Campaign, number: int, blocks: tuple[Block, ...]) -> str:
     language = campaign.config.language
-    opening = (Span(_OPENING.say(language), Style.STRONG), Span(f" page {number}", Style.QUIET))
-    closing = (Span(f"{_CLOSING.say(language)}, page {number}", Style.QUIET),)
-    return render(Message(((opening,), *blocks, (closing,))), campaign.board.escape)
+    opening = (Span(_OPENING.say(language), Style.STRONG), Span(f" page {number}", Style.SMALL))
+    closing = (Span(f"{_CLOSING.say(language)}, page {number}", Style.SMALL),)
+    return render(Message(((opening,), *blocks, (closing,))), campaign.markup)

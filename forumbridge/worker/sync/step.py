@@ -18,7 +18,7 @@ from forumbridge.worker.round import Round, back_off
 from forumbridge.worker.sync import private_word, profiles, refusals, sheets_topic
 from forumbridge.worker.sync.attempt import TURNED_AWAY, Attempt, Blocked, Later, Setback
 from forumbridge.worker.sync.refusals import mended_refusals
-from storage import alerts, ledger, outbox, private_notes, rulebooks, sync
+from storage import alerts, ledger, loans, outbox, private_notes, rulebooks, sync
 from storage.database import named_failures, transaction
 from storage.errors import StorageError
 from storage.outbox import ReplyState
@@ -154,10 +154,18 @@ def _stamps(campaign: Campaign) -> dict[Part, str]:
         return digest(map(repr, (*campaign_now, config.language, *settings)))
 
     stamps = {}
-    if sync.private_word:
-        stamps[Part.PRIVATE_NOTES] = " ".join(str(x.post_id) for x in private_notes.pending(db))
+    if sync.private_word or config.private_messages:
+        stamps[Part.PRIVATE_NOTES] = " ".join(
+            digest([x.key, x.text]) for x in private_notes.pending(db)
+        )
     if sync.sheets_topic or sheet_posts_elsewhere(db, 0):
-        stamps[Part.SHEETS_TOPIC] = books(sync.sheets_topic, config.forum.max_reply_bytes)
+        stamps[Part.SHEETS_TOPIC] = books(
+            sync.sheets_topic,
+            config.forum.max_reply_bytes,
+            config.forum.trusted_ids,
+            config.replies.accent,
+            len(loans.overdue(db, campaign.clock())),
+        )
     for part, fields in ((Part.PROFILE, sync.profile), (Part.RPG_SHEET, sync.rpg_sheet)):
         if fields:
             stamps[part] = books(fields, sync.profile_characters)

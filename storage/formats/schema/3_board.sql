@@ -44,3 +44,23 @@ CREATE TABLE old_field_values (
     may_be_replaced INTEGER NOT NULL,
     PRIMARY KEY (place, account_id, field_id)
 );
+ALTER TABLE outbox ADD COLUMN sent_after_post INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE inbox ADD COLUMN is_edited INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE requests ADD COLUMN is_edited INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE requests ADD COLUMN announced INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN gms_told_at REAL;
+ALTER TABLE progress ADD COLUMN board_name TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE private_messages (
+    key TEXT PRIMARY KEY,
+    post_id INTEGER NOT NULL,
+    topic_id INTEGER NOT NULL,
+    account_id INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    state TEXT NOT NULL,
+    subject TEXT NOT NULL
+);
+CREATE INDEX private_messages_pending ON private_messages (post_id) WHERE state = 'pending';
+INSERT INTO private_messages
+SELECT 'word ' || post_id, post_id, topic_id, account_id, text, state, '' FROM private_notes;
+DROP TABLE private_notes;

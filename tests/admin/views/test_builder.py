@@ -1,6 +1,6 @@
 import pytest
 
-from forumbridge.game.tag_builder import cheat_sheet
+from forumbridge.game.cheat_sheet import cheat_sections
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from forumbridge.worker import campaign
 from tests.support.desk import id_of, play
@@ -60,7 +60,9 @@ def test_a_wrong_draft_gets_the_refusal_that_the_bot_would_post(admin):
 
 def test_the_cheat_sheet_has_every_tag_and_each_difficulty(admin):
     shown = admin.get("/builder/cheat-sheet").texts("code")
-    assert len(shown) == 5 + sum(len(section.examples) for section in cheat_sheet(DEFAULT_RULEBOOK))
+    assert len(shown) == 5 + sum(
+        len(section.examples) for section in cheat_sections(DEFAULT_RULEBOOK)
+    )
     assert "[roll Kaël | Ranged | very hard]" in shown
 
 

@@ -2,8 +2,7 @@ import pytest
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.features.history import history_line, undo_offer
-from forumbridge.game.features.rolls.orders import RollOrder
-from forumbridge.game.features.rolls.rolling import roll_on_the_page
+from forumbridge.game.posts.resolving import roll_on_the_page
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from storage import ledger
 from tests.game.campaign import TOPIC
@@ -136,5 +135,5 @@ def test_a_line_whose_undo_is_undone_stands_and_can_be_undone_again(campaign):
 
 def test_a_resistance_rolled_from_the_page_announces_no_armour(campaign):
     assert "CA doublée" in campaign.play("[jet Mira | Résistance]", 1)
-    rolled = campaign.on_page(roll_on_the_page, RollOrder("resistance", campaign.id("Mira")))
+    (rolled,) = campaign.on_page(roll_on_the_page, "[jet Mira | Résistance]")
     assert campaign.told(rolled).endswith("Réussite critique")

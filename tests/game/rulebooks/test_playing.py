@@ -2,10 +2,10 @@
 
 import pytest
 
+from forumbridge.game.cheat_sheet import cheat_sections, difficulty_examples
 from forumbridge.game.features.rolls.examples import sample_ability
 from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.posts.resolving import brackets_found, player_tags, tags_in
-from forumbridge.game.tag_builder import cheat_sheet, difficulty_examples
 from forumbridge.game.tags.authors import Author, Role
 from forumbridge.language import Language
 from forumbridge.practice.other_games import GAMES
@@ -174,7 +174,7 @@ def test_the_sheets_of_any_game_go_out_and_come_back(marches):
 
 def test_what_a_game_leaves_out_is_absent(marches):
     marches.adopt(preset_text("faces"))
-    keywords = [section.keywords[0] for section in cheat_sheet(marches.table.rulebook)]
+    keywords = [section.keywords[0] for section in cheat_sections(marches.table.rulebook)]
     assert {"jet", "dé", "dégâts", "soins", "pnj", "fiche", "objet", "pv"} <= set(keywords)
     assert {"xp", "progression", "crédits", "prêt", "achat", "vente", "ca"}.isdisjoint(keywords)
     assert sheets_csv(marches.db).partition("\n")[0].endswith("archivé,pv")
@@ -196,7 +196,7 @@ def test_the_cheat_sheet_and_the_demo_of_a_preset_run(name, language):
         campaign.play("[xp Kaël 2000]")
     if rulebook.money:
         campaign.play("[prêt Kaël 3000 0% 9 jours]")
-    examples = [example for section in cheat_sheet(rulebook) for example in section.examples]
+    examples = [example for section in cheat_sections(rulebook) for example in section.examples]
     for example in examples + [each.example for each in difficulty_examples(rulebook)]:
         with dry_run(campaign.db):
             if campaign.table.rulebook.initiative:

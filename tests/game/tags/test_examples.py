@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from forumbridge.game.cheat_sheet import cheat_sections, difficulty_examples
 from forumbridge.game.files.columns import column_of
 from forumbridge.game.posts.resolving import tags_in
-from forumbridge.game.tag_builder import cheat_sheet, difficulty_examples
 from forumbridge.language import Language
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.house import HouseRules
@@ -15,7 +15,7 @@ from tests.game.campaign import TOPIC
 
 DOCS = Path(__file__).parents[3] / "docs"
 TAGS, RULES, SHEETS = ((DOCS / f"{n}.md").read_text("utf-8") for n in ("tags", "rules", "sheets"))
-CHEATS = [e for section in cheat_sheet(DEFAULT_RULEBOOK) for e in section.examples] + [
+CHEATS = [e for section in cheat_sections(DEFAULT_RULEBOOK) for e in section.examples] + [
     each.example for each in difficulty_examples(DEFAULT_RULEBOOK)
 ]
 
@@ -77,7 +77,7 @@ def test_no_tag_in_the_manual_escapes_these_tests():
 
 
 def test_the_manual_has_every_keyword_and_skill():
-    keywords = [word for tag in cheat_sheet(DEFAULT_RULEBOOK) for word in tag.keywords[:2]]
+    keywords = [word for tag in cheat_sections(DEFAULT_RULEBOOK) for word in tag.keywords[:2]]
     assert [word for word in keywords if f"`{word}`" not in TAGS] == []
     names = [skill.name for skill in DEFAULT_RULEBOOK.skills.values()]
     assert [name for name in names if f"| {name.fr} | {name.en} |" not in RULES] == []

@@ -154,6 +154,11 @@ def _ability(ability: Ability, rulebook: Rulebook) -> Iterator[str]:
     is_plain_skill = ability.key in rulebook.skills and ability.check == rulebook.first_check.key
     if ability.check and not is_plain_skill:
         yield gettext("Rolled with %(name)s", name=say(rulebook.checks[ability.check].name))
+    if ability.min:
+        yield gettext("Down to %(least)s", least=say(as_text(ability.min)))
+    if ability.granted:
+        yield gettext("Granted by the GM")
+    yield from _cost(ability.cost, rulebook)
     yield from _fact(gettext("Heals"), ability.heals, rulebook)
     yield from _fact(gettext("Armour against the next blow"), ability.armour, rulebook)
 
@@ -161,6 +166,17 @@ def _ability(ability: Ability, rulebook: Rulebook) -> Iterator[str]:
 @_facts.register
 def _gauge(gauge: Gauge | Bonus, rulebook: Rulebook) -> Iterator[str]:
     yield from _fact(gettext("Maximum"), gauge.max, rulebook)
+    if isinstance(gauge, Gauge) and gauge.starts_empty:
+        yield gettext("Starts empty")
+    if isinstance(gauge, Gauge) and gauge.granted:
+        yield gettext("Granted by the GM")
+
+
+def _cost(cost: tuple[tuple[str, int], ...], rulebook: Rulebook) -> Iterator[str]:
+    for key, amount in cost:
+        yield gettext(
+            "Costs %(amount)d %(gauge)s", amount=amount, gauge=say(rulebook.gauges[key].name)
+        )
 
 
 @_facts.register
@@ -178,6 +194,7 @@ def _check(check: Check, rulebook: Rulebook) -> Iterator[str]:
     else:
         yield from _fact(gettext("Dice"), check.dice, rulebook)
     yield from _fact(gettext("Threshold"), check.threshold, rulebook)
+    yield from _cost(check.cost, rulebook)
     yield gettext("Players may roll it") if check.owner_may_roll else gettext("Rolled by the GM")
 
 

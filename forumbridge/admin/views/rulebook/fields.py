@@ -11,7 +11,7 @@ from typing import Any
 from wtforms import BooleanField, Field, SelectChoice, SelectField, SelectMultipleField, StringField
 from wtforms.validators import Optional, ValidationError
 
-from forumbridge.admin.views.rulebook.formulas import from_words, in_words
+from forumbridge.admin.views.rulebook.formulas import condition_from_words, from_words, in_words
 from forumbridge.admin.web import context
 from forumbridge.admin.web.forms import VERBATIM, WholeNumberField
 from forumbridge.admin.web.translation import language, say
@@ -105,7 +105,7 @@ class TickField(BooleanField):
         self._ticked, self.type = ticked, "BooleanField"  # which is how the page draws it
 
     def process_data(self, value: Any) -> None:
-        self.data = value == self._ticked
+        self.data = value is not None and value == self._ticked
 
     def written(self) -> object:
         if self.data == (self.object_data == self._ticked):
@@ -143,3 +143,17 @@ def written(field: Field) -> object:
 
 def names_of(things: Iterable[Thing]) -> dict[str, str]:
     return {thing.key: say(thing.name) for thing in things}
+
+
+class ConditionField(LineField):
+    def __init__(
+        self, label: str, rulebook: Rulebook, extra: Collection[str], **options: Any
+    ) -> None:
+        super().__init__(label, render_kw=VERBATIM, **options)
+        self._rulebook, self._extra = rulebook, extra
+
+    def shown(self, value: Any) -> str:
+        return in_words(str(value), self._rulebook)
+
+    def meant(self, typed: str) -> object:
+        return condition_from_words(typed, self._rulebook, self._extra)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flask import render_template, request, url_for
@@ -13,14 +13,16 @@ from wtforms import BooleanField, Field, HiddenField
 
 from forumbridge.admin.views.rulebook.describing import differences, entries
 from forumbridge.admin.views.rulebook.fields import words_in, written
-from forumbridge.admin.views.rulebook.kinds import GAME, KINDS, usual_values
+from forumbridge.admin.views.rulebook.kinds import GAME, KINDS, Fields, usual_values
 from forumbridge.admin.web import context, guard
 from forumbridge.admin.web.forms import Done, PreviewedForm, Refusal, attempt, submit
 from forumbridge.admin.web.gm import gm_name
 from forumbridge.admin.web.translation import say
 from forumbridge.folding import tidy
+from forumbridge.game.published import figure_names
 from forumbridge.game.rulebook_changes import adopt_rulebook, bearer_of, new_key
 from forumbridge.game.rulebook_previews import RulebookPreview, preview_rulebook
+from forumbridge.phrases import phrase
 from forumbridge.rulebook.editing import Changes, Path, Values, edited
 from forumbridge.rulebook.faults import Fault
 from forumbridge.rulebook.presets import digest_of
@@ -41,7 +43,10 @@ class RulebookForm(PreviewedForm):
     @property
     def is_unfinished(self) -> bool:
         """It was sent only to be drawn again."""
-        return any(name in request.form for name in ("add_face", "remove_face", "keep_typing"))
+        return any(
+            name in request.form
+            for name in ("add_face", "remove_face", "raise_face", "keep_typing")
+        )
 
     def show_faults(self, faults: tuple[Fault, ...]) -> None:
         for fault in faults:
@@ -70,7 +75,7 @@ def require_unused(spellings: list[str], field: str, own_path: str = "") -> None
             message = gettext(
                 "“%(word)s” already stands for %(name)s. Choose another word.",
                 word=spelling,
-                name=say(other.name),
+                name=say(other),
             )
             raise Refusal(message, field)
 
@@ -91,11 +96,15 @@ class PartForm(RulebookForm):
 
     @classmethod
     def of(cls, section: str, dotted: str | None, rulebook: Rulebook) -> "PartForm":
-        fields = dict(KINDS[section].fields(rulebook))
+        fields = dict(KINDS[section].fields(rulebook)) | dict(cls.more_fields(dotted, rulebook))
         if section == "gauges" and not dotted and not rulebook.hp:
             fields["is_hp"] = BooleanField(gettext("These are the hit points, which damage takes"))
         form: PartForm = type(cls.__name__, (cls,), fields)(section, dotted, rulebook)
         return form
+
+    @classmethod
+    def more_fields(cls, dotted: str | None, rulebook: Rulebook) -> Fields:
+        yield from ()
 
     def visible(self) -> list[Field]:
         return [field for field in self if not isinstance(field, HiddenField)]
@@ -203,7 +212,7 @@ class Proposal:
         if found.rulebook is None:
             self.form.show_faults(found.faults)
             return
-        self.shown = found
+        self.shown = replace(found, warnings=(*found.warnings, *_lost_fields(found.rulebook)))
         who = [each.character.id for each in found.affected]
         self.form.previewed.data = digest_of(repr((old.text, found.rulebook.text, who)))
 
@@ -227,3 +236,17 @@ class Proposal:
             )
         adopt_rulebook(context.game(), gm_name(), self.shown.rulebook.text)
         return Done(gettext("Saved. The bot plays by these rules from now on."), self.back)
+
+
+def _lost_fields(rulebook: Rulebook) -> Iterator[Fault]:
+    """Warn of the figures that players' profiles show, and that this rulebook lacks."""
+    config, kept = context.config(), figure_names(rulebook)
+    shown = {*config.sync.profile, *config.sync.rpg_sheet} if config else ()
+    for key, name in figure_names(context.rulebook()).items():
+        if key in shown and key not in kept:
+            text = phrase(
+                "Les profils des joueurs montrent « {x} » : ce champ ne sera plus mis à jour.",
+                "Players' profiles show “{x}”: that field will no longer be updated.",
+                x=name,
+            )
+            yield Fault(key, text)

@@ -1,7 +1,8 @@
 """Formulas as a GM reads and types them: "30 + 5 × Force", where the file has "30 + 5 * for"."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 
 from flask_babel import gettext
 
@@ -9,8 +10,8 @@ from forumbridge.admin.web.translation import language, say
 from forumbridge.folding import fold, near_miss
 from forumbridge.language import Text
 from forumbridge.rulebook.faults import expression_fault
-from rules.dice.expressions import DiceTerm
-from rules.dice.parsing import NAME, BadExpression, parse_expression
+from rules.dice.expressions import Condition, DiceTerm, Expression
+from rules.dice.parsing import NAME, BadExpression, parse_condition, parse_expression
 from rules.rulebook import Check, Label, Rulebook
 
 _BUILT_IN = {
@@ -56,6 +57,19 @@ def condition_in_words(condition: str, check: Check, rulebook: Rulebook, tie_suc
 
 
 def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: bool) -> str:
+    return _read(typed, rulebook, extra, partial(parse_expression, dice=dice))
+
+
+def condition_from_words(typed: str, rulebook: Rulebook, extra: Collection[str]) -> str:
+    return _read(typed, rulebook, extra, parse_condition)
+
+
+def _read(
+    typed: str,
+    rulebook: Rulebook,
+    extra: Collection[str],
+    parse: Callable[[str], Expression | Condition],
+) -> str:
     """Read a formula, or raise ``ValueError`` in the GM's words.
 
     ``extra`` are names beside the sheet's.
@@ -63,7 +77,7 @@ def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: boo
     known = ["level", "ac", *extra, *rulebook.abilities]
     text = fold(typed.replace("×", "*").replace("÷", "/").replace("≤", "<=").replace("≥", ">="))
     text = re.sub(r"(?<=[0-9])x\b", " x", text)
-    keys = {"x": "*"} | {key.lower(): key for key in known}
+    keys = {"x": "*", "et": "and", "ou": "or"} | {key.lower(): key for key in known}
     names = {key: name for key in known if (name := _name_of(key, rulebook))}
     keys |= {fold(word): key for key, each in rulebook.abilities.items() for word in each.words}
     keys |= {fold(half): key for key, name in names.items() for half in (name.en, name.fr)}
@@ -72,7 +86,7 @@ def from_words(typed: str, rulebook: Rulebook, extra: Collection[str], dice: boo
         pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, used))})(?!\w)"
         text = re.sub(pattern, lambda match: keys[match[0]], text)
     try:
-        expression = parse_expression(text, dice=dice)
+        expression = parse(text)
     except BadExpression as error:
         in_their_words = BadExpression(error.problem, in_words(error.rest, rulebook))
         raise ValueError(say(expression_fault(in_their_words))) from error

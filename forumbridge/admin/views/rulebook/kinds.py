@@ -53,6 +53,21 @@ def _heals(rulebook: Rulebook, label: str) -> Fields:
         yield "heals", FormulaField(label, rulebook, _ROLLED, description=hint)
 
 
+def _costs(rulebook: Rulebook) -> Fields:
+    for gauge in (
+        each for each in rulebook.gauges.values() if len(rulebook.gauges) > 1 or not rulebook.hp
+    ):
+        yield (
+            f"cost-{gauge.key}",
+            NumberField(gettext("Each roll costs, in %(gauge)s", gauge=say(gauge.name))),
+        )
+
+
+def _granted() -> Fields:
+    hint = gettext("The others do not see it on their sheet, and no player can buy it.")
+    yield "granted", TickField(gettext("Only those to whom you give it have it"), description=hint)
+
+
 def _skill(rulebook: Rulebook) -> Fields:
     yield from _name_and_words()
     yield "max", NumberField(gettext("Highest rank"))
@@ -66,11 +81,14 @@ def _skill(rulebook: Rulebook) -> Fields:
     if rulebook.armour:
         label = gettext("A success gives, against the next blow, an armour of")
         yield "armour", FormulaField(label, rulebook, _ROLLED, dice=False)
+    yield from _granted()
+    yield from _costs(rulebook)
 
 
 def _attribute(rulebook: Rulebook) -> Fields:
     yield from _name_and_words()
     yield "max", NumberField(gettext("Highest value (optional)"))
+    yield "min", NumberField(gettext("Lowest value, if it is below 0"), signed=True)
     names = {"": gettext("It is not rolled")} | names_of(rulebook.checks.values())
     yield "check", KeyField(gettext("It is rolled with"), names)
 
@@ -80,6 +98,8 @@ def _gauge(rulebook: Rulebook) -> Fields:
     label, hint = gettext("Maximum"), _formula_hint(rulebook, "10")
     required = [DataRequired()]
     yield "max", FormulaField(label, rulebook, dice=False, validators=required, description=hint)
+    yield "start", TickField(gettext("It starts empty, like a dark side"), 0)
+    yield from _granted()
 
 
 def _difficulty(rulebook: Rulebook) -> Fields:
@@ -93,10 +113,11 @@ def _difficulty(rulebook: Rulebook) -> Fields:
         yield "default", TickField(gettext("Use it when a tag names no difficulty"))
 
 
-def _check(_rulebook: Rulebook) -> Fields:
+def _check(rulebook: Rulebook) -> Fields:
     yield from _name_and_words()
     label = gettext("Players may roll it for their own character")
     yield "who", TickField(label, "owner", description=gettext("You always may."))
+    yield from _costs(rulebook)
 
 
 def _item(rulebook: Rulebook) -> Fields:
@@ -125,6 +146,8 @@ def _npc(rulebook: Rulebook) -> Fields:
     skills = sorted(rulebook.skills.values(), key=lambda skill: fold(say(skill.name)))
     for ability in (*rulebook.attributes.values(), *skills):
         yield f"stats-{ability.key}", NumberField(say(ability.name))
+    for gauge in (each for each in rulebook.gauges.values() if each.granted):
+        yield f"stats-{gauge.key}", NumberField(say(gauge.name))
     if rulebook.items:
         yield "items", KeysField(gettext("Items"), names_of(rulebook.items.values()))
 
@@ -163,24 +186,26 @@ KINDS = {
         _skill,
         lazy_gettext("A skill"),
         lazy_gettext("Each character has a rank in it, and you can ask for a roll of it."),
-        rare=("check", "heals", "armour"),
+        rare=("check", "heals", "armour", "granted", "cost"),
     ),
     "checks": PartKind(
         _check,
         lazy_gettext("A die with named faces"),
         lazy_gettext("The bot draws a face, and answers with its name, its text and its picture."),
-        rare=("words",),
+        rare=("words", "cost"),
     ),
     "difficulties": PartKind(_difficulty, lazy_gettext("A difficulty")),
     "attributes": PartKind(
         _attribute,
         lazy_gettext("An attribute"),
         lazy_gettext("A value on every sheet, which gauges and damage can build on."),
+        rare=("min",),
     ),
     "gauges": PartKind(
         _gauge,
         lazy_gettext("A gauge"),
         lazy_gettext("A reserve on every sheet, such as mana. It starts full."),
+        rare=("start", "granted"),
     ),
     "items": PartKind(
         _item, lazy_gettext("An item"), lazy_gettext("A weapon, an armour, a potion or any object.")

@@ -26,7 +26,6 @@ from forumbridge.admin.web.forms import VERBATIM, Refusal
 from forumbridge.admin.web.translation import say
 from forumbridge.folding import fold
 from forumbridge.rulebook.editing import edited
-from forumbridge.rulebook.faces import face_counts
 from forumbridge.rulebook.faults import Fault
 from forumbridge.rulebook.loading import read_with_faults
 from rules.rulebook import Check, Rulebook
@@ -47,8 +46,9 @@ def change(path: str) -> ResponseReturnValue:
     entry = entries(rulebook).get(path)
     if entry is None or entry.section not in KINDS:
         return _gone()
-    is_die = isinstance(entry.source, Check) and face_counts(entry.source)
-    form = (DieForm if is_die else PartForm).of(entry.section, path, rulebook)
+    form = (DieForm if isinstance(entry.source, Check) else PartForm).of(
+        entry.section, path, rulebook
+    )
     return _edit(form, entry.name, entry)
 
 

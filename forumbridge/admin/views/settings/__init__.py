@@ -12,6 +12,7 @@ from forumbridge.admin.views.settings import (
     sections,
 )
 from forumbridge.admin.web import context
+from forumbridge.button.script import board_script
 from storage import board_names
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
@@ -32,12 +33,23 @@ def add_board_pages(to: Blueprint) -> None:
     to.add_url_rule("/checkup/page", "unreadable_page", checkup.download_page)
 
 
+@blueprint.get("/button")
+def button() -> str:
+    campaign = context.campaign()
+    return render_template(
+        "settings/button.html",
+        config=campaign.config,
+        script=board_script(campaign.config, campaign.board),
+    )
+
+
 @blueprint.get("")
 def index() -> str:
     config, names = context.campaign().config, board_names.accounts(context.database())
     return render_template(
         "settings/index.html",
         config=config,
+        look=replies.LOOKS[config.replies.style],
         sections=[
             each.name for each in sections.listed(config) if each.id in config.forum.sections
         ],

@@ -131,13 +131,17 @@ class ThemeForm(OptionsForm):
 
 
 class WebhookForm(OptionsForm):
-    title = lazy_gettext("Discord alerts")
+    title = lazy_gettext("Private messages and Discord")
     introduction = lazy_gettext(
         "When something needs you, the bot can say so once in a Discord channel. In the channel's "
         "settings, open Integrations, create a webhook and copy its address."
     )
-    keys = {"webhook": "alerts.webhook_url"}  # noqa: RUF012
+    keys = {"private_messages": "alerts.private_messages", "webhook": "alerts.webhook_url"}  # noqa: RUF012
 
+    private_messages = BooleanField(
+        lazy_gettext("Send me private messages on the board"),
+        description=lazy_gettext("Secret results, and what waits for you unless Discord is told."),
+    )
     webhook = SecretField(
         lazy_gettext("Address of the webhook"),
         [Length(max=500)],
@@ -147,9 +151,10 @@ class WebhookForm(OptionsForm):
     turn_off = BooleanField(lazy_gettext("Forget the saved address, and send no more alerts"))
 
     def values(self) -> dict[str, object]:
+        messages: dict[str, object] = {self.keys["private_messages"]: self.private_messages.data}
         if "turn_off" in self and self.turn_off.data:
-            return {self.keys["webhook"]: ""}
-        return super().values() if (self.webhook.data or "").strip() else {}
+            return messages | {self.keys["webhook"]: ""}
+        return super().values() if (self.webhook.data or "").strip() else messages
 
 
 class PublicForm(OptionsForm):

@@ -16,20 +16,31 @@ from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.forum.markup.render import PLACE
 from forumbridge.game.replies import reply
 from forumbridge.game.rulebook_previews import sample_results
-from forumbridge.message import ReplyStyle
+from forumbridge.message import Accent, ReplyStyle
+
+LOOKS = {
+    ReplyStyle.COMPACT: lazy_gettext("Compact: the die, its threshold and the outcome"),
+    ReplyStyle.ORNATE: lazy_gettext("Ornate: the same, between two rules"),
+    ReplyStyle.DETAILED: lazy_gettext("Detailed: the working under each roll"),
+}
+_ACCENTS = {
+    Accent.BLUE: lazy_gettext("Blue"),
+    Accent.TEAL: lazy_gettext("Teal"),
+    Accent.GOLD: lazy_gettext("Gold"),
+    Accent.COPPER: lazy_gettext("Copper"),
+    Accent.ROSE: lazy_gettext("Rose"),
+    Accent.VIOLET: lazy_gettext("Violet"),
+}
 
 
 class RepliesForm(SettingsForm):
-    keys = {"style": "replies.style", "frame": "replies.frame"}  # noqa: RUF012
+    keys = {"style": "replies.style", "accent": "replies.accent", "frame": "replies.frame"}  # noqa: RUF012
 
     style = RadioField(
-        lazy_gettext("Style"),
-        choices=[
-            SelectChoice(ReplyStyle.COMPACT, lazy_gettext("Compact: one line a roll")),
-            SelectChoice(
-                ReplyStyle.DETAILED, lazy_gettext("Detailed: the working under each roll")
-            ),
-        ],
+        lazy_gettext("Style"), choices=[SelectChoice(*each) for each in LOOKS.items()]
+    )
+    accent = RadioField(
+        lazy_gettext("Accent colour"), choices=[SelectChoice(*each) for each in _ACCENTS.items()]
     )
     frame = TextAreaField(
         lazy_gettext("Your frame (optional)"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -18,7 +19,7 @@ from forumbridge.admin.web.fields import number_field
 from forumbridge.admin.web.forms import Done, Preview, PreviewedForm, Refusal, press, submit
 from forumbridge.admin.web.settings import set_up_or
 from forumbridge.admin.web.translation import say
-from forumbridge.forum.markup.bbcode import words_with_frames
+from forumbridge.forum.markup.bbcode import read_source, words_with_frames
 from forumbridge.game.errors import GameError, StaleSheet
 from forumbridge.game.features import recruits, sheets
 from forumbridge.game.features.presentations import blank_presentation, read_presentation
@@ -127,15 +128,16 @@ def from_presentation() -> ResponseReturnValue:
 
     def by_hand() -> Done:
         read = read_presentation(words(), context.rulebook())
-        values = {field_of(each.key): each.value for each in read.found}
-        known = {"name": form.name.data, "owner_id": form.owner_id.data, "faction": read.faction}
+        values: dict[str, Any] = {field_of(each.key): each.value for each in read.found}
+        values |= {"name": form.name.data, "owner_id": form.owner_id.data, "faction": read.faction}
         lines = " · ".join(map(recruits.shortened, read.doubtful[:10]))
         message = gettext("Fill in what was not read: %(lines)s", lines=lines)
-        return Done(message, url_for(".new", **values, **known))
+        return Done(message, url_for(".new", **values))
 
     def approve() -> Approved:
         name, owner_id = form.name.data or "", form.owner_id.data or None
-        return gm.run(recruits.approve, name, words(), owner_id)
+        picture = read_source(form.text.data or "").picture
+        return gm.run(recruits.approve, name, words(), owner_id, picture=picture)
 
     def conclude(approved: Approved) -> Done:
         character = approved.character

@@ -9,18 +9,18 @@ from flask_babel import gettext, lazy_gettext
 from wtforms import HiddenField, StringField, TextAreaField
 
 from forumbridge.admin.web.fields import lazily, number_field, reason_field, word_field
-from forumbridge.admin.web.forms import AdminForm
+from forumbridge.admin.web.forms import VERBATIM, AdminForm
 from forumbridge.admin.web.translation import language
 from forumbridge.game.features.inventory import ITEMS, listed
 from forumbridge.game.features.sheets import NO_OWNER, SheetEdit, split_aliases
+from forumbridge.game.limits import stat_range
 from forumbridge.game.vocabulary import KINDS, label_of
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
-from rules.sheet import Stat, Tally, stats_of
+from rules.sheet import Stat, stats_of
 from storage.characters import Character, Detail
 
 _DETAILS = [detail for detail in Detail if detail is not Detail.ARCHIVED]
-_POINTS = (Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS)
 
 Values = dict[str, Any]
 
@@ -62,6 +62,13 @@ class BaseSheetForm(AdminForm):
     )
     faction = StringField(_label(Detail.FACTION))
     grade = StringField(_label(Detail.GRADE))
+    portrait_url = StringField(
+        _label(Detail.PORTRAIT),
+        description=lazy_gettext(
+            "The address of a small picture that is already online. It starts with https://"
+        ),
+        render_kw=VERBATIM | {"inputmode": "url"},
+    )
     note = TextAreaField(
         _label(Detail.NOTE),
         description=lazy_gettext("For your eyes only."),
@@ -146,7 +153,9 @@ def field_of(stat: Stat) -> str:
 @lru_cache(maxsize=8)
 def sheet_form(rulebook: Rulebook) -> type[BaseSheetForm]:
     numbers = {
-        field_of(stat): number_field(lazily(label_of(stat, rulebook)), signed=stat in _POINTS)
+        field_of(stat): number_field(
+            lazily(label_of(stat, rulebook)), signed=stat_range(stat, rulebook)[0] < 0
+        )
         for stat in stats_of(rulebook)
     }
     return type("SheetForm", (BaseSheetForm,), {"rulebook": rulebook, **numbers})

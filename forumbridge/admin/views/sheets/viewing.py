@@ -15,9 +15,9 @@ from forumbridge.admin.web.fields import reason_field
 from forumbridge.admin.web.forms import Done, Preview, PreviewedForm, Refusal, press, submit
 from forumbridge.admin.web.gm import summary, tell_topic
 from forumbridge.admin.web.translation import say
-from forumbridge.forum.markup.render import render_for_a_person
+from forumbridge.forum.markup.render import Markup, render_for_a_person
 from forumbridge.game.features import growth, sheets
-from forumbridge.game.features.history import Undone, undo_command, undo_offer
+from forumbridge.game.features.history import Undone, undo_line, undo_offer
 from forumbridge.game.replies import reply
 from forumbridge.message import Message, line
 from storage import characters, ledger, loans
@@ -66,16 +66,14 @@ def points(character_id: int) -> ResponseReturnValue:
 def texts(character_id: int) -> str:
     character, game = sheet_or_404(character_id), context.game()
     board = context.campaign().board if context.config() else None
-    escape = board.escape if board else partial(html.escape, quote=False)
+    markup = context.campaign().markup if board else Markup(partial(html.escape, quote=False))
     owner_id = character.owner_id
     return render_template(
         "sheets/texts.html",
         character=character,
-        profile=render_for_a_person(
-            reply([sheets.shown(game.db, character)], game.language), escape
-        ),
+        profile=render_for_a_person(reply([sheets.shown(game, character)], game.language), markup),
         note=render_for_a_person(
-            Message((tuple(map(line, note_for(character.name).splitlines())),)), escape
+            Message((tuple(map(line, note_for(character.name).splitlines())),)), markup
         ),
         message_url=board.private_message_url(owner_id) if board and owner_id else None,
     )
@@ -105,7 +103,7 @@ def undo(character_id: int, command_id: int) -> ResponseReturnValue:
         del form.tell
 
     def take_back() -> Undone:
-        return gm.run(undo_command, command_id, form.reason.data or "")
+        return gm.run(undo_line, command_id, form.reason.data or "")
 
     def conclude(undone: Undone) -> Done:
         if "tell" in form and form.tell.data:

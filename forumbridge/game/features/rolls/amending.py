@@ -16,7 +16,7 @@ from forumbridge.game.features.rolls.contests import (
 )
 from forumbridge.game.features.rolls.fields import CHECK, SKILL, circumstances, dice_field, given_in
 from forumbridge.game.features.rolls.orders import RollOrder, order_of, terms_of, without_unused
-from forumbridge.game.features.rolls.rolling import cast
+from forumbridge.game.features.rolls.rolling import cannot_pay, cast
 from forumbridge.game.features.rolls.spending import ItemSpent, spending_lines
 from forumbridge.game.features.rolls.tags import as_typed
 from forumbridge.game.features.rolls.wording import (
@@ -27,7 +27,7 @@ from forumbridge.game.features.rolls.wording import (
     roll_lines,
     roll_title,
 )
-from forumbridge.game.results import Lines, Result, quiet, strong
+from forumbridge.game.results import Lines, Result, heading, quiet
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import GM_ONLY, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import NOTE, WHO, number_field
@@ -35,8 +35,7 @@ from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter, clean_reason
 from forumbridge.language import Text
 from forumbridge.phrases import Value, as_text, joined, labelled, phrase
-from rules.rulebook import Rulebook
-from rules.sheet import Tally
+from rules.rulebook import HP, Rulebook
 from storage import ledger, rolls
 from storage.ledger import Command, CommandKind
 from storage.roll_terms import Terms
@@ -57,7 +56,7 @@ class RollAmended(WithEffects):
         if version.hidden:
             return roll_lines(roll, title)
         if version.void and version.event is not Event.REVEALED:
-            lines: Lines = [[strong(title), " · ", attempt_text(version.terms)]]
+            lines: Lines = [[*heading(title), " · ", attempt_text(version.terms)]]
         else:
             lines = roll_lines(roll, title)
         if version.event is Event.CORRECTED:
@@ -136,9 +135,9 @@ def _next_version(context: CommandContext, roll: Roll, event: Event, reason: str
 
 def _revise(writer: LedgerWriter, roll: Roll, version: Version) -> RollAmended:
     db = writer.context.db
-    old = effects.effects_due(db, roll.key)
+    old = effects.effects_due(db, roll.key, with_hindsight=True)
     roll = rolls.add_version(db, roll, version)
-    new = effects.effects_due(db, roll.key)
+    new = effects.effects_due(db, roll.key, with_hindsight=True)
     moved = tuple(effects.apply_amendment(writer, roll, old, new))
     contests = contests_of(roll, rolls.with_key(db, roll.key))
     return RollAmended(moved, roll, spending.settle(writer, roll), contests)
@@ -174,20 +173,33 @@ def _reads(terms: Terms, name: str) -> bool:
     return terms.check is not None and name in terms.check.uses(terms.given_threshold is not None)
 
 
-def _check_conscious(context: CommandContext, character_id: int, as_of: int | None) -> None:
-    character = context.character(character_id)
-    hp = character.sheet.hp
-    if as_of is not None:
-        if ledger.first_command_on(context.db, character_id) > as_of:
-            return
-        hp -= ledger.applied_since(context.db, character_id, Tally.HP, as_of)
-    if not hp and character.sheet.rulebook.hp:
+def _check_could_roll(context: CommandContext, new: Terms, old: Terms, as_of: int | None) -> None:
+    """Refuse a new roller who is down, and a new cost that cannot be paid."""
+    roller, is_the_same = new.character_id, new.character_id == old.character_id
+    if roller is None or (
+        as_of is not None and ledger.first_command_on(context.db, roller) > as_of
+    ):
+        return
+    sheet = context.stored(roller).seen_from(new.apart).sheet
+
+    def value(gauge: str) -> int:
+        since = (
+            0
+            if as_of is None
+            else ledger.applied_since(context.db, roller, sheet.key(gauge), as_of)
+        )
+        return sheet[gauge] - since
+
+    if sheet.rulebook.hp and not (is_the_same or value(HP)):
         raise refusal(
             "{name} est hors de combat (0 {hp}) : ce jet ne peut pas être le sien.",
             "{name} is unconscious (0 {hp}): this roll cannot be theirs.",
-            hp=character.sheet.rulebook.hp.name,
-            name=character.name,
+            hp=sheet.rulebook.hp.name,
+            name=new.character,
         ).about("character_id")
+    for gauge, amount in new.cost.items():
+        if amount - is_the_same * old.cost.get(gauge, 0) > value(gauge):
+            raise GameError(cannot_pay(new, gauge), "skill")
 
 
 def _check_new_terms(context: CommandContext, new: Terms, old: Terms) -> None:
@@ -224,10 +236,9 @@ def correct(
     """
     roll = unvoided_roll(context, number)
     old = roll.present.terms
-    if order.character_id is not None and order.character_id != old.character_id:
-        _check_conscious(context, order.character_id, as_of)
-    order = replace(order, secret=old.secret, topic_id=roll.origin.topic_id)
+    order = replace(order, secret=old.secret, topic_id=roll.origin.topic_id, apart=old.apart)
     terms = _as_then(terms_of(context, order, old.rulebook), old)
+    _check_could_roll(context, terms, old, as_of)
     _check_new_terms(context, terms, old)
     # To refuse this for a secret roll would let its terms be guessed.
     if terms == old and not roll.present.hidden:
@@ -341,7 +352,7 @@ def _void(post: RunningPost, reading: Reading) -> list[Result]:
 
 VOID = TagDefinition(
     keyword=Text("annuler", "void"),
-    other_keywords=("annulation", "annule", "cancel"),
+    other_keywords=("annulation", "annule", "cancel", "undo"),
     title=Text("Annuler un jet", "Voiding a roll"),
     examples=(
         example(

@@ -7,11 +7,17 @@ from forumbridge.game.results import Lines, strong
 from forumbridge.language import Text
 from forumbridge.phrases import phrase
 from rules.checks import Showing, wins
+from rules.rulebook import Outcome
+from storage import rolls
+from storage.database import Database
 from storage.rolls import Roll
 
 
 def _showing(roll: Roll) -> Showing:
-    return Showing(roll.present.outcome, roll.present.judged.margin or 0)
+    """Of two checks that have no success, the better total wins."""
+    version, check = roll.present, roll.present.terms.check
+    outcome = version.outcome if check and check.can_succeed else Outcome.SUCCESS
+    return Showing(outcome, version.judged.margin or 0)
 
 
 @dataclass(frozen=True)
@@ -79,3 +85,14 @@ def contest_lines(contests: Iterable[Contest]) -> Lines:
 
 def contest_figures(contests: Iterable[Contest]) -> Iterable[object]:
     return [(each.won, each.lost, each.tied) for each in contests]
+
+
+def beaten_by(db: Database, roll: Roll) -> list[int]:
+    """Return the numbers of the opposing rolls that everyone knows this one did not beat."""
+    version = roll.present
+    if not (version.terms.opposers and _showing(roll).succeeded):
+        return []
+    of_post = rolls.with_key(db, roll.key)
+    defences = (_defence(each.place, of_post) for each in version.terms.opposers)
+    known = (each for each in defences if each and (version.hidden or not each.present.hidden))
+    return [each.number for each in known if not wins(_showing(roll), _showing(each))]

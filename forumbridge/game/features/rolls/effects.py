@@ -1,12 +1,13 @@
 """What the rolls and blows of one post do to gauges, and how that follows a correction."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from forumbridge.game.features.gauges import Armour, Effect, GaugeChanged, replayed
 from forumbridge.game.features.rolls.contests import prevails
 from forumbridge.game.writer import LedgerWriter, replayed_shift
-from rules.sheet import Stat, Tally
-from storage import gauge_steps, ledger, rolls
+from rules.sheet import Sheet, Stat, Tally
+from storage import characters, gauge_steps, ledger, rolls, rulebooks
 from storage.database import Database
 from storage.gauge_steps import GaugeStep
 from storage.ledger import Change, CommandKind
@@ -42,25 +43,65 @@ def _counts(version: Version) -> bool:
     return not version.void and not version.terms.secret and not version.terms.defends
 
 
-def effects_due(db: Database, key: str) -> dict[str, Effect]:
+def costs_of(db: Database, roll: Roll) -> dict[str, Effect]:
+    """Return what the roll takes of its roller, by cause. A miss pays too, and a void does not."""
+    terms = roll.present.terms
+    roller = terms.character_id or 0
+    return {
+        f"{cause_of(roll)}/{gauge}": Effect(
+            roller, -amount, gauge=gauge, apart=_apart(db, terms, roller), is_a_cost=True
+        )
+        for gauge, amount in terms.cost.items()
+        if not roll.present.void
+    }
+
+
+def _apart(db: Database, terms: Terms, character_id: int) -> int:
+    character = characters.get(db, character_id) if terms.apart else None
+    return character.seen_from(terms.apart).sheet.apart if character else 0
+
+
+def _armour_then(db: Database, cause: str, target_id: int, ac: int) -> int:
+    """Return the armour that a blow met, less what has since been undone from before it."""
+    entries, fell_at = ledger.armour_entries(db, target_id), ledger.first_command_by(db, cause)
+    if fell_at is None or not any(first <= fell_at < made for made, first, *_ in entries):
+        return ac
+    was = now = Sheet(rulebook=rulebooks.current(db))
+    for made, first, stat, amount in entries:
+        was = was.plus(stat, amount * (made <= fell_at))
+        now = now.plus(stat, amount * (first <= fell_at))
+    return max(0, ac + now.ac - was.ac)
+
+
+def effects_due(db: Database, key: str, with_hindsight: bool = False) -> dict[str, Effect]:
     """Work out the effect of each cause, as the post's rolls now stand.
 
     The post is gone through in order, since a skill's armour holds until the next raw blow.
+    An amendment looks ``with_hindsight``, for armour that has since been undone.
     """
     made = rolls.with_key(db, key)
     events: list[Roll | Blow] = [*made, *rolls.blows_with_key(db, key)]
     events.sort(key=lambda e: (e.number, 0) if isinstance(e, Roll) else (e.after_roll, e.id))
     guards: _Guards = {}
     due = {}
+
+    def armour(cause: str, target_id: int, ac: int) -> int:
+        return _armour_then(db, cause, target_id, ac) if with_hindsight else ac
+
     for event in events:
         if isinstance(event, Blow):
-            due[cause_of(event)] = _raw(event.target_id, event.target_ac, event.damage, guards)
+            ac = armour(cause_of(event), event.target_id, event.target_ac)
+            effect = _raw(event.target_id, ac, event.damage, guards)
+            due[cause_of(event)] = replace(effect, apart=event.apart)
             continue
         version, terms = event.present, event.present.terms
+        due |= costs_of(db, event)
         if _counts(version) and version.amount is not None:
             for cause, target in zip(causes_of(event), terms.targets, strict=False):
                 if prevails(event, made, target.id):
-                    due[cause] = _on_target(version, version.amount, target, guards)
+                    met = target._replace(ac=armour(cause, target.id, target.ac))
+                    effect = _on_target(version, version.amount, met, guards)
+                    due[cause] = replace(effect, apart=_apart(db, terms, target.id))
         if (
             takes_effect(version)
             and terms.ability
@@ -109,14 +150,17 @@ class _Revision:
 
 
 def apply_amendment(
-    writer: LedgerWriter, amended: Roll, old: dict[str, Effect], new: dict[str, Effect]
+    writer: LedgerWriter, amended: Roll | None, old: dict[str, Effect], new: dict[str, Effect]
 ) -> list[GaugeChanged]:
     """Put the effects now due in the place of the old ones, and replay the gauges concerned."""
     revised: dict[tuple[int, Stat], list[_Revision]] = {}
     for cause in old | new:
         if old.get(cause) != new.get(cause):
-            due = [new[cause].step(writer.context.game.house_rules)] if cause in new else []
-            was, now = _rewrite(writer, cause, due, cause in causes_of(amended))
+            if effect := new.get(cause):
+                writer.entered(writer.context.stored(effect.target_id).seen_from(effect.apart))
+            due = [effect.step(writer.context.game.house_rules)] if effect else []
+            is_amended = amended is not None and cause.partition("/")[0] == cause_of(amended)
+            was, now = _rewrite(writer, cause, due, is_amended)
             for key in was | now:
                 asked = now.get(key, 0) - was.get(key, 0)
                 revision = _Revision(cause, asked, key not in was, key not in now)
@@ -152,7 +196,7 @@ def _settle(
 ) -> GaugeChanged:
     """There is an entry even if nothing moves, so that the amendment has a line to undo."""
     db, first = writer.context.db, revisions[0]
-    before = writer.context.character(character_id)
+    before = writer.context.stored(character_id)
     shift = replayed_shift(db, before, gauge)
     effect = due.get(first.cause) if first.is_new and len(revisions) == 1 else None
     change = Change(gauge, effect.amount if effect else shift, shift, cause=first.cause)
@@ -162,8 +206,23 @@ def _settle(
         change = replace(change, reverses=max(own, default=None), takes_back=True)
     result = replayed(before, writer.write(before, [change]), gauge)
     if effect and effect.first_aid:
-        return replace(result, beyond_first_aid=effect.amount > 0 and not result.after.sheet[gauge])
+        return replace(
+            result, beyond_first_aid=effect.amount > 0 and not result.after.sheet[result.gauge]
+        )
     if writer.kind is CommandKind.UNDO or first.is_gone:
         return result
     asked = sum(revision.asked for revision in revisions)
     return replace(result, asked=min(asked, 0), armour=effect.armour if effect else None)
+
+
+def posts_that_hit(db: Database, character_ids: Iterable[int], since: int) -> list[str]:
+    """Return the keys of the posts whose rolls or blows have touched them since that command."""
+    keys = []
+    for character_id in character_ids:
+        for cause in ledger.causes_since(db, character_id, since):
+            kind, _, number = cause.partition("/")[0].partition(":")
+            if kind == "blow":
+                keys.append(rolls.key_of_blow(db, int(number)))
+            elif kind == "roll" and (roll := rolls.get(db, int(number))):
+                keys.append(roll.key)
+    return list(dict.fromkeys(keys))

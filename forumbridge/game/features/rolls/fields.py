@@ -185,6 +185,14 @@ def given_in(reading: Reading, rulebook: Rulebook) -> dict[str, Any]:
     return {"skill": item.skill, **given} if item and item.skill else given
 
 
+def ruling_in(reading: Reading, rulebook: Rulebook) -> dict[str, Any]:
+    """Return the fields of a tag that gives only a difficulty and a bonus."""
+    given = reading.given
+    given.pop("bonus", None)
+    _place_numbers(reading, rulebook, given)
+    return given
+
+
 def _second_skill(reading: Reading, skills: list[Piece]) -> GameError:
     error = refusal(
         "{first} et {second} : un jet n'a qu'une compétence.",

@@ -7,7 +7,7 @@ from forumbridge.game import limits
 from forumbridge.game.context import CommandContext
 from forumbridge.game.errors import GameError, refusal
 from forumbridge.game.features.fight_state import states_in
-from forumbridge.game.vocabulary import bonus_label, label_of
+from forumbridge.game.vocabulary import bonus_label, label_of, lacks
 from forumbridge.language import Text
 from forumbridge.phrases import as_text, capitalised, phrase
 from rules import checks
@@ -46,6 +46,7 @@ class RollOrder:
     topic_id: int | None = None  # whose named states count; by default, where it is made
     label: str = ""  # what is rolled, where the game has no such skill
     goal: str = ""  # how the total of free dice is compared with the threshold, such as ">="
+    apart: int | None = None  # the topic apart whose gauges count; by default, where it is made
 
     @property
     def has_damage(self) -> bool:
@@ -102,6 +103,7 @@ def order_of(terms: Terms) -> RollOrder:
         item=terms.item_key,
         label=terms.label,
         goal=terms.goal,
+        apart=terms.apart,
     )
     return unarmed(order, terms.rulebook)
 
@@ -137,7 +139,8 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
     check_fit(order, check, rulebook)
     used = check.uses(order.threshold is not None) if check else frozenset()
     ability = rulebook.abilities.get(order.skill or "")
-    roller = None if order.character_id is None else context.character(order.character_id)
+    apart = context.apart if order.apart is None else order.apart
+    roller = context.stored(order.character_id).seen_from(apart) if order.character_id else None
     ids = [x for x in dict.fromkeys((order.target_id, *order.more_target_ids)) if x is not None]
     targets = [Target(c.id, c.name, c.sheet.ac) for c in map(context.character, ids)]
     first, *others = targets or [_NO_ONE]
@@ -170,8 +173,14 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
         item_key=order.item,
         label="" if ability else tidy(order.label),
         goal=order.goal,
+        apart=apart,
         states=_states(context, order) if "mod" in used else (),
     )
+    if terms.secret and terms.cost:
+        raise refusal(
+            "Un jet secret ne coûte rien : la fiche le trahirait.",
+            "A secret roll has no cost: the sheet would give it away.",
+        ).about("secret", fix="")
     return replace(terms, values=_values(context, terms, roller, used))
 
 
@@ -186,6 +195,8 @@ def _states(context: CommandContext, order: RollOrder) -> tuple[tuple[str, int],
 def _rank(order: RollOrder, roller: Character | None) -> int:
     if roller is None or order.skill is None:
         return order.rank or 0
+    if order.rank is None and not roller.sheet.has(order.skill):
+        raise lacks(roller, order.skill)
     if order.rank is None:
         return roller.sheet[order.skill]
     # The GM may give a topic's NPC a skill that its declaration left out.
@@ -259,11 +270,11 @@ def check_values(order: RollOrder, rulebook: Rulebook) -> None:
             error = refusal("Ce jeu n'a pas de « {key} ».", "This game has no “{key}”.", key=key)
             raise error.about(field)
     most_bonus = rulebook.bonus.max if rulebook.bonus else 0
-    most_rank = rulebook.abilities[order.skill].max if order.skill else _MOST
+    least_rank, most_rank = limits.stat_range(order.skill, rulebook) if order.skill else (0, _MOST)
     for field, low, high, label in (
         ("bonus", 0, most_bonus, capitalised(bonus_label(rulebook))),
         ("modifier", -_MOST, _MOST, Text("Modificateur", "Modifier")),
-        ("rank", 0, most_rank, Text("Rang", "Rank")),
+        ("rank", least_rank, most_rank, Text("Rang", "Rank")),
         ("threshold", -_MOST, _MOST, Text("Seuil", "Threshold")),
         ("damage", 0, _MOST, Text("Dégâts", "Damage")),
     ):

@@ -1,13 +1,11 @@
 """Making a roll, or giving its odds."""
 
 import operator
-import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from forumbridge.game.context import CommandContext
-from forumbridge.game.errors import GameError
 from forumbridge.game.features import gauges
 from forumbridge.game.features.gauges import WithEffects, effect_lines, gauge_changes_in
 from forumbridge.game.features.inventory import check_holds
@@ -33,16 +31,26 @@ from forumbridge.game.features.rolls.wording import (
 )
 from forumbridge.game.game import Game
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.results import Lines, Part, Result, quiet, remark, strong, verdict
+from forumbridge.game.results import (
+    Lines,
+    Part,
+    Result,
+    heading,
+    quiet,
+    remark,
+    small,
+    strong,
+    verdict,
+)
 from forumbridge.game.vocabulary import name_of
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Text
-from forumbridge.phrases import Value, capitalised, joined, labelled, phrase, quoted, signed
+from forumbridge.phrases import capitalised, joined, labelled, phrase, signed
 from rules import checks
 from rules.checks import CheckOdds, Judged
 from rules.dice.expressions import Expression, Names
 from rules.dice.throwing import Die, FaceOf, keeping, throw
-from rules.rulebook import DEFAULT_HP_NAME, HP, Check, Label, Outcome
+from rules.rulebook import HP, Check, Outcome
 from rules.sheet import Tally
 from storage import gauge_steps, rolls
 from storage.ledger import CommandKind
@@ -64,35 +72,29 @@ class Rolled(WithEffects):
         return [*lines, [_guard(roll.present.terms)]] if raises_armour(self) else lines
 
     def compact_lines(self) -> tuple[Lines, Lines]:
-        roll, version, full = self.roll, self.roll.present, self.lines()
+        roll, version, terms = self.roll, self.roll.present, self.roll.present.terms
         if version.hidden:
-            return full, []
+            return self.lines(), []
         effects = effect_lines(replace(change, armour=None) for change in self.effects)
-        terms = version.terms
-        who: list[Part] = [strong(terms.character), " · "] if terms.character else []
         what = wording.what_is_rolled(terms)
-        if terms.targets and not effects:
+        if terms.targets and not any(not change.is_a_cost for change in self.effects):
             what = joined(" ", [what, wording.targets_of(terms)])
-        first: list[Part] = [*who, labelled(what, ""), *_outcome(version)]
-        amount = wording.amount_breakdown(version)
-        for parts in effects or ([[amount]] if amount else []):
-            first += [" · ", *parts]
-        if terms.note:
-            first += [" ", quiet(quoted(terms.note))]
-        first += [
-            " ",
-            quiet(
-                phrase("n°\N{NO-BREAK SPACE}{n}", "no.\N{NO-BREAK SPACE}{n}", n=str(roll.number))
-            ),
+        title = [*heading(terms.character), " · ", what] if terms.character else heading(what)
+        number = phrase("n°\N{NO-BREAK SPACE}{n}", "no.\N{NO-BREAK SPACE}{n}", n=str(roll.number))
+        amount = None if effects else wording.amount_breakdown(version)
+        dealt: list[Part] = [" · ", amount] if amount else []
+        guard: Lines = [[_guard(terms)]] if raises_armour(self) else []
+        lines: Lines = [
+            [*title, " ", small(number)],
+            [*_at_a_glance(version), *dealt],
+            *remark(terms.note),
+            *wording.row_lines(version),
+            *effects,
+            *spending_lines(self.items),
+            *guard,
         ]
-        told_apart = wording.row_lines(version)
-        working = wording.roll_lines(roll, wording.roll_title(roll.number)) + effect_lines(
-            self.effects
-        )
-        others = [parts for parts in full if parts not in working]
-        return [first, *told_apart, *others], [
-            parts for parts in working if parts not in told_apart
-        ]
+        working = [*wording.working(version), *gauges.armour_met(self.effects)]
+        return lines, [[labelled(capitalised(number), joined(" · ", working))]] if working else []
 
     def figures(self) -> Iterable[object]:
         return (
@@ -114,10 +116,9 @@ class Contested(WithEffects):
 
     def compact_lines(self) -> tuple[Lines, Lines]:
         effects = effect_lines(replace(change, armour=None) for change in self.effects)
-        pieces = contest_lines(self.contests) + effects
-        if len(self.contests) == len(effects) == 1:
-            pieces = [[*pieces[0], " ", *pieces[1]]]
-        return pieces, self.lines()
+        return contest_lines(self.contests) + effects, [
+            [x] for x in gauges.armour_met(self.effects)
+        ]
 
     def figures(self) -> Iterable[object]:
         return self.effects, contest_figures(self.contests)
@@ -143,11 +144,12 @@ class RollPlanned(Result):
 
 @dataclass(frozen=True)
 class RollSkipped(Result):
-    name: str
-    hp_name: Label = DEFAULT_HP_NAME
+    """Its roller is down, or cannot pay what it costs."""
+
+    cause: Text
 
     def lines(self) -> Lines:
-        return [[unconscious(self.name, self.hp_name)]]
+        return [[self.cause]]
 
 
 # Added to the group of an outcome's own dice, so that none is taken for one of the weapon's.
@@ -183,8 +185,25 @@ def _names(game: Game, terms: Terms) -> dict[str, int]:
     return {"tie_succeeds": int(game.house_rules.tie_succeeds), **terms.names}
 
 
-def is_unconscious(context: CommandContext, character_id: int | None) -> bool:
-    return character_id is not None and context.character(character_id).sheet.is_down
+def obstacle(context: CommandContext, terms: Terms) -> RollSkipped | None:
+    """Return what keeps this roller from rolling, if anything does."""
+    if terms.character_id is None:
+        return None
+    sheet = context.character(terms.character_id).sheet
+    if sheet.is_down:
+        return RollSkipped(unconscious(terms.character, name_of(HP, terms.rulebook)))
+    unpaid = (gauge for gauge, amount in terms.cost.items() if sheet[gauge] < amount)
+    return next((RollSkipped(cannot_pay(terms, gauge)) for gauge in unpaid), None)
+
+
+def cannot_pay(terms: Terms, gauge: str) -> Text:
+    return phrase(
+        "{name} ne fait pas de jet : il lui faudrait {n} {gauge}.",
+        "{name} makes no roll: it would take {n} {gauge}.",
+        name=terms.character,
+        n=terms.cost[gauge],
+        gauge=name_of(gauge, terms.rulebook),
+    )
 
 
 def cast(game: Game, key: str, place: int, version: Version, earlier: Sequence[Version]) -> Version:
@@ -257,30 +276,20 @@ def _take_effect(context: CommandContext, made: Roll) -> Rolled:
     terms = made.present.terms
     writer = LedgerWriter(context, CommandKind.ROLL, terms.note, roll_number=made.number)
     spent = spending.settle(writer, made)
+    costs = effects.costs_of(context.db, made).items()
+    paid = tuple(gauges.apply_effect(writer, effect, cause) for cause, effect in costs)
     if not terms.targets or made.present.amount is None:
-        return Rolled((), made, spent)
+        return Rolled(paid, made, spent)
     due = effects.effects_due(context.db, made.key)
     moved = [gauges.apply_effect(writer, due[c], c) for c in effects.causes_of(made) if c in due]
     if terms.more_targets and terms.check:
         # An area says nothing of those who were down already.
         moved = [each for each in moved if each.moved or not each.before.sheet.is_down]
-    return Rolled(tuple(moved), made, spent)
+    return Rolled((*moved, *paid), made, spent)
 
 
 def roll(context: CommandContext, terms: Terms, key: str, place: int) -> Rolled:
     return _take_effect(context, _record(context, terms, key, place))
-
-
-def roll_on_the_page(
-    context: CommandContext, order: RollOrder, topic_id: int | None = None
-) -> Rolled:
-    """Cast a new die at each call, even in a dry run. ``plan`` is its preview."""
-    context = replace(context, origin=replace(context.origin, topic_id=topic_id))
-    terms = checked_terms(context, order)
-    if is_unconscious(context, order.character_id):
-        cause = unconscious(terms.character, name_of(HP, terms.rulebook))
-        raise GameError(cause, "character_id")
-    return roll(context, terms, f"page-{secrets.token_hex(16)}", 0)
 
 
 def oppose(
@@ -291,11 +300,11 @@ def oppose(
     attack = _record(context, replace(terms, opposers=opposers), key, place)
     made, answers = [attack], list[Result]()
     for at, defence in defences.items():
-        if not is_unconscious(context, defence.character_id):
+        if (skipped := obstacle(context, defence)) is None:
             made.append(_record(context, replace(defence, defends=True), key, at))
-            answers.append(Rolled((), made[-1]))
+            answers.append(_take_effect(context, made[-1]))
         elif len(defences) == 1 and not terms.secret:
-            answers.append(RollSkipped(defence.character, context.rulebook.gauges[HP].name))
+            answers.append(skipped)
     rolled = _take_effect(context, attack)
     beaten = not any(prevails(attack, made, opposer.id) for opposer in opposers)
     first = replace(rolled, effects=())
@@ -357,18 +366,32 @@ def _stake(terms: Terms) -> Text | None:
     return phrase("jusqu'à +{n} {hp}", "up to +{n} {hp}", n=most, hp=hp)
 
 
-_CRITICAL = {Outcome.CRITICAL_SUCCESS: "★", Outcome.CRITICAL_FAILURE: "✖"}
+_CRITICAL = {Outcome.CRITICAL_SUCCESS: "★", Outcome.CRITICAL_FAILURE: "✗"}
 
 
-def _outcome(version: Version) -> list[Part]:
-    name, total = wording.outcome_name(version), version.judged.total
+def _at_a_glance(version: Version) -> list[Part]:
+    """Return the die beside its threshold, then the outcome."""
+    name, judged, terms = wording.outcome_name(version), version.judged, version.terms
+    is_one_face = [die.throws for die in judged.dice] == [(judged.total,)]
+    parts: list[Part] = [
+        Text("Dé ", "Die ") if is_one_face else Text("Total ", "Total "),
+        strong(judged.total),
+    ]
+    if judged.threshold is not None:
+        goal = f"{wording.goal_sign(terms)} " if terms.goal else ""
+        parts += [
+            phrase(", seuil {sign}", ", threshold {sign}", sign=goal),
+            strong(judged.threshold),
+        ]
     if name is None:
-        return [strong(total)]
-    shown: Value = name
+        return parts
     if version.outcome and (sign := _CRITICAL.get(version.outcome)):
-        shown = joined("\N{NO-BREAK SPACE}", [sign, name])
-    styled = verdict(shown, version.outcome.succeeded) if version.outcome else strong(shown)
-    return [styled, joined("", [" (", total, ")"])]
+        name = joined("\N{NO-BREAK SPACE}", [sign, name])
+    return [
+        *parts,
+        labelled("", ""),
+        verdict(name, version.outcome.succeeded) if version.outcome else strong(name),
+    ]
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ from forumbridge.game.features.rolls.fields import (
     meets_armour,
 )
 from forumbridge.game.features.rolls.orders import RollOrder, check_of, rolls_under
-from forumbridge.game.features.rolls.rolling import RollSkipped
 from forumbridge.game.limits import MAX_NAME_LENGTH
 from forumbridge.game.results import Result
 from forumbridge.game.tags import who
@@ -39,7 +38,7 @@ from forumbridge.game.tags.reading import Reading
 from forumbridge.language import Text
 from forumbridge.phrases import phrase
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
-from rules.rulebook import HP, Rulebook
+from rules.rulebook import Rulebook
 from storage import characters
 from storage.roll_terms import Purpose
 
@@ -49,9 +48,15 @@ def target_ids(
 ) -> list[int]:
     """Return the targets. A batch counts whole, since a correction may change who was standing."""
     names, against = reading.names(TARGET), reading.names(OPPONENTS)
-    if against and not names and _has_an_effect(order, rulebook):
+    is_opposed = bool(against) and "opposing" in given_in(reading, rulebook)
+    # A weapon that is opposed and has no target is only a contest, such as who draws first.
+    if (
+        against
+        and not names
+        and (order.has_damage if is_opposed else _has_an_effect(order, rulebook))
+    ):
         names = against
-    elif against and "opposing" not in given_in(reading, rulebook):
+    elif against and not is_opposed:
         raise _target_or_opponent(post, reading)
     if names and post.author.role is Role.PLAYER:
         return [who.only_one(post, names, anyone=True)]
@@ -247,8 +252,8 @@ def make(post: RunningPost, order: RollOrder, place: int) -> Result:
     """Make the roll, or in a draft give its odds."""
     context = post.context
     terms = rolling.checked_terms(context, order)
-    if rolling.is_unconscious(context, order.character_id):
-        return RollSkipped(terms.character, post.rulebook.gauges[HP].name)
+    if skipped := rolling.obstacle(context, terms):
+        return skipped
     if post.draft:
         return rolling.plan(context, order)
     return rolling.roll(context, terms, post.key, place)
@@ -276,7 +281,7 @@ def _attempt(post: RunningPost, order: RollOrder, defences: list[RollOrder]) -> 
     context = post.context
     place, *places = post.take_places(1 + len(defences))
     terms, *others = (rolling.checked_terms(context, each) for each in (order, *defences))
-    if post.draft or rolling.is_unconscious(context, order.character_id):
+    if post.draft or rolling.obstacle(context, terms):
         if item := spending.consumed_by(terms):
             post.unspent += ((order.character_id or 0, item),)
         sides = (order, *defences) if post.draft else (order,)

@@ -1,8 +1,8 @@
 """A roll in words, with its working. Of a secret roll, only the number is ever told."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from forumbridge.game.results import Lines, Styled, remark, strong, verdict
+from forumbridge.game.results import Lines, Styled, heading, remark, strong, verdict
 from forumbridge.game.vocabulary import OUTCOMES, name_of
 from forumbridge.language import Text
 from forumbridge.message import Style
@@ -115,9 +115,9 @@ def amount_breakdown(version: Version) -> Text | None:
 def roll_lines(roll: Roll, title: Text) -> Lines:
     version = roll.present
     if version.hidden:
-        return [[strong(title), " · ", _SECRET]]
+        return [[*heading(title), " · ", _SECRET]]
     return [
-        [strong(title), " · ", attempt_text(version.terms)],
+        [*heading(title), " · ", attempt_text(version.terms)],
         *remark(version.terms.note),
         *_result_lines(version),
     ]
@@ -179,13 +179,29 @@ def _with_parts(text: Text, parts: Sequence[Value]) -> Text:
     return joined("", [text, " (", joined(", ", parts), ")"]) if parts else text
 
 
+def goal_sign(terms: Terms) -> str:
+    return terms.goal.replace("<=", "≤").replace(">=", "≥")
+
+
+def working(version: Version) -> Iterator[Text]:
+    """Yield what a compact reply leaves out of a roll: where each of its figures comes from."""
+    terms, judged = version.terms, version.judged
+    if terms.check and terms.check.threshold and terms.given_threshold is None:
+        yield threshold_breakdown(terms)
+    if [die.throws for die in judged.dice] != [(judged.total,)]:
+        yield throw_breakdown(version)
+    if version.effect_dice and (amount := amount_breakdown(version)):
+        yield amount
+
+
 def threshold_breakdown(terms: Terms) -> Text:
     """Write the threshold and all that went into it. It is empty for a roll that has none."""
     if terms.threshold is None:
         return as_text("")
     if terms.goal:
-        sign = terms.goal.replace("<=", "≤").replace(">=", "≥")
-        return phrase("Total {sign} {n}", "Total {sign} {n}", sign=sign, n=terms.threshold)
+        return phrase(
+            "Total {sign} {n}", "Total {sign} {n}", sign=goal_sign(terms), n=terms.threshold
+        )
     expression = terms.check.threshold if terms.check and terms.given_threshold is None else None
     parts: Sequence[Value] = _parts(expression, terms) if expression else []
     if expression and expression.tree == "difficulty":

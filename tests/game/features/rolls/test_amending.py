@@ -4,8 +4,8 @@ import pytest
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.features.rolls import amending
-from forumbridge.game.features.rolls.orders import RollOrder, order_of
-from forumbridge.game.features.rolls.rolling import roll_on_the_page
+from forumbridge.game.features.rolls.orders import order_of
+from forumbridge.game.posts.resolving import roll_on_the_page
 from rules.rulebook import Outcome
 from storage import roll_log, rolls
 from storage.database import memory_database
@@ -127,13 +127,14 @@ def test_a_revealed_roll_is_shown_and_counted_once(campaign):
 
 
 def test_the_page_rolls_under_a_stored_nonce(campaign):
-    order = RollOrder("piloting", campaign.id("Kaël"), secret=True)
-    rolled = [campaign.on_page(roll_on_the_page, order) for _ in range(2)]
+    rolled = [
+        campaign.on_page(roll_on_the_page, "[jet Kaël | Pilotage | secret]")[0] for _ in range(2)
+    ]
     assert campaign.told(rolled[1]) == "Jet n° 2 · secret"
     assert [(roll.key, roll.place) for roll in rolls.all_rolls(campaign.db)] == campaign.cast
     assert len(set(campaign.cast)) == 2
     with pytest.raises(GameError, match="unconscious"):
-        campaign.on_page(roll_on_the_page, replace(order, character_id=campaign.id("Oro")))
+        campaign.on_page(roll_on_the_page, "[jet Oro | Pilotage]")
 
 
 def test_the_page_needs_a_reason_and_a_fresh_form_to_correct(campaign):
