@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-_SEEN = Text("Vu", "Seen")
-_IGNORE = Text("Ignorer", "Ignore")
+_SEEN = phrase("Seen")
+_IGNORE = phrase("Ignore")
 
 
 class Remedy(StrEnum):
@@ -63,7 +64,7 @@ class AlertKind(StrEnum):
     SHUT_OUT = (
         "shut_out",
         Treatment(
-            Text("Le bot ne peut pas se connecter", "The bot cannot log in"),
+            phrase("The bot cannot log in"),
             "bad",
             (Remedy.PASSWORD, Remedy.TRY_AGAIN, Remedy.PASTE),
             None,
@@ -74,7 +75,7 @@ class AlertKind(StrEnum):
     BOT_IS_GM = (
         "bot_is_gm",
         Treatment(
-            Text("Il faut au bot son propre compte", "The bot needs its own account"),
+            phrase("The bot needs its own account"),
             "bad",
             (Remedy.BOARD, Remedy.ACCOUNTS, Remedy.TRY_AGAIN),
             None,
@@ -85,17 +86,17 @@ class AlertKind(StrEnum):
     BOARD_REWOUND = (
         "board_rewound",
         Treatment(
-            Text("Le forum a-t-il été restauré ?", "Was the board restored?"),
+            phrase("Was the board restored?"),
             "bad",
             (Remedy.START_AFRESH,),
-            Text("Non, continuer comme avant", "No, carry on as before"),
+            phrase("No, carry on as before"),
             stops_the_bot=True,
         ),
     )
     START_TOO_HIGH = (
         "start_too_high",
         Treatment(
-            Text("Le message de départ n'existe pas", "The starting post does not exist"),
+            phrase("The starting post does not exist"),
             "bad",
             (Remedy.FORGET_START,),
             None,
@@ -106,7 +107,7 @@ class AlertKind(StrEnum):
     BOARD_FAILING = (
         "board_failing",
         Treatment(
-            Text("Le forum est illisible", "The board cannot be read"),
+            phrase("The board cannot be read"),
             "bad",
             (Remedy.TRY_AGAIN, Remedy.CHECKUP),
             None,
@@ -117,7 +118,7 @@ class AlertKind(StrEnum):
     SECTION_UNREADABLE = (
         "section_unreadable",
         Treatment(
-            Text("Une section est illisible", "A section cannot be read"),
+            phrase("A section cannot be read"),
             "bad",
             (Remedy.TRY_AGAIN, Remedy.SECTIONS, Remedy.CHECKUP),
             None,
@@ -127,7 +128,7 @@ class AlertKind(StrEnum):
     TOPIC_UNREADABLE = (
         "topic_unreadable",
         Treatment(
-            Text("Un sujet est illisible", "A topic cannot be read"),
+            phrase("A topic cannot be read"),
             "bad",
             (Remedy.CHECKUP, Remedy.PASTE),
         ),
@@ -136,16 +137,16 @@ class AlertKind(StrEnum):
     PAGE_SKIPPED = (
         "page_skipped",
         Treatment(
-            Text("Une page est trop lourde", "A page is too large"),
+            phrase("A page is too large"),
             "warn",
-            dismissal=Text("C'est fait, relire la page", "Done, read the page again"),
+            dismissal=phrase("Done, read the page again"),
         ),
     )
     # Its subject: a row of the board's references.
     REPLY_UNMATCHED = (
         "reply_unmatched",
         Treatment(
-            Text("Une réponse manque à la campagne", "A reply is missing from the campaign"),
+            phrase("A reply is missing from the campaign"),
             "warn",
             (Remedy.ROLLS,),
         ),
@@ -154,69 +155,65 @@ class AlertKind(StrEnum):
     TOO_MANY_POSTS = (
         "too_many_posts",
         Treatment(
-            Text("Un joueur demande beaucoup", "A player is asking for a lot"),
+            phrase("A player is asking for a lot"),
             "warn",
             (Remedy.RUN_ALL,),
-            Text("Tout ignorer", "Ignore them all"),
+            phrase("Ignore them all"),
         ),
     )
     # Its subject: post.
     TEXT_HIDDEN = (
         "text_hidden",
-        Treatment(Text("Un texte est caché au bot", "Some text is hidden from the bot"), "warn"),
+        Treatment(phrase("Some text is hidden from the bot"), "warn"),
     )
     BACKUP_FAILED = (
         "backup_failed",
-        Treatment(
-            Text("Pas de sauvegarde aujourd'hui", "No backup today"), "bad", (Remedy.BACKUP,)
-        ),
+        Treatment(phrase("No backup today"), "bad", (Remedy.BACKUP,)),
     )
     BOARD_MOVED = (
         "board_moved",
         Treatment(
-            Text("Nouvelle adresse du forum", "New board address"),
+            phrase("New board address"),
             "warn",
             (Remedy.BOARD,),
-            Text("C'est le même forum", "It is the same board"),
+            phrase("It is the same board"),
         ),
     )
     # Its subject: reply.
     REPLY_HELD = (
         "reply_held",
         Treatment(
-            Text("Réponse retenue", "Reply held"),
+            phrase("Reply held"),
             "warn",
             (Remedy.RESEND,),
-            Text("Publiée, ou inutile", "Posted, or not needed"),
+            phrase("Posted, or not needed"),
         ),
     )
     # Its subject: post.
     POST_WAITING = (
         "post_waiting",
-        Treatment(Text("Message en attente", "Post waiting"), "warn", (Remedy.RUN,), _IGNORE),
+        Treatment(phrase("Post waiting"), "warn", (Remedy.RUN,), _IGNORE),
     )
     # Its subject: a part of storage.sync.
     SYNC_FAILED = (
         "sync_failed",
-        Treatment(
-            Text("Le forum n'est pas à jour", "The board is not up to date"), "warn", (Remedy.SYNC,)
-        ),
+        Treatment(phrase("The board is not up to date"), "warn", (Remedy.SYNC,)),
     )
     # Its subject: loan.
     LOAN_OVERDUE = (
         "loan_overdue",
-        Treatment(Text("Prêt échu", "Loan overdue"), "warn", (Remedy.SHEET,)),
+        Treatment(phrase("Loan overdue"), "warn", (Remedy.SHEET,)),
     )
     # Its subject: the post id that was imitated.
-    IMITATION = "imitation", Treatment(Text("Message imité", "Imitated post"), "warn")
+    IMITATION = "imitation", Treatment(phrase("Imitated post"), "warn")
     # Its subject: post.
     POST_EDITED = (
         "post_edited",
         Treatment(
-            Text("Message modifié", "Post edited"),
+            phrase("Post edited"),
             "warn",
             (Remedy.ROLLS,),
-            dismiss_all=Text("Ignorer tous les messages modifiés", "Dismiss all edited posts"),
+            dismiss_all=phrase("Dismiss all edited posts"),
             is_announced=False,
             is_on_home=False,
         ),
@@ -225,10 +222,10 @@ class AlertKind(StrEnum):
     POST_DELETED = (
         "post_deleted",
         Treatment(
-            Text("Message supprimé", "Post deleted"),
+            phrase("Post deleted"),
             "warn",
             (Remedy.ROLLS,),
-            dismiss_all=Text("Ignorer tous les messages supprimés", "Dismiss all deleted posts"),
+            dismiss_all=phrase("Dismiss all deleted posts"),
             is_announced=False,
         ),
     )
@@ -236,11 +233,11 @@ class AlertKind(StrEnum):
     POST_REFUSED = (
         "post_refused",
         Treatment(
-            Text("Message refusé", "Post refused"),
+            phrase("Post refused"),
             "warn",
             (Remedy.RUN,),
             _IGNORE,
-            Text("Ignorer tous les messages refusés", "Dismiss all refused posts"),
+            phrase("Dismiss all refused posts"),
             is_announced=False,
             is_on_home=False,
         ),
@@ -249,14 +246,11 @@ class AlertKind(StrEnum):
     UNTRUSTED_TAGS = (
         "untrusted_tags",
         Treatment(
-            Text("Balises d'un autre compte", "Tags from another account"),
+            phrase("Tags from another account"),
             "warn",
             (Remedy.ACCOUNTS, Remedy.RUN),
             _IGNORE,
-            Text(
-                "Ignorer toutes les balises d'autres comptes",
-                "Dismiss all tags from other accounts",
-            ),
+            phrase("Dismiss all tags from other accounts"),
             is_announced=False,
         ),
     )
@@ -264,7 +258,7 @@ class AlertKind(StrEnum):
     WEBHOOK_FAILED = (
         "webhook_failed",
         Treatment(
-            Text("Alerte Discord non envoyée", "Discord alert not sent"),
+            phrase("Discord alert not sent"),
             "warn",
             (Remedy.WEBHOOK, Remedy.TEST_WEBHOOK),
             is_announced=False,

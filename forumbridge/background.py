@@ -19,6 +19,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.file_system import decode_text, write_private
 from forumbridge.home import Home
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # Whoever checks the lock holds it for an instant.
 _CLAIM_SECONDS = 1
@@ -95,14 +96,10 @@ def _lock(home: Home) -> BaseFileLock:
 PATIENCE_SECONDS = 180
 _GLANCE_SECONDS = 0.05
 
-_NOT_STARTED = Text("Forumbridge n'a pas pu démarrer.", "Forumbridge could not start.")
-_TOO_SLOW = Text(
-    "Il ne répond toujours pas. Réessayez dans un moment.",
-    "It is still not answering. Try again in a moment.",
-)
-_NOT_STOPPED = Text(
-    "Forumbridge ne s'est pas arrêté. Réessayez, ou redémarrez l'ordinateur : rien ne sera perdu.",
-    "Forumbridge has not stopped. Try again, or restart the computer: nothing will be lost.",
+_NOT_STARTED = phrase("Forumbridge could not start.")
+_TOO_SLOW = phrase("It is still not answering. Try again in a moment.")
+_NOT_STOPPED = phrase(
+    "Forumbridge has not stopped. Try again, or restart the computer: nothing will be lost."
 )
 
 
@@ -183,11 +180,8 @@ def _last_words(errors: Path, status: int) -> Text:
     """Return our own message, or the last line of a traceback."""
     lines = decode_text(errors.read_bytes()).strip().splitlines()
     if not lines:
-        return Text(
-            f"Il s'est arrêté sans message (code {status}).",
-            f"It ended without a message (status {status}).",
-        )
-    return Text(f"{lines[-1]} ({errors})", f"{lines[-1]} ({errors})")
+        return phrase("It ended without a message (status {status}).", status=str(status))
+    return phrase("{lines} ({errors})", lines=lines[-1], errors=str(errors))
 
 
 def _one_at_a_time(home: Home) -> BaseFileLock:

@@ -21,6 +21,7 @@ from forumbridge.forum.markup.render import is_a_frame
 from forumbridge.home import PASSWORD_VARIABLE, Home
 from forumbridge.language import Language, Text
 from forumbridge.message import Accent, ReplyStyle
+from forumbridge.phrases import phrase
 from rules.house import HouseRules
 
 LARGEST_ID = 2**53
@@ -41,10 +42,7 @@ def _is_whole(value: object, least: int) -> bool:
 def _whole(least: int) -> ValueKind:
     return ValueKind(
         lambda value: value if _is_whole(value, least) else None,
-        Text(
-            f"un nombre entier d'au moins {least}, sans guillemets",
-            f"a whole number of at least {least}, without quotes",
-        ),
+        phrase("a whole number of at least {least}, without quotes", least=str(least)),
     )
 
 
@@ -55,10 +53,7 @@ def _seconds(least: float) -> ValueKind:
 
     return ValueKind(
         read,
-        Text(
-            f"un nombre de secondes entre {least} et 86400, sans guillemets",
-            f"a number of seconds from {least} to 86400, without quotes",
-        ),
+        phrase("a number of seconds from {least} to 86400, without quotes", least=str(least)),
     )
 
 
@@ -68,9 +63,7 @@ def _ids(least_count: int) -> ValueKind:
             return None
         return tuple(dict.fromkeys(value)) if all(_is_whole(i, 1) for i in value) else None
 
-    return ValueKind(
-        read, Text("une liste de numéros, comme [3, 7]", "a list of ids, such as [3, 7]")
-    )
+    return ValueKind(read, phrase("a list of ids, such as [3, 7]"))
 
 
 def _text(read: Callable[[str], object], expected: Text) -> ValueKind:
@@ -82,9 +75,7 @@ def _text(read: Callable[[str], object], expected: Text) -> ValueKind:
 def _choice(*choices: str) -> ValueKind:
     by_name = {str(choice): choice for choice in choices}
     listed = ", ".join(f'"{name}"' for name in by_name)
-    return _text(
-        lambda text: by_name.get(text.lower()), Text(f"un choix parmi {listed}", f"one of {listed}")
-    )
+    return _text(lambda text: by_name.get(text.lower()), phrase("one of {listed}", listed=listed))
 
 
 def web_address(text: str) -> str | None:
@@ -124,41 +115,31 @@ def _fields(value: object) -> dict[str, int] | None:
 
 _FIELDS = ValueKind(
     _fields,
-    Text(
-        "une table qui donne à chaque valeur le numéro d'un champ différent, comme hp = 7",
-        "a table that gives each value the id of a different field, such as hp = 7",
-    ),
+    phrase("a table that gives each value the id of a different field, such as hp = 7"),
 )
 _NOTE = _text(
     lambda text: text if len(text) <= LONGEST_NOTE else None,
-    Text(
-        f"un texte d'au plus {LONGEST_NOTE} caractères",
-        f"a text of at most {LONGEST_NOTE} characters",
-    ),
+    phrase("a text of at most {longest_note} characters", longest_note=LONGEST_NOTE),
 )
 _FRAME = _text(
     _frame,
-    Text(
-        "un BBCode d'au plus 2 000 caractères, qui contient une fois {reply} et referme ses "
-        "citations et ses blocs de code",
+    phrase(
         "BBCode of at most 2,000 characters, which holds {reply} once and closes its quotes and "
-        "code blocks",
+        "code blocks"
     ),
 )
 _FLAG = ValueKind(
     lambda value: value if isinstance(value, bool) else None,
-    Text("true ou false, sans guillemets", "true or false, without quotes"),
+    phrase("true or false, without quotes"),
 )
-_ADDRESS = Text("une adresse qui commence par https://", "an address that starts with https://")
-_SELECTOR = _text(_selector, Text('un sélecteur CSS, comme ".nom"', 'a CSS selector, like ".name"'))
+_ADDRESS = phrase("an address that starts with https://")
+_SELECTOR = _text(_selector, phrase('a CSS selector, like ".name"'))
 
 KEYS: dict[str, ValueKind] = {
     "language": _choice(*Language),
     "forum.engine": _choice(*ENGINES),
     "forum.url": _text(lambda text: web_address(text.rstrip("/")), _ADDRESS),
-    "forum.username": _text(
-        lambda text: text or None, Text("un nom entre guillemets", "a name in quotes")
-    ),
+    "forum.username": _text(lambda text: text or None, phrase("a name in quotes")),
     "forum.sections": _ids(1),
     "forum.gm_ids": _ids(1),
     "forum.npc_ids": _ids(0),
@@ -258,9 +239,8 @@ def parse_config(document: Mapping[str, Any]) -> Config:
     for key in REQUIRED_KEYS:
         if key not in values:
             expected = KEYS[key].expected
-            text = Text(
-                f"Il manque la clé {key} : donnez-lui {expected.fr}.",
-                f"The key {key} is missing: give it {expected.en}.",
+            text = phrase(
+                "The key {key} is missing: give it {expected}.", key=key, expected=expected
             )
             raise ConfigError(text, key)
 
@@ -290,7 +270,7 @@ def checked_value(key: str, value: object) -> Any:
     kind = KEYS[key]
     clean = kind.read(value)
     if clean is None:
-        text = Text(f"{key} doit être {kind.expected.fr}.", f"{key} must be {kind.expected.en}.")
+        text = phrase("{key} must be {expected}.", key=key, expected=kind.expected)
         raise ConfigError(text, key)
     return clean
 
@@ -306,37 +286,33 @@ def _dotted(document: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
 def _unknown_key(key: str) -> Text:
     name = key.rpartition(".")[2].lower()
     if name == "password":
-        return Text(
-            "Le mot de passe ne va pas dans ce fichier. Retirez cette ligne, puis saisissez-le "
-            f"dans la page d'administration ou définissez {PASSWORD_VARIABLE}.",
+        return phrase(
             "The password does not belong in this file. Remove that line, then enter it on the "
-            f"admin page or set {PASSWORD_VARIABLE}.",
+            "admin page or set {password_variable}.",
+            password_variable=PASSWORD_VARIABLE,
         )
     misplaced = [known for known in KEYS if known.rpartition(".")[2] == name]
     nearest = (misplaced or get_close_matches(key.lower(), KEYS, n=1, cutoff=0))[0]
     table, _, name = nearest.rpartition(".")
-    return Text(
-        f"Clé inconnue : {key}. Vouliez-vous dire {name}, "
-        + (f"sous [{table}] ?" if table else "en tête du fichier ?"),
-        f"Unknown key: {key}. Did you mean {name}, "
-        + (f"under [{table}]?" if table else "at the top of the file?"),
+    place = phrase("under [{table}]", table=table) if table else phrase("at the top of the file")
+    return phrase(
+        "Unknown key: {key}. Did you mean {name}, {place}?", key=key, name=name, place=place
     )
 
 
 def load_config(home: Home) -> Config:
     if not home.config_file.exists():
         raise ConfigError(
-            Text(
-                f"Aucune configuration dans {home.config_file}. Lancez « forumbridge serve » et "
-                "suivez le lien affiché, ou indiquez le bon dossier avec --home.",
-                f"There is no configuration at {home.config_file}. Run 'forumbridge serve' and "
-                "follow the link that it prints, or name the right folder with --home.",
+            phrase(
+                "There is no configuration at {config_file}. Run 'forumbridge serve' and follow "
+                "the link that it prints, or name the right folder with --home.",
+                config_file=str(home.config_file),
             )
         )
     try:
         return parse_config(_document(home).unwrap())
     except ConfigError as error:
-        where = Text(f"{home.config_file} :", f"{home.config_file}:")
+        where = phrase("{config_file}:", config_file=str(home.config_file))
         raise ConfigError(where + error.text, error.key) from None
 
 
@@ -369,18 +345,14 @@ def _document(home: Home) -> tomlkit.TOMLDocument:
         return tomlkit.parse(re.sub(r"\r\n?", "\n", text))
     except ParseError as error:
         raise ConfigError(
-            Text(
-                f"La ligne {error.line} est illisible (colonne {error.col + 1}). Écrivez "
-                'clé = "valeur", une fois par clé, avec des guillemets droits et des espaces '
-                "ordinaires.",
-                f"Line {error.line} cannot be read (column {error.col + 1}). Write "
-                'key = "value", once for each key, with straight quotes and plain spaces.',
+            phrase(
+                'Line {line} cannot be read (column {col}). Write key = "value", once for each '
+                "key, with straight quotes and plain spaces.",
+                line=str(error.line),
+                col=str(error.col + 1),
             )
         ) from None
     except TOMLKitError as error:
         raise ConfigError(
-            Text(
-                f"Une clé est donnée deux fois ({error}). N'en gardez qu'une.",
-                f"A key is given twice ({error}). Keep only one.",
-            )
+            phrase("A key is given twice ({error}). Keep only one.", error=str(error))
         ) from None

@@ -9,7 +9,7 @@ from platformdirs import user_data_path
 
 from forumbridge.errors import ConfigError
 from forumbridge.file_system import decode_text, make_private_folder
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from storage.database import Database, open_database
 from storage.errors import MissingDatabase
 
@@ -72,9 +72,9 @@ class Home:
         """A mistyped home must not pass for an empty campaign."""
         if not (self.database_file.exists() or self.config_file.exists()):
             raise ConfigError(
-                Text(
-                    f"Aucune campagne dans {self.path}. Indiquez le bon dossier avec --home.",
-                    f"There is no campaign in {self.path}. Name the right folder with --home.",
+                phrase(
+                    "There is no campaign in {path}. Name the right folder with --home.",
+                    path=str(self.path),
                 )
             )
 
@@ -110,11 +110,11 @@ class Home:
             password = ""
         if not password:
             raise ConfigError(
-                Text(
-                    f"Le mot de passe du bot est introuvable dans {path}. Saisissez-le dans la "
-                    f"page d'administration, ou définissez {PASSWORD_VARIABLE}.",
-                    f"The bot's password cannot be read from {path}. Enter it on the admin page, "
-                    f"or set {PASSWORD_VARIABLE}.",
+                phrase(
+                    "The bot's password cannot be read from {path}. Enter it on the admin page, or "
+                    "set {password_variable}.",
+                    path=str(path),
+                    password_variable=PASSWORD_VARIABLE,
                 )
             )
         return password

@@ -21,4 +21,4 @@ class Text:
 
     def __add__(self, other: "Text") -> "Text":
         """Return this sentence, then the other."""
-        return Text(f"{self.fr} {other.fr}", f"{self.en} {other.en}")
+        return Text(" ".join((self.fr, other.fr)), " ".join((self.en, other.en)))

@@ -1,13 +1,28 @@
 """Putting values into sentences, in both languages at once."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Protocol
 
 from forumbridge.folding import harmless
 from forumbridge.language import Language, Text
-from rules.rulebook import Label
+from forumbridge.translations import in_french
 
-Value = Text | Label | str | int
+
+class InBothLanguages(Protocol):
+    """A ``Text``, or a name from a rulebook."""
+
+    @property
+    def fr(self) -> str: ...
+
+    @property
+    def en(self) -> str: ...
+
+
+Value = InBothLanguages | str | int
+
+_LOOSE_SPACES = re.compile(r" (?=[:;?!»·]|%(?!\())|(?<=«) ")
 
 
 def as_text(value: Value) -> Text:
@@ -20,13 +35,26 @@ def as_text(value: Value) -> Text:
     return value if isinstance(value, Text) else Text(value.fr, value.en)
 
 
-def phrase(fr: str, en: str, /, **values: Value) -> Text:
-    """What a user typed goes in ``values``, never in the patterns."""
+def phrase(english: str, /, **values: Value) -> Text:
+    """Make a sentence in both languages. What a user typed goes in ``values``."""
+    return phrase_for(None, english, **values)
+
+
+def phrase_for(context: str | None, english: str, /, **values: Value) -> Text:
+    """Do the same for English words whose French depends on where they stand."""
+    french = in_french(english, context)
+    if not values:
+        return Text(french, english)
     texts = {name: as_text(value) for name, value in values.items()}
     return Text(
-        fr.format_map({name: text.fr for name, text in texts.items()}),
-        en.format_map({name: text.en for name, text in texts.items()}),
+        french.format_map({name: text.fr for name, text in texts.items()}),
+        english.format_map({name: text.en for name, text in texts.items()}),
     )
+
+
+def bound(french: str) -> str:
+    """Make no line break between a word and its punctuation."""
+    return _LOOSE_SPACES.sub("\N{NO-BREAK SPACE}", french)
 
 
 def joined(separator: str, values: Iterable[Value]) -> Text:
@@ -39,11 +67,11 @@ def signed(amount: int) -> Text:
 
 
 def quoted(typed: str) -> Text:
-    return phrase("« {typed} »", "“{typed}”", typed=typed)
+    return phrase("“{typed}”", typed=typed)
 
 
 def labelled(label: Value, value: Value) -> Text:
-    return phrase("{label} : {value}", "{label}: {value}", label=label, value=value)
+    return phrase("{label}: {value}", label=label, value=value)
 
 
 def counted(count: int, one: Text, several: Text) -> Text:
@@ -52,7 +80,7 @@ def counted(count: int, one: Text, several: Text) -> Text:
 
 
 def day(moment: datetime) -> Text:
-    return Text(f"{moment:%d/%m/%Y}", f"{moment:%Y-%m-%d}")
+    return Text(moment.strftime("%d/%m/%Y"), moment.strftime("%Y-%m-%d"))
 
 
 def capitalised(value: Value) -> Text:

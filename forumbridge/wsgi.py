@@ -19,8 +19,8 @@ from forumbridge.config import web_address
 from forumbridge.errors import ConfigError
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.home import Home
-from forumbridge.language import Text
 from forumbridge.log_file import keep_log
+from forumbridge.phrases import phrase
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
 
@@ -60,9 +60,6 @@ def _public_url() -> str | None:
     url = os.environ.get("FORUMBRIDGE_PUBLIC_URL", "").strip().rstrip("/")
     if url and not web_address(url):
         raise ConfigError(
-            Text(
-                "FORUMBRIDGE_PUBLIC_URL doit être une adresse comme https://exemple.org/mj.",
-                "FORUMBRIDGE_PUBLIC_URL must be an address such as https://example.org/gm.",
-            )
+            phrase("FORUMBRIDGE_PUBLIC_URL must be an address such as https://example.org/gm.")
         )
     return url or None

@@ -34,16 +34,13 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=_COMMANDS,
-    help=wording(
-        "L'assistant du maître de jeu pour les forums de jeu de rôle.",
-        "The game master's assistant for play-by-post forums.",
-    ),
+    help=wording("The game master's assistant for play-by-post forums."),
 )
 @click.option(
     "--home",
     envvar="FORUMBRIDGE_HOME",
     type=click.Path(file_okay=False, path_type=Path),
-    help=wording("Le dossier de la campagne.", "The campaign's folder."),
+    help=wording("The campaign's folder."),
 )
 @click.version_option(package_name="forumbridge")
 @click.pass_context

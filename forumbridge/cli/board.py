@@ -19,7 +19,8 @@ from forumbridge.forum.http.site import PLAIN_HTTP, Site
 from forumbridge.forum.http.tokens import mask_tokens
 from forumbridge.game.posts.resolving import tags_in
 from forumbridge.home import Home
-from forumbridge.language import Language, Text
+from forumbridge.language import Language
+from forumbridge.phrases import phrase
 from forumbridge.worker.checkup import run_checkup
 from forumbridge.worker.connection import offline_board
 from forumbridge.worker.health import BotState
@@ -34,17 +35,14 @@ def load_board_config(home: Home) -> Config:
     return config
 
 
-_CHECK = Text("Ou lancez « forumbridge check ».", "Or run 'forumbridge check'.")
+_CHECK = phrase("Or run 'forumbridge check'.")
 
 
-@click.command(help=wording("Fait un seul passage sur le forum.", "Run one round, then exit."))
+@click.command(help=wording("Run one round, then exit."))
 @click.option(
     "--reread",
     is_flag=True,
-    help=wording(
-        "Relit aussi les messages récents, pour voir leurs modifications.",
-        "Also read recent posts again, for edits.",
-    ),
+    help=wording("Also read recent posts again, for edits."),
 )
 @click.pass_obj
 def poll(home: Home, reread: bool) -> None:
@@ -62,29 +60,20 @@ def poll(home: Home, reread: bool) -> None:
     raise SystemExit(1)
 
 
-@click.command(
-    help=wording(
-        "Vérifie la configuration sur le forum, étape par étape.",
-        "Test the configuration against the forum, step by step.",
-    )
-)
+@click.command(help=wording("Test the configuration against the forum, step by step."))
 @click.option(
     "--post",
     "topic_id",
     metavar="TOPIC",
     type=click.IntRange(min=1),
     help=wording(
-        "Publie aussi un message de test dans le sujet de ce numéro, et apprend le thème.",
-        "Also post a test message in the topic of that number, and learn the theme from it.",
+        "Also post a test message in the topic of that number, and learn the theme from it."
     ),
 )
 @click.option(
     "--save-page",
     type=click.Path(dir_okay=False, path_type=Path),
-    help=wording(
-        "Enregistre la page illisible, jetons masqués, pour un rapport de bogue.",
-        "Save the page that could not be read, with tokens masked, for a bug report.",
-    ),
+    help=wording("Save the page that could not be read, with tokens masked, for a bug report."),
 )
 @click.pass_obj
 def check(home: Home, topic_id: int | None, save_page: Path | None) -> None:
@@ -94,36 +83,29 @@ def check(home: Home, topic_id: int | None, save_page: Path | None) -> None:
     page = unreadable_page(steps)
     if save_page and page:
         save_page.write_bytes(mask_tokens(page))
-        tell(Text(f"Page enregistrée dans {save_page}.", f"Page saved to {save_page}."))
+        tell(phrase("Page saved to {save_page}.", save_page=str(save_page)))
     if not all(step.passed for step in steps):
         raise SystemExit(1)
 
 
 def _report(step: Step) -> None:
-    verdict = Text("OK    ", "OK    ") if step.passed else Text("ÉCHEC ", "FAILED")
+    verdict = phrase("OK    ") if step.passed else phrase("FAILED")
     text = verdict + step.title
     if step.detail:
-        text = Text(f"{text.fr}\n       {step.detail.fr}", f"{text.en}\n       {step.detail.en}")
+        text = phrase("{text}\n       {detail}", text=text, detail=step.detail)
     (show if step.passed else tell)(text)
 
 
-_NO_TAG = Text("(aucune balise)", "(no tag)")
-_INFERRED = Text(
-    "Thème inconnu : les auteurs et les textes sont déduits de la structure de la page. Sur le "
-    "forum, le bot les fait confirmer avant de lancer une balise.",
+_NO_TAG = phrase("(no tag)")
+_INFERRED = phrase(
     "The theme is unknown, so authors and texts are inferred from the page's structure. On the "
-    "board, the bot has them confirmed before it runs a tag.",
+    "board, the bot has them confirmed before it runs a tag."
 )
 
 
-@click.command(
-    help=wording(
-        "Montre les messages et les balises d'une page de sujet enregistrée.",
-        "Show the posts and tags in a saved topic page.",
-    )
-)
+@click.command(help=wording("Show the posts and tags in a saved topic page."))
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help=wording("En JSON.", "As JSON."))
+@click.option("--json", "as_json", is_flag=True, help=wording("As JSON."))
 @click.pass_obj
 def read(home: Home, file: Path, as_json: bool) -> None:
     engine, posts = read_saved_page(file.read_bytes(), _theme(home))
@@ -162,12 +144,7 @@ def _as_text(post: Post, reader: Language) -> str:
     return "\n".join("".join(c if c.isprintable() else " " for c in text) for text in lines)
 
 
-@click.command(
-    help=wording(
-        "Affiche le script du bouton de dés, à coller dans le forum.",
-        "Print the dice button's script, to paste into the board.",
-    )
-)
+@click.command(help=wording("Print the dice button's script, to paste into the board."))
 @click.pass_obj
 def script(home: Home) -> None:
     config = load_config(home)

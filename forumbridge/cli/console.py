@@ -17,6 +17,7 @@ from forumbridge.failures import EXPECTED
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
 from forumbridge.log_file import LINE_FORMAT, TIME_FORMAT
+from forumbridge.phrases import phrase
 
 
 def system_language() -> Language:
@@ -25,9 +26,9 @@ def system_language() -> Language:
     return Language.FR if name.lower().startswith("fr") else Language.EN
 
 
-def wording(fr: str, en: str) -> str:
+def wording(english: str) -> str:
     """Pick the system's language, for help texts, which are needed before any home is known."""
-    return Text(fr, en).say(system_language())
+    return phrase(english).say(system_language())
 
 
 def language() -> Language:

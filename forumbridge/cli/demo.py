@@ -20,6 +20,7 @@ from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.home import Home
 from forumbridge.language import Language, Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.app import create_app as create_forum
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.other_games import GAMES
@@ -36,20 +37,13 @@ from storage import progress
 LOOPBACK = "127.0.0.1"
 
 
-@click.command(
-    help=wording(
-        "Lance un forum d'essai, avec le bot et sa page d'administration.",
-        "Start a practice forum, with the bot and its admin page.",
-    )
-)
-@click.option(
-    "--language", type=click.Choice(["fr", "en"]), help=wording("Au départ : fr.", "At first: fr.")
-)
+@click.command(help=wording("Start a practice forum, with the bot and its admin page."))
+@click.option("--language", type=click.Choice(["fr", "en"]), help=wording("At first: fr."))
 @click.option(
     "--rulebook",
     type=click.Choice(presets.NAMES),
     default=presets.DEFAULT,
-    help=wording("Le jeu à essayer.", "The game to try."),
+    help=wording("The game to try."),
 )
 @click.pass_obj
 def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFAULT) -> None:
@@ -109,13 +103,11 @@ def demo(campaign_home: Home, language: str | None, rulebook: str = presets.DEFA
 
 
 def _welcome(forum_url: str, admin_url: str, password: str, tag: Text) -> Text:
-    return Text(
-        f"Forum d'essai         : {forum_url}/\n"
-        f"Page d'administration : {admin_url}/  (mot de passe : {password})\n"
-        f"Dans un sujet, publiez en tant que MJ : {tag.fr}\n"
-        "Ctrl+C pour arrêter.",
-        f"Practice forum: {forum_url}/\n"
-        f"Admin page:     {admin_url}/  (password: {password})\n"
-        f"In a topic, post as the GM: {tag.en}\n"
-        "Ctrl+C to stop.",
+    return phrase(
+        "Practice forum: {forum_url}/\nAdmin page:     {admin_url}/  (password: {password})\nIn a "
+        "topic, post as the GM: {tag}\nCtrl+C to stop.",
+        forum_url=forum_url,
+        admin_url=admin_url,
+        password=password,
+        tag=tag,
     )

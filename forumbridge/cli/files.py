@@ -50,38 +50,33 @@ def campaign_to_read(home: Home) -> Database:
 
 @click.command(
     "import",
-    help=wording(
-        "Crée ou met à jour des fiches depuis un classeur ou un fichier CSV : tout ou rien.",
-        "Create or update sheets from a workbook or a CSV file, all or nothing.",
-    ),
+    help=wording("Create or update sheets from a workbook or a CSV file, all or nothing."),
 )
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--preview", is_flag=True, help=wording("Ne change rien.", "Change nothing."))
-@click.option("--tab", help=wording("L'onglet à lire.", "The tab to read."))
+@click.option("--preview", is_flag=True, help=wording("Change nothing."))
+@click.option("--tab", help=wording("The tab to read."))
 @click.option(
     "--column",
     "mapped",
     multiple=True,
-    metavar=wording("EN-TÊTE=COLONNE", "HEADING=COLUMN"),
-    help=wording("Ce que contient une colonne : santé=pv.", "What a column holds: health=hp."),
+    metavar=wording("HEADING=COLUMN"),
+    help=wording("What a column holds: health=hp."),
 )
-@click.option(
-    "--ignore", multiple=True, help=wording("Une colonne à ignorer.", "A column to ignore.")
-)
+@click.option("--ignore", multiple=True, help=wording("A column to ignore."))
 @click.option(
     "--keep",
     multiple=True,
-    help=wording("Le numéro d'une ligne à garder.", "The number of a row to keep."),
+    help=wording("The number of a row to keep."),
 )
 @click.option(
     "--skip",
     multiple=True,
-    help=wording("Le numéro d'une ligne à laisser.", "The number of a row to leave out."),
+    help=wording("The number of a row to leave out."),
 )
 @click.option(
     "--look-up",
     is_flag=True,
-    help=wording("Cherche les joueurs sur le forum.", "Look the players up on the board."),
+    help=wording("Look the players up on the board."),
 )
 @click.pass_obj
 def import_(
@@ -104,11 +99,7 @@ def import_(
         sheets = read_file(game, data, choices)
         if look_up and config:
             for name in look_up_players(home, config, db, unknown_players(db, sheets)):
-                tell(
-                    phrase(
-                        "Introuvable sur le forum : {x}.", "Not found on the board: {x}.", x=name
-                    )
-                )
+                tell(phrase("Not found on the board: {x}.", x=name))
         try:
             with dry_run(db) if preview else nullcontext():
                 summary = apply_file(game, sheets, "import")
@@ -132,7 +123,6 @@ def _column_choices(
         choices[heading] = any_column_of(meaning, rulebook)
         if not (heading and choices[heading]):
             text = phrase(
-                "{x} : il faut un en-tête, « = », puis une colonne des fiches, comme santé=pv.",
                 "{x}: this takes a heading, “=”, then a column of the sheets, as in health=hp.",
                 x=quoted(pair),
             )
@@ -145,25 +135,19 @@ def _notes(db: Database, file: SheetFile) -> list[Text]:
     ways_out = [
         (
             len(file.layout.tabs) > 1,
-            Text("Un autre onglet : --tab NOM.", "Another tab: --tab NAME."),
+            phrase("Another tab: --tab NAME."),
         ),
         (
             any(each.is_in_question and not each.is_chosen for each in file.columns),
-            Text(
-                "Pour une colonne : --column santé=pv, ou --ignore santé.",
-                "For a column: --column health=hp, or --ignore health.",
-            ),
+            phrase("For a column: --column health=hp, or --ignore health."),
         ),
         (
             any(not each.is_chosen for each in file.doubtful_rows),
-            Text(
-                "Pour garder ou laisser une ligne : --keep 7, ou --skip 7.",
-                "To keep a row or leave it out: --keep 7, or --skip 7.",
-            ),
+            phrase("To keep a row or leave it out: --keep 7, or --skip 7."),
         ),
         (
             bool(unknown_players(db, file)),
-            Text("Pour chercher les joueurs : --look-up.", "To look the players up: --look-up."),
+            phrase("To look the players up: --look-up."),
         ),
     ]
     return [*file.remarks, *(text for applies, text in ways_out if applies)]
@@ -171,39 +155,33 @@ def _notes(db: Database, file: SheetFile) -> list[Text]:
 
 def _outcome(summary: ImportSummary, preview: bool) -> Text:
     created, updated, unchanged = map(len, (summary.created, summary.updated, summary.unchanged))
-    counts = Text(
-        f"Fiches créées : {created}, modifiées : {updated}, inchangées : {unchanged}.",
-        f"Sheets created: {created}, updated: {updated}, unchanged: {unchanged}.",
+    counts = phrase(
+        "Sheets created: {created}, updated: {updated}, unchanged: {unchanged}.",
+        created=created,
+        updated=updated,
+        unchanged=unchanged,
     )
-    return (
-        Text("Aperçu, rien n'a changé.", "A preview: nothing changed.") + counts
-        if preview
-        else counts
-    )
+    return phrase("A preview: nothing changed.") + counts if preview else counts
 
 
-@click.command(
-    help=wording("Affiche la campagne ou les fiches.", "Print the campaign or the sheets.")
-)
-@click.option("--json", "as_json", is_flag=True, help=wording("Tout.", "The whole campaign."))
+@click.command(help=wording("Print the campaign or the sheets."))
+@click.option("--json", "as_json", is_flag=True, help=wording("The whole campaign."))
 @click.option(
     "--csv",
     "as_csv",
     is_flag=True,
-    help=wording("Les fiches, comme « import » les lit.", "The sheets, as 'import' reads them."),
+    help=wording("The sheets, as 'import' reads them."),
 )
 @click.option(
     "--xlsx",
     "as_xlsx",
     is_flag=True,
-    help=wording("Les fiches, en classeur.", "The sheets, as a workbook."),
+    help=wording("The sheets, as a workbook."),
 )
 @click.pass_obj
 def export(home: Home, as_json: bool, as_csv: bool, as_xlsx: bool = False) -> None:
     if as_json + as_csv + as_xlsx != 1:
-        raise click.UsageError(
-            wording("Choisissez --json, --csv ou --xlsx.", "Choose --json, --csv or --xlsx.")
-        )
+        raise click.UsageError(wording("Choose --json, --csv or --xlsx."))
     # As bytes, so that Windows does not double the CSV's line ends.
     output = sys.stdout.buffer
     with closing(campaign_to_read(home)) as db:
@@ -214,52 +192,43 @@ def export(home: Home, as_json: bool, as_csv: bool, as_xlsx: bool = False) -> No
     output.flush()
 
 
-@click.command(
-    help=wording(
-        "Copie la campagne dans un fichier, même pendant que le bot tourne.",
-        "Copy the campaign to a file, safely while the service runs.",
-    )
-)
+@click.command(help=wording("Copy the campaign to a file, safely while the service runs."))
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.pass_obj
 def backup(home: Home, file: Path) -> None:
     home.require_campaign()
     if home.owns(file):
         raise ConfigError(
-            Text(
-                f"{file} sert déjà à la campagne. Choisissez un autre nom.",
-                f"{file} is in use by the campaign. Choose another name.",
-            )
+            phrase("{file} is in use by the campaign. Choose another name.", file=str(file))
         )
     clear_leftovers(home.path, home.backups)
     with closing(campaign_to_read(home)) as db:
         back_up(db, file)
-    tell(Text(f"Campagne sauvegardée dans {file}.", f"Campaign backed up to {file}."))
+    tell(phrase("Campaign backed up to {file}.", file=str(file)))
 
 
-@click.command(help=wording("Revient à une sauvegarde.", "Go back to a backup."))
+@click.command(help=wording("Go back to a backup."))
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--preview", is_flag=True, help=wording("Ne change rien.", "Change nothing."))
+@click.option("--preview", is_flag=True, help=wording("Change nothing."))
 @click.option(
     "--old-rules",
     is_flag=True,
-    help=wording("Remet aussi ses règles en vigueur.", "Put its rules back in force too."),
+    help=wording("Put its rules back in force too."),
 )
 @click.pass_obj
 def restore(home: Home, file: Path, preview: bool, old_rules: bool) -> None:
     for line in restore_backup(home, file, old_rules=old_rules, preview=True).account:
         tell(line)
     if preview:
-        tell(Text("Aperçu, rien n'a changé.", "A preview: nothing changed."))
+        tell(phrase("A preview: nothing changed."))
         return
     if sys.stdin.isatty():
-        click.confirm(wording("Restaurer ?", "Restore?"), abort=True)
+        click.confirm(wording("Restore?"), abort=True)
     previous = restore_backup(home, file, old_rules=old_rules).previous
-    tell(Text("Sauvegarde restaurée.", "Backup restored."))
+    tell(phrase("Backup restored."))
     if previous:
         tell(
             phrase(
-                "La campagne d'avant est gardée dans {file}.",
                 "The campaign as it was is kept in {file}.",
                 file=str(previous),
             )

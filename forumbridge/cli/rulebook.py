@@ -13,7 +13,6 @@ from forumbridge.game.errors import refusal
 from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.game.rulebook_previews import RulebookPreview, preview_rulebook
 from forumbridge.home import Home
-from forumbridge.language import Text
 from forumbridge.phrases import as_text, joined, labelled, phrase, quoted
 from forumbridge.rulebook import presets
 from forumbridge.rulebook.faults import RulebookError
@@ -24,10 +23,7 @@ from storage.database import memory_database
 
 
 @click.command(
-    help=wording(
-        "Affiche les règles du jeu, ou adopte celles d'un fichier ou d'un modèle : ",
-        "Print the game's rulebook, or adopt a file or a preset: ",
-    )
+    help=wording("Print the game's rulebook, or adopt a file or a preset: ")
     + ", ".join(presets.NAMES)
     + "."
 )
@@ -36,7 +32,7 @@ from storage.database import memory_database
     "--check",
     "only_check",
     is_flag=True,
-    help=wording("Montre ce que cela ferait, sans rien changer.", "Only show what it would do."),
+    help=wording("Only show what it would do."),
 )
 @click.pass_obj
 def rulebook(home: Home, file: str | None, only_check: bool) -> None:
@@ -53,7 +49,7 @@ def rulebook(home: Home, file: str | None, only_check: bool) -> None:
     if preview.rulebook is None:
         raise RulebookError(preview.faults)
     for warning in preview.warnings:
-        tell(labelled(Text("Attention", "Warning"), warning.text))
+        tell(labelled(phrase("Warning"), warning.text))
     if only_check:
         _show_checks(preview)
     for affected in preview.affected:
@@ -62,7 +58,6 @@ def rulebook(home: Home, file: str | None, only_check: bool) -> None:
     if only_check:
         tell(
             phrase(
-                "« {x} » : aucune faute. Rien n'a changé.",
                 "“{x}”: no fault. Nothing changed.",
                 x=name,
             )
@@ -71,7 +66,7 @@ def rulebook(home: Home, file: str | None, only_check: bool) -> None:
     with closing(home.open_database()) as db:
         adopt_rulebook(offline_game(db, config), "rulebook", preview.rulebook.text)
         keep_spare(home, db)
-    tell(phrase("Les règles « {x} » sont en vigueur.", "The rulebook “{x}” is in force.", x=name))
+    tell(phrase("The rulebook “{x}” is in force.", x=name))
 
 
 def _text_of(file: str) -> str:
@@ -81,7 +76,6 @@ def _text_of(file: str) -> str:
         return presets.preset_text(file)
     if not path.exists():
         raise refusal(
-            "{file} n'est ni un fichier ni un modèle. Les modèles : {names}.",
             "{file} is neither a file nor a preset. The presets: {names}.",
             file=quoted(file),
             names=", ".join(presets.NAMES),
@@ -94,8 +88,8 @@ def _text_of(file: str) -> str:
 def _show_checks(preview: RulebookPreview) -> None:
     for each in preview.checks:
         situation = joined("", [" (", each.situation, ")"]) if each.situation.fr else ""
-        odds = [phrase("{x} {n} %", "{x} {n}%", x=name, n=n) for name, n in each.outcomes]
-        estimated = Text(" (estimation)", " (estimated)") if each.estimated else ""
+        odds = [phrase("{x} {n}%", x=name, n=n) for name, n in each.outcomes]
+        estimated = phrase(" (estimated)") if each.estimated else ""
         title = joined("", [each.check.name, situation])
         show(labelled(title, joined("", [joined(" · ", odds), estimated])))
     if preview.sample:

@@ -11,7 +11,7 @@ from waitress.server import create_server
 from forumbridge.admin.web.guard import LARGEST_BACKUP_BYTES
 from forumbridge.background import Presence
 from forumbridge.errors import ConfigError
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.schedule import Schedule
 
 # The admin page refuses smaller uploads with a message; this only bounds what is buffered.
@@ -24,11 +24,12 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family)
     except OSError as error:
         raise ConfigError(
-            Text(
-                f"Impossible d'écouter sur {host}, port {port} ({error.strerror}). Forumbridge "
-                "tourne peut-être déjà ; sinon, choisissez un autre port avec --port.",
-                f"Cannot listen on {host}, port {port} ({error.strerror}). Forumbridge may be "
-                "running already; if not, choose another port with --port.",
+            phrase(
+                "Cannot listen on {host}, port {port} ({strerror}). Forumbridge may be running "
+                "already; if not, choose another port with --port.",
+                host=host,
+                port=str(port),
+                strerror=str(error.strerror),
             )
         ) from None
 

@@ -28,6 +28,7 @@ from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.log_file import LogFile, keep_log, log_path
 from forumbridge.passes import Pass, new_pass_path
+from forumbridge.phrases import phrase
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.schedule import Schedule
 
@@ -35,15 +36,14 @@ log = logging.getLogger(__name__)
 
 ADMIN_PORT = 8000
 
-_UNANNOUNCED = Text(
-    "Forumbridge tourne déjà, ou ne peut pas écrire dans son dossier. Vérifiez l'espace disque.",
-    "Forumbridge is running already, or cannot write in its folder. Check the free disk space.",
+_UNANNOUNCED = phrase(
+    "Forumbridge is running already, or cannot write in its folder. Check the free disk space."
 )
 
 
 def _public_url(_ctx: click.Context, _option: click.Parameter, value: str | None) -> str | None:
     if value and not web_address(value):
-        raise click.BadParameter(wording("exemple : https://exemple.org/mj", "use https://…"))
+        raise click.BadParameter(wording("use https://…"))
     return value.rstrip("/") if value else None
 
 
@@ -51,23 +51,18 @@ public_url_option = click.option(
     "--public-url",
     envvar="FORUMBRIDGE_PUBLIC_URL",
     callback=_public_url,
-    help=wording(
-        "L'adresse de la page derrière un proxy inverse.",
-        "The page's address behind a reverse proxy.",
-    ),
+    help=wording("The page's address behind a reverse proxy."),
 )
 
 
-@click.command(
-    help=wording("Lance le bot et la page d'administration.", "Run the poller and the admin page.")
-)
+@click.command(help=wording("Run the poller and the admin page."))
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=ADMIN_PORT, show_default=True, type=click.IntRange(0, 65535))
 @public_url_option
 @click.option(
     "--desktop",
     is_flag=True,
-    help=wording("Comme « open » le lance.", "As 'open' starts it."),
+    help=wording("As 'open' starts it."),
 )
 @click.pass_obj
 def serve(home: Home, host: str, port: int, public_url: str | None, desktop: bool = False) -> None:
@@ -90,7 +85,7 @@ def serve(home: Home, host: str, port: int, public_url: str | None, desktop: boo
         if desktop and presence.flag is None:
             # Nobody could find it, or stop it.
             raise ForumbridgeError(_UNANNOUNCED)
-        show(Text(f"Page d'administration : {address}/", f"Admin page: {address}/"))
+        show(phrase("Admin page: {address}/", address=address))
         if path := setup_path(home):
             show(setup_invitation(address + path))
         log.info("Started at %s/", address)
@@ -99,24 +94,18 @@ def serve(home: Home, host: str, port: int, public_url: str | None, desktop: boo
 
 
 def setup_invitation(link: str) -> Text:
-    return Text(
-        f"Pour choisir le mot de passe, ouvrez ce lien à usage unique :\n{link}",
-        f"To choose the password, open this one-time link:\n{link}",
-    )
+    return phrase("To choose the password, open this one-time link:\n{link}", link=link)
 
 
 @click.command(
     "open",
-    help=wording(
-        "Lance le bot en arrière-plan s'il le faut, et ouvre la page d'administration.",
-        "Start the bot in the background if need be, and open the admin page.",
-    ),
+    help=wording("Start the bot in the background if need be, and open the admin page."),
 )
 @click.option("--port", default=ADMIN_PORT, show_default=True, type=click.IntRange(0, 65535))
 @click.option(
     "--no-browser",
     is_flag=True,
-    help=wording("Affiche le lien sans l'ouvrir.", "Print the link and do not open it."),
+    help=wording("Print the link and do not open it."),
 )
 @click.pass_obj
 def open_(home: Home, port: int, no_browser: bool) -> None:
@@ -126,38 +115,30 @@ def open_(home: Home, port: int, no_browser: bool) -> None:
     except EXPECTED as error:
         _report_failure(home, explain(error))
         raise SystemExit(1) from None
-    show(Text(f"Page d'administration : {address}/", f"Admin page: {address}/"))
+    show(phrase("Admin page: {address}/", address=address))
     if no_browser or not webbrowser.open(link):
-        invitation = Text(
-            f"Ouvrez ce lien à usage unique dans votre navigateur :\n{link}",
-            f"Open this one-time link in your browser:\n{link}",
-        )
+        invitation = phrase("Open this one-time link in your browser:\n{link}", link=link)
         show(invitation)
         if not no_browser and has_no_terminal():
             show_dialog(invitation.say(language()))
 
 
-@click.command(
-    help=wording(
-        "Arrête le bot, sa page d'administration et le forum d'essai.",
-        "Stop the bot, its admin page and the practice forum.",
-    )
-)
+@click.command(help=wording("Stop the bot, its admin page and the practice forum."))
 @click.pass_obj
 def stop(home: Home) -> None:
     if any(
         [background.stop_service(home), background.stop_service(background.practice_home(home))]
     ):
-        tell(Text("Forumbridge est arrêté.", "Forumbridge has stopped."))
+        tell(phrase("Forumbridge has stopped."))
     else:
-        tell(Text("Forumbridge ne tournait pas.", "Forumbridge was not running."))
+        tell(phrase("Forumbridge was not running."))
 
 
 def _report_failure(home: Home, cause: Text) -> None:
     with closing(LogFile(home)) as log:
         log.handle(logging.makeLogRecord({"levelname": "ERROR", "msg": cause.en}))
     path = log_path(home)
-    message = Text(f"{cause.fr}\n\nLe journal : {path}", f"{cause.en}\n\nThe log: {path}")
+    message = phrase("{cause}\n\nThe log: {path}", cause=cause, path=str(path))
     tell(message)
     if has_no_terminal():
         with suppress(OSError):
@@ -166,10 +147,7 @@ def _report_failure(home: Home, cause: Text) -> None:
 
 @click.command(
     "reset-password",
-    help=wording(
-        "Oublie le mot de passe d'administration, et donne un lien pour en choisir un.",
-        "Forget the admin password, and print a link to choose a new one.",
-    ),
+    help=wording("Forget the admin password, and print a link to choose a new one."),
 )
 @public_url_option
 @click.pass_obj

@@ -10,24 +10,20 @@ from typing import Protocol, runtime_checkable
 from forumbridge.forum.board import Form
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.member_fields import FieldPage, MemberField, Place
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 MAY_NOT_EDIT = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le forum ne laisse pas le bot modifier son propre message. Déverrouillez le sujet, et "
-        "donnez au compte du bot le droit d'éditer ses messages sans limite de temps.",
+    phrase(
         "The board does not let the bot edit its own post. Unlock the topic, and give the bot's "
-        "account the right to edit its posts with no time limit.",
+        "account the right to edit its posts with no time limit."
     ),
 )
 MAY_NOT_WRITE = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le forum ne laisse pas le bot écrire à ce membre. Vérifiez que le membre existe et "
-        "accepte les messages privés, et que le compte du bot a le droit d'en envoyer.",
+    phrase(
         "The board does not let the bot write to this member. Check that the member exists and "
-        "accepts private messages, and that the bot's account may send them.",
+        "accepts private messages, and that the bot's account may send them."
     ),
 )
 

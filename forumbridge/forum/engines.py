@@ -9,7 +9,7 @@ from forumbridge.forum.errors import BoardError, ShutOut
 from forumbridge.forum.http.client import CAPTCHA, Client, too_large
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import FORBIDDEN
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # Asked in this order. Forumactif comes first, as its themes borrow the others' names.
 ENGINES: dict[str, Engine] = {
@@ -23,9 +23,10 @@ def open_board(engine: str, settings: BoardSettings) -> Board:
     if engine not in ENGINES:
         names = ", ".join(ENGINES)
         raise BoardError(
-            Text(
-                f"Moteur de forum inconnu : « {engine} ». Choisissez parmi : {names}.",
-                f'Unknown forum engine: "{engine}". Choose from: {names}.',
+            phrase(
+                'Unknown forum engine: "{engine}". Choose from: {names}.',
+                engine=engine,
+                names=names,
             )
         )
     return ENGINES[engine].open(settings)
@@ -57,9 +58,4 @@ def _engine_of(page: Page) -> Engine:
         if engine.recognises(page.body):
             return engine
     names = ", ".join(ENGINES)
-    raise page.unreadable(
-        Text(
-            f"Elle ne vient d'aucun moteur de forum connu ({names}).",
-            f"It comes from no known forum engine ({names}).",
-        )
-    )
+    raise page.unreadable(phrase("It comes from no known forum engine ({names}).", names=names))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from forumbridge.forum.board import Board, TopicPage
 from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 
 def pages_backwards(
@@ -47,9 +48,9 @@ def neighbours(places: Collection[int], here: int) -> tuple[int | None, int | No
 
 
 def missing_post(post_id: int) -> Text:
-    return Text(
-        f"Le message n° {post_id}, annoncé par la liste des sujets, manque sur la page.",
-        f"Post {post_id}, which the list of topics announces, is not on the page.",
+    return phrase(
+        "Post {post_id}, which the list of topics announces, is not on the page.",
+        post_id=str(post_id),
     )
 
 
@@ -65,9 +66,9 @@ def _starting_page(board: Board, topic_id: int, address: str | None) -> TopicPag
 
 def _turn(board: Board, topic_id: int, address: str, visited: set[str]) -> TopicPage:
     if address in visited:
-        text = Text(
-            f"Les pages du sujet tournent en rond ({address}). Vérifiez la pagination du thème.",
-            f"The topic's pages go round in a circle ({address}). Check the theme's pagination.",
+        text = phrase(
+            "The topic's pages go round in a circle ({address}). Check the theme's pagination.",
+            address=address,
         )
         raise Unreadable(text, address)
     visited.add(address)

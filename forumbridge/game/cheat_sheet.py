@@ -7,17 +7,15 @@ from forumbridge.game.features.rolls.examples import roll_tag, sample_ability, s
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import Example
 from forumbridge.language import Text
-from forumbridge.phrases import as_text
+from forumbridge.phrases import as_text, phrase
 from rules.rulebook import Rulebook
 
 _SITUATIONS: dict[str, Text] = {
-    "very_easy": Text("Un tir à bout portant", "A shot at arm's length"),
-    "easy": Text("Une cible à découvert", "A target in the open"),
-    "medium": Text("Une cible à couvert", "A target behind cover"),
-    "hard": Text("Un tir en arrière, en courant", "A shot over the shoulder, running"),
-    "very_hard": Text(
-        "Au pistolet, une cible lointaine et à couvert", "A distant, covered target, with a pistol"
-    ),
+    "very_easy": phrase("A shot at arm's length"),
+    "easy": phrase("A target in the open"),
+    "medium": phrase("A target behind cover"),
+    "hard": phrase("A shot over the shoulder, running"),
+    "very_hard": phrase("A distant, covered target, with a pistol"),
 }
 
 

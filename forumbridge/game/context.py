@@ -37,7 +37,6 @@ class CommandContext:
         """Refuse what the game leaves out, which a page opened earlier may still offer."""
         if stat not in stats_of(self.rulebook):
             raise refusal(
-                "Ce jeu n'a pas de valeur « {stat} ».",
                 "This game has no “{stat}”.",
                 stat=label_of(stat, self.rulebook),
             )
@@ -54,7 +53,7 @@ class CommandContext:
     def stored(self, character_id: int) -> Character:
         found = characters.get(self.db, character_id)
         if found is None:
-            error = refusal("Ce personnage n'existe pas.", "There is no such character.")
+            error = refusal("There is no such character.")
             raise error.about("character_id")
         return found
 
@@ -69,7 +68,6 @@ class CommandContext:
         character = self.in_play(character_id)
         if character.topic_id is not None:
             raise refusal(
-                "{name} est un PNJ de ce sujet, sans fiche : il n'a ni XP ni crédits.",
                 "{name} is an NPC of this topic, with no sheet: it has no XP or credits.",
                 name=character.name,
             ).about("character_id")
@@ -78,7 +76,7 @@ class CommandContext:
     def loan(self, loan_id: int | None) -> Loan:
         found = None if loan_id is None else loans.get(self.db, loan_id)
         if found is None:
-            raise refusal("Ce prêt n'existe pas.", "There is no such loan.").about("loan_id")
+            raise refusal("There is no such loan.").about("loan_id")
         return found
 
     def unchanged_since(self, character_id: int, version: int | None) -> Character:

@@ -32,9 +32,9 @@ class GameError(ForumbridgeError):
         return self
 
 
-def refusal(fr: str, en: str, /, **values: Value) -> GameError:
+def refusal(english: str, /, **values: Value) -> GameError:
     """Make a ``GameError`` from its sentence, with ``values`` filled in as by ``phrase``."""
-    return GameError(phrase(fr, en, **values))
+    return GameError(phrase(english, **values))
 
 
 class SeveralErrors(GameError):
@@ -48,7 +48,6 @@ class SeveralErrors(GameError):
 class StaleSheet(GameError):
     def __init__(self, name: str) -> None:
         text = phrase(
-            "La fiche de {name} a changé entre-temps. Vérifiez-la, puis recommencez.",
             "{name}'s sheet has changed in the meantime. Check it, then try again.",
             name=name,
         )

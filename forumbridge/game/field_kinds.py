@@ -41,7 +41,7 @@ class FieldKind:
         text = joined(" ", [label_of(change.field, rulebook), signed(change.applied)])
         if change.asked == change.applied:
             return text
-        return text + phrase("(au lieu de {n})", "(instead of {n})", n=signed(change.asked))
+        return text + phrase("(instead of {n})", n=signed(change.asked))
 
 
 class _Stat(FieldKind):
@@ -93,7 +93,7 @@ class _Deadline(FieldKind):
 
     def describe(self, change: Change, rulebook: Rulebook) -> Text:
         days = round(timedelta(seconds=change.applied) / timedelta(days=1))
-        delay = counted(days, Text("jour", "day"), Text("jours", "days"))
+        delay = counted(days, phrase("day"), phrase("days"))
         return joined("", [label_of(change.field, rulebook), " +" if days > 0 else " ", delay])
 
 
@@ -110,7 +110,6 @@ class _Detail(FieldKind):
     def check_undo(self, context: CommandContext, character: Character, change: Change) -> None:
         if getattr(character, change.field) != change.old:
             raise refusal(
-                "Le champ « {field} » de {name} a changé depuis : modifiez plutôt la fiche.",
                 "{name}'s field “{field}” has changed since: edit the sheet instead.",
                 field=label_of(change.field, context.rulebook),
                 name=character.name,
@@ -138,7 +137,7 @@ def kind_of(field: Field, rulebook: Rulebook | None = None) -> FieldKind:
 
 def _shown(field: Field, value: DetailValue) -> Value:
     if field is Detail.ARCHIVED:
-        return Text("oui", "yes") if value else Text("non", "no")
+        return phrase("yes") if value else phrase("no")
     if field is Detail.KIND:
         return KINDS[CharacterKind(str(value))]
     if not value:
@@ -148,7 +147,6 @@ def _shown(field: Field, value: DetailValue) -> Value:
 
 def _out_of_range(character: Character, field: Field, value: int) -> GameError:
     return refusal(
-        "Impossible : {name} se retrouverait à {value} ({field}). Annulez d'abord ce qui a suivi.",
         "Not possible: {name} would be left at {value} ({field}). Undo what came after first.",
         name=character.name,
         value=value,

@@ -2,6 +2,7 @@
 
 from forumbridge.game.errors import refusal
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet, Stat, Tally
 
@@ -38,7 +39,6 @@ def stat_range(stat: Stat, rulebook: Rulebook) -> tuple[int, int]:
 def check_range(value: int, low: int, high: int, label: Text, field: str) -> None:
     if not low <= value <= high:
         raise refusal(
-            "{label} : il faut un nombre de {low} à {high}.",
             "{label}: this must be a number from {low} to {high}.",
             label=label,
             low=low,
@@ -47,13 +47,12 @@ def check_range(value: int, low: int, high: int, label: Text, field: str) -> Non
 
 
 def check_amount(amount: int, low: int = 1) -> None:
-    check_range(amount, low, MAX_AMOUNT, Text("Montant", "Amount"), "amount")
+    check_range(amount, low, MAX_AMOUNT, phrase("Amount"), "amount")
 
 
 def check_item_kinds(before: Sheet, after: Sheet) -> None:
     if len(after.items) > max(MAX_ITEM_KINDS, len(before.items)):
         raise refusal(
-            "Une fiche compte {most} sortes d'objets au plus. Retirez-en d'abord.",
             "A sheet holds {most} kinds of item at most. Take some away first.",
             most=MAX_ITEM_KINDS,
         ).about("items")
@@ -62,7 +61,6 @@ def check_item_kinds(before: Sheet, after: Sheet) -> None:
 def check_length(text: str, longest: int, field: str) -> None:
     if len(text) > longest:
         raise refusal(
-            "Ce texte est trop long : {longest} caractères au plus.",
             "This text is too long: {longest} characters at most.",
             longest=longest,
         ).about(field)

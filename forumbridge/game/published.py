@@ -22,7 +22,7 @@ from forumbridge.game.results import Part, heading, message_of, strong
 from forumbridge.game.vocabulary import label_of
 from forumbridge.language import Text
 from forumbridge.message import Message
-from forumbridge.phrases import labelled
+from forumbridge.phrases import labelled, phrase
 from rules.rulebook import Rulebook
 from rules.sheet import Tally
 from storage import characters, names, roll_log, rulebooks
@@ -30,7 +30,7 @@ from storage.characters import Character, CharacterKind, Detail
 from storage.database import Database
 from storage.names import Usage
 
-_NOBODY = Text("Aucun personnage pour le moment.", "No characters yet.")
+_NOBODY = phrase("No characters yet.")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def figure_names(rulebook: Rulebook) -> dict[str, Text]:
     """Return the figures that this game's sheets have, by their keys in the configuration."""
     names = {key: label_of(key, rulebook) for key in rulebook.gauges}
     if rulebook.levels:
-        names |= {"xp": label_of(Tally.XP, rulebook), "level": Text("Niveau", "Level")}
+        names |= {"xp": label_of(Tally.XP, rulebook), "level": phrase("Level")}
     if rulebook.money:
         names["credits"] = label_of(Tally.CREDITS, rulebook)
     return names | {"grade": label_of(Detail.GRADE, rulebook)}
@@ -98,7 +98,7 @@ def party_message(game: Game, narrators: Sequence[int] = ()) -> Message:
     rulebook, language = game.rulebook, game.language
     party = sorted(player_characters(game), key=lambda character: fold(character.name))
     glance = [
-        heading(Text("Le groupe", "The party")),
+        heading(phrase("The party")),
         *(map(_at_a_glance, party) if party else [[_NOBODY]]),
     ]
     told = [(glance, game_record(rulebook, language, narrators))]

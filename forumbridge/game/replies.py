@@ -40,7 +40,7 @@ from storage.characters import Character
 from storage.database import Database
 from storage.rolls import Roll
 
-_WORKING = Text("Détail des jets", "The working")
+_WORKING = phrase("The working")
 
 
 _RULE = "───────── ✦ ─────────"
@@ -86,9 +86,9 @@ def closing_state(changes: Sequence[Result]) -> Lines:
     moved = moved_gauges(gauge_changes_in(changes))
     states = ((each, state_of_gauges(each, moved.get(each.id, ()))) for each in latest.values())
     rows: Lines = [[*bar(each), labelled(each.name, state)] for each, state in states if state.fr]
-    title = Text("État", "State")
+    title = phrase("State")
     if any(each.sheet.apart for each in latest.values()):
-        title = Text("État dans le sujet à part", "State in the side story")
+        title = phrase("State in the side story")
     return [heading(title), *rows] if rows else []
 
 
@@ -103,7 +103,7 @@ def _share(award: Award) -> tuple[str, Text]:
     old, new = award.before.sheet, award.after.sheet
     share = joined(" ", [label_of(stat, new.rulebook), signed(new[stat] - old[stat])])
     if new.level != old.level:
-        share += phrase("(passage au niveau {n})", "(now level {n})", n=new.level)
+        share += phrase("(now level {n})", n=new.level)
     return award.after.name, share
 
 

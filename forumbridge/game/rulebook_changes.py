@@ -84,16 +84,16 @@ def _as_read(spelling: str) -> str:
 # The name of each of these is also the keyword of a tag.
 _WITH_A_TAG = ("gauges.", "armour", "money")
 _KINDS = {
-    "attributes": Text("l'attribut", "the attribute"),
-    "skills": Text("la compétence", "the skill"),
-    "gauges": Text("la jauge", "the gauge"),
-    "difficulties": Text("la difficulté", "the difficulty"),
-    "checks": Text("le jet", "the check"),
-    "items": Text("l'objet", "the item"),
-    "npcs": Text("le PNJ", "the NPC"),
-    "armour": Text("l'armure", "the armour"),
-    "money": Text("la monnaie", "the money"),
-    "bonus": Text("le bonus", "the bonus"),
+    "attributes": phrase("the attribute"),
+    "skills": phrase("the skill"),
+    "gauges": phrase("the gauge"),
+    "difficulties": phrase("the difficulty"),
+    "checks": phrase("the check"),
+    "items": phrase("the item"),
+    "npcs": phrase("the NPC"),
+    "armour": phrase("the armour"),
+    "money": phrase("the money"),
+    "bonus": phrase("the bonus"),
 }
 
 
@@ -113,24 +113,16 @@ def _name_faults(rulebook: Rulebook) -> Iterator[Fault]:
     for path, key, spelling in spellings_in(rulebook):
         read = _as_read(spelling)
         if _UNTYPABLE.search(read) or not any(letter.isalpha() for letter in read):
-            cause = Text(
-                "ne peut pas s'écrire dans une balise : il faut au moins une lettre, et ni "
-                "crochet, ni guillemet, ni | ; , :",
-                "cannot be typed in a tag: it needs a letter, and no bracket, no quote and "
-                "none of | ; , :",
+            cause = phrase(
+                "cannot be typed in a tag: it needs a letter, and no bracket, no quote and none of "
+                "| ; , :"
             )
         elif read in reserved.get(path.partition(".")[0], ()):
-            cause = Text(
-                "a déjà un sens dans les balises ou les fiches : choisissez un autre mot.",
-                "already has a meaning in tags or sheets: choose another word.",
-            )
+            cause = phrase("already has a meaning in tags or sheets: choose another word.")
         elif (first := owners.setdefault(read, path)) != path:
-            cause = phrase(
-                "désigne déjà {other}.", "already means {other}.", other=what_is(first, rulebook)
-            )
+            cause = phrase("already means {other}.", other=what_is(first, rulebook))
         elif path.startswith(_WITH_A_TAG) and (tag := _rival_tag(rulebook, spelling)):
             cause = phrase(
-                "ouvre déjà la balise « {tag} » : choisissez un autre mot.",
                 "already opens the tag “{tag}”: choose another word.",
                 tag=tag.keyword,
             )

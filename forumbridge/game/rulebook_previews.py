@@ -108,7 +108,7 @@ def _situation(terms: Terms) -> Text:
     if terms.difficulty:
         parts.append(rulebook.difficulties[terms.difficulty].name)
     if terms.given_threshold is not None:
-        parts.append(phrase("seuil {n}", "threshold {n}", n=terms.given_threshold))
+        parts.append(phrase("threshold {n}", n=terms.given_threshold))
     return joined(", ", parts)
 
 
@@ -181,7 +181,6 @@ def _borne_words(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
     for path, key, spelling in spellings_in(rulebook):
         if not path.startswith("npcs.") and names.matching(db, None, [key_of(spelling)]):
             text = phrase(
-                "{word} est aussi le nom d'un personnage : une balise peut les confondre.",
                 "{word} is also a character's name: a tag may take one for the other.",
                 word=quoted(spelling),
             )
@@ -191,7 +190,6 @@ def _borne_words(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
 def _ended_fights(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
     for topic_id in fights_ended_by(db, rulebook):
         text = phrase(
-            "Le combat et les états prennent fin dans {topic}.",
             "The fight and the named states end in {topic}.",
             topic=topic_called(db, topic_id),
         )
@@ -201,7 +199,7 @@ def _ended_fights(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
 def _changes(old: Sheet, new: Sheet) -> Iterator[Text]:
     rulebook = new.rulebook
     if old.rulebook.levels and rulebook.levels and old.level != new.level:
-        yield phrase("niveau {a} → {b}", "level {a} → {b}", a=old.level, b=new.level)
+        yield phrase("level {a} → {b}", a=old.level, b=new.level)
     for gauge in rulebook.gauges:
         levels = dict.fromkeys(level_of(x, gauge) for x in (old, new) if gauge in x.rulebook.gauges)
         if len(levels) > 1 or (gauge not in old.rulebook.gauges and new.has(gauge)):
@@ -210,7 +208,6 @@ def _changes(old: Sheet, new: Sheet) -> Iterator[Text]:
     for item, _ in holdings(old):
         if item.key in old.rulebook.items.keys() - rulebook.items.keys():
             yield phrase(
-                "garde « {x} », qui n'a plus d'effet",
                 "keeps “{x}”, which no longer does anything",
                 x=item.name,
             )
@@ -219,7 +216,6 @@ def _changes(old: Sheet, new: Sheet) -> Iterator[Text]:
     for key, ability in rulebook.abilities.items():
         if new[key] > ability.max:
             yield phrase(
-                "{name} reste à {value}, au-dessus du maximum de {most}",
                 "{name} stays at {value}, above the maximum of {most}",
                 name=ability.name,
                 value=new[key],
@@ -228,7 +224,6 @@ def _changes(old: Sheet, new: Sheet) -> Iterator[Text]:
     kept = {x for x in stats_of(rulebook) if (x in rulebook.gauges) == (x in old.rulebook.gauges)}
     if dropped := [stat for stat in stats_of(old.rulebook) if old[stat] and stat not in kept]:
         yield phrase(
-            "n'apparaît plus, mais reste enregistré : {values}",
             "no longer shown, but kept: {values}",
             values=joined(", ", [label_of(stat, old.rulebook) for stat in dropped]),
         )

@@ -20,38 +20,38 @@ from storage.characters import Character, CharacterKind, Detail
 from storage.ledger import Field, LoanField
 
 OUTCOMES = {
-    Outcome.CRITICAL_SUCCESS: Text("Réussite critique", "Critical success"),
-    Outcome.SUCCESS: Text("Réussite", "Success"),
-    Outcome.FAILURE: Text("Échec", "Failure"),
-    Outcome.CRITICAL_FAILURE: Text("Échec critique", "Critical failure"),
+    Outcome.CRITICAL_SUCCESS: phrase("Critical success"),
+    Outcome.SUCCESS: phrase("Success"),
+    Outcome.FAILURE: phrase("Failure"),
+    Outcome.CRITICAL_FAILURE: phrase("Critical failure"),
 }
 
 CONDITIONS = {
-    Injury.UNHURT: Text("indemne", "unhurt"),
-    Injury.GRAZED: Text("égratigné", "grazed"),
-    Injury.WOUNDED: Text("blessé", "wounded"),
-    Injury.BADLY_WOUNDED: Text("gravement blessé", "badly wounded"),
-    Injury.UNCONSCIOUS: Text("inconscient", "unconscious"),
+    Injury.UNHURT: phrase("unhurt"),
+    Injury.GRAZED: phrase("grazed"),
+    Injury.WOUNDED: phrase("wounded"),
+    Injury.BADLY_WOUNDED: phrase("badly wounded"),
+    Injury.UNCONSCIOUS: phrase("unconscious"),
 }
 
-KINDS = {CharacterKind.PC: Text("PJ", "PC"), CharacterKind.NPC: Text("PNJ", "NPC")}
+KINDS = {CharacterKind.PC: phrase("PC"), CharacterKind.NPC: phrase("NPC")}
 
 _FIELDS: dict[Field, Text] = {
-    Detail.NAME: Text("Nom", "Name"),
-    Detail.ALIASES: Text("Alias", "Aliases"),
-    Detail.KIND: Text("Type", "Type"),
-    Detail.OWNER: Text("Joueur", "Player"),
-    Detail.FACTION: Text("Faction", "Faction"),
-    Detail.GRADE: Text("Grade", "Grade"),
-    Detail.NOTE: Text("Note du MJ", "GM note"),
-    Detail.ARCHIVED: Text("Archivé", "Archived"),
-    Detail.PORTRAIT: Text("Portrait", "Portrait"),
-    WANTED: Text("Tête mise à prix", "Price on their head"),
-    Tally.XP: Text("XP", "XP"),
-    Tally.SKILL_POINTS: Text("Points de compétence", "Skill points"),
-    Tally.ATTRIBUTE_POINTS: Text("Points d'attribut", "Attribute points"),
-    LoanField.DEBT: Text("Dette", "Debt"),
-    LoanField.DELAY: Text("Échéance", "Deadline"),
+    Detail.NAME: phrase("Name"),
+    Detail.ALIASES: phrase("Aliases"),
+    Detail.KIND: phrase("Type"),
+    Detail.OWNER: phrase("Player"),
+    Detail.FACTION: phrase("Faction"),
+    Detail.GRADE: phrase("Grade"),
+    Detail.NOTE: phrase("GM note"),
+    Detail.ARCHIVED: phrase("Archived"),
+    Detail.PORTRAIT: phrase("Portrait"),
+    WANTED: phrase("Price on their head"),
+    Tally.XP: phrase("XP"),
+    Tally.SKILL_POINTS: phrase("Skill points"),
+    Tally.ATTRIBUTE_POINTS: phrase("Attribute points"),
+    LoanField.DEBT: phrase("Debt"),
+    LoanField.DELAY: phrase("Deadline"),
 }
 _OTHER_SPELLINGS: dict[Field, tuple[str, ...]] = {
     Detail.NAME: ("Personnage", "Character", "Nom du personnage"),
@@ -77,11 +77,11 @@ def name_of(field: Field, rulebook: Rulebook) -> Text:
     """
     gauge, topic_id = gauge_and_topic(field)
     if topic_id:
-        return phrase("{x} (sujet à part)", "{x} (side story)", x=name_of(gauge, rulebook))
+        return phrase("{x} (side story)", x=name_of(gauge, rulebook))
     if field == grant_of(key := field.partition(":")[2]):
-        return phrase("accès à {x}", "access to {x}", x=name_of(key, rulebook))
+        return phrase("access to {x}", x=name_of(key, rulebook))
     if field == rank_put_aside(key):
-        return phrase("rang mis de côté ({x})", "rank put aside ({x})", x=name_of(key, rulebook))
+        return phrase("rank put aside ({x})", x=name_of(key, rulebook))
     thing = _thing(field, rulebook) or _thing(field, DEFAULT_RULEBOOK)
     return _FIELDS.get(field) or as_text(thing.name if thing else field)
 
@@ -100,13 +100,11 @@ def bonus_label(rulebook: Rulebook) -> Text:
     name = rulebook.bonus.name if rulebook.bonus else None
     if name is None or "bonus" in name.fr.lower():
         return as_text(name or "bonus")
-    return Text(f"bonus {name.fr}", f"{name.en} bonus")
+    return phrase("{name} bonus", name=name)
 
 
 def lacks(character: Character, stat: Stat) -> GameError:
     return refusal(
-        "{name} n'a pas accès à {x}. Seul le MJ peut l'accorder, en lui donnant une première "
-        "valeur.",
         "{name} does not have {x}. Only the GM can grant it, by giving it a first value.",
         name=character.name,
         x=name_of(stat, character.sheet.rulebook),

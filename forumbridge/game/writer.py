@@ -38,7 +38,7 @@ def clean_reason(reason: str) -> str:
 
 def distinct(character_ids: Sequence[int]) -> list[int]:
     if not character_ids:
-        error = refusal("Choisissez au moins un personnage.", "Choose at least one character.")
+        error = refusal("Choose at least one character.")
         raise error.about("character_ids")
     return list(dict.fromkeys(character_ids))
 

@@ -4,14 +4,14 @@ from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.routing import BaseConverter
 
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice import members, messages, posting, profiles, reading
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.pages import notice
 from forumbridge.practice.visit import begin_visit, current_visit
 
 MAX_REQUEST_BYTES = 8 * 1024 * 1024
-NO_PAGE = Text("Cette page n'existe pas.", "This page does not exist.")
+NO_PAGE = phrase("This page does not exist.")
 
 
 class _Slug(BaseConverter):

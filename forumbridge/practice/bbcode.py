@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from html import escape
 from random import Random
 
-from forumbridge.language import Language, Text
+from forumbridge.language import Language
+from forumbridge.phrases import phrase
 from forumbridge.practice.records import Account
 
 MAX_DEPTH = 50
@@ -56,8 +57,8 @@ _CODE_END = re.compile(r"\[/code]", re.IGNORECASE)
 _SMILEY_OR_MENTION = re.compile(
     rf"(?<!\w)({'|'.join(map(re.escape, SMILEYS))}|@\"[^\"\n]{{1,40}}\"|@[\w-]{{1,40}})(?!\w)"
 )
-_WROTE = Text("a écrit", "wrote")
-_DIE = Text("Lancer de dés", "Dice roll")
+_WROTE = phrase("wrote")
+_DIE = phrase("Dice roll")
 
 
 @dataclass

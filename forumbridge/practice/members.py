@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.pages import page, refuse
 from forumbridge.practice.records import Account
 from forumbridge.practice.visit import LOGIN_COOKIE, current_visit
@@ -17,15 +17,14 @@ LOGIN_SECONDS = 365 * 24 * 3600
 MAX_FAILED_LOGINS = 10
 # How long a real board refuses logins is not known.
 LOCKOUT_SECONDS = 3600
-LOCKED_OUT = Text(
-    f"Le nombre maximum de {MAX_FAILED_LOGINS} tentatives de connexion a été dépassé.",
-    f"The maximum number of {MAX_FAILED_LOGINS} login attempts has been exceeded.",
+LOCKED_OUT = phrase(
+    "The maximum number of {max_failed_logins} login attempts has been exceeded.",
+    max_failed_logins=MAX_FAILED_LOGINS,
 )
-WRONG_LOGIN = Text(
-    "Vous avez spécifié un nom d'utilisateur incorrect ou inactif ou un mot de passe invalide.",
-    "You have specified an incorrect or inactive username, or an invalid password.",
+WRONG_LOGIN = phrase(
+    "You have specified an incorrect or inactive username, or an invalid password."
 )
-NO_MEMBER = Text("Désolé, mais cet utilisateur n'existe pas.", "Sorry, that user does not exist.")
+NO_MEMBER = phrase("Sorry, that user does not exist.")
 
 
 def require_member() -> Account:

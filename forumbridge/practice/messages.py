@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 from werkzeug import Response
 
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.members import NO_MEMBER, find_account, require_member
 from forumbridge.practice.pages import notice, page, refuse
 from forumbridge.practice.post_view import rendered
@@ -13,11 +13,8 @@ from forumbridge.practice.visit import current_visit
 
 routes = Blueprint("messages", __name__)
 
-SENT = Text("Votre message a été envoyé.", "Your message has been sent.")
-TURNED_OFF = Text(
-    "Désolé, mais seuls les modérateurs peuvent envoyer des messages privés.",
-    "Sorry, but only moderators can send private messages.",
-)
+SENT = phrase("Your message has been sent.")
+TURNED_OFF = phrase("Sorry, but only moderators can send private messages.")
 
 
 @routes.route("/privmsg", methods=["GET", "POST"])

@@ -8,19 +8,20 @@ from flask import Response, abort, request
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from forumbridge.language import Text
+from forumbridge.phrases import phrase, phrase_for
 from forumbridge.practice import addresses
 from forumbridge.practice.bbcode import SMILEY_PICTURES
 from forumbridge.practice.records import Post, Topic
 from forumbridge.practice.visit import current_visit
 
 
-def say(fr: str, en: str) -> str:
-    return Text(fr, en).say(current_visit().language)
+def say(text: Text) -> str:
+    return text.say(current_visit().language)
 
 
 def date_of(post: Post) -> str:
     moment = datetime.fromtimestamp(post.posted_at, UTC).astimezone()
-    return moment.strftime(say("%d/%m/%Y - %H:%M", "%Y-%m-%d, %H:%M"))
+    return moment.strftime(say(phrase("%Y-%m-%d, %H:%M")))
 
 
 def link_to_post(topic: Topic, post_id: int) -> str:
@@ -38,6 +39,8 @@ _templates = Environment(
 )
 _templates.globals.update(
     say=say,
+    phrase=phrase,
+    phrase_for=phrase_for,
     smileys=SMILEY_PICTURES,
     date_of=date_of,
     link_to_post=link_to_post,

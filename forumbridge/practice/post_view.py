@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from forumbridge.phrases import phrase
 from forumbridge.practice.bbcode import Renderer
 from forumbridge.practice.pages import date_of, link_to_post, post_template, say
 from forumbridge.practice.records import Account, Post, Topic
@@ -105,7 +106,5 @@ def _view(topic: Topic, post: Post) -> PostView:
 
 
 def _advert() -> PostView:
-    slogan = say(
-        "Droïdes d’occasion, presque jamais explosés.", "Second-hand droids, hardly ever blown up."
-    )
-    return PostView(0, say("Contenu sponsorisé", "Sponsored content"), Markup.escape(slogan))
+    slogan = say(phrase("Second-hand droids, hardly ever blown up."))
+    return PostView(0, say(phrase("Sponsored content")), Markup.escape(slogan))

@@ -10,6 +10,7 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.addresses import section_address, topic_address
 from forumbridge.practice.members import require_member
 from forumbridge.practice.pages import link_to_post, notice, page, refuse
@@ -22,52 +23,28 @@ routes = Blueprint("posting", __name__)
 
 MAX_TITLE_LENGTH = 120
 BOXES = {
-    "disable_html": Text("Désactiver le HTML", "Disable HTML"),
-    "disable_bbcode": Text("Désactiver le BBCode", "Disable BBCode"),
-    "disable_smilies": Text("Désactiver les smileys", "Disable smilies"),
+    "disable_html": phrase("Disable HTML"),
+    "disable_bbcode": phrase("Disable BBCode"),
+    "disable_smilies": phrase("Disable smilies"),
 }
-STORED = Text("Message enregistré avec succès.", "Your message has been entered successfully.")
-QUEUED = Text(
-    "Votre message est en attente de validation par un modérateur.",
-    "Your message is awaiting approval by a moderator.",
+STORED = phrase("Your message has been entered successfully.")
+QUEUED = phrase("Your message is awaiting approval by a moderator.")
+DELETED = phrase("Your message has been deleted.")
+LOCKED = phrase("This topic is locked: you cannot edit posts or make replies.")
+MODERATORS_ONLY = phrase("Sorry, but only moderators can post in this forum.")
+NOT_YOURS = phrase("Sorry, you can only change your own posts.")
+TOO_LATE = phrase("The time to edit this post has run out.")
+FLOOD = phrase("You cannot make another post so soon after your last.")
+NO_MODE = phrase("No post mode was specified.")
+EXPIRED = phrase("This form has expired. Please send it again.")
+OVERTAKEN = phrase(
+    "A new message has been posted while you were writing. You may want to review yours."
 )
-DELETED = Text("Votre message a été supprimé.", "Your message has been deleted.")
-LOCKED = Text(
-    "Ce sujet est verrouillé, vous ne pouvez pas éditer les messages ou faire de réponses.",
-    "This topic is locked: you cannot edit posts or make replies.",
-)
-MODERATORS_ONLY = Text(
-    "Désolé, mais seuls les modérateurs peuvent poster dans ce forum.",
-    "Sorry, but only moderators can post in this forum.",
-)
-NOT_YOURS = Text(
-    "Désolé, vous ne pouvez modifier que vos propres messages.",
-    "Sorry, you can only change your own posts.",
-)
-TOO_LATE = Text(
-    "Le délai pour modifier ce message est écoulé.", "The time to edit this post has run out."
-)
-FLOOD = Text(
-    "Vous ne pouvez pas poster un autre sujet en si peu de temps après le dernier.",
-    "You cannot make another post so soon after your last.",
-)
-NO_MODE = Text("Aucun mode de publication n'est spécifié.", "No post mode was specified.")
-EXPIRED = Text(
-    "Ce formulaire a expiré. Veuillez l'envoyer à nouveau.",
-    "This form has expired. Please send it again.",
-)
-OVERTAKEN = Text(
-    "Un nouveau message a été posté pendant que vous écriviez. Vous pouvez revoir le vôtre.",
-    "A new message has been posted while you were writing. You may want to review yours.",
-)
-EMPTY = Text("Vous devez entrer un message avant de poster.", "You must enter a message.")
-TOO_LONG = Text(
-    "La longueur de votre message dépasse la limite autorisée.",
-    "The length of your message exceeds the allowed limit.",
-)
-BAD_TITLE = Text(
-    f"Le titre du sujet doit compter de 1 à {MAX_TITLE_LENGTH} caractères.",
-    f"The topic's title must have 1 to {MAX_TITLE_LENGTH} characters.",
+EMPTY = phrase("You must enter a message.")
+TOO_LONG = phrase("The length of your message exceeds the allowed limit.")
+BAD_TITLE = phrase(
+    "The topic's title must have 1 to {max_title_length} characters.",
+    max_title_length=MAX_TITLE_LENGTH,
 )
 
 
@@ -109,7 +86,7 @@ def _answer(member: Account, topic: Topic, opening: str) -> Response:
     if not may_reply(member, topic):
         refuse(LOCKED if topic.locked else MODERATORS_ONLY)
     editor = Editor(
-        Text("Poster une réponse", "Post a reply"),
+        phrase("Post a reply"),
         topic.section_id,
         {"mode": "reply", "t": topic.id, "lt": topic.last_post_id},
         opening,
@@ -128,7 +105,7 @@ def _new_topic(member: Account) -> Response:
     if not may_post_in(member, section.id):
         refuse(MODERATORS_ONLY)
     editor = Editor(
-        Text("Poster un nouveau sujet", "Post a new topic"),
+        phrase("Post a new topic"),
         section.id,
         {"mode": "newtopic", "f": section.id},
         asks_title=True,
@@ -144,7 +121,7 @@ def _new_topic(member: Account) -> Response:
 def _edit(member: Account) -> Response:
     topic, edited = _own_post(member)
     editor = Editor(
-        Text("Éditer le message", "Edit the post"),
+        phrase("Edit the post"),
         topic.section_id,
         {"mode": "editpost", "p": edited.id},
         edited.source,

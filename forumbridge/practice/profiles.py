@@ -9,7 +9,7 @@ import re
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.members import find_account, require_member
 from forumbridge.practice.pages import fragment, page, refuse
 from forumbridge.practice.records import Account, FieldType, MemberField
@@ -17,11 +17,8 @@ from forumbridge.practice.visit import current_visit
 
 routes = Blueprint("profiles", __name__)
 
-NOT_ALLOWED = Text(
-    "Désolé, mais seuls les modérateurs peuvent modifier cette feuille.",
-    "Sorry, but only moderators can edit this sheet.",
-)
-NOT_A_NUMBER = Text("Ce champ attend un nombre entier.", "This field takes a whole number.")
+NOT_ALLOWED = phrase("Sorry, but only moderators can edit this sheet.")
+NOT_A_NUMBER = phrase("This field takes a whole number.")
 
 
 @routes.get("/u<int:account_id>")

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, jsonify, redirect, request
 from markupsafe import Markup
 from werkzeug import Response
 
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.addresses import Pager, address, section_address, topic_address
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.pages import link_to_post, page, refuse
@@ -18,14 +18,9 @@ from forumbridge.practice.visit import current_visit
 
 routes = Blueprint("reading", __name__)
 
-NO_TOPIC = Text(
-    "Le sujet ou message que vous recherchez n'existe pas.",
-    "The topic or post you requested does not exist.",
-)
-NO_SECTION = Text(
-    "Le forum que vous avez sélectionné n'existe pas.", "The forum you selected does not exist."
-)
-NO_POSTS = Text("Il n'y a pas de message sur cette page.", "No posts exist on this page.")
+NO_TOPIC = phrase("The topic or post you requested does not exist.")
+NO_SECTION = phrase("The forum you selected does not exist.")
+NO_POSTS = phrase("No posts exist on this page.")
 
 
 @dataclass(frozen=True)

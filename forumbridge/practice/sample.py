@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass, field
 from importlib.resources import files
 
 from forumbridge.language import Language, Text
+from forumbridge.phrases import phrase, phrase_for
 from forumbridge.practice import story
 from forumbridge.practice.board import PracticeBoard
 from forumbridge.practice.other_games import SampleGame
@@ -13,9 +14,9 @@ from forumbridge.rulebook import presets
 
 _MOST_TAGS = 8  # offered under the reply box
 _IN_PLAY = story.Place(
-    Text("Les scènes", "Scenes"),
-    Text("Le bot lit cette section.", "The bot reads this section."),
-    Text("En jeu", "In play"),
+    phrase_for("practice forum", "Scenes"),
+    phrase("The bot reads this section."),
+    phrase("In play"),
 )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.file_system import write_private
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.practice.records import (
     Account,
     Contents,
@@ -22,11 +22,10 @@ from forumbridge.practice.records import (
 class DamagedBoard(ForumbridgeError):
     def __init__(self, path: Path) -> None:
         super().__init__(
-            Text(
-                f"Le fichier du forum d’essai, {path}, est illisible. "
-                "Supprimez le dossier de la démonstration pour repartir de zéro.",
-                f"The practice forum's file, {path}, cannot be read. "
-                "Delete the demo's folder to start afresh.",
+            phrase(
+                "The practice forum's file, {path}, cannot be read. Delete the demo's folder to "
+                "start afresh.",
+                path=str(path),
             )
         )
 

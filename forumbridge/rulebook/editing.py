@@ -12,7 +12,7 @@ from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Comment, Item, Table, Whitespace
 
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.rulebook.faults import Fault, RulebookError
 from forumbridge.rulebook.schema import BUILT_IN_NAMES, MAX_KEY_LENGTH, MOST, STORED_KEYS
 from rules.dice.parsing import reads_as_dice
@@ -23,11 +23,9 @@ Changes = Mapping[Path, object]
 Values = dict[str, Any]
 
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
-_ODD_LAYOUT = Text(
-    "Ce fichier est disposé d'une façon que le formulaire ne sait pas modifier sans l'abîmer. "
-    "Faites ce changement dans le fichier lui-même.",
-    "This file is laid out in a way that the form cannot change without harming it. "
-    "Make this change in the file itself.",
+_ODD_LAYOUT = phrase(
+    "This file is laid out in a way that the form cannot change without harming it. Make this "
+    "change in the file itself."
 )
 
 

@@ -6,42 +6,29 @@ from difflib import get_close_matches
 
 from forumbridge.errors import ForumbridgeError
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from rules.dice.expressions import MAX_DICE, MAX_LENGTH, MAX_SIDES
 from rules.dice.parsing import BadExpression, Problem
 
 _SHOWN = 40
 _LISTED = 20
 _PROBLEMS = {
-    Problem.TOO_LONG: Text(
-        f"Une formule compte {MAX_LENGTH} caractères au plus.",
-        f"An expression holds {MAX_LENGTH} characters at most.",
+    Problem.TOO_LONG: phrase(
+        "An expression holds {max_length} characters at most.", max_length=MAX_LENGTH
     ),
-    Problem.UNEXPECTED: Text(
-        "La formule n'est pas comprise à partir de « {rest} ».",
-        "The expression is not understood from “{rest}” on.",
+    Problem.UNEXPECTED: phrase("The expression is not understood from “{rest}” on."),
+    Problem.UNFINISHED: phrase(
+        "The expression stops too soon: a number, a name or a parenthesis is missing."
     ),
-    Problem.UNFINISHED: Text(
-        "La formule s'arrête trop tôt : il manque un nombre, un nom ou une parenthèse.",
-        "The expression stops too soon: a number, a name or a parenthesis is missing.",
+    Problem.TOO_LARGE: phrase("{rest} is too large a number."),
+    Problem.DIVISOR: phrase("A divisor is a plain number other than 0."),
+    Problem.DICE_COUNT: phrase(
+        "An expression throws from 1 to {max_dice} dice.", max_dice=MAX_DICE
     ),
-    Problem.TOO_LARGE: Text("{rest} est un nombre trop grand.", "{rest} is too large a number."),
-    Problem.DIVISOR: Text(
-        "On ne divise que par un nombre écrit en chiffres, autre que 0.",
-        "A divisor is a plain number other than 0.",
-    ),
-    Problem.DICE_COUNT: Text(
-        f"Une formule lance de 1 à {MAX_DICE} dés.",
-        f"An expression throws from 1 to {MAX_DICE} dice.",
-    ),
-    Problem.SIDES: Text(
-        f"Un dé a de 1 à {MAX_SIDES} faces.", f"A die has from 1 to {MAX_SIDES} sides."
-    ),
-    Problem.DICE_NOT_ALLOWED: Text(
-        "Les dés ne sont pas permis à cet endroit.", "Dice are not allowed in this place."
-    ),
-    Problem.NO_COMPARISON: Text(
-        "Une condition compare deux valeurs par =, <, <=, > ou >=, comme « die >= 4 ».",
-        "A condition compares two values by =, <, <=, > or >=, as in “die >= 4”.",
+    Problem.SIDES: phrase("A die has from 1 to {max_sides} sides.", max_sides=MAX_SIDES),
+    Problem.DICE_NOT_ALLOWED: phrase("Dice are not allowed in this place."),
+    Problem.NO_COMPARISON: phrase(
+        "A condition compares two values by =, <, <=, > or >=, as in “die >= 4”."
     ),
 }
 
@@ -53,7 +40,7 @@ class Fault:
 
     @property
     def text(self) -> Text:
-        return Text(f"{self.key} :", f"{self.key}:") + self.cause if self.key else self.cause
+        return phrase("{key}:", key=self.key) + self.cause if self.key else self.cause
 
 
 class RulebookError(ForumbridgeError):
@@ -80,8 +67,8 @@ def choices(typed: str, known: Iterable[str]) -> Text:
     """Offer the near miss if there is one, or else the list to choose from."""
     options = list(known)
     if not options:
-        return Text("Ce jeu n'en a pas.", "This game has none.")
+        return phrase("This game has none.")
     for guess in get_close_matches(typed[:_SHOWN].lower(), options, n=1, cutoff=0.7):
-        return Text(f"Vouliez-vous dire {guess} ?", f"Did you mean {guess}?")
+        return phrase("Did you mean {guess}?", guess=guess)
     listed = ", ".join(options[:_LISTED]) + ("…" if len(options) > _LISTED else ".")
-    return Text(f"Au choix : {listed}", f"Choose from: {listed}")
+    return phrase("Choose from: {listed}", listed=listed)

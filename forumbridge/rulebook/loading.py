@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.rulebook.faults import Fault, RulebookError
 from forumbridge.rulebook.presets import DEFAULT, preset_text
 from forumbridge.rulebook.schema import Sections
@@ -19,7 +20,7 @@ MAX_BYTES = 256 * 1024
 
 # tomllib takes quadratic time on a key of thousands of parts.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
-_TOO_DEEP = Text("Ce fichier est imbriqué trop profondément.", "This file is nested too deeply.")
+_TOO_DEEP = phrase("This file is nested too deeply.")
 
 
 def read_with_faults(text: str) -> tuple[Rulebook | None, list[Fault]]:
@@ -59,7 +60,7 @@ def default_rulebook() -> Rulebook:
 def _toml(text: str) -> dict[str, object]:
     try:
         if len(text.encode()) > MAX_BYTES:
-            cause = Text("Ce fichier dépasse 256 Ko.", "This file is larger than 256 KB.")
+            cause = phrase("This file is larger than 256 KB.")
         elif _DEEP_KEY.search(text):
             cause = _TOO_DEEP
         else:
@@ -76,22 +77,14 @@ def _not_toml(text: str, detail: str) -> Text:
     place = re.search(r"at line (\d+), column \d+\)$", detail)
     number = int(place[1]) if place else len(lines)
     if re.match("Cannot (declare|overwrite)|Duplicate", detail):
-        hint = Text(
-            "Cette clé ou cette section figure déjà.", "This key or section is there twice."
-        )
+        hint = phrase("This key or section is there twice.")
     elif re.search(r"[=\[,]\s*[“”«‘’]", lines[number - 1]):
-        hint = Text('Il faut des guillemets droits : ".', 'Quotes must be straight ones: ".')
+        hint = phrase('Quotes must be straight ones: ".')
     elif re.search(r"[^\S \t]", lines[number - 1]):
-        hint = Text(
-            "Elle contient une espace insécable : retapez ses espaces.",
-            "It holds a no-break space: type its spaces again.",
-        )
+        hint = phrase("It holds a no-break space: type its spaces again.")
     else:
-        hint = Text(
-            "Vérifiez ses guillemets, ses virgules et ses crochets, et ceux de la ligne d'avant.",
-            "Check its quotes, commas and brackets, and those of the line before.",
-        )
-    return Text(f"La ligne {number} n'est pas du TOML.", f"Line {number} is not TOML.") + hint
+        hint = phrase("Check its quotes, commas and brackets, and those of the line before.")
+    return phrase("Line {number} is not TOML.", number=str(number)) + hint
 
 
 DEFAULT_RULEBOOK = default_rulebook()

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.rulebook.table import MAX_NUMBER, Table
 from rules.dice.parsing import NAME, parse_condition, parse_expression, reads_as_dice
 from rules.rulebook import (
@@ -79,10 +80,7 @@ class Sections:
     def rulebook(self) -> Rulebook:
         top, entries = self._top, self._entries
         if top.number("format", required=True) not in (None, FORMAT):
-            cause = Text(
-                "Cette version de Forumbridge ne lit que « format = 1 ».",
-                "This version of Forumbridge reads only “format = 1”.",
-            )
+            cause = phrase("This version of Forumbridge reads only “format = 1”.")
             top.fault("format", cause)
         armour, money, levels, bonus, fight = map(
             top.table, ("armour", "money", "levels", "bonus", "fight")
@@ -112,10 +110,7 @@ class Sections:
     def _keyed(self, name: str) -> dict[str, Table]:
         section = self._top.table(name)
         if name == "checks" and not self._top.values.get(name):
-            cause = Text(
-                "Il faut au moins un jet, comme [checks.test].",
-                "At least one check is required, such as [checks.test].",
-            )
+            cause = phrase("At least one check is required, such as [checks.test].")
             self._top.fault(name, cause)
         if section is None:
             return {}
@@ -129,43 +124,30 @@ class Sections:
 
     def _key_fault(self, section: str, key: str) -> Text | None:
         if len(key) > MAX_KEY_LENGTH or not re.fullmatch(NAME, key) or key.startswith("_"):
-            return Text(
-                "Une clé commence par une lettre, et ne contient que des lettres sans accent, des "
-                f"chiffres et _ ({MAX_KEY_LENGTH} au plus).",
+            return phrase(
                 "A key starts with a letter, and holds only unaccented letters, digits and _ "
-                f"({MAX_KEY_LENGTH} at most).",
+                "({max_key_length} at most).",
+                max_key_length=MAX_KEY_LENGTH,
             )
         if reads_as_dice(key):
-            return Text(
-                "Cette clé se lit comme un dé : choisissez-en une autre.",
-                "This key reads as dice: choose another.",
-            )
+            return phrase("This key reads as dice: choose another.")
         on_sheets = section in ("attributes", "skills", "gauges")
         stored = on_sheets and key in STORED_KEYS and (section, key) != ("gauges", HP)
         if key in BUILT_IN_NAMES or stored:
-            return Text(
-                "Cette clé est réservée : choisissez-en une autre.",
-                "This key is reserved: choose another.",
-            )
+            return phrase("This key is reserved: choose another.")
         if on_sheets and (first := self._stat_keys.setdefault(key, section)) != section:
-            return Text(f"Cette clé sert déjà dans {first}.", f"This key is already in {first}.")
+            return phrase("This key is already in {first}.", first=first)
         return None
 
     def _check_hp(self, table: Table, *keys: str) -> None:
         for key in keys:
             if key in table.values and HP not in self._entries["gauges"]:
-                cause = Text(
-                    "Ce jeu n'a pas de points de vie : ajoutez [gauges.hp].",
-                    "This game has no hit points: add [gauges.hp].",
-                )
+                cause = phrase("This game has no hit points: add [gauges.hp].")
                 table.fault(key, cause)
 
     def _check_armour(self, table: Table, key: str) -> None:
         if table.values.get(key) and "armour" not in self._top.values:
-            cause = Text(
-                "Ce jeu n'a pas d'armure : ajoutez [armour].",
-                "This game has no armour: add [armour].",
-            )
+            cause = phrase("This game has no armour: add [armour].")
             table.fault(key, cause)
 
     def _attribute(self, key: str, table: Table) -> Ability:
@@ -198,7 +180,7 @@ class Sections:
         gauges = self._entries["gauges"]
         for key in cost.values.keys() - gauges.keys():
             cost.get(key, int)
-            cost.fault(key, Text("Ce jeu n'a pas cette jauge.", "This game has no such gauge."))
+            cost.fault(key, phrase("This game has no such gauge."))
         return tuple((key, amount) for key in gauges if (amount := cost.number(key)))
 
     def _gauge(self, key: str, table: Table) -> Gauge:
@@ -213,10 +195,7 @@ class Sections:
         highest = table.expression("max", self._sheet, required=True) or _ONE
         granted, starts_empty = bool(table.get("granted", bool)), table.number("start", 0, 0) == 0
         if key == HP and (granted or starts_empty):
-            cause = Text(
-                "Tout le monde a des points de vie, et ils commencent au maximum.",
-                "Everyone has hit points, and they start full.",
-            )
+            cause = phrase("Everyone has hit points, and they start full.")
             table.fault("granted" if granted else "start", cause)
         return Gauge(
             *_named(key, table),
@@ -235,9 +214,8 @@ class Sections:
             table.expression("rank_cost", ["rank", *self._sheet]) or _ONE,
         )
         if xp and xp.names in ((), ("level",)) and (level := _first_level_not_rising(levels)):
-            cause = Text(
-                f"L'XP doit monter à chaque niveau, et ne monte pas au niveau {level}.",
-                f"XP must rise with each level, and does not at level {level}.",
+            cause = phrase(
+                "XP must rise with each level, and does not at level {level}.", level=str(level)
             )
             table.fault("xp", cause)
         return levels
@@ -252,10 +230,7 @@ class Sections:
             for key, table in self._entries["difficulties"].items()
         }
         if found and sum(each.default for each in found.values()) != 1:
-            cause = Text(
-                "Une difficulté, et une seule, doit porter « default = true ».",
-                "One difficulty, and only one, must have “default = true”.",
-            )
+            cause = phrase("One difficulty, and only one, must have “default = true”.")
             self._top.fault("difficulties", cause)
         return found
 
@@ -263,14 +238,11 @@ class Sections:
         names = [*_OF_A_CHECK, *self._sheet]
         dice = table.expression("dice", names, dice=True, required=True)
         if dice and not dice.dice:
-            cause = Text("Il faut au moins un dé, comme 1d20.", "This needs a die, such as 1d20.")
+            cause = phrase("This needs a die, such as 1d20.")
             table.fault("dice", cause)
         rows = table.rows("outcomes", MAX_ROWS, required=True)
         if table.values.get("outcomes") == [] or (rows and "when" in rows[-1].values):
-            cause = Text(
-                "Il faut une dernière ligne sans « when », pour tous les autres cas.",
-                "There must be a last row with no “when”, for all other cases.",
-            )
+            cause = phrase("There must be a last row with no “when”, for all other cases.")
             table.fault("outcomes", cause)
         return Check(
             *_named(key, table),

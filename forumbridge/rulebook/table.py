@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from forumbridge.language import Text
 from forumbridge.message import PICTURE_ADDRESS
+from forumbridge.phrases import phrase
 from forumbridge.rulebook.faults import Fault, choices, expression_fault, shown
 from rules.dice.expressions import Condition, Expression
 from rules.dice.parsing import BadExpression, parse_condition, parse_expression
@@ -23,13 +24,11 @@ MAX_ADDRESS_LENGTH = 300
 MAX_FAULTS = 100
 
 _KINDS: dict[type, Text] = {
-    str: Text("Il faut un texte entre guillemets.", "This must be text in quotes."),
-    int: Text(
-        "Il faut un nombre entier, sans guillemets.", "This must be a whole number, unquoted."
-    ),
-    bool: Text("Il faut true ou false, sans guillemets.", "This must be true or false, unquoted."),
-    list: Text("Il faut une liste entre crochets.", "This must be a list in brackets."),
-    dict: Text("Il faut une section, avec ses clés.", "This must be a section, with its keys."),
+    str: phrase("This must be text in quotes."),
+    int: phrase("This must be a whole number, unquoted."),
+    bool: phrase("This must be true or false, unquoted."),
+    list: phrase("This must be a list in brackets."),
+    dict: phrase("This must be a section, with its keys."),
 }
 # What a phone or a word processor makes of the signs.
 _AS_TYPED = str.maketrans({"–": "-", "−": "-", "×": "*", "≤": "<=", "≥": ">="})
@@ -73,7 +72,7 @@ class Table:
         """
         for key in self.values:
             if key not in self._asked:
-                self._unknown(key, Text("Clé inconnue.", "Unknown key."), key, self._asked)
+                self._unknown(key, phrase("Unknown key."), key, self._asked)
         for table in self._inner:
             table.note_unknown_keys()
 
@@ -81,7 +80,7 @@ class Table:
         self._asked[key] = None
         value = self.values.get(key)
         if value is None and required:
-            self.fault(key, Text("Cette clé est obligatoire.", "This key is required."))
+            self.fault(key, phrase("This key is required."))
         elif value is not None and type(value) is not kind:
             self.fault(key, _KINDS[kind])
         return value if isinstance(value, kind) and type(value) is kind else None
@@ -92,7 +91,7 @@ class Table:
         value = self.get(key, int, required)
         if value is None or low <= value <= high:
             return value
-        cause = Text(f"Il faut un nombre de {low} à {high}.", f"This must be from {low} to {high}.")
+        cause = phrase("This must be from {low} to {high}.", low=str(low), high=str(high))
         self.fault(key, cause)
         return None
 
@@ -102,18 +101,14 @@ class Table:
 
     def is_known(self, key: str, value: str, known: Collection[str]) -> bool:
         if value not in known:
-            cause = Text(
-                f"« {shown(value)} » est inconnu ici.", f"“{shown(value)}” is unknown here."
-            )
+            cause = phrase("“{value}” is unknown here.", value=shown(value))
             self._unknown(key, cause, value, known)
         return value in known
 
     def _line(self, key: str, text: str, longest: int) -> str:
         line = _visible(text)
         if not 0 < len(line) <= longest:
-            cause = Text(
-                f"Il faut de 1 à {longest} caractères.", f"This takes 1 to {longest} characters."
-            )
+            cause = phrase("This takes 1 to {longest} characters.", longest=longest)
             self.fault(key, cause)
         return line[:longest]
 
@@ -141,10 +136,7 @@ class Table:
 
     def check_count(self, key: str, count: int, most: int) -> None:
         if count > most:
-            cause = Text(
-                f"Il y en a {count}, et la limite est de {most}.",
-                f"There are {count}, and the limit is {most}.",
-            )
+            cause = phrase("There are {count}, and the limit is {most}.", count=count, most=most)
             self.fault(key, cause)
 
     def lines(self, key: str, most: int) -> tuple[str, ...]:
@@ -168,11 +160,10 @@ class Table:
             len(address) <= MAX_ADDRESS_LENGTH and PICTURE_ADDRESS.fullmatch(address)
         ):
             return address
-        cause = Text(
-            "Il faut l'adresse d'une image, comme https://example.org/face.png, sans espace ni "
-            f"signe spécial, et de {MAX_ADDRESS_LENGTH} caractères au plus.",
+        cause = phrase(
             "This must be a picture's address, such as https://example.org/face.png, with no space "
-            f"or special sign, and of {MAX_ADDRESS_LENGTH} characters at most.",
+            "or special sign, and of {max_address_length} characters at most.",
+            max_address_length=MAX_ADDRESS_LENGTH,
         )
         self.fault(key, cause)
         return None

@@ -8,7 +8,7 @@ from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import without_secrets
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.home import Home
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from storage import alerts, backup, progress
@@ -42,7 +42,7 @@ def back_up_in_time(campaign: Campaign, home: Home, *, is_idle: bool) -> None:
         try:
             backup.keep_daily_backup(db, home.backups, today)
         except CannotWrite as error:
-            what = Text("La sauvegarde du jour a échoué.", "Today's backup failed.")
+            what = phrase("Today's backup failed.")
             tell_gm(campaign, AlertKind.BACKUP_FAILED, what + explain(error))
         else:
             alerts.clear(db, AlertKind.BACKUP_FAILED)

@@ -2,7 +2,7 @@
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.game.features.money import amount_of_money
-from forumbridge.language import Text
+from forumbridge.phrases import day, phrase
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import campaign_time, date_is_in_doubt
@@ -10,11 +10,9 @@ from forumbridge.worker.collect.rereading import WATCHED_FOR
 from storage import alerts, inbox, loans, progress, rulebooks
 from storage.database import transaction
 
-_BOARD_MOVED = Text(
-    "L'adresse du forum a changé. Si c'est le même forum, tout va bien. Si c'en est un autre, "
-    "remettez l'ancienne adresse : chaque forum a besoin de son propre dossier Forumbridge.",
+_BOARD_MOVED = phrase(
     "The board's address has changed. If it is the same board, all is well. If it is another, put "
-    "the old address back: each board needs a Forumbridge home of its own.",
+    "the old address back: each board needs a Forumbridge home of its own."
 )
 
 
@@ -53,11 +51,12 @@ def watch_loans(campaign: Campaign) -> None:
                 alerts.clear(db, alert.kind, alert.subject_id)
         for loan in overdue.values():
             owed = amount_of_money(loan.owed, rulebooks.current(db))
-            text = Text(
-                f"Le prêt de {loan.character} est échu depuis le {loan.due_at:%d/%m/%Y} : il reste "
-                f"{owed.fr} à rendre. À vous de décider de la suite.",
-                f"{loan.character}'s loan fell due on {loan.due_at:%Y-%m-%d}: {owed.en} "
-                "still to repay. What follows is up to you.",
+            text = phrase(
+                "{name}'s loan fell due on {day}: {owed} still to repay. What follows is up to "
+                "you.",
+                name=loan.character,
+                day=day(loan.due_at),
+                owed=owed,
             )
             where = {"topic_id": loan.topic_id, "post_id": loan.post_id}
             tell_gm(campaign, AlertKind.LOAN_OVERDUE, text, loan.id, **where)

@@ -13,6 +13,7 @@ from forumbridge.forum.markup.render import render
 from forumbridge.forum.paging import read_back_to
 from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style
+from forumbridge.phrases import phrase
 from forumbridge.worker import flood
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck, new_replies
@@ -31,21 +32,16 @@ FIRST_BACK_OFF_SECONDS = 2
 # Against a 403 or a captcha, which may be a passing whim of the host's firewall.
 INSISTS_FOR = timedelta(seconds=45)
 
-_TOO_MANY_TRIES = Text(
-    "Le bot a trop souvent essayé d'envoyer cette réponse. Regardez le sujet, puis réessayez ou "
-    "publiez-la vous-même.",
+_TOO_MANY_TRIES = phrase(
     "The bot has tried too often to send this reply. Look at the topic, then retry or post it "
-    "yourself.",
+    "yourself."
 )
-_TURNED_AWAY = Text(
-    "Le forum laisse le bot lire, mais refuse ses réponses (erreur 403 ou captcha). Publiez "
-    "celle-ci vous-même, et vérifiez que ni son compte ni son adresse IP ne sont bannis.",
+_TURNED_AWAY = phrase(
     "The board lets the bot read, but refuses its replies (error 403 or a captcha). Post this one "
-    "yourself, and check that neither its account nor its IP address is banned.",
+    "yourself, and check that neither its account nor its IP address is banned."
 )
-_NO_ANSWER = Text(
-    "Le forum n'a pas dit s'il a enregistré la réponse. Le bot la cherchera avant de la renvoyer.",
-    "The board did not say whether it stored the reply. The bot will look for it before resending.",
+_NO_ANSWER = phrase(
+    "The board did not say whether it stored the reply. The bot will look for it before resending."
 )
 
 
@@ -145,9 +141,7 @@ class _Courier:
             answers_a_post and is_a_first_part(reply.reference)
         ):
             return ""
-        label = Text("↑ En réponse à ce message", "↑ In reply to this post").say(
-            campaign.config.language
-        )
+        label = phrase("↑ In reply to this post").say(campaign.config.language)
         link = Span(label, Style.SMALL, link=campaign.board.post_url(self._topic_id, reply.post_id))
         return render(Message((((link,),),)), campaign.markup) + "\n"
 
@@ -211,5 +205,5 @@ class _Courier:
             self._postpone(reply, error.text, None, Hold.OTHER)
 
     def _report(self, reply: Reply, reason: Text) -> None:
-        which = Text(f"Réponse {reply.reference} :", f"Reply {reply.reference}:")
+        which = phrase("Reply {reference}:", reference=reply.reference)
         self._round.problems.append(which + reason)

@@ -12,6 +12,7 @@ from enum import StrEnum
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import Config
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import text_of
 from forumbridge.worker.clock import Clock, campaign_time
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, next_round_at
@@ -26,20 +27,16 @@ _SHORT_PAUSE = timedelta(minutes=3)
 _STUCK_AFTER_REFUSALS = 8
 _STUCK_AFTER_UNKNOWN_FATES = 2
 
-NOT_ANSWERING = Text("Le bot ne répond plus aux balises.", "The bot is not answering tags.")
-PAUSED = Text(
-    "Le forum a demandé de ralentir. Le bot attend, puis reprendra sans rien perdre.",
-    "The board asked the bot to slow down. It is waiting, and will go on with nothing lost.",
+NOT_ANSWERING = phrase("The bot is not answering tags.")
+PAUSED = phrase(
+    "The board asked the bot to slow down. It is waiting, and will go on with nothing lost."
 )
-_TURNED_AWAY = Text(
-    "Le forum n'a pas publié la dernière réponse du bot. Vérifiez que son compte peut écrire "
-    "sans modération, et que ni lui ni son adresse IP ne sont bannis.",
+_TURNED_AWAY = phrase(
     "The board did not publish the bot's last reply. Check that its account may post without "
-    "moderation, and that neither it nor its IP address is banned.",
+    "moderation, and that neither it nor its IP address is banned."
 )
-_STUCK = Text(
-    "Le forum n'enregistre pas les réponses du bot. Il réessaie, puis vous les confiera.",
-    "The board is not storing the bot's replies. It is trying again, then will hand them to you.",
+_STUCK = phrase(
+    "The board is not storing the bot's replies. It is trying again, then will hand them to you."
 )
 
 
@@ -82,7 +79,7 @@ class Health:
         if self.until is None:
             return None
         minutes = max(math.ceil((self.until - now) / timedelta(minutes=1)), 1)
-        return Text(f"Prochain essai dans {minutes} min.", f"Next try in {minutes} min.")
+        return phrase("Next try in {minutes} min.", minutes=str(minutes))
 
 
 def health(

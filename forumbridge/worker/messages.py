@@ -12,7 +12,6 @@ from forumbridge.forum.markup.render import render
 from forumbridge.game.posts.requests import read_request
 from forumbridge.game.replies import secret_results
 from forumbridge.game.results import Lines, Result, message_of, quiet, strong
-from forumbridge.language import Text
 from forumbridge.message import Block, Line, Message, Span
 from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import text_of
@@ -27,20 +26,12 @@ from storage.sync import Part
 AT_MOST_EVERY = timedelta(hours=1)
 _MOST_LISTED = 10
 _LONGEST_TITLE = 36
-_POST_AGAIN = Text(
-    "Depuis le forum : republiez ses balises dans un nouveau message si elles doivent être jouées.",
-    "From the forum: post its tags again in a new post if they are to be played.",
-)
-_ON_THE_PAGE = Text(
-    "Cela se règle sur la page d'administration.", "This is settled on the admin page."
-)
+_POST_AGAIN = phrase("From the forum: post its tags again in a new post if they are to be played.")
+_ON_THE_PAGE = phrase("This is settled on the admin page.")
 _FROM_THE_FORUM = {
     AlertKind.POST_WAITING: _POST_AGAIN,
     AlertKind.TEXT_HIDDEN: _POST_AGAIN,
-    AlertKind.LOAN_OVERDUE: Text(
-        "Depuis le forum : « remboursement », ou « prime sur » et son nom.",
-        "From the forum: “repay”, or “wanted” and their name.",
-    ),
+    AlertKind.LOAN_OVERDUE: phrase("From the forum: “repay”, or “wanted” and their name."),
 }
 
 
@@ -51,7 +42,7 @@ def title_of(campaign: Campaign, topic_id: int) -> str:
 
 
 def link_to(campaign: Campaign, topic_id: int, post_id: int) -> Line:
-    label = Text("Voir le message", "See the post").say(campaign.config.language)
+    label = phrase("See the post").say(campaign.config.language)
     return (Span(label, link=campaign.board.post_url(topic_id, post_id)),)
 
 
@@ -67,7 +58,6 @@ def queue_secret_results(
         return
     blocks = (*message_of([lines], language).blocks, (link_to(campaign, post.topic_id, post.id),))
     subject = phrase(
-        "Jet secret dans « {title} »",
         "Secret roll in “{title}”",
         title=title_of(campaign, post.topic_id),
     )
@@ -90,9 +80,7 @@ def queue_what_waits(campaign: Campaign) -> None:
     if told_at and now - told_at < AT_MOST_EVERY:
         return
     text = render(Message((*_requests(campaign), *_alerts(campaign, news))), campaign.markup)
-    subject = Text("Le bot attend votre décision", "The bot is waiting for you").say(
-        config.language
-    )
+    subject = phrase("The bot is waiting for you").say(config.language)
     with transaction(db):
         for account_id in config.forum.gm_ids:
             private_notes.save(
@@ -118,7 +106,7 @@ def _block(campaign: Campaign, lines: Lines, topic_id: int | None, post_id: int 
 
 
 def _more(campaign: Campaign, count: int) -> list[Block]:
-    more = phrase("et {n} de plus", "and {n} more", n=count - _MOST_LISTED)
+    more = phrase("and {n} more", n=count - _MOST_LISTED)
     return [_block(campaign, [[quiet(more)]], None, None)] if count > _MOST_LISTED else []
 
 
@@ -127,15 +115,13 @@ def _requests(campaign: Campaign) -> Iterator[Block]:
     for request in requests.awaited(db, _MOST_LISTED):
         if post := inbox.get(db, request.post_id):
             asked = read_request(db, post.author_id, request.tag, post.topic_id)
-            name = asked.reading.names()[0].spelling if asked else Text("tous", "everyone")
+            name = asked.reading.names()[0].spelling if asked else phrase("everyone")
             title = phrase(
-                "{name} demande, dans « {title} »",
                 "{name} asks, in “{title}”",
                 name=post.author,
                 title=title_of(campaign, post.topic_id),
             )
             way = phrase(
-                "Répondez dans le sujet : [accepter {name}] ou [refuser {name}]",
                 "Answer in the topic: [accept {name}] or [decline {name}]",
                 name=name,
             )

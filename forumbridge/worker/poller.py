@@ -15,6 +15,7 @@ from forumbridge.forum.engines import open_board
 from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.home import Home
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker import chores
 from forumbridge.worker.alerts import tell_gm, text_of
 from forumbridge.worker.backups import back_up_in_time
@@ -37,16 +38,11 @@ from storage.sync import doubt_the_board
 LOCK_WAIT_SECONDS = 60
 LONGEST_PAUSE = timedelta(hours=6)
 
-_STOPPED = Text(
-    "Le bot n'essaie plus de se connecter, pour ne pas faire bloquer son compte. Une fois la cause "
-    "réglée, touchez « Réessayer » dans la page d'administration.",
+_STOPPED = phrase(
     "The bot has stopped logging in, so as not to get its account locked. Once the cause is "
-    "mended, tap 'Try again' on the admin page.",
+    "mended, tap 'Try again' on the admin page."
 )
-_LOCKED = Text(
-    "Un autre passage est en cours dans ce dossier. Rien n'est perdu ; réessayez plus tard.",
-    "Another round is under way in this home. Nothing is lost; try again later.",
-)
+_LOCKED = phrase("Another round is under way in this home. Nothing is lost; try again later.")
 
 
 class Poller:

@@ -16,10 +16,11 @@ from datetime import date
 from enum import StrEnum
 
 from forumbridge.game.posts.finding import fingerprint
-from forumbridge.language import Language, Text
+from forumbridge.language import Language
 from forumbridge.message import Line, Span, Style
+from forumbridge.phrases import phrase
 
-_LABEL = Text("réf.", "ref.")
+_LABEL = phrase("ref.")
 _REFERENCE = r"r[ée]f\.\s+(\d{1,15}-[ren][a-z2-7]{5}(?:-\d{1,4})?)(?:\.[a-z2-7]{5})?"
 # A line of its own, so that a note which the bot repeats inside another line is never one.
 _LINE = re.compile(rf"^[^\S\n]*{_REFERENCE}(?:\s+\(\d+/\d+\))?[^\S\n]*$", re.MULTILINE)

@@ -12,6 +12,7 @@ from forumbridge.forum.markup.render import PLACE, fitted, render, render_for_a_
 from forumbridge.game.composer import carrying, scene_record
 from forumbridge.language import Text
 from forumbridge.message import Message
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.references import (
@@ -34,10 +35,7 @@ log = logging.getLogger(__name__)
 # Room for the reference, and for the link to the post if the reply comes late.
 _OWN_LINES_BYTES = 300
 _FOLD_BYTES = 60
-_BY_HAND = Text(
-    "Copiez cette réponse et publiez-la vous-même dans le sujet.",
-    "Copy this reply and post it in the topic yourself.",
-)
+_BY_HAND = phrase("Copy this reply and post it in the topic yourself.")
 
 
 def queue_reply(
@@ -170,10 +168,7 @@ def retry_reply(campaign: Campaign, reply_id: int) -> None:
         topic_id = reply.topic_id or (post.topic_id if post else 0)
         if not topic_id:
             raise ForumbridgeError(
-                Text(
-                    "Le bot ne connaît pas le sujet de ce message. Publiez la réponse vous-même.",
-                    "The bot does not know this post's topic. Post the reply yourself.",
-                )
+                phrase("The bot does not know this post's topic. Post the reply yourself.")
             )
         earlier = [x for x in held_to_send(campaign.db, reply.topic_id) if x.id < reply.id]
         for each in (*earlier, reply):

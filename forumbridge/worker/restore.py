@@ -32,34 +32,21 @@ from storage.origins import Origin, Source
 from storage.secret import dice_secret
 
 _SHEETS_LISTED = 30
-_KEEPS_THE_BOARD = Text(
-    "Tout ce qui a été joué depuis est gardé : les jets et leurs numéros, ce que le bot a publié "
-    "et ce que vous avez déjà réglé.",
+_KEEPS_THE_BOARD = phrase(
     "All that was played since is kept: the rolls and their numbers, what the bot has published "
-    "and what you have already settled.",
+    "and what you have already settled."
 )
-_REPLAYS = Text(
-    "Le bot rejouera les messages publiés depuis, avec les mêmes dés et les mêmes numéros. Une "
-    "réponse qu'il ne peut pas retrouver ainsi vous sera signalée à l'accueil. Ce qui a été fait "
-    "depuis sur la page d'administration ou par import ne peut pas revenir.",
+_REPLAYS = phrase(
     "The bot will replay the posts made since, with the same dice and the same numbers. A reply "
     "that it cannot account for will be listed on Home. What was done since on the admin page or "
-    "by import cannot come back.",
+    "by import cannot come back."
 )
-_RULES_STAY = Text(
-    "Les règles ont changé depuis. Les règles actuelles restent en vigueur.",
-    "The rules have changed since. The present rules stay in force.",
+_RULES_STAY = phrase("The rules have changed since. The present rules stay in force.")
+_RULES_GO_BACK = phrase("The backup's rules are put back in force.")
+_BRINGS_SETTINGS = phrase(
+    "Its settings are taken over. Enter the bot's password again, and the webhook if it had one."
 )
-_RULES_GO_BACK = Text(
-    "Les règles de la sauvegarde sont remises en vigueur.",
-    "The backup's rules are put back in force.",
-)
-_BRINGS_SETTINGS = Text(
-    "Ses réglages sont repris. Saisissez de nouveau le mot de passe du bot, et le webhook s'il y "
-    "en avait un.",
-    "Its settings are taken over. Enter the bot's password again, and the webhook if it had one.",
-)
-_NO_SHEET_CHANGES = Text("Aucune fiche ne change.", "No sheet changes.")
+_NO_SHEET_CHANGES = phrase("No sheet changes.")
 
 
 @dataclass(frozen=True)
@@ -139,23 +126,21 @@ def _sound(
 def _size(db: Database) -> Text:
     sheets = sum(not each.archived for each in characters.all_sheets(db))
     return phrase(
-        "{sheets} et {rolls}",
         "{sheets} and {rolls}",
-        sheets=counted(sheets, Text("fiche", "sheet"), Text("fiches", "sheets")),
-        rolls=counted(len(rolls.numbers(db)), Text("jet", "roll"), Text("jets", "rolls")),
+        sheets=counted(sheets, phrase("sheet"), phrase("sheets")),
+        rolls=counted(len(rolls.numbers(db)), phrase("roll"), phrase("rolls")),
     )
 
 
 def _contents(db: Database) -> Text:
-    text = phrase("Cette sauvegarde contient {size}.", "This backup holds {size}.", size=_size(db))
+    text = phrase("This backup holds {size}.", size=_size(db))
     if last := ledger.get_command(db, ledger.last_command_id(db)):
         text += phrase(
-            "Une fiche y a changé pour la dernière fois le {day}.",
             "A sheet last changed in it on {day}.",
             day=day(last.origin.at),
         )
     if url := progress.get(db).board_url:
-        text += phrase("Son forum est {url}.", "Its board is {url}.", url=url)
+        text += phrase("Its board is {url}.", url=url)
     return text
 
 
@@ -163,11 +148,8 @@ def _replaced(present: Database | None, chosen: Database) -> Iterator[Text]:
     if present is None or not (ledger.last_command_id(present) or rolls.last_number(present)):
         return
     if dice_secret(present) != dice_secret(chosen):
-        yield Text(
-            "Attention : elle vient d'une autre campagne.", "Warning: it is of another campaign."
-        )
+        yield phrase("Warning: it is of another campaign.")
     yield phrase(
-        "Elle remplace la campagne actuelle, qui a {size}.",
         "It replaces the present campaign, which has {size}.",
         size=_size(present),
     )
@@ -199,14 +181,11 @@ def _go_back(db: Database, chosen: Database, rules: str | None) -> list[Text]:
         for sheet in done.sheets
     ]
     heading = phrase(
-        "Est annulé ce qui a été fait depuis sur la page d'administration ou par import, sans "
-        "qu'un sujet le sache ({sheets}) :",
         "What was done since on the admin page or by import, and told to no topic, is undone "
         "({sheets}):",
-        sheets=counted(len(lines), Text("fiche", "sheet"), Text("fiches", "sheets")),
+        sheets=counted(len(lines), phrase("sheet"), phrase("sheets")),
     )
     stay = phrase(
-        "Changements gardés parce que la partie s'appuie dessus : {count}.",
         "Changes that stay because play has built on them: {count}.",
         count=len(done.result),
     )

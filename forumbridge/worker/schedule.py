@@ -12,6 +12,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from forumbridge.config import Config, load_config
 from forumbridge.failures import EXPECTED, explain
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.clock import campaign_time, read_clock
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.round import next_round_at
@@ -24,11 +25,9 @@ AFTER_A_FAILURE = timedelta(seconds=30)
 _WHILE_NOT_SET_UP = timedelta(seconds=1)
 _SMALLEST_JUMP_SECONDS = 1
 
-_BUG = Text(
-    "Le dernier passage a provoqué une erreur interne. Le bot réessaiera ; si cela dure, signalez "
-    "l'erreur avec le journal.",
+_BUG = phrase(
     "The last round caused an internal error. The bot will try again; if it lasts, please report "
-    "the error with the log.",
+    "the error with the log."
 )
 
 

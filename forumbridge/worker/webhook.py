@@ -13,6 +13,7 @@ from forumbridge.forum import bounds
 from forumbridge.forum.http.client import retry_after_seconds
 from forumbridge.forum.http.deadline import DeadlineAdapter
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm, text_of
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.health import NOT_ANSWERING, BotState, Health, health
@@ -25,8 +26,8 @@ LONGEST_MESSAGE = 2000
 LONGEST_ALERT = 1500
 _HEADING = "**Forumbridge**"
 _MARKDOWN = re.compile(r"([\\*_~`|>\[\]<#@])")
-_WELL_AGAIN = Text("Le bot répond de nouveau aux balises.", "The bot is answering tags again.")
-_TEST = Text("Ceci est un test : les alertes arrivent ici.", "This is a test: alerts arrive here.")
+_WELL_AGAIN = phrase("The bot is answering tags again.")
+_TEST = phrase("This is a test: alerts arrive here.")
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,9 @@ class _Failure:
 
     @property
     def text(self) -> Text:
-        return Text(
-            f"Le webhook n'a pas accepté un message ({self.cause}). Vérifiez son adresse dans les "
-            "réglages.",
-            f"The webhook did not take a message ({self.cause}). Check its address in the "
-            "settings.",
+        return phrase(
+            "The webhook did not take a message ({cause}). Check its address in the settings.",
+            cause=self.cause,
         )
 
 

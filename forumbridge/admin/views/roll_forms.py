@@ -26,7 +26,7 @@ from forumbridge.game.limits import MAX_AMOUNT, MAX_TAG_LENGTH
 from forumbridge.game.tags.numbers import A_DIE, dice_in, whole_number
 from forumbridge.game.vocabulary import OUTCOMES, bonus_label
 from forumbridge.language import Text
-from forumbridge.phrases import as_text, capitalised, joined, signed
+from forumbridge.phrases import as_text, capitalised, joined, phrase, phrase_for, signed
 from rules.rulebook import Rulebook, Thing
 from storage.roll_terms import Purpose, Terms
 
@@ -49,18 +49,18 @@ def _rollable(rulebook: Rulebook) -> dict[str, Text]:
 def _skills(form: "OrderForm") -> dict[str, Text]:
     rulebook = form.rulebook
     is_optional = any("rank" not in check.uses() for check in rulebook.checks.values())
-    none = {"": Text("Aucune", "None")} if is_optional or form.may_name_no_skill else {}
+    none = {"": phrase_for("roll forms", "None")} if is_optional or form.may_name_no_skill else {}
     return _rollable(rulebook) | none
 
 
 def _checks(form: "OrderForm") -> dict[str, Text]:
-    usual = {"": Text("Celui de la compétence", "The skill's own")}
+    usual = {"": phrase("The skill's own")}
     checks = {key: as_text(check.name) for key, check in form.rulebook.checks.items()}
     return (usual if _rollable(form.rulebook) else {}) | checks
 
 
 def _attributes(form: "OrderForm") -> dict[str, Text]:
-    usual = {"": Text("Celui de la compétence", "The skill's own")}
+    usual = {"": phrase("The skill's own")}
     return usual | _by_name(form.rulebook.attributes.values())
 
 
@@ -180,9 +180,7 @@ class OrderForm(AdminForm):
         typed = (self[field].data or "").strip()[:MAX_TAG_LENGTH]
         try:
             if typed and not A_DIE.search(fold(typed)):
-                raise GameError(
-                    Text("Il faut des dés, comme 2d6.", "This takes dice, such as 2d6.")
-                )
+                raise GameError(phrase("This takes dice, such as 2d6."))
             return dice_in(typed, self.rulebook) if typed else ""
         except GameError as error:
             raise error.about(field) from error
@@ -202,7 +200,7 @@ def _filters(_form: "FilterForm") -> dict[str, Text]:
     """A roll that names no skill is found by its check."""
     rulebook = context.rulebook()
     plain = (check for check in rulebook.checks.values() if "rank" not in check.uses())
-    return {"": Text("Tout", "Any")} | _rollable(rulebook) | _by_name(plain, "check:")
+    return {"": phrase_for("roll forms", "Any")} | _rollable(rulebook) | _by_name(plain, "check:")
 
 
 class FilterForm(AdminForm):

@@ -31,6 +31,7 @@ from forumbridge.home import Home
 from forumbridge.language import Text
 from forumbridge.log_file import latest_entries, log_path
 from forumbridge.passes import Pass, new_pass_path, use_pass
+from forumbridge.phrases import phrase
 from forumbridge.worker.restore import Restoration, restore_backup
 from storage import outbox
 from storage.database import named_failures
@@ -41,11 +42,9 @@ log = logging.getLogger(__name__)
 ENTRIES_SHOWN = 200
 _UPLOADED = ".uploaded-"
 
-_DAMAGED = Text(
-    "Le fichier de la campagne est abîmé ou a disparu. Restaurez la dernière sauvegarde : le bot "
-    "rejouera les messages publiés depuis, avec les mêmes dés.",
-    "The campaign's file is damaged or missing. Restore the latest backup: the bot will replay "
-    "the posts made since, with the same dice.",
+_DAMAGED = phrase(
+    "The campaign's file is damaged or missing. Restore the latest backup: the bot will replay the "
+    "posts made since, with the same dice."
 )
 
 

@@ -13,7 +13,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.failures import EXPECTED
 from forumbridge.game.game import Game
 from forumbridge.home import Home
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.backups import keep_spare
 from forumbridge.worker.campaign import Campaign, offline_game
 from forumbridge.worker.connection import offline_board
@@ -48,10 +48,7 @@ class Service:
 class NotSetUp(ForumbridgeError):
     def __init__(self) -> None:
         super().__init__(
-            Text(
-                "Le bot n'est encore relié à aucun forum. Terminez d'abord l'installation.",
-                "The bot is not connected to a board yet. Finish the set-up first.",
-            )
+            phrase("The bot is not connected to a board yet. Finish the set-up first.")
         )
 
 

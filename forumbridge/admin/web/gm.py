@@ -11,14 +11,14 @@ from forumbridge.game.game import Game
 from forumbridge.game.page import run_as
 from forumbridge.game.replies import reply
 from forumbridge.game.results import Lines, Result, message_of
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.replies import queue_notice
 from storage.origins import Origin
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
-_THE_GM = Text("MJ", "GM")
+_THE_GM = phrase("GM")
 # The summary travels in a cookie.
 _LONGEST_SUMMARY = 700
 _LONGEST_RECAP = 2_500

@@ -1,24 +1,21 @@
 """French and English, after the browser's language. The source strings are the English."""
 
-import re
 from functools import cache
 from io import BytesIO
+from operator import attrgetter
 from pathlib import Path
 
 import wtforms
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 from flask import Flask, request
 from flask_babel import Babel, Domain, get_locale
 
 from forumbridge.language import Language, Text
+from forumbridge.phrases import bound
+from forumbridge.translations import french_catalogue
 from rules.rulebook import Label
-
-CATALOGUES = Path(__file__).parents[1] / "translations" / "fr"
-
-# No line may break at these spaces.
-_FRENCH_SPACES = re.compile(r" (?=[:;?!»])|(?<=«) ")
 
 
 def install(app: Flask) -> None:
@@ -40,7 +37,7 @@ def say(text: Text | Label) -> str:
     In a template, write ``text | say``.
     """
     if language() is Language.FR:
-        return _FRENCH_SPACES.sub("\N{NO-BREAK SPACE}", text.fr)
+        return bound(text.fr)
     return text.en
 
 
@@ -49,10 +46,16 @@ def french() -> NullTranslations:
     """Merge WTForms' catalogue and ours. They are compiled here, so that there is no build step."""
     merged = Translations.load(Path(wtforms.__file__).with_name("locale"), ["fr"], "wtforms")
     assert isinstance(merged, Translations)
-    for path in sorted(CATALOGUES.glob("*.po")):
-        compiled = BytesIO()
-        write_mo(compiled, read_po(BytesIO(path.read_bytes()), locale="fr"))
-        merged.merge(Translations(BytesIO(compiled.getvalue())))
+    ours, compiled = Catalog(locale="fr", fuzzy=False), BytesIO()
+    for each in filter(attrgetter("id"), french_catalogue()):
+        forms = each.string or ""
+        ours.add(
+            each.id,
+            bound(forms) if isinstance(forms, str) else tuple(map(bound, forms)),
+            context=each.context,
+        )
+    write_mo(compiled, ours)
+    merged.merge(Translations(BytesIO(compiled.getvalue())))
     return merged
 
 

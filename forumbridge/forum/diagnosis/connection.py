@@ -13,6 +13,7 @@ from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreadable
 from forumbridge.forum.paging import missing_post, pages_backwards
 from forumbridge.forum.sections import accounts_for
 from forumbridge.language import Text
+from forumbridge.phrases import as_text, phrase
 
 
 @dataclass(frozen=True)
@@ -34,49 +35,36 @@ def unreadable_page(steps: Iterable[Step]) -> bytes:
     return next((step.page for step in steps if step.page and not step.passed), b"")
 
 
-_LOGIN = Text("Connexion au forum", "Logging in to the board")
-_INDEX = Text("Lecture de l'index", "Reading the index")
-_TOPIC = Text("Lecture d'un sujet", "Reading a topic")
+_LOGIN = phrase("Logging in to the board")
+_INDEX = phrase("Reading the index")
+_TOPIC = phrase("Reading a topic")
 _LISTINGS_SEARCHED = 12
 _TOPICS_TRIED = 3
-_NO_TOPIC = Text(
-    "Le bot n'a trouvé aucun sujet dans les sections suivies, et ne sait donc pas s'il peut les "
-    "lire. Ouvrez-y un sujet, ou vérifiez le choix des sections, puis refaites le test.",
-    "The bot found no topic in the watched sections, so it does not know whether it can read "
-    "them. Open a topic there, or check the choice of sections, then run the test again.",
+_NO_TOPIC = phrase(
+    "The bot found no topic in the watched sections, so it does not know whether it can read them. "
+    "Open a topic there, or check the choice of sections, then run the test again."
 )
 _MOST_AN_HOUR = bounds.SEARCH_REQUESTS_AN_HOUR + bounds.SEARCH_REQUESTS_AT_ONCE
-_SEARCHES = Text(
-    "L'index ne dit pas quand cette section reçoit un message : le bot lit donc sa liste de "
-    f"sujets à chaque passage. Cela coûte au plus {_MOST_AN_HOUR} requêtes par heure en tout, et "
-    "les réponses tardent s'il y a beaucoup de telles sections.",
-    "The index does not say when this section gets a post, so the bot reads its list of topics "
-    f"at each poll. That costs at most {_MOST_AN_HOUR} requests an hour in all, and replies are "
-    "slower if there are many such sections.",
+_SEARCHES = phrase(
+    "The index does not say when this section gets a post, so the bot reads its list of topics at "
+    "each poll. That costs at most {most_an_hour} requests an hour in all, and replies are slower "
+    "if there are many such sections.",
+    most_an_hour=_MOST_AN_HOUR,
 )
-_OPENS = Text(
-    "La liste des sujets ne mène pas au dernier message : le bot ouvre les sujets pour le "
-    "trouver, ce qui coûte 1 à 3 requêtes de plus par nouveau message.",
+_OPENS = phrase(
     "The list of topics does not link to the last post, so the bot opens topics to find it. That "
-    "costs 1 to 3 more requests for each new post.",
+    "costs 1 to 3 more requests for each new post."
 )
-_ASKS = Text(
-    "Le bot apprend ce thème tout seul, en demandant au forum la source de quelques messages.",
-    "The bot learns this theme by itself, by asking the board for the source of a few posts.",
+_ASKS = phrase(
+    "The bot learns this theme by itself, by asking the board for the source of a few posts."
 )
-_CANNOT_ASK = Text(
-    "Le bot doit demander au forum qui a écrit un message, et n'obtient pas de réponse. Le message "
-    "de test (son bouton, ou « check --post SUJET ») peut lui apprendre le thème autrement.",
-    "The bot must ask the board who wrote a post, and gets no answer. The test post "
-    '(its button, or "check --post TOPIC") can teach it the theme in another way.',
+_CANNOT_ASK = phrase(
+    "The bot must ask the board who wrote a post, and gets no answer. The test post (its "
+    'button, or "check --post TOPIC") can teach it the theme in another way.'
 )
-_NO_ACCOUNT = Text(
-    "Aucun compte ne porte ce numéro. Il figure dans l'adresse du profil du membre.",
-    "No account has this number. It is in the address of the member's profile.",
-)
-_IS_THE_BOT = Text(
-    "C'est le compte du bot, dont les messages ne sont jamais lus. Donnez au bot un compte à lui.",
-    "This is the bot's account, whose posts are never read. Give the bot an account of its own.",
+_NO_ACCOUNT = phrase("No account has this number. It is in the address of the member's profile.")
+_IS_THE_BOT = phrase(
+    "This is the bot's account, whose posts are never read. Give the bot an account of its own."
 )
 
 
@@ -104,17 +92,17 @@ class _Check:
 
     def run(self, section_ids: Iterable[int], account_ids: Iterable[int]) -> Iterator[Step]:
         me = self._board.me()
-        yield Step(_LOGIN, True, Text(f"Compte : {me.name}.", f"Account: {me.name}."))
+        yield Step(_LOGIN, True, phrase("Account: {name}.", name=me.name))
         self.title = _INDEX
         self._index = self._board.index()
         yield Step(_INDEX, True)
         names = {section.id: f" ({section.name})" for section in self._index.sections}
         for section_id in section_ids:
             name = f"Section {section_id}{names.get(section_id, '')}"
-            yield self._try(Text(name, name), partial(self._section, section_id))
+            yield self._try(as_text(name), partial(self._section, section_id))
         yield self._try(_TOPIC, self._topic)
         for account_id in account_ids:
-            title = Text(f"Compte n° {account_id}", f"Account no. {account_id}")
+            title = phrase("Account no. {account_id}", account_id=str(account_id))
             yield self._try(title, partial(self._account, account_id, me))
 
     def _try(self, title: Text, step: Callable[[], Step]) -> Step:
@@ -171,9 +159,8 @@ class _Check:
             post = next((post for post in page.posts if post.id == row.last_post_id), None)
             if post is None:
                 return Step(_TOPIC, False, missing_post(row.last_post_id))
-            found = Text(
-                f"Dernier message trouvé : n° {post.id}, dans « {row.title} ».",
-                f'Newest post found: no. {post.id}, in "{row.title}".',
+            found = phrase(
+                'Newest post found: no. {id}, in "{title}".', id=str(post.id), title=str(row.title)
             )
             if not (post.inferred or post.fault):
                 return Step(_TOPIC, True, found)
@@ -191,4 +178,4 @@ class _Check:
         account = self._board.account(account_id)
         if account is None:
             return Step(self.title, False, _NO_ACCOUNT)
-        return Step(self.title, True, Text(account.name, account.name))
+        return Step(self.title, True, as_text(account.name))

@@ -15,29 +15,23 @@ from forumbridge.forum.http.session import WRONG_PASSWORD, Session
 from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.markup.source import unescape
 from forumbridge.forum.posts.pieces import before_first
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 _SCRIPT = re.compile(r"<script\b(.*?)(?:</script|\Z)", re.I | re.S)
 _SETTING = re.compile(
     r"""_userdata\[["'](\w+)["']\]\s*=\s*(-?[0-9]{1,12}|"(?:[^"\\\n]|\\.){0,300}")"""
 )
-_NO_USERDATA = Text(
-    "Elle ne dit pas qui est connecté (_userdata manque) : ce n'est pas une page de Forumactif, "
-    "ou le forum est en maintenance.",
+_NO_USERDATA = phrase(
     "It does not say who is logged in (_userdata is missing): it is not a Forumactif page, or the "
-    "board is under maintenance.",
+    "board is under maintenance."
 )
-_EXPIRED = Text(
-    "Le mot de passe du bot a expiré. Choisissez-en un nouveau sur le forum (« J'ai oublié mon mot "
-    "de passe »), puis saisissez-le dans les réglages.",
+_EXPIRED = phrase(
     'The bot\'s password has expired. Choose a new one on the board ("I forgot my password"), '
-    "then enter it in the settings.",
+    "then enter it in the settings."
 )
-_LOCKED = Text(
-    "Le forum a bloqué la connexion du bot après trop d'essais manqués. Vérifiez son mot de passe "
-    "dans les réglages, attendez une heure, puis réessayez.",
+_LOCKED = phrase(
     "The board has blocked the bot's login after too many failed tries. Check its password in the "
-    "settings, wait an hour, then try again.",
+    "settings, wait an hour, then try again."
 )
 
 
@@ -93,11 +87,9 @@ def _string(literal: str) -> str:
         return unescape(literal.strip('"'))
 
 
-_NOT_A_PROFILE = Text(
-    "On n'y trouve pas le nom et le numéro du membre. Vérifiez que le compte du bot a le droit de "
-    "voir les profils.",
+_NOT_A_PROFILE = phrase(
     "The member's name and number are not found on it. Check that the bot's account may see "
-    "profiles.",
+    "profiles."
 )
 _OWN_LINK = re.compile(
     r"/privmsg\?mode=post&u=([0-9]{1,12})$|/u([0-9]{1,12})(?:wall|stats|friends|contact)$"

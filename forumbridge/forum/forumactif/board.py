@@ -45,15 +45,13 @@ from forumbridge.forum.paging import neighbours
 from forumbridge.forum.posts.layouts import AUTHOR_IN_DOUBT
 from forumbridge.forum.posts.pieces import ADVERT
 from forumbridge.forum.web_board import WebBoard
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # A note kept with the login.
 _INDEX_ADDRESS = "index"
-_NO_WAY_BACK = Text(
-    "Aucun lien ne mène à la page précédente du sujet. Rétablissez {PAGINATION} dans le template "
-    "viewtopic_body.",
+_NO_WAY_BACK = phrase(
     "No link leads to the topic's previous page. Put {PAGINATION} back in the viewtopic_body "
-    "template.",
+    "template."
 )
 # Questions to the quote form for one page. A post that imitates hundreds must not cost hundreds.
 _MAX_QUESTIONS = 5

@@ -13,12 +13,9 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import NOT_FOUND
 from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.sections import digest
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-_NOT_A_LISTING = Text(
-    "On n'y reconnaît pas la liste des sujets de la section.",
-    "It is not recognised as the section's list of topics.",
-)
+_NOT_A_LISTING = phrase("It is not recognised as the section's list of topics.")
 _MOVED = re.compile(r"moved|déplacé|movido|verschoben|spostato", re.I)
 _PINNED_ICON = re.compile(r"announce|sticky")
 _ICON_FILE = re.compile(r"(?:folder|topic|announce|sticky|global)[\w-]*")
@@ -212,17 +209,12 @@ def _replies(row: _Row) -> int | None:
     return None
 
 
-_NO_SECTION = Text(
-    "On n'y trouve aucun lien vers une section (/f1-…). Vérifiez que le compte du bot a le droit "
-    "de voir les sections.",
-    "No link to a section (/f1-…) is found on it. Check that the bot's account may see them.",
+_NO_SECTION = phrase(
+    "No link to a section (/f1-…) is found on it. Check that the bot's account may see them."
 )
-NO_LAST_POST = Text(
-    "Pour l'alléger, rétablissez les liens vers le dernier message : "
-    "{catrow.forumrow.USER_LAST_POST} dans le template index_box, et "
-    "{topics_list_box.row.LAST_POST_IMG} dans topics_list_box.",
+NO_LAST_POST = phrase(
     "To lower it, put back the links to the last post: {catrow.forumrow.USER_LAST_POST} in the "
-    "index_box template, and {topics_list_box.row.LAST_POST_IMG} in topics_list_box.",
+    "index_box template, and {topics_list_box.row.LAST_POST_IMG} in topics_list_box."
 )
 
 

@@ -15,7 +15,7 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 ADDRESSES = {Place.PROFILE: "u{}", Place.RPG_SHEET: "rpg_sheet_edit?u={}"}
 
@@ -49,7 +49,7 @@ def judge_save(page: Page) -> Delivery:
             said = parse_page(json.loads(f'"{error[1]}"')).text
         except ValueError:
             said = error[1]
-        reason = Text(f"Le forum répond : « {said} »", f"The board says: “{said}”")
+        reason = phrase("The board says: “{said}”", said=str(said))
         return Delivery(SendResult.REFUSED, reason)
     return session.NOT_UNDERSTOOD if page.status >= 400 else Delivery(SendResult.STORED)
 

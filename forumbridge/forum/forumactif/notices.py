@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from forumbridge.forum.errors import Busy, Unreachable
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.markup.nodes import Node
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 
 def _any(*phrases: str) -> re.Pattern[str]:
@@ -84,13 +84,9 @@ LOGINS_EXHAUSTED = _any(
     "(?:maximum|máximo)\\b.{1,40}(?:tentatives|essais|attempts|intentos|tentativas)"
 )
 _DOWN = _any("back online soon", "general error", "erreur générale", "maintenance", "mantenimiento")
-_SLOW_DOWN = Text(
-    "L'hébergeur du forum limite les requêtes. Le bot attend, puis reprend.",
-    "The board's host is limiting requests. The bot waits, then goes on.",
-)
-_HOST_DOWN = Text(
-    "Le forum est en maintenance ou en panne chez son hébergeur. Le bot réessaiera.",
-    "The board is down at its host, for maintenance or by a fault. The bot will try again.",
+_SLOW_DOWN = phrase("The board's host is limiting requests. The bot waits, then goes on.")
+_HOST_DOWN = phrase(
+    "The board is down at its host, for maintenance or by a fault. The bot will try again."
 )
 
 

@@ -13,7 +13,7 @@ from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
 from forumbridge.forum.posts.pieces import ADVERT, CutPage, cut_page
 from forumbridge.forum.posts.reader import PostReader
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 KNOWN_THEMES = {
     "phpBB2": Layout("span.name strong", "td > .postbody > div"),
@@ -42,22 +42,15 @@ POST_FORMAT = PostFormat(
     raw_html=True,
 )
 
-NEWEST_FIRST = Text(
-    "Le sujet s'affiche du message le plus récent au plus ancien. Dans le profil du bot ou dans "
-    "le panneau d'administration, choisissez l'ordre du plus ancien au plus récent.",
+NEWEST_FIRST = phrase(
     "The topic is shown newest post first. In the bot's profile or in the administration panel, "
-    "choose the order oldest first.",
+    "choose the order oldest first."
 )
-NO_MARKER = Text(
-    "On n'y trouve le numéro d'aucun message : ni classe post--N, ni ancre, ni lien pour citer. "
-    "Ce n'est pas la page d'un sujet, ou le template viewtopic_body a perdu "
-    "post--{postrow.displayed.U_POST_ID}.",
+NO_MARKER = phrase(
     "No post's number is found on it: no class post--N, no anchor and no quote link. It is not a "
-    "topic's page, or the viewtopic_body template has lost post--{postrow.displayed.U_POST_ID}.",
+    "topic's page, or the viewtopic_body template has lost post--{postrow.displayed.U_POST_ID}."
 )
-_LOGIN_PAGE = Text(
-    "C'est une page de connexion, et non celle d'un sujet.", "It is a login page, not a topic's."
-)
+_LOGIN_PAGE = phrase("It is a login page, not a topic's.")
 _NEW_TOPIC_LINK = re.compile(r"/post\?f=([0-9]{1,12})&(?:amp;)?mode=newtopic")
 
 

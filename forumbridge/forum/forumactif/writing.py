@@ -16,39 +16,29 @@ from forumbridge.forum.markup.bbcode import Quoted
 from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.markup.render import full_width
 from forumbridge.forum.posts.pieces import CutPage
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 _FORM_TAG = re.compile(r"<form\s[^<>]*", re.I)
 SESSION_TOKEN = re.compile(r"logout=[^<>\s]{0,40}?\btid=(\w+)")
 _USUAL_FIELDS = {"message", "mode", "t", "lt", "tid", "auth[]", "post", "attach_sig", "notify"}
 _QUOTE = re.compile(r'\s*\[quote="([^\n]{1,100}?)"\](.*)\[/quote\]\s*', re.S)
-_NO_QUOTE = Text(
-    "Elle ne donne pas la citation du message ; le sujet est peut-être verrouillé.",
-    "It does not give the post as a quote; the topic may be locked.",
-)
+_NO_QUOTE = phrase("It does not give the post as a quote; the topic may be locked.")
 _TOO_LONG = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le forum trouve la réponse trop longue. Relevez sa limite, ou publiez-la à la main.",
-        "The board finds the reply too long. Raise its limit, or post the reply by hand.",
-    ),
+    phrase("The board finds the reply too long. Raise its limit, or post the reply by hand."),
 )
 _ANTISPAM = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le filtre antispam du forum a refusé la réponse. Dispensez-en le compte du bot, ou "
-        "publiez la réponse à la main.",
+    phrase(
         "The board's antispam filter refused the reply. Exempt the bot's account from it, or post "
-        "the reply by hand.",
+        "the reply by hand."
     ),
 )
 _CAPTCHA = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le forum demande un captcha pour publier, et le bot ne le contourne pas. Publiez cette "
-        "réponse vous-même, et dispensez le compte du bot du captcha.",
+    phrase(
         "The board asks for a captcha to post, which the bot does not work around. Post this reply "
-        "yourself, and exempt the bot's account from the captcha.",
+        "yourself, and exempt the bot's account from the captcha."
     ),
     turned_away=True,
 )
@@ -88,9 +78,7 @@ def full_reply_form(
         return _refusal(notices.wording(root, usual())) or session.NO_PERMISSION
     form = read_form(node, page, site, "post")
     if not _replies_to(form, topic_id):
-        raise page.unreadable(
-            Text("Son formulaire ne répond pas à ce sujet.", "Its form is no reply to this topic.")
-        )
+        raise page.unreadable(phrase("Its form is no reply to this topic."))
     return form
 
 

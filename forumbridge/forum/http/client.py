@@ -19,32 +19,24 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session_file import SessionFile
 from forumbridge.forum.http.site import PLAIN_HTTP, Site
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # Never changed, not even with the version: phpBB ends a session whose User-Agent changes.
 USER_AGENT = "Mozilla/5.0 (compatible; Forumbridge)"
 
 _EDGE_BYTES = 16_384
 
-_NO_CONNECTION = Text(
-    "Impossible de joindre le forum. Vérifiez son adresse et la connexion à Internet.",
-    "The board cannot be reached. Check its address and the internet connection.",
+_NO_CONNECTION = phrase(
+    "The board cannot be reached. Check its address and the internet connection."
 )
-_BAD_CERTIFICATE = Text(
-    "La connexion sécurisée au forum a échoué. Vérifiez son adresse et son certificat.",
-    "The secure connection to the board failed. Check its address and its certificate.",
+_BAD_CERTIFICATE = phrase(
+    "The secure connection to the board failed. Check its address and its certificate."
 )
-_CUT_OFF = Text(
-    "La réponse du forum s'est interrompue avant la fin de la page.",
-    "The board's answer broke off before the end of the page.",
-)
-_SLOW_DOWN = Text(
-    "Le forum demande de ralentir (erreur 429).", "The board asks us to slow down (error 429)."
-)
-CAPTCHA = Text(
-    "Le forum demande un captcha, que le bot ne contourne pas. Connectez-vous une fois à son "
-    "compte dans un navigateur, puis réessayez ; en attendant, collez les messages à la main.",
-    "The board asks for a captcha, which the bot does not work around. Log in to its account "
-    "once in a browser, then try again; until then, paste the posts by hand.",
+_CUT_OFF = phrase("The board's answer broke off before the end of the page.")
+_SLOW_DOWN = phrase("The board asks us to slow down (error 429).")
+CAPTCHA = phrase(
+    "The board asks for a captcha, which the bot does not work around. Log in to its account once "
+    "in a browser, then try again; until then, paste the posts by hand."
 )
 
 
@@ -115,7 +107,7 @@ class Client:
         while page.location is not None:
             hops += 1
             if hops > bounds.MAX_REDIRECTS:
-                raise page.unreadable(Text("Elle redirige sans fin.", "It redirects endlessly."))
+                raise page.unreadable(phrase("It redirects endlessly."))
             page = self._request(self._redirect_address(page, page.location))
         return page
 
@@ -126,11 +118,10 @@ class Client:
         elsewhere = self.site.other_origin(location, page.address)
         if elsewhere:
             raise page.unreadable(
-                Text(
-                    f"Elle redirige vers {elsewhere}, où le bot ne va pas. Si le forum s'y "
-                    "trouve, corrigez son adresse dans les réglages.",
-                    f"It redirects to {elsewhere}, where the bot does not go. If that is where "
-                    "the board is, correct its address in the settings.",
+                phrase(
+                    "It redirects to {elsewhere}, where the bot does not go. If that is where the "
+                    "board is, correct its address in the settings.",
+                    elsewhere=elsewhere,
                 )
             )
         return self.site.address(location, page.address) or self.site.root
@@ -182,10 +173,7 @@ class Client:
         if self._adapter.expired or isinstance(error, requests.Timeout):
             seconds = f"{bounds.REQUEST_SECONDS:g}"
             return Unreachable(
-                Text(
-                    f"Le forum n'a pas répondu en {seconds} secondes.",
-                    f"The board did not answer within {seconds} seconds.",
-                )
+                phrase("The board did not answer within {seconds} seconds.", seconds=str(seconds))
             )
         return Unreachable(_CUT_OFF)
 
@@ -203,10 +191,7 @@ def _raise_for_status(response: requests.Response) -> None:
         raise Busy(_SLOW_DOWN, retry_after_seconds(response.headers.get("Retry-After", "")))
     if status >= 500 or status == 408:
         raise Unreachable(
-            Text(
-                f"Le forum est en panne pour le moment (erreur {status}).",
-                f"The board is failing for now (error {status}).",
-            )
+            phrase("The board is failing for now (error {status}).", status=str(status))
         )
 
 
@@ -239,4 +224,4 @@ def _read(response: requests.Response, address: str) -> Page:
 
 def too_large() -> Text:
     size = f"{bounds.MAX_PAGE_BYTES / 1e6:g}"
-    return Text(f"Elle dépasse {size} Mo.", f"It is larger than {size} MB.")
+    return phrase("It is larger than {size} MB.", size=size)

@@ -8,7 +8,7 @@ from forumbridge.forum.board import Form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.site import Site
 from forumbridge.forum.markup.nodes import Node
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 _CONTROLS = ("input", "button", "select", "textarea")
 
@@ -27,10 +27,7 @@ def read_form(form: Node, page: Page, site: Site, button: str) -> Form:
     action = site.address(form.get("action"), page.address)
     if action is None:
         raise page.unreadable(
-            Text(
-                "Son formulaire vise un autre site que le forum. Vérifiez l'adresse du forum.",
-                "Its form is aimed at another site than the board. Check the board's address.",
-            )
+            phrase("Its form is aimed at another site than the board. Check the board's address.")
         )
     fields = list(values_in(form))
     buttons = (each for each in _controls(form) if _is_button(each))

@@ -9,9 +9,9 @@ from forumbridge.forum.http.forms import fill, find_form, read_form
 from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import Session
 from forumbridge.forum.markup.nodes import Node
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-_NO_FORM = Text("Elle n'a pas de formulaire de connexion.", "It has no login form.")
+_NO_FORM = phrase("It has no login form.")
 
 
 class FormLogin(ABC):

@@ -12,6 +12,7 @@ from forumbridge.forum.http.tokens import mask_address
 from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.markup.source import unescape
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.I)
 _TITLE = re.compile(r"<title>([^<]{1,300})", re.I)
@@ -80,5 +81,5 @@ class Page:
         """
         address = mask_address(self.address)
         where = f" {address}" if address else ""
-        opening = Text(f"La page{where} est illisible.", f"The page{where} cannot be read.")
+        opening = phrase("The page{where} cannot be read.", where=where)
         return Unreadable(opening + why, address, self.body)

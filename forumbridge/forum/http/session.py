@@ -10,78 +10,51 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreachable, Unreadable
 from forumbridge.forum.http.client import CAPTCHA, Client, NeverSent
 from forumbridge.forum.http.page import Page
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-WRONG_PASSWORD = Text(
-    "Le forum a refusé le nom ou le mot de passe du bot. Corrigez-les dans les réglages.",
-    "The board refused the bot's name or password. Correct them in the settings.",
+WRONG_PASSWORD = phrase(
+    "The board refused the bot's name or password. Correct them in the settings."
 )
-FORBIDDEN = Text(
-    "Le forum refuse l'accès au bot (erreur 403). Vérifiez que ni son compte ni son adresse IP "
-    "ne sont bannis ; en attendant, collez les messages à la main.",
+FORBIDDEN = phrase(
     "The board denies the bot access (error 403). Check that neither its account nor its IP "
-    "address is banned; until then, paste the posts by hand.",
+    "address is banned; until then, paste the posts by hand."
 )
-NOT_FOUND = Text(
-    "Cette page du forum n'existe plus, ou le compte du bot n'a pas le droit de la voir.",
-    "This page of the board no longer exists, or the bot's account may not see it.",
-)
-_LOGIN_NOT_KEPT = Text(
-    "Le forum a accepté la connexion du bot, puis l'a traité en invité.",
-    "The board accepted the bot's login, then treated it as a guest.",
-)
+NOT_FOUND = phrase("This page of the board no longer exists, or the bot's account may not see it.")
+_LOGIN_NOT_KEPT = phrase("The board accepted the bot's login, then treated it as a guest.")
 
 # The answers to a reply, worded once for all engines.
-LOGGED_OUT = Delivery(
-    SendResult.NOT_NOW, Text("La connexion du bot avait expiré.", "The bot's login had expired.")
-)
+LOGGED_OUT = Delivery(SendResult.NOT_NOW, phrase("The bot's login had expired."))
 STALE_FORM = Delivery(
     SendResult.NOT_NOW,
-    Text(
-        "Le forum a réaffiché le formulaire sans enregistrer la réponse.",
-        "The board showed the form again and did not store the reply.",
-    ),
+    phrase("The board showed the form again and did not store the reply."),
 )
 FLOOD = Delivery(
     SendResult.NOT_NOW,
-    Text(
-        "Le forum impose un délai entre deux messages.",
-        "The board's flood control asks for a wait between two posts.",
-    ),
+    phrase("The board's flood control asks for a wait between two posts."),
     too_soon=True,
 )
 _STATED_WAIT = re.compile(r"\b([0-9]{1,6}) (?:more )?(?:se[cg]|sek)", re.I)
 LOCKED = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le sujet est verrouillé. Déverrouillez-le, puis réessayez.",
-        "The topic is locked. Unlock it, then try again.",
-    ),
+    phrase("The topic is locked. Unlock it, then try again."),
 )
 NO_PERMISSION = Delivery(
     SendResult.REFUSED,
-    Text(
-        "Le compte du bot n'a pas le droit de répondre dans ce sujet. Vérifiez que le sujet est "
-        "ouvert et que le bot a la permission d'y écrire.",
-        "The bot's account may not reply in this topic. Check that the topic is open and that "
-        "the bot has permission to write there.",
+    phrase(
+        "The bot's account may not reply in this topic. Check that the topic is open and that the "
+        "bot has permission to write there."
     ),
 )
 MODERATED = Delivery(
     SendResult.MODERATED,
-    Text(
-        "La réponse attend l'approbation d'un modérateur. Approuvez-la, et dispensez le compte "
-        "du bot de la modération.",
+    phrase(
         "The reply awaits a moderator's approval. Approve it, and exempt the bot's account from "
-        "moderation.",
+        "moderation."
     ),
 )
 NOT_UNDERSTOOD = Delivery(
     SendResult.UNKNOWN,
-    Text(
-        "Le forum n'a pas dit clairement s'il a enregistré la réponse.",
-        "The board did not say clearly whether it stored the reply.",
-    ),
+    phrase("The board did not say clearly whether it stored the reply."),
 )
 
 
@@ -172,7 +145,7 @@ class Session:
             raise Gone(NOT_FOUND)
         if page.status != 200:
             status = page.status
-            raise page.unreadable(Text(f"Le forum répond {status}.", f"The board says {status}."))
+            raise page.unreadable(phrase("The board says {status}.", status=str(status)))
         try:
             account = self._login.identify(page)
         except Unreadable:

@@ -5,17 +5,15 @@ import re
 from urllib.parse import SplitResult, urljoin, urlsplit
 
 from forumbridge.forum.errors import BoardError
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 # People paste the address of the page that they are on.
 _PAGE_NAME = re.compile(r"/(?:[^/]*\.(?:php|html?)|[cft]\d+(?:p\d+)?-[^/]*)$")
 
-PLAIN_HTTP = Text(
-    "L'adresse du forum commence par http:// : le mot de passe voyagerait en clair. "
-    "Utilisez https://, ou activez allow_plain_http si le forum ne le propose pas.",
-    "The board's address starts with http://, so the password would travel in the clear. "
-    "Use https://, or turn on allow_plain_http if the board does not offer it.",
+PLAIN_HTTP = phrase(
+    "The board's address starts with http://, so the password would travel in the clear. Use "
+    "https://, or turn on allow_plain_http if the board does not offer it."
 )
 
 
@@ -24,11 +22,9 @@ class Site:
         parts = _split(url.strip())
         if parts is None:
             raise BoardError(
-                Text(
-                    "L'adresse du forum doit ressembler à https://monforum.forumactif.com, "
-                    "sans nom d'utilisateur ni mot de passe.",
-                    "The board's address must look like https://myboard.forumotion.com, "
-                    "with no user name or password in it.",
+                phrase(
+                    "The board's address must look like https://myboard.forumotion.com, with no "
+                    "user name or password in it."
                 )
             )
         self._parts = parts

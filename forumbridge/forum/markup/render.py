@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.markup.bbcode import read_source
 from forumbridge.message import PICTURE_ADDRESS, Accent, Block, Line, Message, Span, Style
+from forumbridge.phrases import bound
 
 Escape = Callable[[str], str]
 
@@ -26,8 +27,6 @@ _MARKUP = {
     Style.BAD: "[b][color=#e0524d]{}[/color][/b]",
     Style.QUIET: _GREY,
 }
-# No line may break at these spaces.
-_BOUND_SPACES = re.compile(r" (?=[:;?!»%·])|(?<=«) ")
 DATA_MARK = "#fb."
 _INERT_BRACKETS = str.maketrans("[]", "⟦⟧")
 _ASCII_ENTITY = re.compile(r"&#(3[3-9]|[4-9]\d|1[01]\d|12[0-6]);")
@@ -100,7 +99,7 @@ def _span(span: Span, markup: Markup) -> str:
     # An address cannot be escaped, so one that could be anything else stays text.
     if span.style is Style.PICTURE and PICTURE_ADDRESS.fullmatch(span.text):
         return f"[img]{span.text}[/img]"
-    text = markup.escape(_BOUND_SPACES.sub("\N{NO-BREAK SPACE}", span.text))
+    text = markup.escape(bound(span.text))
     if span.style is Style.ACCENT:
         text = f"[b][color={ACCENTS[markup.accent]}]{text}[/color][/b]"
     elif span.style is Style.SMALL:

@@ -13,6 +13,7 @@ from forumbridge.forum import bounds
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.markup.source import tokens
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 Element = LexborNode
 
@@ -25,10 +26,7 @@ _MOST_COPIES = 10 * bounds.MAX_ELEMENTS
 # A post this short, with few tags and no long one, cannot pass the bounds.
 _SHORT_POST = 30_000
 _LONG_TAG = re.compile(rf"<[^<>]{{{2 * bounds.MAX_ATTRIBUTES}}}")
-_TOO_MANY = Text(
-    "Le HTML compte trop d'éléments ou d'attributs.",
-    "The HTML has too many elements or attributes.",
-)
+_TOO_MANY = phrase("The HTML has too many elements or attributes.")
 
 
 class PastBounds(Unreadable):
@@ -39,11 +37,7 @@ def parse_tree(markup: str) -> Element:
     """Return the ``body`` element, without comments, scripts and styles."""
     limit = bounds.MAX_POST_CHARACTERS
     if len(markup) > limit:
-        raise PastBounds(
-            Text(
-                f"Le HTML dépasse {limit} caractères.", f"The HTML is over {limit} characters long."
-            )
-        )
+        raise PastBounds(phrase("The HTML is over {limit} characters long.", limit=limit))
     markup = _NEVER_SHOWN.sub("", markup)
     _check_shape(markup)
     # With no doctype, a table would be parsed by the rules of the 1990s.
@@ -101,9 +95,8 @@ def _check_shape(markup: str) -> None:
 
 
 def _too_deep() -> Text:
-    return Text(
-        f"Le HTML est imbriqué sur plus de {bounds.MAX_DEPTH} niveaux.",
-        f"The HTML is nested more than {bounds.MAX_DEPTH} levels deep.",
+    return phrase(
+        "The HTML is nested more than {max_depth} levels deep.", max_depth=bounds.MAX_DEPTH
     )
 
 
@@ -117,9 +110,9 @@ def select(root: Tag, selector: str, limit: int = 0) -> list[Tag]:
         return list(root.select(selector, limit=limit))
     except (SelectorSyntaxError, NotImplementedError, ValueError):
         raise Unreadable(
-            Text(
-                f"« {selector} » n'est pas un sélecteur CSS valide. Corrigez-le dans [theme].",
-                f'"{selector}" is not a valid CSS selector. Correct it in [theme].',
+            phrase(
+                '"{selector}" is not a valid CSS selector. Correct it in [theme].',
+                selector=selector,
             )
         ) from None
 

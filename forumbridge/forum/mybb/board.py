@@ -47,7 +47,7 @@ from forumbridge.forum.selfhosted.links import links
 from forumbridge.forum.selfhosted.login import SelfHostedLogin
 from forumbridge.forum.selfhosted.posts import NO_POST
 from forumbridge.forum.selfhosted.sections import NO_LISTING, NO_SECTIONS, SectionRow, sections
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # Spelt out, since a section or an account may have other defaults.
 _NEWEST_FIRST = "sortby=lastpost&order=desc&datecut=9999"
@@ -70,13 +70,10 @@ class MybbBoard(SelfHostedBoard):
     _name = ""
     post_format = POSTS.format
     reply_button = "submit"
-    last_post_remedy = Text(
-        "Pour l'alléger, rétablissez les liens vers le dernier message : {$lastpost} dans le "
-        "template forumbit_depth2_forum, et {$thread['lastpostlink']} dans forumdisplay_thread. "
-        "Une section encore vide n'en a pas non plus.",
+    last_post_remedy = phrase(
         "To lower it, put back the links to the last post: {$lastpost} in the "
         "forumbit_depth2_forum template, and {$thread['lastpostlink']} in forumdisplay_thread. A "
-        "section that is still empty has none either.",
+        "section that is still empty has none either."
     )
 
     def __init__(self, settings: BoardSettings) -> None:

@@ -40,7 +40,7 @@ from forumbridge.forum.selfhosted.board import (
 )
 from forumbridge.forum.selfhosted.posts import ZERO_WIDTH_SPACE
 from forumbridge.forum.selfhosted.sections import NO_SECTIONS, sections
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # Our own mark on an address: the page that holds the post at this offset, for want of a link to it.
 _WHOLE_PAGE = "#page"
@@ -54,13 +54,10 @@ class PhpbbBoard(SelfHostedBoard):
     posts = POSTS
     post_format = POSTS.format
     reply_button = "post"
-    last_post_remedy = Text(
-        "Pour l'alléger, donnez au style des liens vers le dernier message : "
-        "{forumrow.U_LAST_POST} dans forumlist_body.html, et {topicrow.U_LAST_POST} dans "
-        "viewforum_body.html. Une section encore vide n'en a pas non plus.",
+    last_post_remedy = phrase(
         "To lower it, give the style links to the last post: {forumrow.U_LAST_POST} in "
-        "forumlist_body.html, and {topicrow.U_LAST_POST} in viewforum_body.html. A section that "
-        "is still empty has none either.",
+        "forumlist_body.html, and {topicrow.U_LAST_POST} in viewforum_body.html. A section that is "
+        "still empty has none either."
     )
 
     def __init__(self, settings: BoardSettings) -> None:

@@ -12,11 +12,10 @@ from forumbridge.forum.phpbb import links as ids
 from forumbridge.forum.posts.layouts import Layout, PostFormat, mark
 from forumbridge.forum.selfhosted.links import IdReader, is_relative, parameter_names
 from forumbridge.forum.selfhosted.posts import ProgramPosts
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-_NO_POSITION = Text(
-    "Rien n'y dit de quel sujet il s'agit : ni lien « canonical », ni lien dans son titre.",
-    'Nothing on it says what topic it is: no "canonical" link, and no link in its title.',
+_NO_POSITION = phrase(
+    'Nothing on it says what topic it is: no "canonical" link, and no link in its title.'
 )
 _QUOTE = re.compile(
     r"""\[quote=(?:(["'])(?P<quoted>(?:\\.|(?!\1)[^\\]){0,500})\1|(?P<bare>[^ \]]{1,500}))"""

@@ -13,23 +13,17 @@ from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.markup.tree import PastBounds, parse_tree, select_first
 from forumbridge.forum.markup.words import Attributes, Words, is_from_bbcode, typed_smiley, words_in
 from forumbridge.forum.posts.trial_message import Sample, TrialMessage
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-_NO_BODY = Text(
-    "Le texte du message n'a pas d'élément à lui dans ce thème. Dans le template des sujets, "
-    'entourez-le de <div class="texte">…</div>, puis refaites le test. Sur Forumactif, c\'est '
-    "{postrow.displayed.MESSAGE}, dans viewtopic_body.",
-    "The post's text has no element of its own in this theme. In the topic template, wrap it in "
-    '<div class="text">…</div>, then run the test again. On Forumactif, it is '
-    "{postrow.displayed.MESSAGE}, in viewtopic_body.",
+_NO_BODY = phrase(
+    "The post's text has no element of its own in this theme. In the topic template, wrap it in"
+    ' <div class="text">…</div>, then run the test again. On Forumactif, it is '
+    "{postrow.displayed.MESSAGE}, in viewtopic_body."
 )
-_NO_AUTHOR = Text(
-    "Le nom de l'auteur n'a pas d'élément à lui dans ce thème. Dans le template des sujets, "
-    'entourez-le de <span class="auteur">…</span>, puis refaites le test. Sur Forumactif, c\'est '
-    "{postrow.displayed.POSTER_NAME}, dans viewtopic_body.",
-    "The author's name has no element of its own in this theme. In the topic template, wrap it in "
-    '<span class="writer">…</span>, then run the test again. On Forumactif, it is '
-    "{postrow.displayed.POSTER_NAME}, in viewtopic_body.",
+_NO_AUTHOR = phrase(
+    "The author's name has no element of its own in this theme. In the topic template, wrap it "
+    'in <span class="writer">…</span>, then run the test again. On Forumactif, it is '
+    "{postrow.displayed.POSTER_NAME}, in viewtopic_body."
 )
 # The board itself wraps a name in these, and not in the same way for every member.
 _AROUND_A_NAME = ("a", "span", "strong")

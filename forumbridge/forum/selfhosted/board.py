@@ -19,21 +19,13 @@ from forumbridge.forum.selfhosted.login import SelfHostedLogin, board_says
 from forumbridge.forum.selfhosted.posts import ProgramPosts, as_typed
 from forumbridge.forum.selfhosted.sections import SectionTree
 from forumbridge.forum.web_board import WebBoard
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-NO_PAGE_LINKS = Text(
-    "Les liens vers les autres pages du sujet y sont introuvables.",
-    "The links to the topic's other pages were not found on it.",
-)
-NO_ACCOUNT_NAME = Text(
-    "Le nom du membre y est introuvable.", "The member's name was not found on it."
-)
-NO_QUOTE = Text(
-    "Le formulaire de citation n'y donne pas le message.",
-    "The quote form on it does not give the post.",
-)
+NO_PAGE_LINKS = phrase("The links to the topic's other pages were not found on it.")
+NO_ACCOUNT_NAME = phrase("The member's name was not found on it.")
+NO_QUOTE = phrase("The quote form on it does not give the post.")
 _DOUBTS_REMEMBERED = 500
-_NO_REPLY_FORM = Text("Elle n'a pas de formulaire de réponse.", "It has no reply form.")
+_NO_REPLY_FORM = phrase("It has no reply form.")
 
 
 def refusal(message: Node) -> Delivery:

@@ -12,19 +12,17 @@ from forumbridge.forum.http.page import Page
 from forumbridge.forum.http.session import WRONG_PASSWORD, Session
 from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 _CAPTCHA_FIELDS = ("confirm_id", "qa_confirm_id", "imagehash")
 _LONGEST_QUOTATION = 300
-_NO_LINK = Text(
-    "Elle n'a ni lien de connexion ni lien de déconnexion.",
-    "It has neither a log-in nor a log-out link.",
-)
+_NO_LINK = phrase("It has neither a log-in nor a log-out link.")
 
 
 def board_says(message: Node) -> Text:
     """Return the board's own words, which only a person can read in every language."""
     words = message.text[:_LONGEST_QUOTATION]
-    return Text(f"Le forum dit : « {words} »", f'The board says: "{words}"')
+    return phrase('The board says: "{words}"', words=words)
 
 
 class SelfHostedLogin(FormLogin):

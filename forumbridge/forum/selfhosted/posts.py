@@ -9,12 +9,12 @@ from forumbridge.forum.markup.nodes import Node, parse_page
 from forumbridge.forum.posts.layouts import PostFormat
 from forumbridge.forum.posts.pieces import Piece, cut_page
 from forumbridge.forum.posts.reader import PostReader
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
 # Shows as nothing, and keeps a bracket from opening BBCode.
 ZERO_WIDTH_SPACE = "\u200b"
 
-NO_POST = Text("Aucun message n'y a été reconnu.", "No post was recognised on it.")
+NO_POST = phrase("No post was recognised on it.")
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,10 @@ from forumbridge.forum.markup.nodes import Node
 from forumbridge.forum.sections import digest
 from forumbridge.forum.selfhosted.links import IdsUnder, LinkKinds, links, plain_links
 from forumbridge.forum.selfhosted.topic_rows import listed_topics
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 
-NO_SECTIONS = Text("Aucun forum n'y a été reconnu.", "No section was recognised on it.")
-NO_LISTING = Text(
-    "Aucune liste de sujets ou de sous-forums n'y a été reconnue.",
-    "No list of topics or sub-forums was recognised on it.",
-)
+NO_SECTIONS = phrase("No section was recognised on it.")
+NO_LISTING = phrase("No list of topics or sub-forums was recognised on it.")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import NOTE, WHO, Field, Named, names_field
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter, change_by
-from forumbridge.language import Text
 from forumbridge.phrases import labelled, phrase
 from rules.rulebook import Rulebook
 from rules.sheet import WANTED
@@ -24,7 +23,7 @@ from storage.characters import Character
 from storage.database import Database
 from storage.ledger import CommandKind
 
-WANTED_TITLE = Text("Avis de recherche", "Wanted")
+WANTED_TITLE = phrase("Wanted")
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,6 @@ class PriceSet(Result):
         character, price = self.character, self.character.sheet[WANTED]
         if not price:
             text = phrase(
-                "La tête de {name} n'est plus mise à prix.",
                 "There is no longer a price on {name}'s head.",
                 name=character.name,
             )
@@ -58,7 +56,7 @@ class Captured(Result):
     reason: str
 
     def lines(self) -> Lines:
-        title = heading(phrase("Capture de {name}", "{name} is captured", name=self.name))
+        title = heading(phrase("{name} is captured", name=self.name))
         paid = (replace(each, reason="", is_a_bounty=True) for each in self.payments)
         return [title, *remark(self.reason), *(parts for each in paid for parts in each.lines())]
 
@@ -92,7 +90,6 @@ def _head(post: RunningPost, named: Named) -> Character:
 
 def _no_price(head: Character) -> GameError:
     return refusal(
-        "La tête de {name} n'est pas mise à prix.",
         "There is no price on {name}'s head.",
         name=head.name,
     )
@@ -116,12 +113,11 @@ def _set_price(post: RunningPost, reading: Reading, field: Field[Named] = WHO) -
 def _capture(post: RunningPost, reading: Reading) -> list[Result]:
     head, hunters = _head(post, reading.names()[0]), who.everyone(post, reading.names(_HUNTERS))
     if len(reading.names()) > 1:
-        raise refusal("Une balise capture un seul personnage.", "A tag captures one character.")
+        raise refusal("A tag captures one character.")
     if not (price := head.sheet[WANTED]):
         raise _no_price(head)
     if head.id in hunters:
         raise refusal(
-            "{name} ne peut pas toucher sa propre prime.",
             "{name} cannot collect their own bounty.",
             name=head.name,
         )
@@ -132,35 +128,26 @@ def _capture(post: RunningPost, reading: Reading) -> list[Result]:
     ]
 
 
-_HUNTERS = names_field(
-    "hunter_ids", Text("qui capture, après « par »", "who captures, after “by”"), "by"
-)
+_HUNTERS = names_field("hunter_ids", phrase("who captures, after “by”"), "by")
 _HEAD = names_field("target_id", WHO.label, "on")
 _WANTED = TagDefinition(
-    keyword=Text("avis de recherche", "wanted"),
+    keyword=phrase("wanted"),
     other_keywords=("mise à prix",),
     title=WANTED_TITLE,
     examples=(
-        example(
-            "Mettre une tête à prix ; 0 lève l'avis",
-            "Put a price on a head; 0 lifts it",
-            '[prime sur Mira | 3000 | "morte ou vive"]',
-            '[wanted Mira | 3000 | "dead or alive"]',
-        ),
+        example("Put a price on a head; 0 lifts it", '[wanted Mira | 3000 | "dead or alive"]'),
     ),
     required=(WHO, AMOUNT),
     optional=(NOTE,),
     effect=_set_price,
 )
 _CAPTURE = TagDefinition(
-    keyword=Text("capture", "capture"),
+    keyword=phrase("capture"),
     other_keywords=("capturer",),
-    title=Text("Capture", "Capture"),
+    title=phrase("Capture"),
     examples=(
         example(
-            "Mettre une tête à prix, puis payer ce prix à ceux qui l'ont prise",
             "Put a price on a head, then pay it to those who caught it",
-            "[prime sur Mira | 3000] [capture Mira | par Kaël]",
             "[wanted Mira | 3000] [capture Mira | by Kaël]",
         ),
     ),
@@ -179,7 +166,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         on_a_head = replace(
             _WANTED,
             other_keywords=(),
-            keyword=Text("prime", "bounty"),
+            keyword=phrase("bounty"),
             examples=(),
             required=(_HEAD, AMOUNT),
             effect=partial(_set_price, field=_HEAD),

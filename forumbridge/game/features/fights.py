@@ -84,9 +84,7 @@ class StateChanged(Result):
         who = labelled(joined(", ", self.names), "")
         until: Value = ""
         if self.last_round:
-            until = phrase(
-                ", jusqu'à la fin du tour {n}", ", until round {n} ends", n=self.last_round
-            )
+            until = phrase(", until round {n} ends", n=self.last_round)
         return [[who, strong(state_text(self.state)), until], *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
@@ -99,9 +97,9 @@ class FightEnded(Result):
     had_states: bool
 
     def lines(self) -> Lines:
-        when = phrase(", au tour {n}.", ", in round {n}.", n=self.round)
+        when = phrase(", in round {n}.", n=self.round)
         lines: Lines = [[*heading(_STEPS[Action.END_FIGHT]), when]]
-        ended = Text("Les états prennent fin avec lui.", "Named states end with it.")
+        ended = phrase("Named states end with it.")
         return [*lines, [quiet(ended)]] if self.had_states else lines
 
     def figures(self) -> Iterable[object]:
@@ -116,7 +114,7 @@ class FightShown(Result):
 
     def lines(self) -> Lines:
         fight, others = self.fight, [*self.fight.others, *map(Fighter, self.bystanders)]
-        lines: Lines = [heading(joined(" · ", [Text("Combat", "Fight"), round_title(fight.round)]))]
+        lines: Lines = [heading(joined(" · ", [phrase("Fight"), round_title(fight.round)]))]
         for fighter, row in _rows(fight.order, self.moved):
             lines.append(
                 [quiet("–" if fighter.initiative is None else fighter.initiative), " · ", *row]
@@ -125,23 +123,23 @@ class FightShown(Result):
 
 
 _STEPS = {
-    Action.JOIN: Text("Entrée dans l'ordre", "Into the order"),
-    Action.LEAVE: Text("Hors de l'ordre", "Out of the order"),
-    Action.NEXT_ROUND: Text("Tour suivant", "Next round"),
-    Action.SIDE_STORY: Text("Sujet à part", "Side story"),
-    Action.MAIN_STORY: Text("Sujet présent", "Main story"),
-    Action.END_FIGHT: Text("Fin du combat", "End of the fight"),
+    Action.JOIN: phrase("Into the order"),
+    Action.LEAVE: phrase("Out of the order"),
+    Action.NEXT_ROUND: phrase("Next round"),
+    Action.SIDE_STORY: phrase("Side story"),
+    Action.MAIN_STORY: phrase("Main story"),
+    Action.END_FIGHT: phrase("End of the fight"),
 }
 
 
 def round_title(number: int) -> Text:
-    return phrase("Tour {n}", "Round {n}", n=number)
+    return phrase("Round {n}", n=number)
 
 
 def state_text(state: NamedState) -> Text:
     details: list[Value] = []
     if state.rounds_left is not None:
-        details.append(counted(state.rounds_left, Text("tour", "round"), Text("tours", "rounds")))
+        details.append(counted(state.rounds_left, phrase("round"), phrase("rounds")))
     if state.modifier:
         details.append(joined(" ", ["mod", signed(state.modifier)]))
     if not details:
@@ -150,7 +148,7 @@ def state_text(state: NamedState) -> Text:
 
 
 def _state_ended(names: Sequence[str], state: str) -> Text:
-    text = phrase("fin de l'état « {x} »", "the state “{x}” ends", x=state)
+    text = phrase("the state “{x}” ends", x=state)
     return labelled(joined(", ", names), text)
 
 
@@ -210,8 +208,6 @@ def _take_for(context: CommandContext, step: FightStep, ids: Sequence[int]) -> t
 def check_room(fight: Fight, newcomers: Sequence[int]) -> None:
     if len({*(fighter.character.id for fighter in fight.order), *newcomers}) > limits.MAX_FIGHTERS:
         raise refusal(
-            "Un combat compte {most} combattants au plus. Retirez-en d'abord, avec « initiative », "
-            "leur nom et « fin ».",
             "A fight holds {most} fighters at most. Take some out first, with “initiative”, their "
             "name and “end”.",
             most=limits.MAX_FIGHTERS,
@@ -241,7 +237,6 @@ def leave(context: CommandContext, topic_id: int, ids: Sequence[int]) -> OrderLe
     leaving = [id_ for id_ in ids if id_ in present]
     if not leaving:
         raise refusal(
-            "{name} n'est pas dans l'ordre d'un combat de ce sujet.",
             "{name} is not in the order of a fight in this topic.",
             name=context.character(ids[0]).name,
         )
@@ -272,7 +267,7 @@ def set_state(
     """Give each of them the state, in the place of any state of the same name."""
     limits.check_length(state.name, limits.MAX_NAME_LENGTH, "state")
     if state.rounds_left is not None:
-        label = Text("Durée", "Duration")
+        label = phrase("Duration")
         limits.check_range(state.rounds_left, 1, limits.MAX_ROUNDS, label, "rounds")
     step = replace(
         new_step(context, topic_id, Action.SET_STATE),
@@ -284,7 +279,6 @@ def set_state(
     for fighter in fight_in(context.db, topic_id).everyone:
         if fighter.character.id in ids and len(fighter.states) > limits.MAX_STATES:
             raise refusal(
-                "{name} a déjà {most} états : terminez-en un d'abord, avec « fin ».",
                 "{name} has {most} states already: end one first, with “end”.",
                 name=fighter.character.name,
                 most=limits.MAX_STATES,
@@ -300,11 +294,10 @@ def end_state(
     bearers = [id_ for id_ in ids if any(key_of(s.name) == key_of(name) for s in states[id_])]
     if not bearers:
         raise refusal(
-            "{name} n'a pas l'état {state}. Ses états dans ce sujet : {all}.",
             "{name} does not have the state {state}. Their states in this topic: {all}.",
             name=context.character(ids[0]).name,
             state=quoted(name),
-            all=joined(", ", [s.name for s in states[ids[0]]] or [Text("aucun", "none")]),
+            all=joined(", ", [s.name for s in states[ids[0]]] or [phrase("none")]),
         )
     step = replace(new_step(context, topic_id, Action.END_STATE), state=tidy(name))
     return StateChanged(_take_for(context, step, bearers), NamedState(name), ended=True)
@@ -364,25 +357,22 @@ def title_of_steps(db: Database, command_id: int) -> Text | None:
 END = flag("end")
 ROUNDS = Field(
     "rounds",
-    Text("la durée", "the duration"),
+    phrase("the duration"),
     ("during? number|article rounds",),
     lambda piece: piece.number if piece.get("number") else 1,
 )
 BOOST = replace(number_field("boost", MODIFIER.label, "signed"), repeats=True)
-_FIXED = number_field("fixed", Text("la valeur", "the value"), "equals number")
-_ROUND = number_field("round", Text("le tour", "the round"), "number_sign? number")
+_FIXED = number_field("fixed", phrase("the value"), "equals number")
+_ROUND = number_field("round", phrase("the round"), "number_sign? number")
 
 
 def _state_name(piece: Piece) -> str:
     if piece.get("number", "dice") and not piece.get("quoted"):
-        raise refusal(
-            "Une durée s'écrit « 2 tours », et un modificateur avec son signe.",
-            "A duration is written “2 rounds”, and a modifier with its sign.",
-        )
+        raise refusal("A duration is written “2 rounds”, and a modifier with its sign.")
     return str(piece.get("quoted") or piece.text)
 
 
-STATE = replace(free_text("state", Text("l'état", "the state")), meaning=_state_name)
+STATE = replace(free_text("state", phrase("the state")), meaning=_state_name)
 
 
 def _fighters(post: RunningPost, reading: Reading) -> list[Named]:
@@ -393,10 +383,7 @@ def _fighters(post: RunningPost, reading: Reading) -> list[Named]:
     npcs = dict.fromkeys(x.batch or x.name for x in characters.npcs_in(db, [post.topic_id]))
     party = [Named("", Bearers(Usage.NAME, (id_,))) for id_ in party_in(roster)]
     if not (party or npcs):
-        raise refusal(
-            "Personne n'est encore en scène dans ce sujet : nommez les combattants.",
-            "Nobody is on the scene in this topic yet: name the fighters.",
-        )
+        raise refusal("Nobody is on the scene in this topic yet: name the fighters.")
     return [*party, *(Named(name, roster.find(name)) for name in npcs)]
 
 
@@ -408,9 +395,7 @@ def _initiative(post: RunningPost, reading: Reading) -> list[Result]:
     names = _fighters(post, reading)
     context, ids = post.context, who.everyone(post, names)
     if reading.get(END) and _modifier(reading):
-        raise refusal("« fin » ne va pas avec « mod ».", "“end” goes with no “mod”.").about(
-            "modifier", fix=""
-        )
+        raise refusal("“end” goes with no “mod”.").about("modifier", fix="")
     if reading.get(END):
         return [leave(context, post.topic_id, ids)]
     check_room(fight_in(context.db, post.topic_id), ids)
@@ -469,7 +454,7 @@ _show = _in_a_fight(lambda context, topic_id: FightShown(fight_in(context.db, to
 
 class _NoFight(Result):
     def lines(self) -> Lines:
-        return [[quiet(Text("Aucun combat n'est en cours ici.", "No fight is under way here."))]]
+        return [[quiet(phrase("No fight is under way here."))]]
 
 
 def _is_in_a_fight(reading: Reading) -> bool:
@@ -485,9 +470,7 @@ def _next_round(post: RunningPost, reading: Reading) -> list[Result]:
         return _in_a_fight(next_round)(post, reading)
     if asked == now:
         return _show(post, reading)
-    raise refusal("Le combat en est au tour {n}.", "The fight is in round {n}.", n=now).about(
-        "round", str(now + 1)
-    )
+    raise refusal("The fight is in round {n}.", n=now).about("round", str(now + 1))
 
 
 @dataclass(frozen=True)
@@ -496,7 +479,7 @@ class SceneShown(Result):
 
     def lines(self) -> Lines:
         rows = [row for _, row in _rows([Fighter(each) for each in self.cast])]
-        return [heading(Text("En scène", "On the scene")), *rows]
+        return [heading(phrase("On the scene")), *rows]
 
 
 def _recap(post: RunningPost, reading: Reading) -> list[Result]:
@@ -517,10 +500,7 @@ def _state(post: RunningPost, reading: Reading) -> list[Result]:
         last = fight.round + state.rounds_left - 1 if fight.is_on and state.rounds_left else None
         return [replace(changed, reason=reading.note, last_round=last)]
     if _modifier(reading) or reading.all(ROUNDS):
-        raise refusal(
-            "« fin » termine l'état tout de suite : il ne va ni avec une durée ni avec « mod ».",
-            "“end” ends the state at once: it goes with no duration and no “mod”.",
-        )
+        raise refusal("“end” ends the state at once: it goes with no duration and no “mod”.")
     ended = end_state(post.context, post.topic_id, ids, name)
     return [replace(ended, reason=reading.note)]
 
@@ -529,22 +509,12 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     if rulebook.initiative is None:
         return
     yield TagDefinition(
-        keyword=Text("initiative", "initiative"),
+        keyword=phrase("initiative"),
         other_keywords=("init", "jet d'initiative", "début du combat", "start fight"),
-        title=Text("Commencer un combat", "Starting a fight"),
+        title=phrase("Starting a fight"),
         examples=(
-            example(
-                "Un jet chacun, et le plus haut agit d'abord",
-                "One roll each, and the highest goes first",
-                "[initiative Kaël, Mira]",
-                "[initiative Kaël, Mira]",
-            ),
-            example(
-                "Sortir de l'ordre",
-                "Leaving the order",
-                "[initiative Mira | fin]",
-                "[initiative Mira | end]",
-            ),
+            example("One roll each, and the highest goes first", "[initiative Kaël, Mira]"),
+            example("Leaving the order", "[initiative Mira | end]"),
         ),
         required=(WHO,),
         optional=(END, MODIFIER, BOOST, _FIXED),
@@ -552,10 +522,10 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         effect=_initiative,
     )
     yield TagDefinition(
-        keyword=Text("tour", "round"),
+        keyword=phrase("round"),
         other_keywords=("tour suivant", "nouveau tour", "next round"),
-        title=Text("Tour suivant", "The next round"),
-        examples=(example("Pendant un combat", "During a fight", "[tour]", "[round]"),),
+        title=phrase("The next round"),
+        examples=(example("During a fight", "[round]"),),
         required=(),
         optional=(_ROUND,),
         effect=_next_round,
@@ -563,18 +533,16 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     )
     has_mod = "mod" in rulebook.used_by_checks
     yield TagDefinition(
-        keyword=Text("état", "status"),
+        keyword=phrase("status"),
         other_keywords=("statut",),
-        title=Text("États", "States"),
+        title=phrase("States"),
         examples=(
             example(
-                "Jusqu'au deuxième [tour], dans ce sujet",
                 "Until the second [round], in this topic",
-                "[état Mira | étourdie | 2 tours{mod}]",
                 "[status Mira | stunned | 2 rounds{mod}]",
                 mod=" | mod -2" if has_mod else "",
             ),
-            example("Où en est le combat", "How the fight stands", "[état]", "[status]"),
+            example("How the fight stands", "[status]"),
         ),
         required=(WHO, STATE),
         optional=(ROUNDS, END, NOTE, *((MODIFIER, BOOST) if has_mod else ())),
@@ -583,7 +551,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         may_be_bare=True,
     )
     yield TagDefinition(
-        keyword=Text("fin du combat", "end fight"),
+        keyword=phrase("end fight"),
         other_keywords=(
             "fin de combat",
             "fin combat",
@@ -591,24 +559,17 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             "end of the fight",
             "combat terminé",
         ),
-        title=Text("Finir un combat", "Ending a fight"),
-        examples=(
-            example(
-                "Les états prennent fin aussi",
-                "Named states end too",
-                "[fin du combat]",
-                "[end fight]",
-            ),
-        ),
+        title=phrase("Ending a fight"),
+        examples=(example("Named states end too", "[end fight]"),),
         required=(),
         optional=(),
         effect=_in_a_fight(end_fight),
     )
     yield TagDefinition(
-        keyword=Text("récap", "recap"),
+        keyword=phrase("recap"),
         other_keywords=("récapitulatif",),
-        title=Text("Où en est la scène", "How the scene stands"),
-        examples=(example("En combat ou non", "In a fight or not", "[récap]", "[recap]"),),
+        title=phrase("How the scene stands"),
+        examples=(example("In a fight or not", "[recap]"),),
         required=(),
         optional=(),
         effect=_recap,

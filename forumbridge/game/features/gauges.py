@@ -80,7 +80,6 @@ class GaugeChanged(MovesGauges):
         before, after = self.before, self.after
         if has_left_the_scene(after):
             text = phrase(
-                "Ce PNJ, {name}, n'est plus en scène : rien ne change pour ceux qui y sont.",
                 "This NPC, {name}, has left the scene: nothing changes for those who are on it.",
                 name=after.name,
             )
@@ -91,15 +90,12 @@ class GaugeChanged(MovesGauges):
         if self.beyond_first_aid:
             return [[_first_aid_is_not_enough(after)]]
         if self.replayed and not self.moved:
-            same = phrase(
-                "Rien ne change pour {name}", "Nothing changes for {name}", name=after.name
-            )
+            same = phrase("Nothing changes for {name}", name=after.name)
             return [[_with_state(same, after)]]
         if self.is_damage and gauge == HP and before.sheet.is_down and not self.replayed:
             return [
                 [
                     phrase(
-                        "{name} est déjà hors de combat.",
                         "{name} is already down.",
                         name=after.name,
                     )
@@ -114,7 +110,7 @@ class GaugeChanged(MovesGauges):
         parts: list[Part] = [labelled(movement, _fraction(after.sheet, gauge))]
         was, now = state_name(before.sheet, gauge), state_name(after.sheet, gauge)
         if was != now:
-            news = now or Text("plus de malus", "no more penalty")
+            news = now or phrase("no more penalty")
             parts += [" · ", verdict(news, good=self.moved > 0)]
         return [parts]
 
@@ -155,7 +151,7 @@ class BatchDefeated(Result):
     batch: str
 
     def lines(self) -> Lines:
-        return [[labelled(self.batch, Text("plus personne n'est debout.", "nobody is standing."))]]
+        return [[labelled(self.batch, phrase("nobody is standing."))]]
 
 
 @dataclass(frozen=True)
@@ -230,7 +226,7 @@ def condition_of(character: Character, gauge: Stat = HP) -> Text | None:
     """
     name = state_name(character.sheet, gauge)
     if name == CONDITIONS[Injury.UNCONSCIOUS] and character.kind is CharacterKind.NPC:
-        return Text("hors de combat", "down")
+        return phrase("down")
     return name or (CONDITIONS[character.sheet.condition] if gauge == HP else None)
 
 
@@ -286,33 +282,30 @@ def moved_gauges(changes: Iterable[GaugeChanged]) -> dict[int, set[Stat]]:
 def _movement(change: GaugeChanged) -> Text:
     name, is_npc = change.after.name, change.after.kind is CharacterKind.NPC
     gauge = name_of(change.gauge, change.after.sheet.rulebook)
-    some = Text("des PV" if gauge.fr == "PV" else f"des points de {gauge.fr}", gauge.en)
+    some = phrase("some HP") if gauge.fr == "PV" else phrase("some {x}", x=gauge)
     if is_npc and not change.is_damage:
-        return phrase("{name} regagne {some}", "{name} regains {some}", name=name, some=some)
+        return phrase("{name} regains {some}", name=name, some=some)
     if is_npc and change.replayed and not change.asked:
-        return phrase("{name} perd {some}", "{name} loses {some}", name=name, some=some)
+        return phrase("{name} loses {some}", name=name, some=some)
     # What a last blow really took from an NPC would tell how many hit points it had.
     moved = change.asked if is_npc else change.moved
     if change.is_a_cost:
-        return phrase(
-            "{name} dépense {n} {x}", "{name} spends {n} {x}", name=name, n=-moved, x=gauge
-        )
+        return phrase("{name} spends {n} {x}", name=name, n=-moved, x=gauge)
     if not change.is_damage and change.after.sheet.rulebook.gauges[change.gauge].starts_empty:
-        return phrase("{name} gagne {n} {x}", "{name} gains {n} {x}", name=name, n=moved, x=gauge)
+        return phrase("{name} gains {n} {x}", name=name, n=moved, x=gauge)
     if change.is_damage:
-        return phrase("{name} perd {n} {x}", "{name} loses {n} {x}", name=name, n=-moved, x=gauge)
-    return phrase("{name} regagne {n} {x}", "{name} regains {n} {x}", name=name, n=moved, x=gauge)
+        return phrase("{name} loses {n} {x}", name=name, n=-moved, x=gauge)
+    return phrase("{name} regains {n} {x}", name=name, n=moved, x=gauge)
 
 
 def _armour(armour: Armour, rulebook: Rulebook) -> Text:
-    skill = armour.skill or Text("Résistance", "Resistance")
+    skill = armour.skill or phrase("Resistance")
     return phrase(
-        " (brut {raw}, {name} {ac}{why})",
         " (raw {raw}, {name} {ac}{why})",
         raw=armour.raw_damage,
         name=name_of(Tally.AC, rulebook),
         ac=armour.stopped,
-        why=phrase(" avec {x}", " with {x}", x=skill) if armour.resisted else "",
+        why=phrase(" with {x}", x=skill) if armour.resisted else "",
     )
 
 
@@ -327,7 +320,6 @@ def armour_met(changes: Iterable[GaugeChanged]) -> list[Text]:
 
 def _first_aid_is_not_enough(character: Character) -> Text:
     return phrase(
-        "{name} est à 0 {hp} : les premiers secours ne suffisent pas, il faut des soins.",
         "{name} is at 0 {hp}: first aid is not enough, this takes real care.",
         name=character.name,
         hp=name_of(HP, character.sheet.rulebook),

@@ -67,9 +67,9 @@ class XpChanged(MovesGauges):
         old, new, name = self.before.sheet, self.after.sheet, self.after.name
         moved = new[Tally.XP] - old[Tally.XP]
         if moved < 0:
-            movement = phrase("{name} perd {n} XP", "{name} loses {n} XP", name=name, n=-moved)
+            movement = phrase("{name} loses {n} XP", name=name, n=-moved)
         else:
-            movement = phrase("{name} gagne {n} XP", "{name} gains {n} XP", name=name, n=moved)
+            movement = phrase("{name} gains {n} XP", name=name, n=moved)
         if self.after.kind is CharacterKind.NPC:
             return [[movement], *remark(self.reason)]
         total = xp_progress(new) if new.level == old.level else joined(" ", [new[Tally.XP], "XP"])
@@ -81,15 +81,11 @@ class XpChanged(MovesGauges):
             return []
         up, values = new.level > old.level, {"name": self.after.name, "n": str(new.level)}
         if up:
-            news = heading(
-                phrase("{name} passe au niveau {n} !", "{name} reaches level {n}!", **values), "★"
-            )
+            news = heading(phrase("{name} reaches level {n}!", **values), "★")
         else:
             news = [
                 verdict(
-                    phrase(
-                        "{name} redescend au niveau {n}.", "{name} drops to level {n}.", **values
-                    ),
+                    phrase("{name} drops to level {n}.", **values),
                     False,
                 )
             ]
@@ -119,7 +115,6 @@ class Trained(MovesGauges):
         old, new = self.before.sheet, self.after.sheet
         pool = points_spent_on(self.ability, new.rulebook)
         step = phrase(
-            "{name} passe de {old} à {new} en {ability}",
             "{name} goes from {old} to {new} in {ability}",
             name=self.after.name,
             old=old[self.ability],
@@ -127,7 +122,6 @@ class Trained(MovesGauges):
             ability=label_of(self.ability, new.rulebook),
         )
         cost = phrase(
-            "Coût : {cost} (reste {left})",
             "Cost: {cost} ({left} left)",
             cost=points_of(pool, self.cost),
             left=new[pool],
@@ -140,12 +134,12 @@ class Trained(MovesGauges):
 
 POINTS = {
     Tally.SKILL_POINTS: (
-        Text("point de compétence", "skill point"),
-        Text("points de compétence", "skill points"),
+        phrase("skill point"),
+        phrase("skill points"),
     ),
     Tally.ATTRIBUTE_POINTS: (
-        Text("point d'attribut", "attribute point"),
-        Text("points d'attribut", "attribute points"),
+        phrase("attribute point"),
+        phrase("attribute points"),
     ),
 }
 
@@ -156,7 +150,6 @@ def points_of(pool: Tally, count: int) -> Text:
 
 def xp_progress(sheet: Sheet) -> Text:
     return phrase(
-        "{xp} XP (niveau {next} à {goal})",
         "{xp} XP (level {next} at {goal})",
         xp=sheet[Tally.XP],
         next=sheet.level + 1,
@@ -186,7 +179,6 @@ def points_from_xp(sheet: Sheet, xp: int) -> list[Change]:
     levels, old, new = sheet.rulebook.levels, sheet.level, sheet.plus(Tally.XP, xp).level
     if abs(new - old) > MAX_LEVELS_AT_ONCE:
         raise refusal(
-            "On ne change que de {most} niveaux à la fois.",
             "One command moves {most} levels at most.",
             most=MAX_LEVELS_AT_ONCE,
         ).about("amount")
@@ -218,7 +210,7 @@ def train(
     version: int | None = None,
 ) -> Trained:
     context.unchanged_since(character_id, version)
-    check_range(ranks, 1, MAX_AMOUNT, Text("Rangs gagnés", "Ranks gained"), "ranks")
+    check_range(ranks, 1, MAX_AMOUNT, phrase("Ranks gained"), "ranks")
     context.require(Tally.XP)
     context.require(ability)
     before, rulebook = context.with_sheet(character_id), context.rulebook
@@ -226,7 +218,6 @@ def train(
     cost = training_cost(sheet, ability, ranks)
     if cost is None:
         raise refusal(
-            "{name} a déjà {rank} en {ability}, et le maximum est {highest}.",
             "{name} already has {rank} in {ability}, and the most is {highest}.",
             name=before.name,
             rank=sheet[ability],
@@ -235,8 +226,6 @@ def train(
         ).about("ranks", fix="+1")
     if cost > sheet[pool]:
         raise refusal(
-            "{pool} : passer de {old} à {new} en {ability} en coûte {cost}, "
-            "et {name} en a {points}.",
             "{pool}: going from {old} to {new} in {ability} costs {cost}, and {name} has {points}.",
             pool=label_of(pool, rulebook),
             old=sheet[ability],
@@ -272,19 +261,19 @@ def training_offers(character: Character) -> list[TrainingOffer]:
     return offers
 
 
-_ABILITY = Text("la compétence", "the skill")
+_ABILITY = phrase("the skill")
 _AMOUNT = amount_field("xp")
 
 
 def _ranks(piece: Piece) -> int:
     if piece.get("number") and not piece.get("rank"):
-        raise refusal(
-            "Écrivez les rangs gagnés avec un +.", "Write the ranks gained with a +."
-        ).about(None, piece.text.replace(piece.get("number"), f"+{piece.get('number')}"))
+        raise refusal("Write the ranks gained with a +.").about(
+            None, piece.text.replace(piece.get("number"), f"+{piece.get('number')}")
+        )
     return piece.number if piece.get("number", "signed") else 1
 
 
-RANKS = Field("ranks", Text("les rangs", "the ranks"), ("number|signed rank?",), _ranks)
+RANKS = Field("ranks", phrase("the ranks"), ("number|signed rank?",), _ranks)
 _TRAINED = Field(
     "ability",
     _ABILITY,
@@ -304,9 +293,7 @@ def _award(post: RunningPost, reading: Reading) -> list[Result]:
 def _train(post: RunningPost, reading: Reading) -> list[Result]:
     trained, ranks = reading.all(_TRAINED), reading.get(RANKS)
     if ranks is not None and (len(trained) > 1 or trained[0][1] != 1):
-        raise refusal(
-            "Écrivez chaque nombre à côté de sa compétence.", "Write each number beside its skill."
-        )
+        raise refusal("Write each number beside its skill.")
     ids = who.everyone(post, reading.names())
     for character, (ability, _) in product(map(post.context.character, ids), trained):
         if post.author.role is Role.PLAYER and not character.sheet.has(ability):
@@ -319,17 +306,12 @@ def _train(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 XP = TagDefinition(
-    keyword=Text("xp", "xp"),
+    keyword=phrase("xp"),
     other_keywords=("px", "exp", "expérience", "points d'expérience", "experience"),
-    title=Text("Expérience", "Experience"),
+    title=phrase("Experience"),
     examples=(
-        example("50 XP chacun", "50 XP each", "[xp Kaël, Mira | 50]", "[xp Kaël, Mira | 50]"),
-        example(
-            "100 XP en tout",
-            "100 XP in all",
-            "[xp Kaël, Mira | 100 | à partager]",
-            "[xp Kaël, Mira | 100 | split]",
-        ),
+        example("50 XP each", "[xp Kaël, Mira | 50]"),
+        example("100 XP in all", "[xp Kaël, Mira | 100 | split]"),
     ),
     required=(WHO, _AMOUNT),
     optional=(SPLIT, DIRECTION, NOTE),
@@ -341,9 +323,7 @@ XP = TagDefinition(
 def _training_examples(rulebook: Rulebook) -> Iterator[Example]:
     if skill := rulebook.skills.get("piloting") or next(iter(rulebook.skills.values()), None):
         yield example(
-            "Deux rangs de compétence",
             "Two ranks of a skill",
-            "[progression Kaël | {x} | +2]",
             "[train Kaël | {x} | +2]",
             x=skill.name,
         )
@@ -351,9 +331,7 @@ def _training_examples(rulebook: Rulebook) -> Iterator[Example]:
         iter(rulebook.attributes.values()), None
     ):
         yield example(
-            "Un point d'attribut",
             "An attribute point",
-            "[progression Kaël | {x}]",
             "[train Kaël | {x}]",
             x=attribute.name,
         )
@@ -364,7 +342,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         yield XP
     if rulebook.levels and rulebook.abilities:
         yield TagDefinition(
-            keyword=Text("progression", "train"),
+            keyword=phrase("train"),
             other_keywords=(
                 *("monte", "augmente", "améliore"),
                 "progresser",
@@ -374,7 +352,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
                 "augmenter",
                 "augmente",
             ),
-            title=Text("Dépenser des points", "Spending points"),
+            title=phrase("Spending points"),
             examples=tuple(_training_examples(rulebook)),
             required=(WHO, _TRAINED),
             optional=(RANKS,),

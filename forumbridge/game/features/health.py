@@ -32,7 +32,7 @@ from forumbridge.game.tags.fields import (
 from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
-from forumbridge.language import Text
+from forumbridge.phrases import phrase, phrase_for
 from rules.gauges import Move, Step, level_of
 from rules.rulebook import Label, Rulebook
 from rules.sheet import Tally
@@ -187,22 +187,18 @@ def _damage_examples(hp: Label, rulebook: Rulebook) -> Iterator[Example]:
     armour, always = rulebook.armour, rulebook.armour_always_counts
     if armour:
         yield example(
-            "Un coup, moins {ac}",
             "A blow, less {ac}",
-            "[dégâts Kaël | {raw}12]",
             "[damage Kaël | {raw}12]",
             ac=armour.name,
-            raw="" if always else Text("brut ", "raw "),
+            raw="" if always else phrase("raw "),
         )
     yield example(
-        "{hp} perdus tels quels",
         "{hp} lost as they are",
-        "[dégâts Kaël, Mira | {net}12]",
         "[damage Kaël, Mira | {net}12]",
         hp=hp,
         net="net " if always else "",
     )
-    yield example("Aux dés", "Rolled", "[dégâts Mira | 2d6]", "[damage Mira | 2d6]")
+    yield example("Rolled", "[damage Mira | 2d6]")
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
@@ -210,28 +206,26 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         return
     hp = rulebook.hp.name
     yield TagDefinition(
-        keyword=Text("dégâts", "damage"),
+        keyword=phrase("damage"),
         other_keywords=("dommages", "dmg", "dgt", "blessure", "points de dégâts"),
-        title=Text("Dégâts", "Damage"),
+        title=phrase("Damage"),
         examples=tuple(_damage_examples(hp, rulebook)),
         required=(WHO, _amount(rulebook)),
         optional=(_VERB, NOTE, *((RAW, NET) if rulebook.armour else ())),
         effect=_damage,
     )
     yield TagDefinition(
-        keyword=Text("soins", "heal"),
+        keyword=phrase("heal"),
         other_keywords=("soigner", "soigné", "guérison", "guérir", "heals"),
-        title=Text("Soins", "Care"),
+        title=phrase("Care"),
         examples=(
             example(
-                "Rendre 10 {hp}",
                 "Give 10 {hp} back",
-                "[soins Kaël | 10]",
                 "[heal Kaël | 10]",
                 hp=hp,
             ),
-            example("Tout soigner", "Heal in full", "[soins Kaël | tout]", "[heal Kaël | all]"),
-            example("Aux dés", "Rolled", "[soins Kaël | 1d4+1]", "[heal Kaël | 1d4+1]"),
+            example("Heal in full", "[heal Kaël | all]"),
+            example("Rolled", "[heal Kaël | 1d4+1]"),
         ),
         required=(WHO, _amount(rulebook, "all little? hp?")),
         optional=(replace(_VERB, forms=("gains|on",)), NOTE),
@@ -239,10 +233,10 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         implied_by=(frozenset((WHO.name, _VERB.name, "all")),),
     )
     yield TagDefinition(
-        keyword=Text("mort", "down"),
+        keyword=phrase_for("health", "down"),
         other_keywords=("ko", "hors de combat", "dead"),
-        title=Text("Mettre hors de combat", "Taking someone down"),
-        examples=(example("À 0 {hp}", "To 0 {hp}", "[mort Mira]", "[down Mira]", hp=hp),),
+        title=phrase("Taking someone down"),
+        examples=(example("To 0 {hp}", "[down Mira]", hp=hp),),
         required=(WHO,),
         optional=(NOTE,),
         effect=_strike_down,

@@ -24,7 +24,7 @@ from forumbridge.game.results import Lines, Result, heading, remark, strong
 from forumbridge.game.vocabulary import label_of
 from forumbridge.game.writer import LedgerWriter, replayed_shift, reversal, with_changes
 from forumbridge.language import Text
-from forumbridge.phrases import joined, labelled, phrase, quoted
+from forumbridge.phrases import joined, labelled, phrase, phrase_for, quoted
 from rules.gauges import gauges_of, is_a_gauge
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet, Stat, Tally, gauge_and_topic, is_item, item_of
@@ -67,33 +67,33 @@ class Undone(WithEffects):
 
 
 COMMANDS = {
-    CommandKind.CREATE: Text("Création de la fiche", "Sheet created"),
-    CommandKind.EDIT: Text("Modification de la fiche", "Sheet edited"),
-    CommandKind.DECLARE: Text("Déclaration de PNJ", "NPCs declared"),
-    CommandKind.DAMAGE: Text("Dégâts", "Damage"),
-    CommandKind.HEAL: Text("Soins", "Care"),
-    CommandKind.ROLL: Text("Effet", "Effect"),
-    CommandKind.FIGHT: Text("Combat", "Fight"),
-    CommandKind.CORRECT: Text("Correction", "Correction"),
-    CommandKind.VOID: Text("Annulation", "Voided"),
-    CommandKind.XP: Text("Expérience", "Experience"),
-    CommandKind.TRAIN: Text("Progression", "Training"),
-    CommandKind.CREDITS: Text("Crédits", "Credits"),
-    CommandKind.TRANSFER: Text("Transfert", "Transfer"),
-    CommandKind.ITEM: Text("Objet", "Item"),
-    CommandKind.BUY: Text("Achat", "Purchase"),
-    CommandKind.SELL: Text("Vente", "Sale"),
-    CommandKind.USE: Text("Objet utilisé", "Item used"),
-    CommandKind.REWARD: Text("Récompense", "Reward"),
-    CommandKind.WANTED: Text("Avis de recherche", "Wanted"),
-    CommandKind.CAPTURE: Text("Capture", "Capture"),
-    CommandKind.SIDE_STORY: Text("Entrée dans un sujet à part", "Into a side story"),
-    CommandKind.LOAN: Text("Prêt", "Loan"),
-    CommandKind.REPAY: Text("Remboursement", "Repayment"),
-    CommandKind.EXTEND: Text("Prêt prolongé", "Loan extended"),
-    CommandKind.WRITE_OFF: Text("Dette effacée", "Debt written off"),
-    CommandKind.RULEBOOK: Text("Changement de règles", "Rulebook changed"),
-    CommandKind.UNDO: Text("Retour en arrière", "Undo"),
+    CommandKind.CREATE: phrase("Sheet created"),
+    CommandKind.EDIT: phrase("Sheet edited"),
+    CommandKind.DECLARE: phrase("NPCs declared"),
+    CommandKind.DAMAGE: phrase("Damage"),
+    CommandKind.HEAL: phrase("Care"),
+    CommandKind.ROLL: phrase("Effect"),
+    CommandKind.FIGHT: phrase("Fight"),
+    CommandKind.CORRECT: phrase("Correction"),
+    CommandKind.VOID: phrase("Voided"),
+    CommandKind.XP: phrase("Experience"),
+    CommandKind.TRAIN: phrase("Training"),
+    CommandKind.CREDITS: phrase("Credits"),
+    CommandKind.TRANSFER: phrase("Transfer"),
+    CommandKind.ITEM: phrase("Item"),
+    CommandKind.BUY: phrase("Purchase"),
+    CommandKind.SELL: phrase("Sale"),
+    CommandKind.USE: phrase("Item used"),
+    CommandKind.REWARD: phrase("Reward"),
+    CommandKind.WANTED: phrase("Wanted"),
+    CommandKind.CAPTURE: phrase("Capture"),
+    CommandKind.SIDE_STORY: phrase("Into a side story"),
+    CommandKind.LOAN: phrase("Loan"),
+    CommandKind.REPAY: phrase("Repayment"),
+    CommandKind.EXTEND: phrase("Loan extended"),
+    CommandKind.WRITE_OFF: phrase("Debt written off"),
+    CommandKind.RULEBOOK: phrase("Rulebook changed"),
+    CommandKind.UNDO: phrase_for("history", "Undo"),
 }
 
 
@@ -112,7 +112,7 @@ def _title(command: Command) -> Text:
 
 
 def undo_verb(restores: bool) -> Text:
-    return Text("Rétablissement", "Redo") if restores else COMMANDS[CommandKind.UNDO]
+    return phrase("Redo") if restores else COMMANDS[CommandKind.UNDO]
 
 
 def undo_title(first: Command, restores: bool) -> Text:
@@ -130,9 +130,9 @@ def history_line(item: HistoryItem, rulebook: Rulebook) -> HistoryLine:
     if item.chain and (depth := item.chain.depth(item.command.id)):
         title = undo_title(item.chain.first, restores=depth % 2 == 0)
     if item.counterpart and item.changes[0].applied < 0:
-        title += phrase("vers {name}", "to {name}", name=item.counterpart)
+        title += phrase("to {name}", name=item.counterpart)
     elif item.counterpart:
-        title += phrase("de {name}", "from {name}", name=item.counterpart)
+        title += phrase("from {name}", name=item.counterpart)
     changes = item.changes
     if item.command.kind in (CommandKind.CREATE, CommandKind.DECLARE):
         changes = tuple(change for change in changes if change.field is not Detail.ARCHIVED)
@@ -146,22 +146,18 @@ _CREATIONS = (CommandKind.CREATE, CommandKind.DECLARE)
 def chain_of(db: Database, command_id: int) -> UndoChain:
     chain = ledger.undo_chain(db, command_id)
     if chain is None:
-        raise refusal(
-            "Cette ligne d'historique n'existe pas.", "There is no such history line."
-        ).about("command_id")
+        raise refusal("There is no such history line.").about("command_id")
     return chain
 
 
 def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
     if chain.first.kind is CommandKind.RULEBOOK:
         raise refusal(
-            "Cette ligne suit un changement de règles : modifiez plutôt les règles, ou la fiche.",
-            "This line follows a change of rulebook: edit the rulebook instead, or the sheet.",
+            "This line follows a change of rulebook: edit the rulebook instead, or the sheet."
         ).about("command_id")
     if chain.first.kind is CommandKind.SIDE_STORY:
         raise refusal(
-            "Cette ligne ouvre les jauges d'un sujet à part, et ne change rien à la fiche.",
-            "This line opens the gauges of a side story, and changes nothing on the sheet.",
+            "This line opens the gauges of a side story, and changes nothing on the sheet."
         ).about("command_id")
     for step in fight_steps.of_command(db, chain.first.id):
         if step.action in (Action.SIDE_STORY, Action.MAIN_STORY):
@@ -170,7 +166,7 @@ def _check_standing(db: Database, chain: UndoChain, command_id: int) -> None:
     is_fight = chain.first.kind is CommandKind.FIGHT
     is_spent = not is_fight and len(ledger.overruled(db, entries)) == len(entries)
     if chain.is_undone(command_id) or (is_spent and not chain.is_undone(chain.first.id)):
-        raise refusal("C'est déjà annulé.", "This is already undone.").about("command_id")
+        raise refusal("This is already undone.").about("command_id")
 
 
 def _check_no_gauge_moved_since(db: Database, step: FightStep) -> None:
@@ -181,10 +177,8 @@ def _check_no_gauge_moved_since(db: Database, step: FightStep) -> None:
             moved[entry.character_id, entry.change.field] += entry.change.applied
     if any(moved.values()):
         raise refusal(
-            "Des jauges ont bougé depuis dans ce sujet. Annulez d'abord ce qui a suivi, ou écrivez "
-            "« sujet à part » ou « sujet présent ».",
             "Gauges have moved in this topic since. Undo what came after first, or write “side "
-            "story” or “main story”.",
+            "story” or “main story”."
         ).about("command_id")
 
 

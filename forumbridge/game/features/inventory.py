@@ -20,7 +20,7 @@ from forumbridge.game.tags.faults import did_you_mean
 from forumbridge.game.tags.numbers import A_DIE
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Language, Text
-from forumbridge.phrases import as_text, joined, quoted
+from forumbridge.phrases import as_text, joined, phrase, quoted
 from rules.rulebook import Item, Label
 from rules.sheet import Sheet, Stat, item_of, item_stat
 from storage.characters import Character
@@ -62,7 +62,6 @@ def check_holds(character: Character, item: Item, needed: int = 1, promised: int
         return
     if held:
         error = refusal(
-            "{name} n'a que {held} × {item}, et il en faut {needed}.",
             "{name} has only {held} × {item}, and this takes {needed}.",
             name=character.name,
             held=held,
@@ -71,7 +70,6 @@ def check_holds(character: Character, item: Item, needed: int = 1, promised: int
         )
     else:
         error = refusal(
-            "{name} n'a pas « {item} » dans son inventaire. La balise « objet » le lui donne.",
             "{name} has no “{item}” in their inventory. The tag “item” gives one.",
             name=character.name,
             item=item.name,
@@ -86,7 +84,7 @@ def item_change(character: Character, item: Item, count: int, cause: str | None 
     """
     check_holds(character, item, -count)
     total = count_held(character, item) + count
-    check_range(total, 0, MAX_AMOUNT, as_text(item.name) + Text("(total)", "(total)"), "item")
+    check_range(total, 0, MAX_AMOUNT, as_text(item.name) + phrase("(total)"), "item")
     return Change(stat_for(character.sheet, item), count, count, cause=cause)
 
 
@@ -136,9 +134,7 @@ def item_named(typed: str, sheet: Sheet, is_held: bool = False) -> Item:
         _check_is_no_slip(name, sheet, [*sheet.rulebook.items.values(), *held])
     check_length(name, MAX_NAME_LENGTH, "item")
     if not any(map(str.isalpha, name)) or _NEVER_IN_AN_ITEM.search(name):
-        raise refusal(
-            "{name} n'est pas un nom d'objet.", "{name} is not an item's name.", name=quoted(name)
-        ).about("item")
+        raise refusal("{name} is not an item's name.", name=quoted(name)).about("item")
     return item_of(item_stat(name), sheet.rulebook)
 
 
@@ -147,15 +143,11 @@ _NEVER_IN_AN_ITEM = re.compile(rf"[\[\]|{DOUBLE_QUOTES}]")
 
 def _check_is_no_slip(name: str, sheet: Sheet, items: Iterable[Item]) -> None:
     if A_DIE.match(fold(name)):
-        raise refusal(
-            "Lancez d'abord ces dés, puis écrivez le nombre d'objets.",
-            "Roll these dice first, then write the number of items.",
-        ).about("item")
+        raise refusal("Roll these dice first, then write the number of items.").about("item")
     stem, _, number = name.rpartition(" ")
     if number.isdecimal() and known_item(stem, sheet):
         raise (
             refusal(
-                "{number} est-il la quantité, ou la fin du nom ?",
                 "Is {number} the count, or the end of the name?",
                 number=number,
             )
@@ -164,9 +156,7 @@ def _check_is_no_slip(name: str, sheet: Sheet, items: Iterable[Item]) -> None:
         )
     guess = near_miss(name, (word for item in items for word in item.spellings))
     if guess and not any(letter.isdigit() for letter in name):
-        text = Text(
-            "Un autre objet s'écrit entre guillemets.", "Another item is written in quotes."
-        )
+        text = phrase("Another item is written in quotes.")
         raise GameError(did_you_mean(name, guess) + text, "item", guess)
 
 
@@ -252,7 +242,7 @@ def counts_in(text: str, sheet: Sheet) -> dict[Stat, int]:
     return counts
 
 
-INVENTORY_TITLE = Text("Inventaire", "Inventory")
+INVENTORY_TITLE = phrase("Inventory")
 
 
 def some(item: Label, count: int) -> Text:

@@ -28,7 +28,6 @@ from forumbridge.game.tags.fields import (
 )
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
-from forumbridge.language import Text
 from forumbridge.phrases import as_text, phrase
 from rules.dice.expressions import Expression
 from rules.dice.parsing import parse_expression
@@ -47,11 +46,9 @@ class ItemUsed(WithEffects):
     reason: str
 
     def lines(self) -> Lines:
-        text = phrase(
-            "{name} utilise : {item}", "{name} uses: {item}", name=self.user, item=self.item
-        )
-        target = phrase(", sur {name}", ", on {name}", name=self.target) if self.target else ""
-        spent = Text(" (−1 à l'inventaire)", " (−1 in the inventory)") if self.is_spent else ""
+        text = phrase("{name} uses: {item}", name=self.user, item=self.item)
+        target = phrase(", on {name}", name=self.target) if self.target else ""
+        spent = phrase(" (−1 in the inventory)") if self.is_spent else ""
         return [[text, target, spent], *remark(self.reason), *effect_lines(self.effects)]
 
     def figures(self) -> Iterable[object]:
@@ -110,7 +107,6 @@ def _user(post: RunningPost, reading: Reading) -> int | str:
 def _check_is_no_weapon(item: Item) -> None:
     if item.damage and not item.heals:
         raise refusal(
-            "« {item} » fait des dégâts : utilisez « jet » à la place de « utiliser ».",
             "“{item}” deals damage: write “roll” in place of “use”.",
             item=item.name,
         )
@@ -158,16 +154,14 @@ def _use(post: RunningPost, reading: Reading) -> list[Result]:
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     healing = (as_text(each.name) for each in rulebook.items.values() if each.heals)
     yield TagDefinition(
-        keyword=Text("utiliser", "use"),
+        keyword=phrase("use"),
         other_keywords=("utilise",),
-        title=Text("Utiliser un objet", "Using an item"),
+        title=phrase("Using an item"),
         examples=(
             example(
-                "Trouver un objet, puis s'en servir. S'il soigne, c'est par défaut son porteur",
                 "Find an item, then use it. If it heals, by default it heals its holder",
-                "[objet Mira | {x}] [utiliser Mira | {x} | sur Kaël]",
                 "[item Mira | {x}] [use Mira | {x} | on Kaël]",
-                x=next(healing, Text("lampe torche", "flashlight")),
+                x=next(healing, phrase("flashlight")),
             ),
         ),
         required=(WHO, ITEM),

@@ -66,9 +66,9 @@ class ItemsChanged(WithEffects):
     def lines(self) -> Lines:
         character, gains = self.character, self.count > 0
         if self.price is None:
-            verb = Text("reçoit", "gets") if gains else Text("perd", "loses")
+            verb = phrase("gets") if gains else phrase("loses")
         else:
-            verb = Text("achète", "buys") if gains else Text("vend", "sells")
+            verb = phrase("buys") if gains else phrase("sells")
         text: list[Part] = [
             labelled(joined(" ", [character.name, verb]), ""),
             strong(some(self.item, abs(self.count))),
@@ -76,9 +76,7 @@ class ItemsChanged(WithEffects):
         held = _now_held(character, self.item, self.count)
         if self.price is None:
             return [[*text, held], *remark(self.reason)]
-        price = phrase(
-            ", pour {x}", ", for {x}", x=amount_of_money(self.price, character.sheet.rulebook)
-        )
+        price = phrase(", for {x}", x=amount_of_money(self.price, character.sheet.rulebook))
         return [[*text, held, price, *balance_after(character)], *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
@@ -95,7 +93,6 @@ class ItemsHandedOver(WithEffects):
 
     def lines(self) -> Lines:
         text = phrase(
-            "{giver} donne à {receiver} : {item}",
             "{giver} gives {receiver}: {item}",
             giver=self.giver.name,
             receiver=self.receiver.name,
@@ -113,9 +110,7 @@ class InventoryShown(Result):
 
     def lines(self) -> Lines:
         character = self.character
-        listed = (
-            inventory_text(character.sheet) if character.sheet.items else Text("Rien.", "Nothing.")
-        )
+        listed = inventory_text(character.sheet) if character.sheet.items else phrase("Nothing.")
         has_money = character.topic_id is None and character.sheet.rulebook.money
         lines: Lines = [heading(joined(" · ", [character.name, INVENTORY_TITLE])), [listed]]
         return [*lines, *balance_lines(character)] if has_money else lines
@@ -133,7 +128,7 @@ class ShopShown(Result):
         return [Styled(item.name, Style.STRONG, data=data), labelled("", price)]
 
 
-SHOP_TITLE = Text("Boutique", "Shop")
+SHOP_TITLE = phrase("Shop")
 
 
 def for_sale(rulebook: Rulebook) -> list[Item]:
@@ -147,12 +142,12 @@ def _now_held(character: Character, item: Label, moved: int) -> Text | str:
     if character.kind is CharacterKind.NPC or held in (0, moved):
         return ""
     if moved > 0:
-        return phrase(" ({n} en tout)", " ({n} in all)", n=held)
-    return phrase(" (reste {n})", " ({n} left)", n=held)
+        return phrase(" ({n} in all)", n=held)
+    return phrase(" ({n} left)", n=held)
 
 
 def check_count(count: int) -> None:
-    check_range(count, 1, MAX_AMOUNT, Text("Quantité", "Count"), "count")
+    check_range(count, 1, MAX_AMOUNT, phrase("Count"), "count")
 
 
 def change_items(
@@ -175,7 +170,7 @@ def trade(
     """Buy, or with a minus sell. ``price`` is for them all."""
     context.require(Tally.CREDITS)
     check_count(abs(count))
-    check_range(price, 0, MAX_AMOUNT, Text("Prix", "Price"), "price")
+    check_range(price, 0, MAX_AMOUNT, phrase("Price"), "price")
     before, paid = context.with_sheet(character_id), price if count > 0 else -price
     try:
         check_funds(before, paid)
@@ -193,10 +188,7 @@ def hand_over(
 ) -> ItemsHandedOver:
     check_count(count)
     if giver_id == receiver_id:
-        raise refusal(
-            "Un transfert se fait entre deux personnages différents.",
-            "A transfer is between two different characters.",
-        ).about("payee_id")
+        raise refusal("A transfer is between two different characters.").about("payee_id")
     writer = LedgerWriter(context, CommandKind.TRANSFER, reason)
     before = context.in_play(giver_id), context.in_play(receiver_id)
     after = give(writer, before[0], item, -count), give(writer, before[1], item, count)
@@ -218,7 +210,7 @@ class Price(NamedTuple):
 # Its meaning is as typed, since it takes the holder's sheet to find the item.
 ITEM: Field[str] = Field(
     "item",
-    Text("l'objet", "the item"),
+    phrase("the item"),
     (),
     lambda piece: piece.text,
     repeats=True,
@@ -228,14 +220,14 @@ ITEM: Field[str] = Field(
 )
 COUNT: Field[int] = Field(
     "count",
-    Text("la quantité", "the count"),
+    phrase("the count"),
     ("^ number|signed|times $",),
     lambda piece: piece.get("times") or piece.number,
 )
 # "prix 80" is for each, as in the rulebook. "pour 80" and "80 crédits" are for all.
 PRICE = Field(
     "price",
-    Text("le prix", "the price"),
+    phrase("the price"),
     ("price|at|for equals? number money? each?", "number money each?"),
     lambda piece: Price(piece.number, not piece.get("price", "at", "each")),
 )
@@ -247,10 +239,7 @@ def lots_of(post: RunningPost, reading: Reading) -> list[tuple[str, int]]:
     sheet = holder[0].sheet if holder else Sheet(rulebook=post.rulebook)
     lots, count = [lot_in(text, sheet) for text in reading.all(ITEM)], reading.get(COUNT)
     if count is not None and (len(lots) > 1 or lots[0].number is not None):
-        raise refusal(
-            "Écrivez chaque quantité devant son objet, comme « 2 cordes, 3 rations ».",
-            "Write each count before its item, as in “2 ropes, 3 rations”.",
-        )
+        raise refusal("Write each count before its item, as in “2 ropes, 3 rations”.")
     numbers = (next(x for x in (lot.number, count, 1) if x is not None) for lot in lots)
     return [(lot.name, directed(reading, n)) for lot, n in zip(lots, numbers, strict=True)]
 
@@ -258,10 +247,7 @@ def lots_of(post: RunningPost, reading: Reading) -> list[tuple[str, int]]:
 def only_lot(post: RunningPost, reading: Reading) -> tuple[str, int]:
     lot, *others = lots_of(post, reading)
     if others:
-        raise refusal(
-            "Cette balise vaut ici pour un seul objet. Écrivez-en une pour chacun.",
-            "Here this tag is for one item. Write one for each.",
-        )
+        raise refusal("Here this tag is for one item. Write one for each.")
     return lot
 
 
@@ -303,10 +289,8 @@ def _check_is_no_price(post: RunningPost, reading: Reading) -> None:
     count = next(iter(reading.pieces_of(COUNT)), None)
     is_last = count and count.span > reading.pieces_of(ITEM)[0].span
     if count and is_last and count.get("number") and not reading.has(PRICE):
-        price = Text("prix", "price").say(post.context.game.language)
-        error = refusal(
-            "{n} est-il la quantité, ou le prix ?", "Is {n} the count, or the price?", n=count.text
-        )
+        price = phrase("price").say(post.context.game.language)
+        error = refusal("Is {n} the count, or the price?", n=count.text)
         raise error.either(f"x{count.text}", f"{price} {count.text}").at(count.span)
 
 
@@ -316,7 +300,6 @@ def _price(post: RunningPost, reading: Reading, item: Item, count: int, sells: b
         return int(price.amount * (1 if price.is_total else count))
     if sells or item.price is None:
         raise refusal(
-            "Il manque le prix de « {item} » : ajoutez par exemple « prix 80 ».",
             "The price of “{item}” is missing: add, for example, “price 80”.",
             item=item.name,
         )
@@ -347,12 +330,10 @@ def _show(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 INVENTORY = TagDefinition(
-    keyword=Text("inventaire", "inventory"),
+    keyword=phrase("inventory"),
     other_keywords=("inv",),
-    title=Text("Inventaire", "Inventory"),
-    examples=(
-        example("Lister ses objets", "List their items", "[inventaire Kaël]", "[inventory Kaël]"),
-    ),
+    title=phrase("Inventory"),
+    examples=(example("List their items", "[inventory Kaël]"),),
     required=(WHO,),
     optional=(),
     effect=_show,
@@ -360,13 +341,9 @@ INVENTORY = TagDefinition(
 )
 
 SHOP = TagDefinition(
-    keyword=Text("boutique", "shop"),
+    keyword=phrase("shop"),
     title=SHOP_TITLE,
-    examples=(
-        example(
-            "Les objets qui ont un prix", "The items that have a price", "[boutique]", "[shop]"
-        ),
-    ),
+    examples=(example("The items that have a price", "[shop]"),),
     required=(),
     optional=(),
     effect=lambda post, _: [ShopShown(post.rulebook)],
@@ -377,14 +354,12 @@ SHOP = TagDefinition(
 def _trades(name: Text) -> Iterator[TagDefinition]:
     required, optional = (WHO, ITEM), (PRICE, COUNT, NOTE)
     yield TagDefinition(
-        keyword=Text("achat", "buy"),
+        keyword=phrase("buy"),
         other_keywords=("acheter", "achète", "achètent"),
-        title=Text("Achat", "Buying"),
+        title=phrase("Buying"),
         examples=(
             example(
-                "Payer et recevoir. Le prix est à l'unité, et par défaut celui des règles",
                 "Pay and receive. The price is for each, and by default the rulebook's",
-                "[achat Kaël | {x} | prix 5]",
                 "[buy Kaël | {x} | price 5]",
                 x=name,
             ),
@@ -394,14 +369,12 @@ def _trades(name: Text) -> Iterator[TagDefinition]:
         effect=partial(_each_lot, effect=partial(_trade, sells=False)),
     )
     yield TagDefinition(
-        keyword=Text("vente", "sell"),
+        keyword=phrase("sell"),
         other_keywords=("vendre", "vend", "revend"),
-        title=Text("Vente", "Selling"),
+        title=phrase("Selling"),
         examples=(
             example(
-                "Trouver un objet, puis le vendre au prix dit",
                 "Find an item, then sell it at the price given",
-                "[objet Kaël | {x}] [vente Kaël | {x} | prix 5]",
                 "[item Kaël | {x}] [sell Kaël | {x} | price 5]",
                 x=name,
             ),
@@ -413,9 +386,9 @@ def _trades(name: Text) -> Iterator[TagDefinition]:
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
-    name = next((as_text(x.name) for x in rulebook.items.values()), Text("corde", "rope"))
+    name = next((as_text(x.name) for x in rulebook.items.values()), phrase("rope"))
     yield TagDefinition(
-        keyword=Text("objet", "item"),
+        keyword=phrase("item"),
         other_keywords=(
             "butin",
             "loot",
@@ -430,13 +403,11 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             "ajouter",
             "retirer",
         ),
-        title=Text("Objets", "Items"),
+        title=phrase("Items"),
         examples=(
-            example("Donner", "Give", "[objet Kaël | +2 | {x}]", "[item Kaël | +2 | {x}]", x=name),
+            example("Give", "[item Kaël | +2 | {x}]", x=name),
             example(
-                "Donner, puis retirer",
                 "Give, then take",
-                "[objet Kaël | {x}] [objet Kaël | -1 | {x}]",
                 "[item Kaël | {x}] [item Kaël | -1 | {x}]",
                 x=name,
             ),
@@ -448,14 +419,12 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     if rulebook.money:
         yield from _trades(name)
     yield TagDefinition(
-        keyword=Text("transfert", "transfer"),
+        keyword=phrase("transfer"),
         other_keywords=TRANSFER_WORDS,
-        title=Text("Transfert d'un objet", "Handing over an item"),
+        title=phrase("Handing over an item"),
         examples=(
             example(
-                "Trouver un objet, puis le donner",
                 "Find an item, then give it away",
-                "[objet Kaël | {x}] [transfert Kaël | vers Mira | {x}]",
                 "[item Kaël | {x}] [transfer Kaël | to Mira | {x}]",
                 x=name,
             ),

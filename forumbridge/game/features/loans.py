@@ -46,7 +46,6 @@ class Lent(Result):
 
     def lines(self) -> Lines:
         text = phrase(
-            "{name} emprunte {amount} à {rate} %",
             "{name} borrows {amount} at {rate}%",
             name=self.character.name,
             amount=in_their_money(self.character, self.loan.principal),
@@ -73,16 +72,13 @@ class Repaid(Result):
 
     def lines(self) -> Lines:
         text = phrase(
-            "{name} rembourse {amount}",
             "{name} repays {amount}",
             name=self.character.name,
             amount=in_their_money(self.character, self.amount),
         )
-        left = Text("Plus aucune dette", "No debt left")
+        left = phrase("No debt left")
         if self.still_owed:
-            left = labelled(
-                Text("Reste dû", "Still owed"), in_their_money(self.character, self.still_owed)
-            )
+            left = labelled(phrase("Still owed"), in_their_money(self.character, self.still_owed))
         return [[text], *remark(self.reason), [left], *balance_lines(self.character)]
 
     def figures(self) -> Iterable[object]:
@@ -97,7 +93,7 @@ class LoanExtended(Result):
 
     def lines(self) -> Lines:
         name = self.loan.character
-        text = phrase("Le prêt de {name} est prolongé", "{name}'s loan is extended", name=name)
+        text = phrase("{name}'s loan is extended", name=name)
         return [[text], *remark(self.reason), [debt(self.loan, self.rulebook)]]
 
 
@@ -109,7 +105,6 @@ class LoanWrittenOff(Result):
 
     def lines(self) -> Lines:
         text = phrase(
-            "La dette de {name} est effacée : {amount}",
             "{name}'s debt is written off: {amount}",
             name=self.loan.character,
             amount=amount_of_money(self.loan.owed, self.rulebook),
@@ -119,7 +114,6 @@ class LoanWrittenOff(Result):
 
 def debt(loan: Loan, rulebook: Rulebook) -> Text:
     return phrase(
-        "À rembourser : {owed}, échéance le {day}",
         "To repay: {owed}, due on {day}",
         owed=amount_of_money(loan.owed, rulebook),
         day=day(loan.due_at),
@@ -128,7 +122,6 @@ def debt(loan: Loan, rulebook: Rulebook) -> Text:
 
 def overdue_debt(loan: Loan, rulebook: Rulebook) -> Part:
     text = phrase(
-        "Dette en retard : {owed}, depuis le {day}",
         "Overdue debt: {owed}, since {day}",
         owed=amount_of_money(loan.owed, rulebook),
         day=day(loan.due_at),
@@ -141,7 +134,7 @@ def loan_figures(loan: Loan) -> Iterable[object]:
 
 
 def _term(days: int) -> timedelta:
-    check_range(days, 1, MAX_DAYS, Text("Durée en jours", "Term in days"), "days")
+    check_range(days, 1, MAX_DAYS, phrase("Term in days"), "days")
     return timedelta(days=days)
 
 
@@ -155,7 +148,7 @@ def lend(
 ) -> Lent:
     context.require(Tally.CREDITS)
     check_amount(amount)
-    check_range(rate_percent, 0, MAX_RATE_PERCENT, Text("Taux", "Rate"), "rate_percent")
+    check_range(rate_percent, 0, MAX_RATE_PERCENT, phrase("Rate"), "rate_percent")
     due_at = context.game.now + _term(days)
     character = context.with_sheet(character_id)
     writer = LedgerWriter(context, CommandKind.LOAN, reason)
@@ -175,7 +168,6 @@ def repay(context: CommandContext, character_id: int, amount: int, reason: str) 
     owed = sum(debts.values())
     if amount > owed:
         raise refusal(
-            "C'est plus que la dette de {name}, qui est de {owed}.",
             "That is more than {name}'s debt, which is {owed}.",
             name=character.name,
             owed=owed,
@@ -191,7 +183,7 @@ def repay(context: CommandContext, character_id: int, amount: int, reason: str) 
 def _unsettled(context: CommandContext, loan_id: int) -> Loan:
     loan = context.loan(loan_id)
     if not loan.owed:
-        raise refusal("Ce prêt est déjà soldé.", "This loan is already settled.").about("loan_id")
+        raise refusal("This loan is already settled.").about("loan_id")
     return loan
 
 
@@ -213,12 +205,10 @@ def write_off(context: CommandContext, loan_id: int, reason: str) -> LoanWritten
     return LoanWrittenOff(loan, writer.reason, context.rulebook)
 
 
-RATE = number_field(
-    "rate_percent", Text("le taux, comme 10 %", "the rate, such as 10%"), "at? number percent"
-)
+RATE = number_field("rate_percent", phrase("the rate, such as 10%"), "at? number percent")
 TERM = Field(
     "days",
-    Text("la durée, comme 30 jours", "the term, such as 30 days"),
+    phrase("the term, such as 30 days"),
     ("during? number|article|at days",),
     lambda piece: (
         int(piece.words[-1].senses["days"]) * (piece.number if piece.get("number") else 1)
@@ -245,20 +235,17 @@ def _repay(post: RunningPost, reading: Reading) -> list[Result]:
         amount = sum(loan.owed for loan in loans.open_loans(post.context.db, borrower))
         if not amount:
             name = post.context.character(borrower).name
-            raise refusal("{name} n'a pas de dette.", "{name} has no debt.", name=name)
+            raise refusal("{name} has no debt.", name=name)
     return [repay(post.context, borrower, amount, reading.note)]
 
 
 LOAN = TagDefinition(
-    keyword=Text("prêt", "loan"),
+    keyword=phrase("loan"),
     other_keywords=("prêter", "lend", "emprunt", "emprunter", "emprunte", "borrows"),
-    title=Text("Prêt", "Loan"),
+    title=phrase("Loan"),
     examples=(
         example(
-            "Versé aussitôt, à rendre avec ses intérêts",
-            "Paid out at once, to be repaid with interest",
-            "[prêt Kaël | 5000 | 10% | 30 jours]",
-            "[loan Kaël | 5000 | 10% | 30 days]",
+            "Paid out at once, to be repaid with interest", "[loan Kaël | 5000 | 10% | 30 days]"
         ),
     ),
     required=(WHO, AMOUNT, RATE, TERM),
@@ -267,17 +254,10 @@ LOAN = TagDefinition(
 )
 
 REPAY = TagDefinition(
-    keyword=Text("remboursement", "repay"),
+    keyword=phrase("repay"),
     other_keywords=("rembourser", "rembourse", "repayment"),
-    title=Text("Remboursement", "Repayment"),
-    examples=(
-        example(
-            "Le prêt le plus ancien d'abord",
-            "The oldest loan first",
-            "[remboursement Kaël | 2000]",
-            "[repay Kaël | 2000]",
-        ),
-    ),
+    title=phrase("Repayment"),
+    examples=(example("The oldest loan first", "[repay Kaël | 2000]"),),
     required=(WHO, REPAID),
     optional=(NOTE,),
     effect=_repay,

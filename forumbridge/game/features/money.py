@@ -42,18 +42,15 @@ class CreditsChanged(Result):
     def lines(self) -> Lines:
         name, amount = self.character.name, in_their_money(self.character, abs(self.amount))
         if self.amount < 0:
-            text = phrase("{name} paie {amount}", "{name} pays {amount}", name=name, amount=amount)
+            text = phrase("{name} pays {amount}", name=name, amount=amount)
         elif self.is_a_bounty:
             text = phrase(
-                "{name} reçoit {amount} de prime",
                 "{name} gets {amount} as a bonus",
                 name=name,
                 amount=amount,
             )
         else:
-            text = phrase(
-                "{name} reçoit {amount}", "{name} gets {amount}", name=name, amount=amount
-            )
+            text = phrase("{name} gets {amount}", name=name, amount=amount)
         return [[text, *balance_after(self.character)], *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
@@ -69,7 +66,6 @@ class Transferred(Result):
 
     def lines(self) -> Lines:
         text = phrase(
-            "{payer} verse {amount} à {payee}",
             "{payer} pays {amount} to {payee}",
             payer=self.payer.name,
             payee=self.payee.name,
@@ -80,7 +76,7 @@ class Transferred(Result):
             for c in (self.payer, self.payee)
             if c.kind is CharacterKind.PC
         ]
-        balances: Lines = [[labelled(Text("Soldes", "Balances"), joined(" · ", sides))]]
+        balances: Lines = [[labelled(phrase("Balances"), joined(" · ", sides))]]
         return [[text], *remark(self.reason), *(balances if sides else [])]
 
     def figures(self) -> Iterable[object]:
@@ -102,9 +98,7 @@ def in_their_money(character: Character, amount: int) -> Text:
 
 
 def balance(character: Character) -> Text:
-    return labelled(
-        Text("Solde", "Balance"), in_their_money(character, character.sheet[Tally.CREDITS])
-    )
+    return labelled(phrase("Balance"), in_their_money(character, character.sheet[Tally.CREDITS]))
 
 
 def balance_lines(character: Character) -> Lines:
@@ -124,19 +118,17 @@ def portions(amount: int, count: int, split: bool) -> list[int]:
 
 def _lack(money: Text) -> Text:
     """A rulebook does not give its money's gender, so only that of credits is known."""
-    french = "Crédits insuffisants" if money.fr == "crédits" else "Fonds insuffisants"
-    return Text(french, f"Not enough {money.en}")
+    if money.fr == "crédits":
+        return phrase("Not enough credits")
+    return phrase("Not enough {money}", money=money)
 
 
 def check_funds(character: Character, needed: int) -> None:
     held = character.sheet[Tally.CREDITS]
     if needed > held and character.kind is CharacterKind.NPC:
-        raise refusal(
-            "{name} n'a pas de quoi payer.", "{name} cannot pay.", name=character.name
-        ).about("amount")
+        raise refusal("{name} cannot pay.", name=character.name).about("amount")
     if needed > held:
         raise refusal(
-            "{lack} : {name} en a {held}, et il en faut {needed}.",
             "{lack}: {name} has {held}, and this takes {needed}.",
             lack=_lack(name_of(Tally.CREDITS, character.sheet.rulebook)),
             name=character.name,
@@ -170,10 +162,7 @@ def transfer(
     context.require(Tally.CREDITS)
     check_amount(amount)
     if payer_id == payee_id:
-        raise refusal(
-            "Un transfert se fait entre deux personnages différents.",
-            "A transfer is between two different characters.",
-        ).about("payee_id")
+        raise refusal("A transfer is between two different characters.").about("payee_id")
     payer, payee = context.with_sheet(payer_id), context.with_sheet(payee_id)
     check_funds(payer, amount)
     writer = LedgerWriter(context, CommandKind.TRANSFER, reason)
@@ -183,9 +172,7 @@ def transfer(
 
 
 AMOUNT = amount_field("money")
-PAYEE = names_field(
-    "payee_id", Text("le destinataire", "who gets it"), "to|for", "", is_a_list=False
-)
+PAYEE = names_field("payee_id", phrase("who gets it"), "to|for", "", is_a_list=False)
 TRANSFER_WORDS = ("transférer", "transfère", "donner", "donne", "don", "give", "gives")
 
 
@@ -195,7 +182,7 @@ def _credits(
     ids, split = who.everyone(post, reading.names()), bool(reading.get(SPLIT))
     amount, piece = directed(reading, reading.one(AMOUNT)), reading.pieces_of(AMOUNT)[0]
     if needs_a_sign and not (piece.get("signed") or split or reading.has(DIRECTION)):
-        error = refusal("Est-ce un gain ou une dépense ?", "Is this a gain or a payment?")
+        error = refusal("Is this a gain or a payment?")
         raise error.either(f"+{piece.text}", f"-{piece.text}").at(piece.span)
     return [*change_credits(post.context, ids, amount, split, reading.note)]
 
@@ -211,9 +198,9 @@ def _transfer(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 BOUNTY = TagDefinition(
-    keyword=Text("prime", "bounty"),
-    title=Text("Prime", "Bounty"),
-    examples=(example("Un gain", "A gain", "[prime Kaël | 2000]", "[bounty Kaël | 2000]"),),
+    keyword=phrase("bounty"),
+    title=phrase("Bounty"),
+    examples=(example("A gain", "[bounty Kaël | 2000]"),),
     required=(WHO, AMOUNT),
     optional=(SPLIT, NOTE),
     effect=_bounty,
@@ -221,7 +208,7 @@ BOUNTY = TagDefinition(
 
 
 TRANSFER = TagDefinition(
-    keyword=Text("transfert", "transfer"),
+    keyword=phrase("transfer"),
     other_keywords=(
         *TRANSFER_WORDS,
         "virement",
@@ -232,14 +219,9 @@ TRANSFER = TagDefinition(
         "paiement",
         "pays",
     ),
-    title=Text("Transfert", "Transfer"),
+    title=phrase("Transfer"),
     examples=(
-        example(
-            "D'un personnage à un autre",
-            "From one character to another",
-            '[transfert Kaël | vers Mira | 500 | "rançon"]',
-            '[transfer Kaël | to Mira | 500 | "ransom"]',
-        ),
+        example("From one character to another", '[transfer Kaël | to Mira | 500 | "ransom"]'),
     ),
     required=(WHO, PAYEE, AMOUNT),
     optional=(NOTE,),
@@ -267,13 +249,11 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         title=capitalised(name),
         examples=(
             example(
-                "Un gain, avec son motif",
                 "A gain, with its reason",
-                '[{x} Kaël | +1 000 | "prime"]',
                 '[{x} Kaël | +1,000 | "bounty"]',
                 x=name,
             ),
-            example("Une dépense", "A payment", "[{x} Kaël | -250]", "[{x} Kaël | -250]", x=name),
+            example("A payment", "[{x} Kaël | -250]", x=name),
         ),
         required=(WHO, AMOUNT),
         optional=(SPLIT, DIRECTION, NOTE),

@@ -40,10 +40,10 @@ class NpcsDeclared(Result):
 
     def lines(self) -> Lines:
         first, last = self.names[0], self.names[-1]
-        who = first if first == last else phrase("{a} à {b}", "{a} to {b}", a=first, b=last)
-        lines: Lines = [[*heading(Text("En scène", "On the scene")), labelled("", who)]]
+        who = first if first == last else phrase("{a} to {b}", a=first, b=last)
+        lines: Lines = [[*heading(phrase("On the scene")), labelled("", who)]]
         if self.replaced:
-            text = Text("Remplace les PNJ du même nom.", "Replaces the NPCs of the same name.")
+            text = phrase("Replaces the NPCs of the same name.")
             lines.append([quiet(text)])
         return lines
 
@@ -141,7 +141,7 @@ def _figure(stat: Stat, sense: str, label: Text) -> Field[int]:
 
 _RANKS = Field(
     "skill",
-    Text("la compétence", "the skill"),
+    phrase("the skill"),
     ("skill|attribute equals? rank? number|signed", "number little skill|attribute"),
     lambda piece: (piece.get("skill", "attribute"), piece.number),
     repeats=True,
@@ -154,7 +154,7 @@ def _stats(reading: Reading, rulebook: Rulebook) -> dict[Stat, int]:
     for key, rank in given.get("skill", ()):
         if key in stats:
             name = name_of(key, rulebook)
-            raise refusal("{skill} figure deux fois.", "{skill} is given twice.", skill=name)
+            raise refusal("{skill} is given twice.", skill=name)
         stats[key] = rank
     return stats
 
@@ -187,7 +187,6 @@ def _counted(post: RunningPost, reading: Reading) -> Iterator[Named]:
         post.npcs_declared += named.count or 1
         if post.npcs_declared > MAX_NPCS:
             raise refusal(
-                "Un message déclare {most} PNJ au plus.",
                 "A post declares {most} NPCs at most.",
                 most=MAX_NPCS,
             )
@@ -207,7 +206,6 @@ def _figures(post: RunningPost, reading: Reading, name: str) -> dict[Stat, int]:
     if rulebook.hp and template is None and Tally.HP not in stats:
         # The rulebook's NPCs are not listed, since players may not have met them.
         raise refusal(
-            "Il manque les {hp} de {name}, comme « {hp} 20 ».",
             "The tag lacks the {hp} of {name}, such as “{hp} 20”.",
             name=quoted(name),
             hp=rulebook.hp.name,
@@ -244,8 +242,6 @@ def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
         check_npc_name(context.db, reading.bracket.lexicon, batch, members)
         for taken in namesakes(context, post.topic_id, members):
             raise refusal(
-                "{name} est déjà en scène, hors de ce groupe. Déclarez ces renforts avec « pnj », "
-                "sous un autre nom.",
                 "{name} is on the scene already, outside this batch. Declare these with “npc”, "
                 "under another name.",
                 name=taken.name,
@@ -261,9 +257,7 @@ def _reinforce(post: RunningPost, reading: Reading) -> list[Result]:
 def _from_the_rulebook(rulebook: Rulebook) -> Iterator[Example]:
     for template in list(rulebook.npcs.values())[:1]:
         yield example(
-            "Ses valeurs viennent des règles, et restent hors du message",
             "Its figures come from the rulebook, and stay out of the post",
-            "[pnj {name} x3]",
             "[npc {name} x3]",
             name=template.name,
         )
@@ -271,23 +265,21 @@ def _from_the_rulebook(rulebook: Rulebook) -> Iterator[Example]:
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     hp_name, ac_name = (name_of(stat, rulebook) for stat in (Tally.HP, Tally.AC))
-    its_hp = phrase("ses {hp}", "its {hp}", hp=hp_name)
+    its_hp = phrase("its {hp}", hp=hp_name)
     hp = [_figure(Tally.HP, "hp", its_hp)] if rulebook.hp else []
     ac = [_figure(Tally.AC, "armour", ac_name)] if rulebook.armour else []
     shown = [*((hp_name, 20) for _ in hp), *((ac_name, 2) for _ in ac)]
-    figures = [Text(f"{x.fr.lower()} {n}", f"{x.en.lower()} {n}") for x, n in shown]
+    figures = [joined(" ", [Text(x.fr.lower(), x.en.lower()), n]) for x, n in shown]
     if ability := sample_ability(rulebook, "ranged_weapons"):
         figures.append(joined(" ", [short_name(ability), ability.max // 2 + 1]))
     optional = (*ac, _RANKS)
     yield TagDefinition(
-        keyword=Text("pnj", "npc"),
+        keyword=phrase("npc"),
         other_keywords=("ennemi", "adversaire", "enemy"),
-        title=Text("PNJ d'un sujet", "NPCs of a topic"),
+        title=phrase("NPCs of a topic"),
         examples=(
             example(
-                "Trooper 1 à 5, connus dans ce sujet seulement",
                 "Trooper 1 to 5, known in this topic only",
-                "[pnj {x}]",
                 "[npc {x}]",
                 x=joined(" | ", ["Trooper x5", *figures]),
             ),
@@ -299,14 +291,12 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         new_names_with=("",),
     )
     yield TagDefinition(
-        keyword=Text("renforts", "reinforce"),
+        keyword=phrase("reinforce"),
         other_keywords=("reinforcements",),
-        title=Text("Renforts", "Reinforcements"),
+        title=phrase("Reinforcements"),
         examples=(
             example(
-                "Deux de plus ; ce que la balise ne dit pas vient de ceux qui sont en scène",
                 "Two more; what the tag leaves out comes from those on the scene",
-                "[renforts {x}]",
                 "[reinforce {x}]",
                 x=joined(" | ", ["Trooper x2", *figures[: len(hp)]]),
             ),

@@ -12,7 +12,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from forumbridge.folding import fold, near_miss, tidy
-from forumbridge.language import Language, Text
+from forumbridge.language import Language
+from forumbridge.phrases import phrase
 from rules.rulebook import Rulebook, Thing
 from rules.sheet import Tally
 
@@ -208,8 +209,8 @@ def read_presentation(text: str, rulebook: Rulebook) -> PresentationRead:
 
 def blank_presentation(rulebook: Rulebook, language: Language) -> str:
     """Write BBCode for recruits to fill in, which reads back whole."""
-    colon = Text(" : ", ": ").say(language)
-    heads = (Text("Nom", "Name"), Text("Faction", "Faction"), Text("Histoire", "Story"))
+    colon = phrase(": ").say(language)
+    heads = (phrase("Name"), phrase("Faction"), phrase("Story"))
     groups = (
         [each.say(language) for each in heads],
         *(

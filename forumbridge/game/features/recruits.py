@@ -22,7 +22,6 @@ from forumbridge.game.tags.fields import WHO
 from forumbridge.game.tags.name_clashes import NameCheck
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.vocabulary import label_of
-from forumbridge.language import Text
 from forumbridge.phrases import joined, labelled, phrase, quoted
 from rules.rulebook import Rulebook
 from rules.sheet import Stat, Tally
@@ -43,18 +42,18 @@ class Approved(Result):
     def lines(self) -> Lines:
         character, unread = self.character, self.unread
         if character.owner_id:
-            player = labelled(Text("joueur", "player"), self.player or str(character.owner_id))
+            player = labelled(phrase("player"), self.player or str(character.owner_id))
         else:
-            player = Text("sans joueur", "no player")
-        title = verdict(Text("Fiche validée", "Sheet approved"), good=True)
+            player = phrase("no player")
+        title = verdict(phrase("Sheet approved"), good=True)
         lines: Lines = [[title, " · ", player], *SheetShown(character).lines()]
         if character.sheet.rulebook.abilities and not self.values:
             lines.append([NOTHING_READ])
         if unread:
             shown = [quoted(line) for line in unread[:_MOST_UNREAD]]
             if more := len(unread) - len(shown):
-                shown.append(phrase("et {n} de plus", "and {n} more", n=more))
-            lines.append([quiet(labelled(Text("Non lu", "Not read"), joined(", ", shown)))])
+                shown.append(phrase("and {n} more", n=more))
+            lines.append([quiet(labelled(phrase("Not read"), joined(", ", shown)))])
         return lines
 
     def figures(self) -> Iterable[object]:
@@ -71,7 +70,6 @@ def _check_is_named(name: str, text: str) -> None:
         ATOM.findall(folded(text))
     ):
         raise refusal(
-            "{name} ne figure pas dans la présentation. Écrivez le nom comme elle l'écrit.",
             "{name} is not in the presentation. Write the name as it does.",
             name=quoted(name),
         ).about("name")
@@ -82,7 +80,6 @@ def _fault(each: Found, first: Found, rulebook: Rulebook) -> GameError | None:
     least, most = (ability.min, ability.max) if ability else (0, MAX_AMOUNT)
     if each.value != first.value:
         return refusal(
-            "La présentation donne deux valeurs en {label} : {first} et {second}.",
             "The presentation gives two values for {label}: {first} and {second}.",
             label=label,
             first=quoted(shortened(first.line)),
@@ -90,7 +87,6 @@ def _fault(each: Found, first: Found, rulebook: Rulebook) -> GameError | None:
         )
     if not least <= each.value <= most:
         return refusal(
-            "{label} va de {least} à {most}, et la présentation dit {line}.",
             "{label} goes from {least} to {most}, and the presentation says {line}.",
             least=least,
             label=label,
@@ -113,8 +109,6 @@ def _stats(found: Sequence[Found], rulebook: Rulebook) -> dict[Stat, int]:
 def _check_is_clear(read: PresentationRead) -> None:
     if read.doubtful:
         raise refusal(
-            "Le bot ne sait pas lire {lines}. Faites écrire un nom et son nombre par ligne, ou "
-            "créez la fiche sur la page d'administration, « Depuis une présentation ».",
             "The bot cannot read {lines}. Have one name and its number written on each line, or "
             "make the sheet on the admin page, “From a presentation”.",
             lines=joined(", ", [quoted(shortened(line)) for line in read.doubtful[:3]]),
@@ -145,25 +139,18 @@ def approve(
 
 _MOST_UNREAD = 30
 
-NOTHING_READ = Text(
-    "Aucune valeur n'a été lue : complétez la fiche sur la page d'administration.",
-    "No value was read: complete the sheet on the admin page.",
-)
+NOTHING_READ = phrase("No value was read: complete the sheet on the admin page.")
 
 
 def _approve(post: RunningPost, reading: Reading) -> list[Result]:
     named, *others = reading.names()
     if others or named.count is not None:
-        raise refusal(
-            "Une présentation donne une seule fiche.", "A presentation makes only one sheet."
-        )
+        raise refusal("A presentation makes only one sheet.")
     first = scenes.presentation_in(post.context.db, post.topic_id)
     if first is None or not first.text:
         raise refusal(
-            "Le bot n'a pas pu lire le premier message de ce sujet. Collez la présentation sur la "
-            "page d'administration : « Créer une fiche », puis « Depuis une présentation ».",
             "The bot could not read this topic's first post. Paste the presentation on the admin "
-            "page: “Create a sheet”, then “From a presentation”.",
+            "page: “Create a sheet”, then “From a presentation”."
         )
     approved = approve(
         post.context, named.spelling, first.text, first.author_id, first.author, first.picture
@@ -174,16 +161,9 @@ def _approve(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 APPROVE = TagDefinition(
-    keyword=Text("valider", "approve"),
-    title=Text("Valider une présentation", "Approving a presentation"),
-    examples=(
-        example(
-            "Dans son sujet : sa fiche, lue dans le premier message",
-            "In its topic: the sheet, read from the first post",
-            "[valider Tyra Voss]",
-            "[approve Tyra Voss]",
-        ),
-    ),
+    keyword=phrase("approve"),
+    title=phrase("Approving a presentation"),
+    examples=(example("In its topic: the sheet, read from the first post", "[approve Tyra Voss]"),),
     required=(WHO,),
     optional=(),
     effect=_approve,

@@ -10,7 +10,6 @@ from forumbridge.game.features.rolls.fields import circumstances
 from forumbridge.game.results import Lines, Result, quiet, remark, strong
 from forumbridge.game.tags.definition import TagDefinition, example
 from forumbridge.game.tags.fields import NOTE, WHO
-from forumbridge.language import Text
 from forumbridge.phrases import labelled, phrase
 from rules.rulebook import Rulebook
 
@@ -20,7 +19,7 @@ class RequestAccepted(Result):
     words: str
 
     def lines(self) -> Lines:
-        return [[quiet(labelled(Text("Demande acceptée", "Request granted"), self.words))]]
+        return [[quiet(labelled(phrase("Request granted"), self.words))]]
 
 
 @dataclass(frozen=True)
@@ -32,23 +31,18 @@ class RequestDeclined(Result):
     is_a_row = True
 
     def lines(self) -> Lines:
-        title = phrase(
-            "Demande de {name} refusée", "{name}'s request is declined", name=self.player
-        )
+        title = phrase("{name}'s request is declined", name=self.player)
         return [[strong(title), labelled("", self.words)], *remark(self.reason)]
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     ruling = (x for x in circumstances(rulebook) if x.name in ("difficulty", "bonus"))
     yield TagDefinition(
-        keyword=Text("accepter", "accept"),
-        title=Text("Demandes des joueurs", "Players' requests"),
+        keyword=phrase("accept"),
+        title=phrase("Players' requests"),
         examples=(
             example(
-                "Jouer celles qui attendent dans le sujet. Une difficulté et un bonus peuvent "
-                "suivre",
                 "Play those that wait in the topic. A difficulty and a bonus may follow",
-                "[accepter Kaël]",
                 "[accept Kaël]",
             ),
         ),
@@ -57,16 +51,9 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         effect=lambda post, reading: post.decide(post, reading, True),
     )
     yield TagDefinition(
-        keyword=Text("refuser", "decline"),
-        title=Text("Refuser une demande", "Declining a request"),
-        examples=(
-            example(
-                "Avec son motif",
-                "With its reason",
-                '[refuser Kaël | "trop cher"]',
-                '[decline Kaël | "too dear"]',
-            ),
-        ),
+        keyword=phrase("decline"),
+        title=phrase("Declining a request"),
+        examples=(example("With its reason", '[decline Kaël | "too dear"]'),),
         required=(WHO,),
         optional=(NOTE,),
         effect=lambda post, reading: post.decide(post, reading, False),

@@ -52,9 +52,9 @@ class Rewarded(Result):
             *([amount_of_money(self.credits, rulebook)] if self.credits else []),
             *(some(item, count) for item, count in self.lots),
         ]
-        title = Text("Récompense", "Reward")
+        title = phrase("Reward")
         if len(self.characters) > 1:
-            title = Text("Récompense de chacun", "Reward for each")
+            title = phrase("Reward for each")
         lines: Lines = [
             [*heading(title), labelled("", ""), strong(joined(", ", gains))],
             *remark(self.reason),
@@ -76,7 +76,7 @@ class Rewarded(Result):
             return [character.name]
         return [
             character.name,
-            quiet(phrase(" · en tout {x}", " · in all {x}", x=joined(", ", totals))),
+            quiet(phrase(" · in all {x}", x=joined(", ", totals))),
         ]
 
     def figures(self) -> Iterable[object]:
@@ -103,7 +103,7 @@ class SceneEnded(Result):
     rolls: int
 
     def lines(self) -> Lines:
-        title = heading(Text("Fin du sujet", "The end"), "✦")
+        title = heading(phrase("The end"), "✦")
         lines: Lines = [[*title, " · ", _rolls(self.rolls)] if self.rolls else title]
         for share in self.shares:
             told = joined(", ", self._deeds(share))
@@ -116,14 +116,14 @@ class SceneEnded(Result):
         if share.triumphs:
             yield counted(
                 share.triumphs,
-                Text("réussite critique", "critical success"),
-                Text("réussites critiques", "critical successes"),
+                phrase("critical success"),
+                phrase("critical successes"),
             )
         if share.fumbles:
             yield counted(
                 share.fumbles,
-                Text("échec critique", "critical failure"),
-                Text("échecs critiques", "critical failures"),
+                phrase("critical failure"),
+                phrase("critical failures"),
             )
         if share.wounds > 0:
             yield joined(" ", [-share.wounds, name_of(HP, self.rulebook)])
@@ -139,7 +139,7 @@ class SceneEnded(Result):
 
 
 def _rolls(count: int) -> Text:
-    return counted(count, Text("jet", "roll"), Text("jets", "rolls"))
+    return counted(count, phrase("roll"), phrase("rolls"))
 
 
 def summary(context: CommandContext, topic_id: int, party: Sequence[int]) -> SceneEnded:
@@ -171,7 +171,7 @@ def has_ended(db: Database, topic_id: int) -> bool:
 
 
 _XP = number_field(
-    "xp", Text("l'XP", "the XP"), "number|signed points? of? xp", "xp equals? number|signed"
+    "xp", phrase("the XP"), "number|signed points? of? xp", "xp equals? number|signed"
 )
 _CREDITS = number_field(
     "credits", THE_AMOUNT, "number|signed of? money", "money equals? number|signed"
@@ -207,10 +207,7 @@ def _end(post: RunningPost, reading: Reading) -> list[Result]:
     context, party, results = post.context, party_in(post.roster), list[Result]()
     if reading.fields_given - {NOTE.name}:
         if not party:
-            raise refusal(
-                "Aucun PJ n'a pris part à ce sujet : personne ne recevrait cette récompense.",
-                "No PC has taken part in this topic: nobody would get this reward.",
-            )
+            raise refusal("No PC has taken part in this topic: nobody would get this reward.")
         results.append(replace(_reward(post, reading, party), tells_totals=False))
     was_fighting = fight_in(context.db, post.topic_id).is_on
     ended = fights.end_fight(context, post.topic_id)
@@ -222,15 +219,13 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         *(["300 xp"] if rulebook.levels else []),
         *([joined(" ", [500, rulebook.money.name])] if rulebook.money else []),
     ]
-    shown = joined(" | ", sample or [Text("corde", "rope")])
+    shown = joined(" | ", sample or [phrase("rope")])
     yield TagDefinition(
-        keyword=Text("récompense", "reward"),
-        title=Text("Récompense", "Reward"),
+        keyword=phrase("reward"),
+        title=phrase("Reward"),
         examples=(
             example(
-                "Chacun reçoit tout",
                 "Each gets all of it",
-                "[récompense Kaël, Mira | {x}]",
                 "[reward Kaël, Mira | {x}]",
                 x=shown,
             ),
@@ -241,7 +236,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         roles=GM_ONLY,
     )
     yield TagDefinition(
-        keyword=Text("fin du sujet", END_SCENE),
+        keyword=phrase("end scene"),
         other_keywords=(
             "fin de mission",
             "fin de la mission",
@@ -249,12 +244,10 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             "end of mission",
             "end mission",
         ),
-        title=Text("Fin d'un sujet", "Ending a topic"),
+        title=phrase("Ending a topic"),
         examples=(
             example(
-                "Finit le combat, récompense tous les PJ du sujet, et le résume",
                 "Ends the fight, rewards all the topic's PCs, and sums it up",
-                "[fin de mission | {x}]",
                 "[end scene | {x}]",
                 x=shown,
             ),

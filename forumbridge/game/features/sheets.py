@@ -47,7 +47,7 @@ class SheetShown(Result):
             self.character.sheet,
             self.character.sheet.rulebook,
         )
-        level = phrase(" · niveau {n}", " · level {n}", n=sheet.level) if rulebook.levels else ""
+        level = phrase(" · level {n}", n=sheet.level) if rulebook.levels else ""
         allegiance = [text for text in (character.faction, character.grade) if text]
         lines: Lines = [[*heading(character.name), level]]
         if character.portrait_url:
@@ -65,15 +65,15 @@ class SheetShown(Result):
         if figures := [*rulebook.attributes, *([Tally.AC] if rulebook.armour else [])]:
             yield [_values(sheet, figures)]
         if skills := [skill for skill in rulebook.skills if sheet[skill]]:
-            yield _entry(Text("Compétences", "Skills"), _values(sheet, skills))
+            yield _entry(phrase("Skills"), _values(sheet, skills))
         if sheet.items:
             yield _entry(INVENTORY_TITLE, inventory_text(sheet))
         if has_a_sheet and rulebook.levels:
-            yield _entry(Text("Expérience", "Experience"), xp_progress(sheet))
+            yield _entry(phrase("Experience"), xp_progress(sheet))
         if has_a_sheet and rulebook.money:
-            yield _entry(Text("Solde", "Balance"), amount_of_money(sheet[Tally.CREDITS], rulebook))
+            yield _entry(phrase("Balance"), amount_of_money(sheet[Tally.CREDITS], rulebook))
         if unspent := [points_of(x, sheet[x]) for x in POINTS if sheet[x] and rulebook.levels]:
-            yield _entry(Text("À dépenser", "To spend"), joined(", ", unspent))
+            yield _entry(phrase("To spend"), joined(", ", unspent))
 
     def _troubles(self) -> Iterator[list[Part]]:
         sheet = self.character.sheet
@@ -99,7 +99,7 @@ def shown(game: Game, character: Character) -> SheetShown:
 def armour_of(sheet: Sheet) -> Text:
     """Write the armour's figure, and how much of it comes from an item."""
     worn = sheet.ac - sheet[Tally.AC]
-    share = phrase(" (dont {n} d'équipement)", " ({n} from gear)", n=worn) if worn else ""
+    share = phrase(" ({n} from gear)", n=worn) if worn else ""
     return joined("", [label_of(Tally.AC, sheet.rulebook), " ", sheet.ac, share])
 
 
@@ -117,9 +117,9 @@ def _show(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 SHEET = TagDefinition(
-    keyword=Text("fiche", "sheet"),
-    title=Text("Fiche", "Sheet"),
-    examples=(example("Afficher une fiche", "Show a sheet", "[fiche Kaël]", "[sheet Kaël]"),),
+    keyword=phrase("sheet"),
+    title=phrase("Sheet"),
+    examples=(example("Show a sheet", "[sheet Kaël]"),),
     required=(WHO,),
     optional=(),
     effect=_show,
@@ -170,7 +170,7 @@ def _details(edit: SheetEdit) -> dict[Detail, DetailValue]:
 
 def _check_aliases(aliases: tuple[str, ...]) -> None:
     if len(aliases) > MAX_ALIASES:
-        error = refusal("{most} alias au plus.", "{most} aliases at most.", most=MAX_ALIASES)
+        error = refusal("{most} aliases at most.", most=MAX_ALIASES)
         raise error.about(Detail.ALIASES)
     for alias in filter(None, map(tidy, aliases)):
         check_spelling(alias, Detail.ALIASES)
@@ -183,10 +183,8 @@ def is_a_portrait(address: str) -> bool:
 def _check_portrait(address: str) -> None:
     if address and not is_a_portrait(address):
         raise refusal(
-            "Il faut l'adresse d'une image déjà en ligne, qui commence par https://, sans espace "
-            "ni signe spécial.",
             "This takes the address of a picture that is already online, which starts with "
-            "https:// and has no space or special sign.",
+            "https:// and has no space or special sign."
         ).about(Detail.PORTRAIT)
 
 
@@ -302,8 +300,5 @@ def edit_sheet(
     """Apply a form, which may also rename the sheet, archive it or bring it back."""
     character = context.unchanged_since(character_id, version)
     if character.topic_id is not None:
-        raise refusal(
-            "Ce PNJ n'a pas de fiche. Déclarez-le à nouveau dans son sujet.",
-            "This NPC has no sheet. Declare it again in its topic.",
-        )
+        raise refusal("This NPC has no sheet. Declare it again in its topic.")
     return update(context, character, edit, reason)[0]

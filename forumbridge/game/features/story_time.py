@@ -15,7 +15,6 @@ from forumbridge.game.features.gauges import gauge_changes_in
 from forumbridge.game.results import Lines, Result, heading, quiet
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.reading import Reading
-from forumbridge.language import Text
 from forumbridge.phrases import phrase
 from rules.rulebook import Rulebook
 from storage import fight_steps, scenes
@@ -29,16 +28,12 @@ class StoryTimeSet(Result):
 
     def lines(self) -> Lines:
         if self.is_apart:
-            text = Text(
-                "Ce sujet tient désormais ses propres jauges : ses blessures ne touchent pas les "
-                "fiches.",
-                "From now on this topic keeps its own gauges: its wounds do not touch the sheets.",
+            text = phrase(
+                "From now on this topic keeps its own gauges: its wounds do not touch the sheets."
             )
-            return [heading(Text("Sujet à part", "Side story")), [text]]
-        text = Text(
-            "Ce sujet suit les jauges des fiches.", "This topic follows the sheets' gauges."
-        )
-        return [heading(Text("Sujet présent", "Main story")), [text]]
+            return [heading(phrase("Side story")), [text]]
+        text = phrase("This topic follows the sheets' gauges.")
+        return [heading(phrase("Main story")), [text]]
 
     def figures(self) -> Iterable[object]:
         return [self.is_apart]
@@ -47,18 +42,11 @@ class StoryTimeSet(Result):
 def _set(post: RunningPost, _: Reading, is_apart: bool) -> list[Result]:
     context, topic_id = post.context, post.topic_id
     if not topic_id and not post.draft:
-        raise refusal(
-            "Le bot ne connaît pas le sujet de ce message : collez aussi son lien.",
-            "The bot does not know this post's topic: paste its link too.",
-        )
+        raise refusal("The bot does not know this post's topic: paste its link too.")
     if is_apart == bool(context.apart):
         return [StoryTimeSet(is_apart)]
     if not is_apart and fight_in(context.db, topic_id).is_on:
-        raise refusal(
-            "Un combat est en cours dans ce sujet à part. Terminez-le d'abord, avec « fin du "
-            "combat ».",
-            "A fight is under way in this side story. End it first, with “end fight”.",
-        )
+        raise refusal("A fight is under way in this side story. End it first, with “end fight”.")
     action = Action.SIDE_STORY if is_apart else Action.MAIN_STORY
     fight_steps.add(context.db, fights.new_step(context, topic_id, action))
     # A context remembers whose gauges count.
@@ -85,8 +73,6 @@ def hint(context: CommandContext, results: Sequence[Result]) -> Lines:
             ):
                 scenes.note_hinted(db, topic_id)
                 text = phrase(
-                    "{name} se bat aussi dans un autre sujet, où ce changement compte. Si celui-ci "
-                    "se passe à un autre moment, [sujet à part] lui donne ses propres jauges.",
                     "{name} is also fighting in another topic, where this change counts. If this "
                     "one is set at another time, [side story] gives it its own gauges.",
                     name=character.name,
@@ -99,29 +85,20 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     if not rulebook.gauges:
         return
     yield TagDefinition(
-        keyword=Text("sujet à part", "side story"),
+        keyword=phrase("side story"),
         other_keywords=("sujet flashback",),
-        title=Text("Un sujet à un autre moment", "A topic set at another time"),
+        title=phrase("A topic set at another time"),
         examples=(
-            example(
-                "Chacun y a ses propres jauges, comme sur une fiche neuve",
-                "Everyone has their own gauges there, as on a new sheet",
-                "[sujet à part]",
-                "[side story]",
-            ),
+            example("Everyone has their own gauges there, as on a new sheet", "[side story]"),
         ),
         required=(),
         optional=(),
         effect=partial(_set, is_apart=True),
     )
     yield TagDefinition(
-        keyword=Text("sujet présent", "main story"),
-        title=Text("Retour au présent", "Back to the present"),
-        examples=(
-            example(
-                "Les jauges des fiches", "The sheets' gauges", "[sujet présent]", "[main story]"
-            ),
-        ),
+        keyword=phrase("main story"),
+        title=phrase("Back to the present"),
+        examples=(example("The sheets' gauges", "[main story]"),),
         required=(),
         optional=(),
         effect=partial(_set, is_apart=False),

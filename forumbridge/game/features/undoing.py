@@ -11,7 +11,7 @@ from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import GM_ONLY, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import NOTE, WHO, Field
 from forumbridge.game.tags.reading import Reading
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from rules.rulebook import Rulebook
 from storage import deeds, fight_steps, ledger, rolls
 from storage.database import Database
@@ -25,7 +25,7 @@ _NOT_BY_THEMSELVES = (CommandKind.ROLL, CommandKind.SIDE_STORY, CommandKind.UNDO
 _OF_ROLLS = {"roll", "dice"}
 _WHAT: Field[str] = Field(
     "undone",
-    Text("ce qu'il faut annuler", "what to undo"),
+    phrase("what to undo"),
     ("last? keyword last?", "last"),
     lambda piece: piece.get("keyword") or "",
 )
@@ -67,10 +67,7 @@ def _undo(post: RunningPost, reading: Reading) -> list[Result]:
             undone = [history.undo_command(context, x, reading.note) for x in command_ids[::-1]]
             post.context = replace(context)
             return [*voided[::-1], *(replace(x, reason=reading.note) for x in undone[::-1])]
-    raise refusal(
-        "Il n'y a rien de tel à annuler dans les messages précédents de ce sujet.",
-        "There is nothing of the kind to undo in this topic's earlier posts.",
-    )
+    raise refusal("There is nothing of the kind to undo in this topic's earlier posts.")
 
 
 def _is_an_order(reading: Reading) -> bool:
@@ -80,14 +77,12 @@ def _is_an_order(reading: Reading) -> bool:
 
 def tags(_: Rulebook) -> Iterator[TagDefinition]:
     yield TagDefinition(
-        keyword=Text("annuler", "undo"),
+        keyword=phrase("undo"),
         other_keywords=amending.VOID.keywords,
-        title=Text("Annuler une balise", "Undoing a tag"),
+        title=phrase("Undoing a tag"),
         examples=(
             example(
-                "La dernière de ce genre dans le sujet, pour tous ceux qu'elle concernait",
                 "The latest of its kind in the topic, for everyone that it concerned",
-                "[annuler le dernier jet]",
                 "[undo the last roll]",
             ),
         ),

@@ -14,7 +14,7 @@ from forumbridge.game.features.sheets import SheetEdit, armour_of
 from forumbridge.game.limits import check_amount
 from forumbridge.game.results import Lines, Part, Result, moves_between, quiet, remark, strong
 from forumbridge.game.tags import fields, who
-from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
+from forumbridge.game.tags.definition import Example, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
     DIRECTION,
     NOTE,
@@ -51,20 +51,18 @@ class ValueSet(WithEffects):
         parts: list[Part]
         if isinstance(self.field, Detail):
             old, new = getattr(before, self.field), getattr(after, self.field)
-            news = Text("rejoint la faction", "joins the faction")
+            news = phrase("joins the faction")
             if self.field is Detail.GRADE:
-                news = Text("a désormais le grade", "now holds the grade")
+                news = phrase("now holds the grade")
             parts = [labelled(joined(" ", [after.name, news]), ""), strong(new)]
         else:
             old, new = before.sheet.ac, after.sheet.ac
             parts = [labelled(after.name, armour_of(after.sheet))]
             if after.kind is CharacterKind.NPC:
-                changed = phrase(
-                    "{x} modifiée", "{x} changed", x=label_of(Tally.AC, after.sheet.rulebook)
-                )
+                changed = phrase("{x} changed", x=label_of(Tally.AC, after.sheet.rulebook))
                 return [[labelled(after.name, changed)], *remark(self.reason)]
         if old not in ("", new):
-            parts.append(quiet(phrase(" (auparavant {x})", " (was {x})", x=old)))
+            parts.append(quiet(phrase(" (was {x})", x=old)))
         return [parts, *remark(self.reason)]
 
     def figures(self) -> Iterable[object]:
@@ -79,9 +77,7 @@ class GaugeGranted(Result):
     def lines(self) -> Lines:
         character, sheet = self.character, self.character.sheet
         gauge = name_of(self.gauge, sheet.rulebook)
-        text = phrase(
-            "{name} a désormais accès à {x}", "{name} now has {x}", name=character.name, x=gauge
-        )
+        text = phrase("{name} now has {x}", name=character.name, x=gauge)
         if character.kind is CharacterKind.NPC:
             return [[text]]
         return [[labelled(text, f"{sheet[self.gauge]}/{sheet.maximum(self.gauge)}")]]
@@ -161,13 +157,12 @@ _STEP: fields.Field[Piece] = fields.Field(
 def _step(reading: Reading, sets_by_default: bool = False) -> Step:
     piece = reading.one(_STEP)
     if not piece.get("number", "signed"):
-        raise refusal("Cette valeur ne prend pas de dés.", "This value takes no dice.")
+        raise refusal("This value takes no dice.")
     if piece.get("signed") or reading.has(DIRECTION):
         return Step(Move.ADD, directed(reading, piece.number))
     if piece.get("equals") or sets_by_default:
         return Step(Move.SET, piece.number)
     error = refusal(
-        "Faut-il mettre la valeur à {n}, ajouter {n}, ou retirer {n} ?",
         "Is the value to become {n}, to gain {n}, or to lose {n}?",
         n=piece.number,
     )
@@ -180,13 +175,9 @@ def _step(reading: Reading, sets_by_default: bool = False) -> Step:
 def _roll_gauge(post: RunningPost, reading: Reading, gauge: str, signed: str) -> list[Result]:
     sign, dice = signed[0], signed[1:].strip()
     if gauge != HP:
-        raise refusal(
-            "Cette jauge ne prend pas de dés. Lancez-les avec « dé », puis écrivez le nombre.",
-            "This gauge takes no dice. Roll them with “dice”, then write the number.",
-        )
+        raise refusal("This gauge takes no dice. Roll them with “dice”, then write the number.")
     if sign == "-" and re.search("[+-]", dice):
         raise refusal(
-            "{typed} peut se lire de deux façons. Écrivez ces dés dans une balise « dégâts ».",
             "{typed} can be read in two ways. Write these dice in a “damage” tag.",
             typed=quoted(signed),
         )
@@ -197,12 +188,12 @@ def _roll_gauge(post: RunningPost, reading: Reading, gauge: str, signed: str) ->
 def _move_gauge(post: RunningPost, reading: Reading, gauge: str) -> list[Result]:
     piece = reading.one(_STEP)
     if piece.get("gauge") not in (None, gauge):
-        raise refusal("Une balise change une seule jauge.", "A tag changes only one gauge.")
+        raise refusal("A tag changes only one gauge.")
     if dice := piece.get("signed_dice"):
         return _roll_gauge(post, reading, gauge, dice)
     if dice := piece.get("dice"):
         if not reading.has(DIRECTION):
-            error = refusal("Faut-il les ajouter ou les retirer ?", "Are they added or taken?")
+            error = refusal("Are they added or taken?")
             raise error.either(f"+{piece.text}", f"-{piece.text}").at(piece.span)
         return _roll_gauge(post, reading, gauge, ("+" if directed(reading, 1) > 0 else "-") + dice)
     ids, batched = who.everyone(post, reading.names()), who.in_batches(post, reading.names())
@@ -226,19 +217,19 @@ def _set(post: RunningPost, reading: Reading, detail: Detail) -> list[Result]:
 
 
 _LABELS = {
-    Detail.GRADE: Text("le grade", "the grade"),
-    Detail.FACTION: Text("la faction", "the faction"),
+    Detail.GRADE: phrase("the grade"),
+    Detail.FACTION: phrase("the faction"),
 }
 
 
 def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> TagDefinition:
     keyword = as_text(detail.value)
-    tag = "[{keyword} Kaël | {x}]"
+    tag = joined("", ["[", keyword, " Kaël | ", sample, "]"])
     return TagDefinition(
         keyword=keyword,
         other_keywords=others,
         title=capitalised(keyword),
-        examples=(example(purpose.fr, purpose.en, tag, tag, keyword=keyword, x=sample),),
+        examples=(Example(purpose, tag),),
         required=(WHO, free_text(detail, _LABELS[detail])),
         optional=(NOTE,),
         effect=partial(_set, detail=detail),
@@ -247,14 +238,12 @@ def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> Ta
 
 GRADE = _allegiance(
     Detail.GRADE,
-    Text("Une promotion", "A promotion"),
-    Text("Sergent", "Sergeant"),
+    phrase("A promotion"),
+    phrase("Sergeant"),
     "promotion",
     "promu",
 )
-FACTION = _allegiance(
-    Detail.FACTION, Text("Changer de camp", "A change of sides"), as_text("Alliance")
-)
+FACTION = _allegiance(Detail.FACTION, phrase("A change of sides"), as_text("Alliance"))
 
 
 def _keyword(thing: Thing) -> Text:
@@ -270,8 +259,8 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             other_keywords=gauge.words,
             title=capitalised(gauge.name),
             examples=(
-                example("En retirer", "Take some", "[{x} Kaël -5]", "[{x} Kaël -5]", x=name),
-                example("Fixer la valeur", "Set it", "[{x} Kaël = 3]", "[{x} Kaël = 3]", x=name),
+                example("Take some", "[{x} Kaël -5]", x=name),
+                example("Set it", "[{x} Kaël = 3]", x=name),
             ),
             required=(WHO, _STEP),
             optional=(DIRECTION, NOTE),
@@ -284,9 +273,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
             keyword=name,
             other_keywords=(*armour.words, "armure", "armour"),
             title=capitalised(armour.name),
-            examples=(
-                example("Fixer la valeur", "Set it", "[{x} Kaël 4]", "[{x} Kaël 4]", x=name),
-            ),
+            examples=(example("Set it", "[{x} Kaël 4]", x=name),),
             required=(WHO, _STEP),
             optional=(DIRECTION, NOTE),
             names_a_value=True,

@@ -100,11 +100,11 @@ def column_of(heading: str, rulebook: Rulebook) -> Column | None:
 
 def label_of(column: AnyColumn, rulebook: Rulebook) -> Text:
     if column is Held.ITEMS:
-        return Text("Objets", "Items")
+        return phrase("Items")
     if column is Computed.LEVEL:
-        return Text("Niveau", "Level")
+        return phrase("Level")
     if column is Computed.MAX_HP:
-        return phrase("{hp} max", "Max {hp}", hp=vocabulary.label_of(HP, rulebook))
+        return phrase("Max {hp}", hp=vocabulary.label_of(HP, rulebook))
     return vocabulary.label_of(column, rulebook)
 
 

@@ -73,7 +73,6 @@ def _as_chosen(columns: list[FileColumn], choices: ColumnChoices) -> list[FileCo
         ]
         if not meant:
             raise refusal(
-                "Ce fichier n'a pas de colonne {name}.",
                 "This file has no column {name}.",
                 name=quoted(shown(str(key))),
             )
@@ -95,7 +94,7 @@ def _with_faults(columns: list[FileColumn], rulebook: Rulebook) -> list[FileColu
     checked = []
     for each in columns:
         if each.column in taken:
-            twice = Text("Cette colonne figure deux fois.", "This column is there twice.")
+            twice = phrase("This column is there twice.")
             each = replace(each, column=None, is_chosen=False, fault=twice)
         elif each.column is not None:
             taken.add(each.column)
@@ -106,10 +105,7 @@ def _with_faults(columns: list[FileColumn], rulebook: Rulebook) -> list[FileColu
 
 
 def _unknown(heading: str, rulebook: Rulebook) -> Text:
-    text = Text(
-        "Colonne inconnue : dites ce qu'elle contient, ou ignorez-la.",
-        "Unknown column: say what it holds, or ignore it.",
-    )
+    text = phrase("Unknown column: say what it holds, or ignore it.")
     if guess := near_miss(heading, headings_of(rulebook)):
-        text += phrase("Vouliez-vous dire {x} ?", "Did you mean {x}?", x=guess)
+        text += phrase("Did you mean {x}?", x=guess)
     return text

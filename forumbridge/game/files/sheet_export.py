@@ -8,14 +8,15 @@ from forumbridge.game.files.columns import Column, Held, columns_of, heading_of
 from forumbridge.game.files.tables import guarded
 from forumbridge.game.files.workbooks import write_workbook
 from forumbridge.game.vocabulary import KINDS
-from forumbridge.language import Language, Text
+from forumbridge.language import Language
+from forumbridge.phrases import phrase
 from rules.sheet import Sheet, Stat
 from storage import characters, rulebooks
 from storage.characters import Character, Detail
 from storage.database import Database
 
-_ANSWERS = {True: Text("oui", "yes"), False: Text("non", "no")}
-_TAB = Text("Fiches", "Sheets")
+_ANSWERS = {True: phrase("yes"), False: phrase("no")}
+_TAB = phrase("Sheets")
 
 
 def _cell(character: Character, column: Column, language: Language) -> str | int:

@@ -20,17 +20,10 @@ from rules.rulebook import Rulebook
 from rules.sheet import Tally, grant_of
 from storage.characters import CharacterKind, Detail
 
-_TOTALS = Text(
-    "laissée de côté, car elle ressemble à un total.", "left out, as it looks like totals."
-)
-_HEADING = Text(
-    "laissée de côté, car elle ressemble à un titre.", "left out, as it looks like a heading."
-)
-_UNWANTED = Text("laissée de côté, à votre demande.", "left out, as you asked.")
-_NAME_ALONE = Text(
-    "ce nom seul donne une fiche vierge. Si c'est un titre, laissez-le de côté.",
-    "this name alone makes a blank sheet. If it is a heading, leave it out.",
-)
+_TOTALS = phrase("left out, as it looks like totals.")
+_HEADING = phrase("left out, as it looks like a heading.")
+_UNWANTED = phrase("left out, as you asked.")
+_NAME_ALONE = phrase("this name alone makes a blank sheet. If it is a heading, leave it out.")
 
 
 @dataclass(frozen=True)
@@ -119,7 +112,6 @@ class SheetFile:
 
     def remark(self, row_number: int, text: Text) -> None:
         remark = phrase(
-            "{place}, {title} : {text}",
             "{place}, {title}: {text}",
             place=self.layout.place(row_number),
             title=quoted(self._title(row_number)),
@@ -133,7 +125,6 @@ class SheetFile:
 
     def _note(self, row_number: int, column: FileColumn, cause: Text) -> None:
         fault = refusal(
-            "{place}, {field} : {cause}",
             "{place}, {field}: {cause}",
             place=self.layout.place(row_number),
             field=self.layout.field(column.title),
@@ -143,16 +134,13 @@ class SheetFile:
 
     def _check_columns(self, row_number: int) -> None:
         if Detail.NAME not in self._read:
-            other_way = Text(
-                "Ou dites laquelle contient les noms.", "Or say which one has the names."
-            )
+            other_way = phrase("Or say which one has the names.")
             self._faults.append((0, GameError(NO_NAME_COLUMN + other_way)))
         for each in self.columns:
             if each.fault:
                 self._note(row_number, each, each.fault)
             elif each.is_ignored:
                 ignored = phrase(
-                    "La {field} est ignorée.",
                     "The {field} is ignored.",
                     field=self.layout.field(each.title),
                 )
@@ -161,7 +149,6 @@ class SheetFile:
     def _check_chosen_rows(self) -> None:
         for label in self._choices.rows.keys() - set(map(self.layout.label, self._rows)):
             raise refusal(
-                "Ce fichier n'a aucune fiche en {label}.",
                 "This file has no sheet at {label}.",
                 label=quoted(shown(label)),
             )
@@ -216,9 +203,7 @@ class SheetFile:
     def _check_stray_cells(self, row: Row) -> None:
         for column in self._unheaded:
             if cell := column.cell_of(row):
-                text = phrase(
-                    "{cell} n'a pas d'en-tête.", "{cell} has no heading.", cell=quoted(shown(cell))
-                )
+                text = phrase("{cell} has no heading.", cell=quoted(shown(cell)))
                 self._note(row.number, column, text)
                 return
 
@@ -301,7 +286,6 @@ def _one_of(options: Mapping[str, T], cell: str) -> T:
         if fold(spelling) == fold(shown(cell)):
             return value
     raise refusal(
-        "{cell} n'est pas compris. Au choix : {options}.",
         "{cell} is not understood. Choose from: {options}.",
         cell=quoted(shown(cell)),
         options=joined(", ", list(options)[:4]),

@@ -29,14 +29,8 @@ from storage.database import Database, transaction
 from storage.ledger import Change, CommandKind
 from storage.origins import Origin, Source
 
-_STAYS_ARCHIVED = Text(
-    "cette fiche est archivée. Elle prend les valeurs du fichier, et reste archivée.",
-    "this sheet is archived. It takes the file's values, and stays archived.",
-)
-_LOST_ACCENT = Text(
-    "Un accent de ce nom a été perdu par un mauvais encodage. Retapez le nom.",
-    "An accent of this name was lost to a wrong encoding. Type the name again.",
-)
+_STAYS_ARCHIVED = phrase("this sheet is archived. It takes the file's values, and stays archived.")
+_LOST_ACCENT = phrase("An accent of this name was lost to a wrong encoding. Type the name again.")
 
 _BY_HAND = (CommandKind.CREATE, CommandKind.EDIT, CommandKind.RULEBOOK)
 
@@ -71,7 +65,7 @@ def read_file(game: Game, data: bytes, choices: Choices | None = None) -> SheetF
 def apply_file(game: Game, file: SheetFile, by: str) -> ImportSummary:
     """Apply a file, once for each reading. The rules' faults and remarks are added to ``file``."""
     if not (file.edits or file.faults or file.doubtful_rows):
-        raise refusal("Ce fichier n'a que des en-têtes.", "This file has nothing but headings.")
+        raise refusal("This file has nothing but headings.")
     context = CommandContext(game, Origin(game.now, by, Source.IMPORT))
     created: list[str] = []
     changes: dict[str, tuple[Change, ...]] = {}
@@ -144,7 +138,7 @@ def _difference(db: Database, old: Character, change: Change, last_command: int)
         text = labelled(vocabulary.label_of(stat, rulebook), values)
     last = ledger.last_change(db, old.id, stat, last_command)
     was_played = last and (last.origin.post_id or last.kind not in _BY_HAND)
-    return text + Text("(avait changé en jeu)", "(had changed in play)") if was_played else text
+    return text + phrase("(had changed in play)") if was_played else text
 
 
 def unknown_players(db: Database, file: SheetFile) -> list[str]:
@@ -169,8 +163,6 @@ def _with_player(file: SheetFile, row: int, edit: SheetEdit, accounts: dict[str,
     owner_id = accounts.get(file.players[row].casefold())
     if owner_id is None:
         text = phrase(
-            "le bot ne connaît pas le compte {name}, et laisse ce joueur de côté. Faites-le "
-            "chercher sur le forum, ou donnez le lien de son profil.",
             "the bot does not know the account {name}, and leaves this player out. Have it looked "
             "up on the board, or give the link of its profile.",
             name=quoted(file.players[row]),
@@ -200,8 +192,6 @@ def _remark_on(file: SheetFile, row: int, edit: SheetEdit, character: Character)
             if not cell or number_in(column, cell, file.rulebook) == computed:
                 continue
         text = phrase(
-            "{label} vaut {cell} dans le fichier, mais les règles donnent {computed}, et ce sont "
-            "elles qui comptent.",
             "{label} is {cell} in the file, but the rules give {computed}, and theirs is kept.",
             label=label_of(column, file.rulebook),
             cell=shown(cell),
@@ -227,11 +217,8 @@ def _one_row_a_name(file: SheetFile) -> list[tuple[int, SheetEdit]]:
         first = first_rows.setdefault(key, row)
         if key and first != row:
             text = phrase(
-                "Ce nom est déjà à la {where} {label} ; accents et majuscules ne comptent pas.",
                 "This name is already {where} {label}; accents and capitals do not count.",
-                where=Text("colonne", "in column")
-                if file.layout.is_turned
-                else Text("ligne", "on row"),
+                where=phrase("in column") if file.layout.is_turned else phrase("on row"),
                 label=file.layout.label(first),
             )
             file.blame(row, GameError(text, Detail.NAME))

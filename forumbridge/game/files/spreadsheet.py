@@ -19,9 +19,8 @@ _TITLE_ROWS = 50
 _MARGIN_COLUMNS = 10
 _MOST_COLUMNS = 300  # enough for the largest rulebook
 _SHOWN = 60
-NO_NAME_COLUMN = Text(
-    "Aucune colonne « nom » : il faut une ligne d'en-têtes, comme nom,xp,crédits.",
-    "No “name” column: the file needs a row of headings, such as name,xp,credits.",
+NO_NAME_COLUMN = phrase(
+    "No “name” column: the file needs a row of headings, such as name,xp,credits."
 )
 
 
@@ -45,13 +44,13 @@ class Layout:
 
     def place(self, number: int) -> Text:
         if self.is_turned:
-            return phrase("Colonne {x}", "Column {x}", x=self.label(number))
-        return phrase("Ligne {x}", "Row {x}", x=self.label(number))
+            return phrase("Column {x}", x=self.label(number))
+        return phrase("Row {x}", x=self.label(number))
 
     def field(self, heading: str) -> Text:
         if self.is_turned:
-            return phrase("ligne {x}", "row {x}", x=quoted(heading))
-        return phrase("colonne {x}", "column {x}", x=quoted(heading))
+            return phrase("row {x}", x=quoted(heading))
+        return phrase("column {x}", x=quoted(heading))
 
 
 @dataclass(frozen=True)
@@ -81,16 +80,15 @@ def read_spreadsheet(
     With ``by_position``, the GM has said what the columns hold, so there may be no headings.
     """
     if len(data) > MAX_FILE_BYTES:
-        raise refusal("Ce fichier dépasse 2 Mo.", "This file is larger than 2 MB.")
+        raise refusal("This file is larger than 2 MB.")
     tabs, remarks = (read_workbook(data), []) if is_workbook(data) else _read_text(data, rulebook)
     tabs = [each for each in tabs if each.rows]
     if not tabs:
-        raise GameError(Text("Ce fichier est vide.", "This file is empty.") + NO_NAME_COLUMN)
+        raise GameError(phrase("This file is empty.") + NO_NAME_COLUMN)
     chosen = _named(tabs, tab) if tab else max(tabs, key=lambda each: _merit_of_tab(each, rulebook))
     if others := [quoted(shown(each.name)) for each in tabs if each is not chosen]:
         remarks.append(
             phrase(
-                "Seul l'onglet {tab} est lu. Laissé de côté : {others}.",
                 "Only the tab {tab} is read. Left out: {others}.",
                 tab=quoted(shown(chosen.name)),
                 others=joined(", ", others),
@@ -120,7 +118,6 @@ def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
     if doubtful_encoding:
         remarks.append(
             phrase(
-                "Le fichier est lu en {encoding} : vérifiez les accents.",
                 "The file is read as {encoding}: check the accents.",
                 encoding=doubtful_encoding,
             )
@@ -135,7 +132,6 @@ def _named(tabs: list[Tab], name: str) -> Tab:
         if fold(tab.name) == fold(name):
             return tab
     raise refusal(
-        "Ce fichier n'a pas d'onglet {name}, ou cet onglet est vide.",
         "This file has no tab {name}, or that tab is empty.",
         name=quoted(shown(name)),
     )
@@ -202,7 +198,6 @@ def _under_headings(rows: list[Row], layout: Layout, rulebook: Rulebook) -> Spre
     skipped = [layout.place(row.number) for row in above if sum(map(bool, row.cells)) > 1]
     if skipped:
         remark = phrase(
-            "Ce qui précède les en-têtes est laissé de côté : {places}.",
             "What comes before the headings is left out: {places}.",
             places=joined(", ", skipped),
         )
@@ -219,7 +214,6 @@ def _without_title(rows: list[Row], headings: _Headings, rulebook: Rulebook) -> 
 def _check_size(sheets: int, columns: int) -> None:
     if sheets > MAX_ROWS or columns > _MOST_COLUMNS:
         raise refusal(
-            "Un fichier compte au plus {rows} fiches et {columns} colonnes.",
             "A file holds at most {rows} sheets and {columns} columns.",
             rows=MAX_ROWS,
             columns=_MOST_COLUMNS,

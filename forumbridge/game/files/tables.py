@@ -10,7 +10,6 @@ from itertools import islice
 
 from forumbridge.file_system import encoding_of
 from forumbridge.game.errors import GameError, refusal
-from forumbridge.language import Text
 from forumbridge.phrases import phrase
 
 
@@ -87,7 +86,6 @@ def _every_record(text: str, delimiter: str) -> Iterator[list[str]]:
             number += 1
     except csv.Error as error:
         raise refusal(
-            "Ligne {row} : un guillemet est mal placé, ou une cellule est bien trop longue.",
             "Row {row}: a quote is misplaced, or a cell is far too long.",
             row=str(number),
         ) from error
@@ -96,10 +94,7 @@ def _every_record(text: str, delimiter: str) -> Iterator[list[str]]:
 # Excel saves CSV in these on a Mac and for MS-DOS. A small file is easily taken for one of them.
 _DOUBTFUL = {"mac-roman": "Mac Roman", "cp850": "CP850"}
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]")
-_SAVE_AGAIN = Text(
-    "Enregistrez-le comme classeur (.xlsx, .ods), ou en CSV avec l'encodage UTF-8.",
-    "Save it as a workbook (.xlsx, .ods), or as CSV with the UTF-8 encoding.",
-)
+_SAVE_AGAIN = phrase("Save it as a workbook (.xlsx, .ods), or as CSV with the UTF-8 encoding.")
 
 
 def decode_table(data: bytes) -> tuple[str, str | None]:
@@ -112,7 +107,6 @@ def decode_table(data: bytes) -> tuple[str, str | None]:
     if not encoding.startswith("utf") and _UTF8_LETTER.search(data):
         lines = data.decode(errors="replace").splitlines()
         mixed = phrase(
-            "Ce fichier mêle deux encodages : voyez les accents de la ligne {row}.",
             "This file mixes two encodings: see the accents on row {row}.",
             row=str(next(row for row, line in enumerate(lines, 1) if "\ufffd" in line)),
         )
@@ -121,8 +115,5 @@ def decode_table(data: bytes) -> tuple[str, str | None]:
 
 
 def not_a_spreadsheet() -> GameError:
-    text = Text(
-        "Ce fichier n'est ni un CSV ni un classeur lisible.",
-        "This is not a CSV file, nor a workbook that can be read.",
-    )
+    text = phrase("This is not a CSV file, nor a workbook that can be read.")
     return GameError(text + _SAVE_AGAIN)

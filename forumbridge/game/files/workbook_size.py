@@ -17,10 +17,8 @@ _ODS_CELLS = ("table-cell", "covered-table-cell")
 
 def too_large() -> GameError:
     return refusal(
-        "Ce classeur est trop grand une fois ouvert : il dépasse 20 Mo ou {cells} cellules. "
-        "Copiez les fiches seules dans un nouveau classeur.",
-        "This workbook is too large once unpacked: it is past 20 MB or {cells} cells. "
-        "Copy the sheets alone into a new workbook.",
+        "This workbook is too large once unpacked: it is past 20 MB or {cells} cells. Copy the "
+        "sheets alone into a new workbook.",
         cells=MAX_CELLS,
     )
 

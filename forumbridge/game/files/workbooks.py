@@ -30,19 +30,14 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes) -> list[Tab]:
     if data.startswith(_OLD_OR_LOCKED):
         raise refusal(
-            "Ce classeur est à l'ancien format .xls, ou protégé par un mot de passe. "
-            "Enregistrez-le en .xlsx ou .ods, sans mot de passe.",
-            "This workbook is in the old .xls format, or has a password. "
-            "Save it as .xlsx or .ods, with no password.",
+            "This workbook is in the old .xls format, or has a password. Save it as .xlsx or .ods, "
+            "with no password."
         )
     try:
         # Imported here: its library does not load everywhere (Wine 8), and all else must run there.
         from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
     except ImportError as error:
-        raise refusal(
-            "Cet ordinateur ne peut pas lire les classeurs. Enregistrez celui-ci en CSV.",
-            "Workbooks cannot be read on this computer. Save this one as CSV.",
-        ) from error
+        raise refusal("Workbooks cannot be read on this computer. Save this one as CSV.") from error
     try:
         with CalamineWorkbook.from_filelike(_measured_copy(data)) as workbook:
             return [
@@ -82,9 +77,7 @@ def _measured_copy(data: bytes) -> io.BytesIO:
     size.finish()
     if size.has_uncomputed_formula:
         raise refusal(
-            "Les formules de ce classeur n'ont jamais été calculées. Ouvrez-le dans un tableur, "
-            "puis enregistrez-le.",
-            "This workbook's formulas were never computed. Open it in a spreadsheet, then save it.",
+            "This workbook's formulas were never computed. Open it in a spreadsheet, then save it."
         )
     copy.seek(0)
     return copy

@@ -107,10 +107,8 @@ def _goes_back(db: Database, name: Name) -> bool:
 def _borne(db: Database, name: Name, rivals: list[Name]) -> GameError:
     bearers = characters.several(db, [rival.character_id for rival in rivals[:5]])
     return refusal(
-        "{name} désigne déjà {bearers} dans les balises. Choisissez un autre nom, ou ajoutez-y "
-        "un mot, comme un nom de famille.",
-        "{name} already means {bearers} in tags. Choose another name, or add a word to it, "
-        "such as a surname.",
+        "{name} already means {bearers} in tags. Choose another name, or add a word to it, such as "
+        "a surname.",
         name=quoted(name.spelling),
         bearers=joined(", ", [bearer.name for bearer in bearers]),
     )
@@ -118,10 +116,8 @@ def _borne(db: Database, name: Name, rivals: list[Name]) -> GameError:
 
 def _borne_by_npc(db: Database, name: Name, npc: Name) -> GameError:
     return refusal(
-        "{name} désigne déjà un PNJ déclaré dans {topic}. Choisissez un autre nom, ou ajoutez-y "
-        "un mot : le PNJ gardera le sien dans son sujet.",
-        "{name} already means an NPC declared in {topic}. Choose another name, or add a word "
-        "to it: the NPC will keep its own in its topic.",
+        "{name} already means an NPC declared in {topic}. Choose another name, or add a word to "
+        "it: the NPC will keep its own in its topic.",
         name=quoted(name.spelling),
         topic=topic_of(db, npc),
     )
@@ -133,15 +129,14 @@ def topic_of(db: Database, npc: Name) -> Value:
 
 def topic_called(db: Database, topic_id: int | None) -> Value:
     if not topic_id:
-        return phrase("un message collé sans son lien", "a post pasted without its link")
+        return phrase("a post pasted without its link")
     topic = topics.get(db, topic_id)
-    number = phrase("le sujet n° {n}", "topic no. {n}", n=str(topic_id))
+    number = phrase("topic no. {n}", n=str(topic_id))
     return joined(", ", [number, quoted(topic.title)]) if topic and topic.title else number
 
 
 def archived(name: str) -> GameError:
     return refusal(
-        "La fiche de {name} est archivée. Réactivez-la sur la page d'administration.",
         "{name}'s sheet is archived. Bring it back on the admin page.",
         name=name,
     )
@@ -156,8 +151,6 @@ def why_absent(roster: Roster, typed: str) -> GameError | None:
         return None
     if key_of(typed) in EVERYONE:
         return refusal(
-            "{typed} désigne les PJ qu'une balise a déjà nommés dans ce sujet, et il n'y en a pas "
-            "encore. Nommez-les cette fois-ci.",
             "{typed} means the PCs that a tag has already named in this topic, and there is none "
             "yet. Name them this time.",
             typed=quoted(typed),
@@ -167,7 +160,6 @@ def why_absent(roster: Roster, typed: str) -> GameError | None:
     for name in known:
         if name.usage in (Usage.TOPIC_NPC, Usage.BATCH):
             return refusal(
-                "{typed} est un PNJ déclaré dans {topic}. Déclarez-le à nouveau ici, avec « pnj ».",
                 "{typed} is an NPC declared in {topic}. Declare it again here, with “npc”.",
                 typed=quoted(typed),
                 topic=topic_of(roster.db, name),

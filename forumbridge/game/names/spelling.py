@@ -39,22 +39,17 @@ def check_spelling(name: str, field: str) -> None:
     check_length(name, MAX_NAME_LENGTH, field)
     folded = fold(name)
     if not any(letter.isalpha() for letter in folded):
-        raise refusal(
-            "Un nom contient au moins une lettre.", "A name has at least one letter."
-        ).about(field)
+        raise refusal("A name has at least one letter.").about(field)
     if re.match(BBCODE_VALUE, folded):
         raise refusal(
-            "{name} serait mal lu dans une balise. Retirez le signe = qui le commence.",
             "{name} would be misread in a tag. Take out the = sign that starts it.",
             name=quoted(name),
         ).about(field)
     counted = any(match.end() == len(folded) for match in re.finditer(" " + COUNT.pattern, folded))
     if _FORBIDDEN.search(folded) or counted:
         raise refusal(
-            "{name} serait mal lu dans une balise. Un nom ne contient ni crochet, ni guillemet, "
-            "ni | ; , : et ne finit pas par « x2 ».",
-            "{name} would be misread in a tag. A name holds no bracket, no quote, "
-            "none of | ; , : and does not end in “x2”.",
+            "{name} would be misread in a tag. A name holds no bracket, no quote, none of | ; , : "
+            "and does not end in “x2”.",
             name=quoted(name),
         ).about(field)
 

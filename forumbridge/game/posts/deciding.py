@@ -51,7 +51,6 @@ def decide(post: RunningPost, reading: Reading, accepts: bool) -> list[Result]:
         _check_are_as_first_read(reading, waiting)
     if len(waiting := confirmed or waiting) > _MOST_AT_ONCE:
         raise refusal(
-            "Une balise joue {most} demandes au plus. Acceptez-les personnage par personnage.",
             "A tag plays {most} requests at most. Accept them one character at a time.",
             most=_MOST_AT_ONCE,
         )
@@ -82,14 +81,11 @@ def _waiting(post: RunningPost, reading: Reading) -> list[_Waiting]:
     for character in named:
         if character.id not in concerned:
             raise refusal(
-                "Aucune demande de {name} n'attend dans ce sujet.",
                 "No request of {name}'s is waiting in this topic.",
                 name=character.name,
             )
     if not found:
-        raise refusal(
-            "Aucune demande n'attend dans ce sujet.", "No request is waiting in this topic."
-        )
+        raise refusal("No request is waiting in this topic.")
     return found
 
 
@@ -98,8 +94,6 @@ def _check_are_as_first_read(reading: Reading, waiting: Sequence[_Waiting]) -> N
     for each in waiting:
         if each.request.is_edited:
             error = refusal(
-                "{name} a modifié son message, qui demande maintenant {words}. Est-ce bien ce que "
-                "vous acceptez ?",
                 "{name} has edited their post, which now asks for {words}. Is that what you "
                 "accept?",
                 name=each.post.author,
@@ -116,8 +110,7 @@ def _ruling(post: RunningPost, reading: Reading, waiting: Sequence[_Waiting]) ->
     asked = [each.asked for each in waiting if each.asked]
     if "modifier" in given or (given and not any(x.difficulties or x.bonuses for x in asked)):
         raise refusal(
-            "Seul un jet demandé prend une difficulté et un bonus, et rien d'autre.",
-            "Only a roll that is asked for takes a difficulty and a bonus, and nothing else.",
+            "Only a roll that is asked for takes a difficulty and a bonus, and nothing else."
         )
     return given
 
@@ -127,7 +120,6 @@ def _play(post: RunningPost, waiting: _Waiting, given: dict[str, Any]) -> list[R
     (request, asking, asked), context = waiting, post.context
     if asked is None:
         raise refusal(
-            "{words} ne se lit plus : les fiches ou les règles ont changé. Refusez cette demande.",
             "{words} no longer reads: the sheets or the rules have changed. Decline this request.",
             words=quoted(waiting.words),
         )

@@ -149,9 +149,7 @@ def roll_on_the_page(context: CommandContext, text: str, topic_id: int = 0) -> t
     catalogue, roster = catalogue_of(context.rulebook), Roster(context.db, topic_id)
     read = [x.definition for tag in tags for x in catalogue.candidates(tag, roster)[:1]]
     if not tags or any(each.effect != catalogue.definitions[0].effect for each in read):
-        raise refusal(
-            "Il faut ici des balises « jet » ou « dé ».", "This takes “roll” or “dice” tags."
-        )
+        raise refusal("This takes “roll” or “dice” tags.")
     key, last_roll = f"page-{secrets.token_hex(16)}", rolls.last_number(context.db)
     resolution = _resolve(RunningPost(context, gm, topic_id, key, last_roll, deciding.decide), tags)
     skipped = [each.cause for each in resolution.results if isinstance(each, RollSkipped)]

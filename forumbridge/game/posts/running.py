@@ -79,11 +79,11 @@ def _read(post: RunningPost, tag: str, rulebook: Rulebook) -> Candidate:
         meant = keyword.say(language) if slip[1] in (keyword.fr, keyword.en) else slip[1]
         raise _Faulty(did_you_mean(typed, meant), tag.replace(typed, meant, 1), is_a_slip=True)
     if best is None:
-        raise _Faulty(Text("Cette balise n'est pas comprise.", "This tag is not understood."))
+        raise _Faulty(phrase("This tag is not understood."))
     rivals = [each for each in found[1:] if each.doubt == best.doubt]
     if best.reading.is_whole and any(x.definition.effect != best.definition.effect for x in rivals):
         ways = {each.definition.effect: each.definition for each in (best, *rivals)}.values()
-        text = Text("Cette balise se lit de deux façons.", "This tag reads in two ways.")
+        text = phrase("This tag reads in two ways.")
         raise _Faulty(text, *(f"[{each.keyword.say(language)} {tag[1:]}" for each in ways))
     return best
 
@@ -112,11 +112,9 @@ def _run(post: RunningPost, tag: str) -> Sequence[Result]:
     return results
 
 
-_ONLY_THE_GM = Text(
-    "Seul le MJ peut faire ce jet ainsi. Un joueur donne son personnage, le jet ou la "
-    "compétence, une cible et une note.",
-    "Only the GM can make this roll in this way. A player gives their character, the check "
-    "or the skill, a target and a note.",
+_ONLY_THE_GM = phrase(
+    "Only the GM can make this roll in this way. A player gives their character, the check or the "
+    "skill, a target and a note."
 )
 
 
@@ -147,20 +145,18 @@ def _remember_names(post: RunningPost, reading: Reading) -> None:
 def _check_shape(tag: str) -> None:
     if len(tag) > MAX_TAG_LENGTH:
         text = phrase(
-            "Une balise compte {most} caractères au plus.",
             "A tag holds {most} characters at most.",
             most=MAX_TAG_LENGTH,
         )
         raise _Faulty(text)
     if not tag.endswith("]"):
-        text = Text("Il manque le crochet fermant.", "The closing bracket is missing.")
+        text = phrase("The closing bracket is missing.")
         raise _Faulty(text, tag + "]", is_a_slip=True)
 
 
 def _check_role(post: RunningPost, definition: TagDefinition) -> None:
     if post.author.role not in definition.roles:
         text = phrase(
-            "« {keyword} » est réservé au MJ : postez cette balise avec son compte.",
             "“{keyword}” is for the GM: post this tag from the GM's account.",
             keyword=definition.keyword,
         )
@@ -174,9 +170,9 @@ _MOST_ASIDES_SHOWN = 10
 
 _HEADING: Lines = [
     [
-        verdict(Text("Rien n'a été appliqué.", "Nothing was applied."), good=False),
+        verdict(phrase("Nothing was applied."), good=False),
         " ",
-        quiet(Text("Modifiez le message : il sera relu.", "Edit the post: it will be read again.")),
+        quiet(phrase("Edit the post: it will be read again.")),
     ]
 ]
 
@@ -185,10 +181,8 @@ def _wrong_tag(wrong: WrongTag) -> Lines:
     lines: Lines = [[strong(_shortened(wrong.tag, _LONGEST_TAG_SHOWN))], [wrong.cause]]
     if not wrong.offers:
         return lines
-    offers = reduce(
-        lambda a, b: phrase("{a} ou {b}", "{a} or {b}", a=a, b=b), map(as_text, wrong.offers)
-    )
-    return [*lines, [labelled(Text("À copier", "To copy"), offers)]]
+    offers = reduce(lambda a, b: phrase("{a} or {b}", a=a, b=b), map(as_text, wrong.offers))
+    return [*lines, [labelled(phrase("To copy"), offers)]]
 
 
 def _shortened(bracket: str, longest: int) -> str:
@@ -201,7 +195,7 @@ def with_left_aside(message: Message, brackets: Sequence[str], language: Languag
         return message
     shown = [_shortened(each, _LONGEST_ASIDE_SHOWN) for each in brackets[:_MOST_ASIDES_SHOWN]]
     listed = joined(" ", [*shown, *(["…"] if brackets[_MOST_ASIDES_SHOWN:] else [])])
-    line = quiet(labelled(Text("Laissé de côté", "Left aside"), listed))
+    line = quiet(labelled(phrase("Left aside"), listed))
     return replace(message, blocks=message.blocks + message_of([[[line]]], language).blocks)
 
 
@@ -211,7 +205,6 @@ def wrong_tags(wrong: Sequence[WrongTag], language: Language) -> Message:
 
 def too_many_tags(language: Language) -> Message:
     text = phrase(
-        "Un message compte {most} balises au plus. Répartissez-les sur plusieurs messages.",
         "A post holds {most} tags at most. Spread them over several posts.",
         most=MAX_TAGS,
     )
@@ -219,5 +212,5 @@ def too_many_tags(language: Language) -> Message:
 
 
 def no_tags(language: Language) -> Message:
-    text = Text("Ce texte ne contient aucune balise.", "This text holds no tag.")
+    text = phrase("This text holds no tag.")
     return message_of([[[text]]], language)

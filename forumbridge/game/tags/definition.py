@@ -49,13 +49,11 @@ class RunningPost:
         """A roll keeps its place even if it is skipped, so no die depends on another."""
         if self.next_place + count > MAX_DICE:
             raise refusal(
-                "Un message lance {most} dés au plus. Répartissez-les sur plusieurs messages.",
                 "A post rolls {most} dice at most. Spread them over several posts.",
                 most=MAX_DICE,
             )
         if self.author.role is Role.PLAYER and self.next_place + count > MAX_PLAYER_ROLLS:
             raise refusal(
-                "Un joueur fait {most} jets au plus par message.",
                 "A player makes {most} rolls at most in a post.",
                 most=MAX_PLAYER_ROLLS,
             )
@@ -121,6 +119,6 @@ class TagDefinition:
         return self.is_for_players is None or self.is_for_players(rulebook, reading)
 
 
-def example(purpose_fr: str, purpose_en: str, tag_fr: str, tag_en: str, **values: Value) -> Example:
+def example(purpose: str, tag: str, **values: Value) -> Example:
     """``values`` are filled in as by ``phrase``."""
-    return Example(phrase(purpose_fr, purpose_en, **values), phrase(tag_fr, tag_en, **values))
+    return Example(phrase(purpose, **values), phrase(tag, **values))

@@ -26,17 +26,16 @@ def fault_in(reading: Reading, language: Language) -> GameError | None:
         return error
     for first, again in reading.doubled:
         return refusal(
-            "{first} et {again} donnent tous deux {label} : gardez-en un.",
             "{first} and {again} both give {label}: keep one.",
             first=quoted(first.text),
             again=quoted(again.text),
             label=first.field.label if first.field else "",
         )
     for field in reading.missing:
-        return refusal("Il manque {label}.", "The tag lacks {label}.", label=field.label)
+        return refusal("The tag lacks {label}.", label=field.label)
     if len(own := reading.own_characters) > 1:
         end = len(reading.typed.folded)
-        error = refusal("Nommez l'un de vos personnages.", "Name one of your characters.")
+        error = refusal("Name one of your characters.")
         return error.either(*(f" | {each.name}" for each in own[:3])).at((end, end))
     return None
 
@@ -74,7 +73,6 @@ def _unknown(reading: Reading, run: Piece, language: Language) -> GameError:
         )
     if all(word.senses for word in run.words):
         return refusal(
-            "{typed} n'a pas sa place dans cette balise.",
             "{typed} has no place in this tag.",
             typed=quoted(run.text),
         )
@@ -84,18 +82,15 @@ def _unknown(reading: Reading, run: Piece, language: Language) -> GameError:
         )
     if any(field.name == "skill" for field in reading.missing):
         return refusal(
-            "{typed} n'est pas une compétence de ce jeu.",
             "{typed} is not a skill of this game.",
             typed=quoted(run.text),
         )
     run = _whole_part(reading, run)
-    error = refusal(
-        "{typed} n'est pas compris.", "{typed} is not understood.", typed=quoted(run.text)
-    )
+    error = refusal("{typed} is not understood.", typed=quoted(run.text))
     takes_a_note = NOTE in grammar.fields and not reading.has(NOTE) and not reading.missing
     is_apart = run.words[0].after and " " in run.text
     if takes_a_note and is_apart and reading.may_be_a_note(run.span):
-        hint = Text("Une note s'écrit entre guillemets.", "A note goes in quotes.")
+        hint = phrase("A note goes in quotes.")
         return GameError(error.text + hint, fix=f'"{run.text}"').at(run.span)
     return error
 
@@ -109,16 +104,10 @@ def _whole_part(reading: Reading, run: Piece) -> Piece:
 
 
 def nobody_called(name: str, takes_a_rank: bool = False) -> GameError:
-    hint = Text(
-        "Créez sa fiche, ou déclarez ce PNJ avec « pnj ».",
-        "Create the sheet, or declare this NPC with “npc”.",
-    )
+    hint = phrase("Create the sheet, or declare this NPC with “npc”.")
     if takes_a_rank:
-        hint = Text(
-            "Sans fiche, ajoutez son rang, comme « rang 10 ».",
-            "With no sheet, add their rank, such as “rank 10”.",
-        )
-    text = phrase("Personne ne s'appelle {name}.", "Nobody is called {name}.", name=quoted(name))
+        hint = phrase("With no sheet, add their rank, such as “rank 10”.")
+    text = phrase("Nobody is called {name}.", name=quoted(name))
     return GameError(text + hint)
 
 
@@ -133,7 +122,6 @@ def _slips_between_names(reading: Reading) -> Iterator[GameError]:
         # "Mira Dorn" is a slip, and not Mira and Kaël Dorn.
         if second and not separator and (first.is_word or second.is_word):
             yield refusal(
-                "{typed} n'est pas un nom. S'il y en a deux, séparez-les par une virgule.",
                 "{typed} is not a name. If these are two, put a comma between them.",
                 typed=quoted(reading.typed.between(*both)),
             )
@@ -155,7 +143,6 @@ def in_language(word: str, rulebook: Rulebook, language: Language) -> str:
 
 def did_you_mean(typed: str, guess: str) -> Text:
     return phrase(
-        "{typed} est inconnu. Vouliez-vous dire {guess} ?",
         "{typed} is not known. Did you mean {guess}?",
         typed=quoted(typed),
         guess=guess,

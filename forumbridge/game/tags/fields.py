@@ -9,6 +9,7 @@ from forumbridge.game.names.roster import Bearers, Roster
 from forumbridge.game.tags.numbers import number_in
 from forumbridge.game.tags.words import Word
 from forumbridge.language import Text
+from forumbridge.phrases import as_text, phrase
 
 T_co = TypeVar("T_co", covariant=True)
 # The steps of a form: the senses that fit, and whether the step may be left out.
@@ -102,7 +103,7 @@ def thing_field(sense: str, label: Text) -> Field[str]:
 
 
 def flag(sense: str) -> Field[bool]:
-    return Field(sense, Text(sense, sense), (sense,), lambda _: True, repeats=True)
+    return Field(sense, as_text(sense), (sense,), lambda _: True, repeats=True)
 
 
 def free_text(name: str, label: Text) -> Field[str]:
@@ -111,7 +112,7 @@ def free_text(name: str, label: Text) -> Field[str]:
     )
 
 
-THE_AMOUNT = Text("le montant", "the amount")
+THE_AMOUNT = phrase("the amount")
 
 
 def amount_field(unit: str) -> Field[int]:
@@ -120,25 +121,25 @@ def amount_field(unit: str) -> Field[int]:
 
 WHO = Field(
     "character_id",
-    Text("le personnage", "the character"),
+    phrase("the character"),
     ("name times?",),
     named,
     unless=("check", "dice", "threshold", "goal"),
 )
 NOTE: Field[str] = Field(
     "note",
-    Text("la note", "the note"),
+    phrase("the note"),
     ("quoted",),
     lambda piece: piece.text if piece.is_free else piece.get("quoted"),
 )
 # 1 for a verb that gives, and -1 for one that takes.
 DIRECTION: Field[int] = Field(
     "direction",
-    Text("le sens", "the verb"),
+    phrase("the verb"),
     ("gains|loses",),
     lambda x: 1 if x.get("gains") else -1,
 )
 SPLIT: Field[bool] = Field(
-    "split", Text("le partage", "the sharing"), ("split|each",), lambda x: bool(x.get("split"))
+    "split", phrase("the sharing"), ("split|each",), lambda x: bool(x.get("split"))
 )
 RAW, NET = flag("raw"), flag("net")

@@ -74,17 +74,14 @@ def _reads_otherwise(db: Database, lexicon: Lexicon, spelling: str, character_id
 
 def _ambiguous(spelling: str, field: str) -> GameError:
     return refusal(
-        "{name} rendrait des balises ambiguës : il se lit aussi comme d'autres noms ou comme "
-        "des mots de balise. Choisissez un autre nom.",
-        "{name} would make tags ambiguous: it also reads as other names or as the words "
-        "of a tag. Choose another name.",
+        "{name} would make tags ambiguous: it also reads as other names or as the words of a tag. "
+        "Choose another name.",
         name=quoted(spelling),
     ).about(field)
 
 
 def _taken(db: Database, spelling: str, other: Name, field: str) -> GameError:
     return refusal(
-        "{name} désigne déjà {bearer}. Choisissez un autre nom.",
         "{name} already means {bearer}. Choose another name.",
         name=quoted(spelling),
         bearer=characters.several(db, [other.character_id])[0].name,

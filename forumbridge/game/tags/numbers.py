@@ -26,14 +26,12 @@ def whole_number(typed: str, limit: int) -> int:
     match = _WHOLE.fullmatch(fold(typed[:_LONGEST]))
     if not match:
         raise refusal(
-            "{typed} n'est pas un nombre entier.",
             "{typed} is not a whole number.",
             typed=quoted(typed),
         )
     number = int(re.sub(r"\D", "", match[2]))
     if number > limit:
         raise refusal(
-            "{typed} dépasse la limite, qui est de {limit}.",
             "{typed} is past the limit of {limit}.",
             typed=quoted(typed),
             limit=limit,
@@ -86,7 +84,6 @@ def _in_our_notation(term: re.Match[str]) -> str:
         # "1d2>=2!" means one thing to some tools and another to the rest.
         if not kind or parts[kind] or (kind == "explode" and parts["goal"]):
             raise refusal(
-                "Dans {dice}, le bot ne connaît pas {part}.",
                 "In {dice}, the bot does not know {part}.",
                 dice=quoted(term[0]),
                 part=quoted(part),
@@ -122,8 +119,6 @@ def _check_goal(term: re.Match[str], parts: dict[str, str], sides: str) -> None:
     goal = parts["goal"]
     if goal.startswith(">=") and not parts["explode"] and int(goal[2:11]) > int(sides[:9]):
         raise refusal(
-            "{dice} compte les dés qui atteignent {goal}, et aucun ne le peut. Pour juger le "
-            "total, laissez une espace avant le signe.",
             "{dice} counts the dice that reach {goal}, and none can. To judge the total, leave a "
             "space before the sign.",
             dice=quoted(term[0]),
@@ -139,7 +134,6 @@ def dice_in(typed: str, rulebook: Rulebook) -> str:
         if word[0] in keys or word[0] in ("min", "max") or reads_as_dice(word[0]):
             return keys.get(word[0], word[0])
         raise refusal(
-            "Des dés ne nomment qu'un attribut ou une compétence, en un mot, et non {word}.",
             "Dice name only an attribute or a skill, in one word, and not {word}.",
             word=quoted(word[0]),
         )
@@ -155,8 +149,6 @@ def check_no_loose_sign(typed: str) -> None:
     """In a roll, the ``+2`` of ``2d6 +2`` may as well be the bonus."""
     if _LOOSE_SIGN.search(fold(typed)):
         raise refusal(
-            "{typed} n'est pas clair. Collez le signe aux dés s'il en fait partie, ou séparez-le "
-            "par une barre |.",
             "{typed} is unclear. Join the sign to the dice if it is part of them, or set it apart "
             "with a bar |.",
             typed=quoted(typed),

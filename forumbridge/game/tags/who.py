@@ -11,8 +11,7 @@ from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import RunningPost
 from forumbridge.game.tags.faults import nobody_called
 from forumbridge.game.tags.fields import Named
-from forumbridge.language import Text
-from forumbridge.phrases import joined, quoted
+from forumbridge.phrases import joined, phrase, quoted
 from storage import characters, scenes
 from storage.characters import CharacterKind
 from storage.names import Usage
@@ -20,7 +19,7 @@ from storage.names import Usage
 
 def check_count(named: Named) -> None:
     if named.count is not None:
-        check_range(named.count, 1, MAX_NPCS, Text("Nombre de PNJ", "Number of NPCs"), "count")
+        check_range(named.count, 1, MAX_NPCS, phrase("Number of NPCs"), "count")
 
 
 def counted_out(post: RunningPost, names: Sequence[Named]) -> list[Named]:
@@ -32,7 +31,6 @@ def counted_out(post: RunningPost, names: Sequence[Named]) -> list[Named]:
             spelt.append(named)
         elif named.bearers and named.bearers.usage in (Usage.NAME, Usage.ALIAS):
             raise refusal(
-                "{name} a une fiche : « x{count} » est pour des PNJ sans fiche.",
                 "{name} has a sheet: “x{count}” is for NPCs with none.",
                 name=named.spelling,
                 count=named.count,
@@ -53,10 +51,7 @@ def ids_of(post: RunningPost, named: Named) -> tuple[int, ...]:
         raise why_absent(post.roster, named.spelling) or nobody_called(named.spelling)
     if len(named.bearers.ids) > 1 and not is_batch(named):
         error = _which_one(post, named.spelling, named.bearers.ids, "character_id")
-        hint = Text(
-            "Pour trancher une fois pour toutes, donnez cet alias à l'une des fiches.",
-            "To settle it for good, give this alias to one of the sheets.",
-        )
+        hint = phrase("To settle it for good, give this alias to one of the sheets.")
         raise GameError(error.text + hint, error.field).either(*error.fixes)
     return named.bearers.ids
 
@@ -74,7 +69,6 @@ def _which_one(
     ]
     return (
         refusal(
-            "{typed} désigne plusieurs personnages. Précisez : {names}.",
             "{typed} means several characters. Say which: {names}.",
             typed=quoted(spelling),
             names=joined(", ", names if len(names) == len(sheets) else [*names, "…"]),
@@ -88,7 +82,7 @@ def check_once_each(post: RunningPost, ids: Sequence[int]) -> None:
     for character_id, times in Counter(ids).items():
         if times > 1:
             name = post.context.character(character_id).name
-            raise refusal("Le nom de {name} figure deux fois.", "{name} is named twice.", name=name)
+            raise refusal("{name} is named twice.", name=name)
 
 
 def everyone(post: RunningPost, names: Sequence[Named], anyone: bool = False) -> list[int]:
@@ -99,7 +93,6 @@ def everyone(post: RunningPost, names: Sequence[Named], anyone: bool = False) ->
         for character in map(post.context.character, ids):
             if character.owner_id is None or character.owner_id != post.author.account_id:
                 raise refusal(
-                    "{name} n'est pas votre personnage.",
                     "{name} is not your character.",
                     name=character.name,
                 )
@@ -117,7 +110,4 @@ def only_one(post: RunningPost, names: Sequence[Named], anyone: bool = False) ->
         return ids[0]
     if len(names) == 1:
         raise _which_one(post, names[0].spelling, ids, None)
-    raise refusal(
-        "Cette balise vaut pour un seul personnage. Écrivez-en une pour chacun.",
-        "This tag is for one character. Write one for each.",
-    )
+    raise refusal("This tag is for one character. Write one for each.")

@@ -17,28 +17,23 @@ from forumbridge.forum.sections import digest
 from forumbridge.game.posts.finding import fingerprint
 from forumbridge.game.posts.resolving import brackets_found
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.references import answered_post_id, references_in, replies_in
 from forumbridge.worker.round import Round
 from storage import inbox, outbox
 
-_UNCONFIRMED = Text(
-    "Le forum n'a pas confirmé qui a écrit ce message. Ouvrez-le, et ne le lancez que s'il vient "
-    "bien de ce compte.",
+_UNCONFIRMED = phrase(
     "The board did not confirm who wrote this post. Open it, and run it only if it really comes "
-    "from that account.",
+    "from that account."
 )
-_DISAGREES = Text(
-    "La page et la source de ce message ne montrent pas les mêmes balises. Vérifiez celles-ci "
-    "avant de les lancer.",
+_DISAGREES = phrase(
     "The page and the source of this post do not show the same tags. Check these before you run "
-    "them.",
+    "them."
 )
-_OUT_OF_A_QUOTE = Text(
-    "Une balise de ce message a pu s'échapper de la citation d'un joueur. Ne le lancez que si "
-    "vous avez écrit toutes ces balises.",
+_OUT_OF_A_QUOTE = phrase(
     "A tag in this post may have slipped out of a player's quoted words. Run it only if you wrote "
-    "all these tags.",
+    "all these tags."
 )
 
 

@@ -10,6 +10,7 @@ from forumbridge.forum.board import Post, TopicPage
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Unreachable, Unreadable
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm, tell_gm_of_post
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect import rewinding
@@ -34,42 +35,26 @@ PAGES_WATCHED_FOR_EDITS = 2
 TRIES_BEFORE_ASKING_THE_GM = 2
 TRIES_IN_A_LOCKED_TOPIC = 12
 
-_LATE = Text(
-    "Ces balises sont apparues après coup : message approuvé ou modifié plus tard, sujet déplacé "
-    "ou section nouvellement suivie. Elles ne seront lancées que si vous le demandez.",
+_LATE = phrase(
     "These tags turned up late: a post approved or edited afterwards, a topic moved in or a "
-    "section newly watched. They run only if you ask.",
+    "section newly watched. They run only if you ask."
 )
-_MISSED = Text(
-    "Ces balises datent d'avant que le bot puisse lire le forum, et n'ont pas de réponse. Elles "
-    "ne seront lancées que si vous le demandez.",
-    "These tags date from before the bot could read the board, and have no reply. They run only "
-    "if you ask.",
+_MISSED = phrase(
+    "These tags date from before the bot could read the board, and have no reply. They run only if "
+    "you ask."
 )
-_CHANGED = Text(
-    "Ce message, laissé de côté, a été modifié. Il ne sera lancé que si vous le demandez.",
-    "This post was left aside and has been edited. It runs only if you ask.",
-)
-_IMITATED = Text(
-    "Un message de ce sujet en imite un autre avec du HTML. L'imitation n'a pas été lancée ; "
-    "cherchez-la et supprimez-la.",
+_CHANGED = phrase("This post was left aside and has been edited. It runs only if you ask.")
+_IMITATED = phrase(
     "A post in this topic imitates another with raw HTML. The imitation was not run; find it and "
-    "remove it.",
+    "remove it."
 )
-_HIDDEN = Text(
-    "Le forum cache au bot une partie de ce message. Si elle contient des balises, sortez-les du "
-    "[hide] : un [spoiler] convient.",
+_HIDDEN = phrase(
     "The board hides a part of this post from the bot. If it holds tags, take them out of the "
-    "[hide]: a [spoiler] will do.",
+    "[hide]: a [spoiler] will do."
 )
-_NO_ANSWER_YET = Text(
-    "Le forum n'a pas confirmé l'auteur d'un message.",
-    "The board did not confirm the author of a post.",
-)
-_DELETED = Text(
-    "Ce message a disparu du sujet. Ses jets et leurs effets sont conservés ; annulez-les s'il le "
-    "faut.",
-    "This post is gone from the topic. Its rolls and their effects stand; void them if need be.",
+_NO_ANSWER_YET = phrase("The board did not confirm the author of a post.")
+_DELETED = phrase(
+    "This post is gone from the topic. Its rolls and their effects stand; void them if need be."
 )
 _BRACKET = re.compile(r"\[[^\[\]]*\]")
 _WORD = re.compile(r"[^\W_]\S*")

@@ -6,7 +6,7 @@ Deleting the newest posts lowers the newest id too, but no id is ever given out 
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum.board import Post, TopicPage
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.round import Round, Stopped
@@ -16,15 +16,11 @@ from storage.inbox import InboxPost
 
 SUSPICIOUS_FALL = 20
 
-_REWOUND = Text(
-    "Les numéros des messages du forum ont reculé, comme après la restauration d'une de ses "
-    "sauvegardes. Le bot s'est arrêté, pour ne pas confondre nouveaux et anciens messages. Si le "
-    "forum a été restauré, repartez de son état actuel : les fiches et les jets sont gardés, et "
-    "les balises récentes sans réponse vous seront proposées.",
+_REWOUND = phrase(
     "The board's post numbers have gone backwards, as when one of its own backups is restored. The "
     "bot has stopped, so as not to take new posts for old ones. If the board was restored, start "
-    "afresh from where it is now: sheets and rolls are kept, and recent tags with no reply will "
-    "be offered to you.",
+    "afresh from where it is now: sheets and rolls are kept, and recent tags with no reply will be "
+    "offered to you."
 )
 
 

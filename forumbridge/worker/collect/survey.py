@@ -5,6 +5,7 @@ from datetime import timedelta
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.folding import tidy
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect.listings import ListingReader
@@ -18,11 +19,9 @@ from storage.watched_sections import WatchedSection
 SWEEP_EVERY = timedelta(hours=1)
 SWEEPS_AN_HOUR = 8
 
-BOT_IS_GM = Text(
-    "Ce compte est celui d'un MJ, et le bot ne lit jamais ses propres messages. Créez sur le forum "
-    "un compte à part pour le bot, et indiquez-le dans les réglages.",
+BOT_IS_GM = phrase(
     "This is a GM's account, and the bot never reads its own posts. Make the bot an account of its "
-    "own on the board, and give that one in the settings.",
+    "own on the board, and give that one in the settings."
 )
 
 
@@ -55,7 +54,7 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
         # Twice if need be, so that a passing fault does not alarm the GM.
         failure = listings.walk_tree(root_id, swept_ids) and listings.walk_tree(root_id, [])
         if failure:
-            text = Text(f"Section n° {root_id} :", f"Section {root_id}:") + failure.text
+            text = phrase("Section {root_id}:", root_id=str(root_id)) + failure.text
             round_.problems.append(text)
             tell_gm(campaign, AlertKind.SECTION_UNREADABLE, text, root_id)
     if before.search_board_from is not None:
@@ -126,10 +125,9 @@ def _note_first_start(campaign: Campaign, newest: int) -> int:
 
 
 def _too_high(chosen: int, newest: int) -> Text:
-    return Text(
-        f"Le réglage start_after_post écarte toutes les balises jusqu'au message n° {chosen}, mais "
-        f"le dernier message du forum est le n° {newest}. Retirez ce réglage, ou corrigez-le dans "
-        "config.toml.",
-        f"The setting start_after_post leaves out every tag up to post {chosen}, but the board's "
-        f"newest post is {newest}. Remove the setting, or correct it in config.toml.",
+    return phrase(
+        "The setting start_after_post leaves out every tag up to post {chosen}, but the board's "
+        "newest post is {newest}. Remove the setting, or correct it in config.toml.",
+        chosen=str(chosen),
+        newest=str(newest),
     )

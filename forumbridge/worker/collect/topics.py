@@ -10,6 +10,7 @@ from forumbridge.forum.board import TopicPage
 from forumbridge.forum.errors import BoardError, Gone, TooLarge, Unreachable, Unreadable
 from forumbridge.forum.paging import missing_post, pages_backwards, read_back_to
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
 from forumbridge.worker.collect.intake import PagesRead, note_deletion
@@ -32,16 +33,14 @@ log = logging.getLogger(__name__)
 # How far back to look for tags that turn up late, and will only be offered to the GM.
 PAGES_SEARCHED_FOR_LATE_POSTS = 10
 RECENT = timedelta(days=7)
-_WILL_TRY_AGAIN = Text("Le bot réessaiera.", "The bot will try again.")
+_WILL_TRY_AGAIN = phrase("The bot will try again.")
 
 
-_DELETE_THE_HEAVY_POSTS = Text(
-    "Supprimez de cette page les messages qui ont des milliers de smileys ou d'images.",
-    "Delete from that page the posts that have thousands of smileys or pictures.",
+_DELETE_THE_HEAVY_POSTS = phrase(
+    "Delete from that page the posts that have thousands of smileys or pictures."
 )
-_LATER_PAGES_ARE_READ = Text(
-    "Le bot lit les pages suivantes. Les balises de celle-ci vous seront proposées ensuite.",
-    "The bot is reading the later pages. The tags of that one will be offered to you afterwards.",
+_LATER_PAGES_ARE_READ = phrase(
+    "The bot is reading the later pages. The tags of that one will be offered to you afterwards."
 )
 
 
@@ -213,7 +212,7 @@ def _save_as_readable(campaign: OnlineCampaign, topic: Topic) -> None:
 
 def _note_failure(campaign: OnlineCampaign, round_: Round, topic: Topic, error: BoardError) -> None:
     db, failures = campaign.db, topic.failures + 1
-    text = Text(f"Sujet « {topic.title} » :", f"Topic '{topic.title}':") + error.text
+    text = phrase("Topic '{title}':", title=topic.title) + error.text
     if isinstance(error, TooLarge):
         text += _DELETE_THE_HEAVY_POSTS
     round_.problems.append(text)
@@ -242,7 +241,6 @@ def _given_up(campaign: OnlineCampaign, topic: Topic) -> Topic:
 
 def _bug(error: Exception) -> Text:
     name = type(error).__name__
-    return Text(
-        f"Sa lecture a provoqué une erreur interne ({name}). Signalez-la, avec le journal.",
-        f"Reading it caused an internal error ({name}). Please report it, with the log.",
+    return phrase(
+        "Reading it caused an internal error ({name}). Please report it, with the log.", name=name
     )

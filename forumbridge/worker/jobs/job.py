@@ -13,7 +13,7 @@ from forumbridge.game.posts.requests import request_key
 from forumbridge.game.posts.resolving import PostRequest, Resolution, resolve_post
 from forumbridge.game.results import figures_of
 from forumbridge.game.tags.authors import Author, Role
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.references import ReplyKind, Subject, dates_in, roll_numbers_in
 from storage import progress, rolls
@@ -27,10 +27,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Tags = tuple[str, ...]
 
-REPLACES_THE_OLD_REPLY = Text(
-    "Cette réponse remplace la précédente, après la restauration d'une sauvegarde.",
-    "This reply replaces the earlier one, after a backup was restored.",
-)
+REPLACES_THE_OLD_REPLY = phrase("This reply replaces the earlier one, after a backup was restored.")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.markup.bbcode import own_words
 from forumbridge.game.posts.resolving import narrator_tags, tags_in
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.jobs.posts import apply_post
 from forumbridge.worker.post_tags import begins_with, present_tags
@@ -17,25 +18,18 @@ from storage.outbox import Reply
 
 LONGEST_PASTE = 200_000
 
-_NO_LINK = Text(
-    "Ce lien ne désigne pas un message de votre forum. Copiez le lien du message lui-même, en "
-    "général sur son titre : il contient son numéro.",
+_NO_LINK = phrase(
     "This link does not point to a post on your board. Copy the link of the post itself, usually "
-    "on its title: it holds the post's number.",
+    "on its title: it holds the post's number."
 )
-_NO_TAG = Text(
-    "Ce texte ne contient aucune balise, hors citations et code. Collez le message entier.",
-    "This text has no tag outside quotes and code. Paste the whole post.",
+_NO_TAG = phrase("This text has no tag outside quotes and code. Paste the whole post.")
+_TOO_LONG = phrase(
+    "This text is longer than {longest_paste} characters. Paste only its tags.",
+    longest_paste=LONGEST_PASTE,
 )
-_TOO_LONG = Text(
-    f"Ce texte dépasse {LONGEST_PASTE} caractères. Ne collez que ses balises.",
-    f"This text is longer than {LONGEST_PASTE} characters. Paste only its tags.",
-)
-_ALREADY_RUN = Text(
-    "Ce message a déjà été résolu avec d'autres balises, et aucun dé n'est relancé. Corrigez ou "
-    "annulez ses jets, ou vérifiez le lien.",
+_ALREADY_RUN = phrase(
     "This post has already been resolved with other tags, and no die is rolled again. Correct or "
-    "void its rolls, or check the link.",
+    "void its rolls, or check the link."
 )
 
 

@@ -58,93 +58,69 @@ from storage.secret import dice_secret
 
 log = logging.getLogger(__name__)
 
-REFUSED = Text(
-    "Ce message a été refusé ; la réponse du bot dit pourquoi. Modifiez ses balises, ou corrigez "
-    "les fiches puis relancez-le.",
-    "This post was refused; the bot's reply says why. Edit its tags, or mend the sheets and run "
-    "it again.",
+REFUSED = phrase(
+    "This post was refused; the bot's reply says why. Edit its tags, or mend the sheets and run it "
+    "again."
 )
-EDITED = Text(
-    "Les balises de ce message ont changé après leur résolution. Rien n'a été relancé. Pour "
-    "changer un jet, corrigez-le ou annulez-le.",
+EDITED = phrase(
     "The tags of this post changed after they were resolved. Nothing was run again. To change a "
-    "roll, correct it or void it.",
+    "roll, correct it or void it."
 )
-MAYBE_POSTED_AGAIN = Text(
-    "Ce message refusé a été modifié, mais un message plus récent du sujet a des balises. "
-    "Lancez-le seulement si vous ne l'avez pas déjà republié.",
-    "This refused post was edited, but a later post in the topic has tags. Run it only if you "
-    "have not posted it again.",
+MAYBE_POSTED_AGAIN = phrase(
+    "This refused post was edited, but a later post in the topic has tags. Run it only if you have "
+    "not posted it again."
 )
-PRESENTATION_EDITED = Text(
-    "La présentation a été modifiée, peut-être après votre message. Relisez-la, puis lancez le "
-    "message : la fiche sera faite d'après sa nouvelle version.",
+PRESENTATION_EDITED = phrase(
     "The presentation was edited, perhaps after your post. Read it again, then run the post: the "
-    "sheet will be made from its new version.",
+    "sheet will be made from its new version."
 )
-ANSWERED_OTHERWISE = Text(
-    "Le bot a répondu à ce message avant la restauration, et sa réponse serait maintenant "
-    "différente : les balises, les fiches ou les règles ne sont plus les mêmes. Remettez-les comme "
-    "elles étaient, puis lancez le message. Sinon, le lancer publie une nouvelle réponse, avec les "
-    "mêmes dés.",
+ANSWERED_OTHERWISE = phrase(
     "The bot answered this post before the restore, and its reply would now be different: the "
     "tags, the sheets or the rules are no longer the same. Put them back as they were, then run "
-    "the post. Otherwise, running it publishes a new reply, with the same dice.",
+    "the post. Otherwise, running it publishes a new reply, with the same dice."
 )
-PASSED_OVER = Text(
-    "Avant la restauration, le bot a répondu à des messages plus récents, et pas à celui-ci. Ne "
-    "le lancez que si vous ne l'aviez pas écarté.",
+PASSED_OVER = phrase(
     "Before the restore, the bot answered later posts, and not this one. Run it only if you had "
-    "not put it aside.",
+    "not put it aside."
 )
-NOT_AS_PASTED = Text(
-    "Sur le forum, ce message n'a pas les balises que vous avez collées. Seules celles-ci ont été "
-    "lancées. Modifiez le message pour qu'il les montre.",
+NOT_AS_PASTED = phrase(
     "On the board, this post does not have the tags that you pasted. Only those were run. Edit the "
-    "post so that it shows them.",
+    "post so that it shows them."
 )
 
-REPEATED = Text(
-    "Ce message répète les balises du précédent, qui attendait encore sa réponse : elles ne sont "
-    "jouées qu'une fois. Pour les rejouer, republiez-les maintenant.",
+REPEATED = phrase(
     "This post repeats the tags of the one before, which was still waiting for its reply: they are "
-    "played only once. To play them again, post them again now.",
+    "played only once. To play them again, post them again now."
 )
 
 
 def maybe_pasted(post_id: int) -> Text:
-    return Text(
-        f"Vous avez déjà collé ces balises, avec le lien du message n° {post_id}. Si c'était ce "
-        "message-ci, ignorez-le : le lancer les appliquerait une seconde fois.",
-        f"You have already pasted these tags, with the link of post {post_id}. If this is the post "
+    return phrase(
+        "You have already pasted these tags, with the link of post {post_id}. If this is the post "
         "that you meant, ignore it: running it would apply them a second time.",
+        post_id=str(post_id),
     )
 
 
 def edit_notice(post_id: int) -> Text:
-    return Text(
-        f"Les balises du message n° {post_id} ont été modifiées après leur résolution. Les "
-        "résultats déjà donnés restent valables, et aucun dé n'est relancé.",
-        f"The tags of post {post_id} were changed after they were resolved. The results already "
+    return phrase(
+        "The tags of post {post_id} were changed after they were resolved. The results already "
         "given stand, and no die is rolled again.",
+        post_id=str(post_id),
     )
 
 
 def untrusted(author: str, author_id: int | None) -> Text:
-    number = Text(f" (compte n° {author_id})", f" (account {author_id})")
-    fr, en = (number.fr, number.en) if author_id else ("", "")
-    return Text(
-        f"{author}{fr} n'est ni MJ ni PNJ : ces balises n'ont pas été lancées. S'il s'agit d'un "
-        "oubli, ajoutez ce compte dans les réglages, puis lancez le message.",
-        f"{author}{en} is neither a GM nor an NPC account, so these tags were not run. If that is "
-        "an oversight, add the account in the settings, then run the post.",
+    who = phrase("{name} (account {n})", name=author, n=str(author_id)) if author_id else author
+    return phrase(
+        "{who} is neither a GM nor an NPC account, so these tags were not run. If that is an "
+        "oversight, add the account in the settings, then run the post.",
+        who=who,
     )
 
 
 def too_often(author: str, limit: int) -> Text:
     return phrase(
-        "{author} a déjà eu {limit} réponses dans l'heure. Ses messages suivants attendent votre "
-        "accord.",
         "{author} has already had {limit} replies within the hour. Their later posts wait for you.",
         author=author,
         limit=limit,
@@ -153,11 +129,10 @@ def too_often(author: str, limit: int) -> Text:
 
 def crashed(error: Exception) -> Text:
     name = type(error).__name__
-    return Text(
-        f"Ce message a provoqué une erreur interne ({name}) et rien n'en a été appliqué. "
-        "Republiez ses balises plus simplement, et signalez l'erreur avec le journal.",
-        f"This post caused an internal error ({name}) and none of it was applied. Post its tags "
+    return phrase(
+        "This post caused an internal error ({name}) and none of it was applied. Post its tags "
         "again more simply, and please report the error with the log.",
+        name=name,
     )
 
 
@@ -446,10 +421,9 @@ def _require_permission(campaign: Campaign, post: InboxPost) -> None:
         return
     if not (post.author_id and player_tags(campaign.db, post.author_id, tags, post.topic_id)):
         raise ForumbridgeError(
-            Text(
-                f"{post.author} n'est pas un compte MJ ou PNJ. Ajoutez-le d'abord dans les "
-                "réglages, ou republiez ces balises vous-même.",
-                f"{post.author} is no GM or NPC account. Add it in the settings first, or post "
-                "these tags yourself.",
+            phrase(
+                "{author} is no GM or NPC account. Add it in the settings first, or post these "
+                "tags yourself.",
+                author=post.author,
             )
         )

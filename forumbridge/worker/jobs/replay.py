@@ -12,8 +12,8 @@ from forumbridge.alert_kinds import AlertKind
 from forumbridge.game.posts.finding import fingerprint
 from forumbridge.game.posts.resolving import Resolution
 from forumbridge.game.replies import reply
-from forumbridge.language import Language, Text
-from forumbridge.phrases import quoted
+from forumbridge.language import Language
+from forumbridge.phrases import phrase, quoted
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.jobs.job import Tags, first_as_published, post_job
@@ -97,12 +97,9 @@ def may_have_been_settled(db: Database, post: InboxPost) -> bool:
     return outbox.has_forgotten_after(db, post.id)
 
 
-_NOT_IN_THE_BOOKS = Text(
-    "Le forum montre cette réponse, mais la campagne restaurée n'en a pas trace : son message a "
-    "été supprimé, ou elle venait de la page d'administration. Reportez ses effets sur les fiches "
-    "s'il le faut.",
+_NOT_IN_THE_BOOKS = phrase(
     "The board shows this reply, but the restored campaign has no trace of it: its post was "
-    "deleted, or it came from the admin page. Carry its effects over to the sheets if need be.",
+    "deleted, or it came from the admin page. Carry its effects over to the sheets if need be."
 )
 _LONGEST_SHOWN = 1_000
 

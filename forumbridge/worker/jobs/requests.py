@@ -20,6 +20,7 @@ from forumbridge.game.posts.requests import RequestedTag, Ruling, read_request
 from forumbridge.game.posts.resolving import Resolution
 from forumbridge.language import Language, Text
 from forumbridge.message import Span, Style
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.jobs.job import (
     REPLACES_THE_OLD_REPLY,
@@ -175,18 +176,15 @@ def published_ruling(db: Database, request: Request, asked: RequestedTag) -> Rul
 def request_granted(ruling: Sequence[str]) -> Text:
     """After a restore, the ruling is read back from these very words."""
     said = f" ({', '.join(ruling)})" if ruling else ""
-    return Text(f"Demande acceptée{said}.", f"Request granted{said}.")
+    return phrase("Request granted{said}.", said=str(said))
 
 
-_CHANGED = Text(
-    "Le joueur a modifié ou retiré cette demande. Rien n'a été fait : relisez-la.",
-    "The player has edited or withdrawn this request. Nothing was done: read it again.",
+_CHANGED = phrase(
+    "The player has edited or withdrawn this request. Nothing was done: read it again."
 )
-_UNREADABLE = Text(
-    "Les fiches ou les règles ont changé, et cette demande ne se lit plus ainsi. Rechargez la "
-    "page, ou déclinez-la et postez la balise vous-même.",
+_UNREADABLE = phrase(
     "The sheets or the rules have changed, and this request no longer reads that way. Reload the "
-    "page, or decline it and post the tag yourself.",
+    "page, or decline it and post the tag yourself."
 )
 
 

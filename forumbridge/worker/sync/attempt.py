@@ -10,29 +10,19 @@ from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.errors import Busy
 from forumbridge.forum.http.session import FLOOD
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker import flood
 from forumbridge.worker.campaign import OnlineCampaign
 from forumbridge.worker.collect.authorship import AuthorCheck
 from forumbridge.worker.round import Round
 from storage import outbox
 
-NOT_OFFERED = Text(
-    "Ce type de forum ne le permet pas. Retirez ce réglage.",
-    "This kind of board does not offer it. Remove that setting.",
+NOT_OFFERED = phrase("This kind of board does not offer it. Remove that setting.")
+TURNED_AWAY = phrase("The board denied the bot that page. Check its account's permissions.")
+_FLOOD_REMEDY = phrase(
+    "Shorten that wait in the board's admin panel, or make the bot a moderator, which exempts it."
 )
-TURNED_AWAY = Text(
-    "Le forum a refusé cette page au bot. Vérifiez les permissions de son compte.",
-    "The board denied the bot that page. Check its account's permissions.",
-)
-_FLOOD_REMEDY = Text(
-    "Raccourcissez ce délai dans l'administration du forum, ou faites du bot un modérateur : il "
-    "en sera dispensé.",
-    "Shorten that wait in the board's admin panel, or make the bot a moderator, which exempts it.",
-)
-_NO_ANSWER = Text(
-    "Le forum n'a pas dit clairement s'il a enregistré le changement.",
-    "The board did not say clearly whether it stored the change.",
-)
+_NO_ANSWER = phrase("The board did not say clearly whether it stored the change.")
 
 
 class Later(Exception):
@@ -93,10 +83,8 @@ def failure_of(delivery: Delivery) -> Exception:
     return Setback(reason + _FLOOD_REMEDY if delivery.reason == FLOOD.reason else reason)
 
 
-_UNCONFIRMED = Text(
-    "Le forum ne confirme pas qui a écrit un message du sujet. Vérifiez que le sujet n'est pas "
-    "verrouillé.",
-    "The board does not confirm who wrote a post in the topic. Check that the topic is not locked.",
+_UNCONFIRMED = phrase(
+    "The board does not confirm who wrote a post in the topic. Check that the topic is not locked."
 )
 
 

@@ -7,17 +7,14 @@ from typing import Any
 from forumbridge.forum.abilities import KeepsMemberFields
 from forumbridge.forum.delivery import Delivery, SendResult
 from forumbridge.forum.member_fields import FieldPage, FieldType, MemberField, Place
-from forumbridge.language import Text
+from forumbridge.phrases import joined, phrase
 from forumbridge.worker.sync.attempt import Attempt, Blocked, Setback, failure_of
 from storage import members
 from storage.database import transaction
 from storage.members import FieldWrite, Verdict
 
 _VALUES_IN_AN_ALERT = 5
-_PAGE_EMPTY = Text(
-    "Le forum n'a pas remontré les champs après l'écriture.",
-    "The board did not show the fields again after the write.",
-)
+_PAGE_EMPTY = phrase("The board did not show the fields again after the write.")
 
 
 class Harm(Blocked):
@@ -25,15 +22,15 @@ class Harm(Blocked):
 
     def __init__(self, write: FieldWrite) -> None:
         harmed = [row for row in comparison(write) if row.is_harmed][:_VALUES_IN_AN_ALERT]
-        fr = ", ".join(f"{row.name} (avant : « {row.before[:80]} »)" for row in harmed)
-        en = ", ".join(f"{row.name} (before: “{row.before[:80]}”)" for row in harmed)
+        values = (
+            phrase("{name} (before: “{old}”)", name=row.name, old=row.before[:80]) for row in harmed
+        )
         super().__init__(
-            Text(
-                f"Quand le bot a écrit pour {write.character}, d'autres champs ont changé : {fr}. "
-                "Il n'écrit plus rien ici. Les anciennes valeurs sont gardées dans les réglages, "
-                "pour que vous les remettiez.",
-                f"When the bot wrote for {write.character}, other fields changed: {en}. It writes "
+            phrase(
+                "When the bot wrote for {character}, other fields changed: {values}. It writes "
                 "nothing more here. The old values are kept in the settings, for you to put back.",
+                character=write.character,
+                values=joined(", ", values),
             )
         )
 

@@ -32,23 +32,12 @@ _STATES = {
     SendResult.NOT_NOW: NoteState.PENDING,
     SendResult.REFUSED: NoteState.REFUSED,
 }
-_TURNED_OFF = Text(
-    "Les messages privés du bot sont désactivés. Activez-les dans les réglages.",
-    "The bot's private messages are turned off. Turn them on in the settings.",
-)
-_ONLY_ONCE = Text(
-    "Ce message a déjà eu son mot en privé : le bot n'en envoie pas deux.",
-    "That post has had its private note already: the bot does not send two.",
-)
-_ANSWER_THE_GM = Text(
-    "Répondez-lui directement : le bot ne lit pas ses messages.",
-    "Please answer them directly: the bot does not read its messages.",
-)
-_UNSURE = Text(
-    "Le forum n'a pas dit s'il a envoyé le mot, et le bot ne le renverra pas. Regardez la boîte "
-    "d'envoi de son compte.",
+_TURNED_OFF = phrase("The bot's private messages are turned off. Turn them on in the settings.")
+_ONLY_ONCE = phrase("That post has had its private note already: the bot does not send two.")
+_ANSWER_THE_GM = phrase("Please answer them directly: the bot does not read its messages.")
+_UNSURE = phrase(
     "The board did not say whether it sent the note, and the bot will not send it again. Look in "
-    "its account's outbox.",
+    "its account's outbox."
 )
 
 
@@ -111,8 +100,8 @@ def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
     """
     language, gm = campaign.config.language, _gm_name(campaign, note.topic_id)
     title = title_of(campaign, note.topic_id)
-    subject = phrase("Votre message dans « {title} »", "Your post in “{title}”", title=title)
-    signed = phrase("De la part de {gm}.", "From {gm}.", gm=gm) + _ANSWER_THE_GM
+    subject = phrase("Your post in “{title}”", title=title)
+    signed = phrase("From {gm}.", gm=gm) + _ANSWER_THE_GM
     sender, link = (
         line(Span(signed.say(language), Style.QUIET)),
         link_to(campaign, note.topic_id, note.post_id),
@@ -124,26 +113,20 @@ def _words(campaign: Campaign, note: PrivateNote) -> tuple[str, str]:
 def _gm_name(campaign: Campaign, topic_id: int) -> Text | str:
     posts = scenes.latest_posts(campaign.db, topic_id, POSTS_REMEMBERED)
     names = (post.author for post in posts if post.author_id in campaign.config.forum.gm_ids)
-    return next(names, Text("votre MJ", "your GM"))
+    return next(names, phrase("your GM"))
 
 
 def _reward(rulebook: Rulebook) -> Text | str:
     if rulebook.bonus is None:
         return ""
     label = bonus_label(rulebook)
-    article = "an" if label.en.startswith("RP") else "the"
-    return Text(
-        f", et peuvent vous valoir un {label.fr}", f", and can earn you {article} {label.en}"
-    )
+    return phrase(", and can earn you the {x}", x=label)
 
 
 def short_post_words(game: Game, name: str) -> Message:
     paragraphs = [
-        phrase("Bonjour,", "Hello,"),
+        phrase("Hello,"),
         phrase(
-            "Merci pour votre dernier message avec {name}. Je l'ai trouvé un peu court : quelques "
-            "lignes de plus sur ses gestes, ses paroles ou ses pensées donneraient aux autres de "
-            "quoi rebondir{reward}.",
             "Thank you for your last post as {name}. I found it a little short: a few more lines "
             "on what the character does, says or thinks would give the others something to build "
             "on{reward}.",
@@ -151,10 +134,8 @@ def short_post_words(game: Game, name: str) -> Message:
             name=name,
         ),
         phrase(
-            "Il n'y a bien sûr aucune pénalité. Si le temps ou les idées vous manquent, "
-            "parlons-en. À bientôt en jeu !",
-            "There is no penalty, of course. If you are short of time or ideas, let us talk. "
-            "See you in the game!",
+            "There is no penalty, of course. If you are short of time or ideas, let us talk. See "
+            "you in the game!"
         ),
     ]
     return message_of([[[paragraph]] for paragraph in paragraphs], game.language)

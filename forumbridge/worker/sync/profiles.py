@@ -23,17 +23,13 @@ RETRIED_AFTER = timedelta(hours=1)
 # Until a trial succeeds, this many refusals are taken to mean that every member would get one.
 MOST_FAILED_TRIALS = 3
 
-_NO_RIGHT = Text(
-    "Le compte du bot doit avoir le droit de modifier ce champ chez les autres membres : les "
-    "réglages disent comment le lui donner.",
+_NO_RIGHT = phrase(
     "The bot's account needs the right to edit that field for other members: the settings say how "
-    "to grant it.",
+    "to grant it."
 )
-_NO_FIELDS = Text(
-    "Le bot ne voit aucun champ chez ce membre. Vérifiez le numéro du joueur sur sa fiche, et les "
-    "droits du bot, que les réglages décrivent.",
+_NO_FIELDS = phrase(
     "The bot sees no field for that member. Check the player's number on the sheet, and the bot's "
-    "rights, which the settings describe.",
+    "rights, which the settings describe."
 )
 
 
@@ -72,9 +68,7 @@ def update(attempt: Attempt, place: Place) -> None:
         else:
             problem = _write(db, writer, member, page)
         kept = (
-            astuple(Text(f"{member.character} :", f"{member.character}:") + problem)
-            if problem
-            else ()
+            astuple(phrase("{character}:", character=member.character) + problem) if problem else ()
         )
         members.save_member(
             db, WrittenMember(place, member.account_id, member.digest, campaign.now(), kept)
@@ -93,8 +87,6 @@ def update(attempt: Attempt, place: Place) -> None:
     ):
         raise Blocked(
             phrase(
-                "Les fiches de ce jeu n'ont pas de « {unknown} ». Les autres champs restent à "
-                "jour. Choisissez de nouveau les champs dans les réglages.",
                 "This game's sheets have no “{unknown}”. The other fields are kept up to date. "
                 "Choose the fields again in the settings.",
                 unknown=", ".join(sorted(unknown)),
@@ -154,7 +146,7 @@ def _write(db: Database, writer: FieldWriter, member: _Member, page: FieldPage) 
         elif not wanted.holds_the_same_as(field):
             changes.append(wanted)
     if changes and (refusal := writer.write(page, member.character, changes)):
-        not_taken = Text("Le forum n'a pas gardé la valeur.", "The board did not keep the value.")
+        not_taken = phrase("The board did not keep the value.")
         problems.append(not_taken + (refusal.reason or _NO_RIGHT))
     return problems[0] if problems else None
 
@@ -179,8 +171,6 @@ def _may_replace(
 
 def _holds_other_text(field: MemberField) -> Text:
     return phrase(
-        "Le champ « {name} » contient déjà {text}. Le bot n'y écrit qu'avec votre accord : voyez "
-        "les réglages.",
         "The field “{name}” already holds {text}. The bot writes there only if you agree: see the "
         "settings.",
         name=field.name or field.id,
@@ -190,18 +180,17 @@ def _holds_other_text(field: MemberField) -> Text:
 
 def _why_not(field_id: int, field: MemberField | None, figure: Figure) -> Text:
     if field is None:
-        return Text(
-            f"Le champ n° {field_id} manque sur sa page. Affichez-le sur le forum, ou "
-            "choisissez-en un autre dans les réglages.",
-            f"Field {field_id} is not on their page. Show it on the board, or choose another in "
-            "the settings.",
+        return phrase(
+            "Field {field_id} is not on their page. Show it on the board, or choose another in the "
+            "settings.",
+            field_id=str(field_id),
         )
     name = field.name or field_id
     if field.type is FieldType.READ_ONLY:
-        return Text(f"« {name} » est en lecture seule.", f"“{name}” is read-only.") + _NO_RIGHT
-    return Text(
-        f"« {figure.text} » n'entre pas dans le champ « {name} ». Changez le type ou la taille "
-        "du champ sur le forum, ou choisissez-en un autre dans les réglages.",
-        f"“{figure.text}” does not fit the field “{name}”. Change the field's type or size on the "
-        "board, or choose another in the settings.",
+        return phrase("“{name}” is read-only.", name=name) + _NO_RIGHT
+    return phrase(
+        "“{text}” does not fit the field “{name}”. Change the field's type or size on the board, "
+        "or choose another in the settings.",
+        text=figure.text,
+        name=name,
     )

@@ -7,15 +7,15 @@ from forumbridge.forum.delivery import Delivery
 from forumbridge.forum.errors import Gone
 from forumbridge.forum.markup.render import render
 from forumbridge.forum.paging import read_back_to
-from forumbridge.language import Text
 from forumbridge.message import Message, Span, Style
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.references import reference_line, references_in
 from forumbridge.worker.sync.attempt import Attempt, Blocked, editor_for, failure_of, own_posts
 from storage import sync, topics
 from storage.outbox import Reply
 
-_MENDED = Text("Refus levé, le message a été corrigé.", "Refusal lifted, the post was mended.")
+_MENDED = phrase("Refusal lifted, the post was mended.")
 
 
 def tidy(attempt: Attempt) -> None:

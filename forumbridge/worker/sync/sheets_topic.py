@@ -21,6 +21,7 @@ from forumbridge.game.composer import packed
 from forumbridge.game.published import party_message
 from forumbridge.language import Text
 from forumbridge.message import Block, Message, Span, Style
+from forumbridge.phrases import phrase
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.sync.attempt import (
     Attempt,
@@ -38,27 +39,20 @@ CHECKED_EVERY = timedelta(hours=1)
 MOST_TOPIC_PAGES = 20
 MOST_SENDINGS = 3
 
-_NO_TOPIC = Text(
-    "Ce sujet n'existe pas, ou le bot n'a pas le droit de le voir. Choisissez-en un autre dans "
-    "les réglages.",
-    "That topic does not exist, or the bot may not see it. Choose another in the settings.",
+_NO_TOPIC = phrase(
+    "That topic does not exist, or the bot may not see it. Choose another in the settings."
 )
-_TOO_LONG = Text(
-    f"Ce sujet a plus de {MOST_TOPIC_PAGES} pages. Ouvrez un sujet réservé aux fiches.",
-    f"That topic has more than {MOST_TOPIC_PAGES} pages. Open a topic for the sheets alone.",
+_TOO_LONG = phrase(
+    "That topic has more than {most_topic_pages} pages. Open a topic for the sheets alone.",
+    most_topic_pages=MOST_TOPIC_PAGES,
 )
-_NOT_SHOWN = Text(
-    "Le bot a envoyé les fiches, mais le sujet ne les montre pas. Si elles attendent un "
-    "modérateur, approuvez-les et dispensez le bot de la modération ; sinon, réessayez depuis "
-    "les réglages.",
-    "The bot sent the sheets, but the topic does not show them. If they await a moderator, "
-    "approve them and exempt the bot from moderation; otherwise, try again from the settings.",
+_NOT_SHOWN = phrase(
+    "The bot sent the sheets, but the topic does not show them. If they await a moderator, approve "
+    "them and exempt the bot from moderation; otherwise, try again from the settings."
 )
-_FRAME_CHANGED = Text(
-    "La première ou la dernière ligne du message du bot a été modifiée. Supprimez ce message : "
-    "le bot le refera.",
+_FRAME_CHANGED = phrase(
     "The first or last line of the bot's post has been changed. Delete that post: the bot will "
-    "make it again.",
+    "make it again."
 )
 
 
@@ -188,12 +182,10 @@ def _as_read(source: str) -> list[str]:
     return html.unescape(source).split()
 
 
-_OPENING = Text("Fiches du groupe", "Party sheets")
-_CLOSING = Text("Tenu à jour par le bot", "Kept up to date by the bot")
-_UNUSED = Text("Cette page est vide pour le moment.", "This page is empty for now.")
-_GIVEN_UP = Text(
-    "Les fiches ne sont plus tenues dans ce sujet.", "The sheets are no longer kept in this topic."
-)
+_OPENING = phrase("Party sheets")
+_CLOSING = phrase("Kept up to date by the bot")
+_UNUSED = phrase("This page is empty for now.")
+_GIVEN_UP = phrase("The sheets are no longer kept in this topic.")
 _FRAME_BYTES = 220
 
 _TAGS = r"(?:\[[^\[\]\n]{1,20}\]|[^\S\n])*"

@@ -10,7 +10,7 @@ from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum.errors import BoardError, Busy, ShutOut, Unreachable
 from forumbridge.forum.member_fields import Place
 from forumbridge.forum.sections import digest
-from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.worker import flood
 from forumbridge.worker.alerts import tell_gm
 from forumbridge.worker.campaign import Campaign, OnlineCampaign
@@ -44,16 +44,13 @@ _WORK: dict[Part, Callable[[Attempt], None]] = {
 }
 _POSTING = (Part.PRIVATE_NOTES, Part.SHEETS_TOPIC, Part.REFUSALS)
 _HEADINGS = {
-    Part.PRIVATE_NOTES: Text("Message privé :", "Private message:"),
-    Part.SHEETS_TOPIC: Text("Sujet des fiches :", "Sheets topic:"),
-    Part.PROFILE: Text("Profils :", "Profiles:"),
-    Part.RPG_SHEET: Text("Feuilles de personnage :", "Character sheets:"),
-    Part.REFUSALS: Text("Refus à raccourcir :", "Refusal to shorten:"),
+    Part.PRIVATE_NOTES: phrase("Private message:"),
+    Part.SHEETS_TOPIC: phrase("Sheets topic:"),
+    Part.PROFILE: phrase("Profiles:"),
+    Part.RPG_SHEET: phrase("Character sheets:"),
+    Part.REFUSALS: phrase("Refusal to shorten:"),
 }
-_BUG = Text(
-    "Une erreur interne s'est produite. Signalez-la, avec le journal.",
-    "There was an internal error. Please report it, with the log.",
-)
+_BUG = phrase("There was an internal error. Please report it, with the log.")
 
 
 def keep_in_step(campaign: OnlineCampaign, round_: Round, due: dict[Part, str]) -> None:

@@ -9,27 +9,28 @@ from flask_babel import gettext
 from forumbridge.admin.web.translation import language, say
 from forumbridge.folding import fold, near_miss
 from forumbridge.language import Text
+from forumbridge.phrases import phrase
 from forumbridge.rulebook.faults import expression_fault
 from rules.dice.expressions import Condition, DiceTerm, Expression
 from rules.dice.parsing import NAME, BadExpression, parse_condition, parse_expression
 from rules.rulebook import Check, Label, Rulebook
 
 _BUILT_IN = {
-    "rank": Text("rang", "rank"),
-    "attribute": Text("attribut", "attribute"),
-    "level": Text("niveau", "level"),
-    "ac": Text("armure", "armour"),
-    "difficulty": Text("difficulté", "difficulty"),
-    "mod": Text("modificateur", "modifier"),
-    "wound": Text("blessures", "wounds"),
-    "die": Text("dé", "die"),
-    "threshold": Text("seuil", "threshold"),
-    "margin": Text("marge", "margin"),
-    "weapon": Text("arme", "weapon"),
-    "value": Text("valeur", "value"),
-    "tie_succeeds": Text("égalité gagnante", "winning tie"),
-    "and": Text("et", "and"),
-    "or": Text("ou", "or"),
+    "rank": phrase("rank"),
+    "attribute": phrase("attribute"),
+    "level": phrase("level"),
+    "ac": phrase("armour"),
+    "difficulty": phrase("difficulty"),
+    "mod": phrase("modifier"),
+    "wound": phrase("wounds"),
+    "die": phrase("die"),
+    "threshold": phrase("threshold"),
+    "margin": phrase("margin"),
+    "weapon": phrase("weapon"),
+    "value": phrase("value"),
+    "tie_succeeds": phrase("winning tie"),
+    "and": phrase("and"),
+    "or": phrase("or"),
 }
 _SIGNS = {"*": "×", "<=": "≤", ">=": "≥", "-": "−"}
 _WORD = re.compile(rf"(?<!\w){NAME}|\*|-|(?<= )[<>]=")

@@ -34,7 +34,7 @@ from forumbridge.game.tags.fields import NOTE, WHO, number_field
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter, clean_reason
 from forumbridge.language import Text
-from forumbridge.phrases import Value, as_text, joined, labelled, phrase
+from forumbridge.phrases import Value, as_text, joined, labelled, phrase, phrase_for
 from rules.rulebook import HP, Rulebook
 from storage import ledger, rolls
 from storage.ledger import Command, CommandKind
@@ -62,9 +62,9 @@ class RollAmended(WithEffects):
         if version.event is Event.CORRECTED:
             lines.append([quiet(_before(roll.versions[-2], version))])
         elif version.event is Event.REVEALED and version.void:
-            lines.append([Text("Ce jet a été annulé.", "This roll was voided.")])
+            lines.append([phrase("This roll was voided.")])
         if version.reason:
-            lines.append([labelled(Text("Motif", "Reason"), version.reason)])
+            lines.append([labelled(phrase("Reason"), version.reason)])
         lines += spending_lines(self.items) + contest_lines(self.contests)
         return lines + effect_lines(self.effects)
 
@@ -81,18 +81,18 @@ def _before(old: Version, new: Version) -> Text:
     threshold, name = old.judged.threshold, outcome_name(old)
     parts: list[Value] = [attempt_text(old.terms)]
     if threshold is not None:
-        parts.append(phrase("seuil {n}", "threshold {n}", n=threshold))
+        parts.append(phrase("threshold {n}", n=threshold))
     if old.judged.total != new.judged.total:
-        parts.append(phrase("total {n}", "total {n}", n=old.judged.total))
+        parts.append(phrase("total {n}", n=old.judged.total))
     if len(old.judged.dice) == 1 and old.judged.dice == new.judged.dice:
-        kept = Text("Même dé.", "Same die.")
+        kept = phrase("Same die.")
     else:
-        kept = Text("Aucun dé n'est relancé.", "No die is rolled again.")
-    return kept + labelled(Text("Avant", "Before"), joined(", ", [*parts, *filter(None, [name])]))
+        kept = phrase("No die is rolled again.")
+    return kept + labelled(phrase("Before"), joined(", ", [*parts, *filter(None, [name])]))
 
 
 def no_such_roll(number: int) -> GameError:
-    error = refusal("Il n'y a pas de jet n° {n}.", "There is no roll no. {n}.", n=str(number))
+    error = refusal("There is no roll no. {n}.", n=str(number))
     return error.about("number")
 
 
@@ -106,26 +106,21 @@ def _existing(context: CommandContext, number: int) -> Roll:
 def unvoided_roll(context: CommandContext, number: int) -> Roll:
     roll = _existing(context, number)
     if roll.present.void:
-        raise refusal(
-            "Le jet n° {n} est déjà annulé.", "Roll no. {n} is void.", n=str(number)
-        ).about("number")
+        raise refusal("Roll no. {n} is void.", n=str(number)).about("number")
     return roll
 
 
 def check_unchanged(context: CommandContext, number: int, versions_seen: int) -> None:
     """Refuse a form that was opened before the roll's latest version."""
     if versions_seen != len(unvoided_roll(context, number).versions):
-        raise refusal(
-            "Ce jet a changé entre-temps. Vérifiez-le, puis recommencez.",
-            "This roll has changed in the meantime. Check it, then try again.",
-        ).about("version")
+        raise refusal("This roll has changed in the meantime. Check it, then try again.").about(
+            "version"
+        )
 
 
 def required_reason(reason: str) -> str:
     if not clean_reason(reason):
-        raise refusal(
-            "Donnez un motif : les joueurs le liront.", "Give a reason: the players will read it."
-        ).about("reason")
+        raise refusal("Give a reason: the players will read it.").about("reason")
     return reason
 
 
@@ -192,7 +187,6 @@ def _check_could_roll(context: CommandContext, new: Terms, old: Terms, as_of: in
 
     if sheet.rulebook.hp and not (is_the_same or value(HP)):
         raise refusal(
-            "{name} est hors de combat (0 {hp}) : ce jet ne peut pas être le sien.",
             "{name} is unconscious (0 {hp}): this roll cannot be theirs.",
             hp=sheet.rulebook.hp.name,
             name=new.character,
@@ -204,24 +198,18 @@ def _check_could_roll(context: CommandContext, new: Terms, old: Terms, as_of: in
 
 def _check_new_terms(context: CommandContext, new: Terms, old: Terms) -> None:
     if new.defends and new.targets:
-        raise refusal(
-            "Ce jet ne fait que s'opposer à un autre : il n'a pas de cible.",
-            "This roll only opposes another: it takes no target.",
-        ).about("target_id", fix="")
+        raise refusal("This roll only opposes another: it takes no target.").about(
+            "target_id", fix=""
+        )
     opposing = {opposer.id for opposer in old.opposers}
     was, now = ({target.id for target in terms.targets} for terms in (old, new))
     if opposing & was and now - was - opposing:
         raise refusal(
-            "Ce jet s'opposait à celui de sa cible. Pour en viser une autre, annulez-le et "
-            "refaites-le.",
-            "This roll was opposed by its target's. To aim at another, void it and roll anew.",
+            "This roll was opposed by its target's. To aim at another, void it and roll anew."
         ).about("target_id")
     sides = [{term.sides for term in terms.expression.dice} for terms in (old, new)]
     if new.check is None and sides[0] - sides[1] and sides[1] - sides[0]:
-        raise refusal(
-            "D'autres dés seraient un nouveau jet. Annulez celui-ci, et refaites-le.",
-            "Other dice would be a new roll. Void this one, and roll anew.",
-        ).about("dice")
+        raise refusal("Other dice would be a new roll. Void this one, and roll anew.").about("dice")
     is_same_use = (new.character_id, new.item_key) == (old.character_id, old.item_key)
     if new.item and new.character_id is not None and not is_same_use:
         check_holds(context.character(new.character_id), new.item)
@@ -242,7 +230,7 @@ def correct(
     _check_new_terms(context, terms, old)
     # To refuse this for a secret roll would let its terms be guessed.
     if terms == old and not roll.present.hidden:
-        raise refusal("Cette correction ne change rien au jet.", "This correction changes nothing.")
+        raise refusal("This correction changes nothing.")
     version = replace(_next_version(context, roll, Event.CORRECTED, reason), terms=terms)
     version = cast(context.game, roll.key, roll.place, version, roll.versions)
     return _amend(context, roll, version, CommandKind.CORRECT)
@@ -260,7 +248,6 @@ def restore(writer: LedgerWriter, amendment: Command, again: bool) -> RollAmende
     before, after = roll.versions[made - 1], roll.versions[made]
     if _ruling(roll.present) not in (_ruling(before), _ruling(after)):
         raise refusal(
-            "Le jet n° {n} a changé depuis. Annulez d'abord ce qui a suivi, ou corrigez le jet.",
             "Roll no. {n} has changed since. Undo what came after first, or correct the roll.",
             n=str(roll.number),
         ).about("command_id")
@@ -281,7 +268,6 @@ def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
     roll = _existing(context, number)
     if not roll.present.hidden:
         raise refusal(
-            "Le jet n° {n} est déjà visible de tous.",
             "Roll no. {n} is already there for all to see.",
             n=str(number),
         ).about("number")
@@ -290,9 +276,7 @@ def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
     return RollAmended((), roll, contests=contests_of(roll, rolls.with_key(context.db, roll.key)))
 
 
-ROLL_NUMBER = number_field(
-    "number", Text("le numéro du jet", "the roll's number"), "a_roll? number_sign? number"
-)
+ROLL_NUMBER = number_field("number", phrase("the roll's number"), "a_roll? number_sign? number")
 
 
 def _earlier_roll(post: RunningPost, reading: Reading) -> Roll:
@@ -340,10 +324,7 @@ def _correct(post: RunningPost, reading: Reading) -> list[Result]:
         if not roll.present.hidden:
             raise
         # The true cause could name who rolled, or for what.
-        raise refusal(
-            "Ce jet est secret : faites cette correction sur la page d'administration.",
-            "This roll is secret: make this correction on the admin page.",
-        ) from error
+        raise refusal("This roll is secret: make this correction on the admin page.") from error
 
 
 def _void(post: RunningPost, reading: Reading) -> list[Result]:
@@ -351,16 +332,11 @@ def _void(post: RunningPost, reading: Reading) -> list[Result]:
 
 
 VOID = TagDefinition(
-    keyword=Text("annuler", "void"),
+    keyword=phrase_for("amending", "void"),
     other_keywords=("annulation", "annule", "cancel", "undo"),
-    title=Text("Annuler un jet", "Voiding a roll"),
+    title=phrase("Voiding a roll"),
     examples=(
-        example(
-            "Ses effets sont repris, et il reste au journal",
-            "Its effects are taken back, and it stays in the log",
-            '[annuler 42 | "doublon"]',
-            '[void 42 | "duplicate"]',
-        ),
+        example("Its effects are taken back, and it stays in the log", '[void 42 | "duplicate"]'),
     ),
     required=(ROLL_NUMBER,),
     optional=(NOTE,),
@@ -379,14 +355,12 @@ def _sample_change(rulebook: Rulebook) -> Text:
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     yield TagDefinition(
-        keyword=Text("corriger", "correct"),
+        keyword=phrase("correct"),
         other_keywords=("correction", "corrige"),
-        title=Text("Corriger un jet", "Correcting a roll"),
+        title=phrase("Correcting a roll"),
         examples=(
             example(
-                "Le dé reste, les effets suivent",
                 "The die stays, the effects follow",
-                "[corriger 42 | {change}]",
                 "[correct 42 | {change}]",
                 change=_sample_change(rulebook),
             ),

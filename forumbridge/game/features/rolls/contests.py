@@ -71,12 +71,12 @@ def _contest(attack: Roll, defence: Roll) -> Contest:
 def _winner(contest: Contest) -> Text:
     names = {"a": contest.attacker, "b": contest.defender}
     if contest.won:
-        return phrase("{a} l'emporte sur {b}.", "{a} beats {b}.", **names)
+        return phrase("{a} beats {b}.", **names)
     if contest.tied:
-        return phrase("Égalité : {b} résiste à {a}.", "A tie: {b} holds off {a}.", **names)
+        return phrase("A tie: {b} holds off {a}.", **names)
     if contest.lost:
-        return phrase("{b} l'emporte sur {a}.", "{b} beats {a}.", **names)
-    return phrase("{a} ne l'emporte pas sur {b}.", "{a} does not beat {b}.", **names)
+        return phrase("{b} beats {a}.", **names)
+    return phrase("{a} does not beat {b}.", **names)
 
 
 def contest_lines(contests: Iterable[Contest]) -> Lines:

@@ -21,15 +21,13 @@ def sample_ability(rulebook: Rulebook, preferred: str = "") -> Ability | None:
 
 
 def short_name(ability: Ability) -> Text:
-    return (
-        Text("Tir", "Ranged") if {"Tir", "Ranged"} <= set(ability.words) else as_text(ability.name)
-    )
+    return phrase("Ranged") if {"Tir", "Ranged"} <= set(ability.words) else as_text(ability.name)
 
 
 def roll_tag(who: Value, what: Value, check: Check, *fields: Value | None) -> Text:
-    threshold = Text("seuil 10", "threshold 10") if check.needs_threshold else None
+    threshold = phrase("threshold 10") if check.needs_threshold else None
     parts = [part for part in (who, what, threshold, *fields) if part]
-    return phrase("[jet {x}]", "[roll {x}]", x=joined(" | ", parts))
+    return phrase("[roll {x}]", x=joined(" | ", parts))
 
 
 def _subject(rulebook: Rulebook, preferred: str) -> tuple[Ability | None, Text, Check]:
@@ -42,25 +40,22 @@ def roll_examples(rulebook: Rulebook) -> Iterator[Example]:
     ability, name, check = _subject(rulebook, "ranged_weapons")
     yield _first(rulebook, name, check)
     _, other, other_check = _subject(rulebook, "vigilance")
-    several = Text("Plusieurs personnages", "Several characters")
+    several = phrase("Several characters")
     yield Example(several, roll_tag("Kaël, Mira", other, other_check))
     if ability and "rank" in check.uses() and not any(map(rulebook.is_on_sheets, check.uses())):
-        rank = phrase("rang {n}", "rank {n}", n=ability.max // 2 + 1)
-        tag = roll_tag(Text("Garde x4", "Guard x4"), name, check, rank)
-        yield Example(Text("Des PNJ sans fiche", "NPCs with no sheet"), tag)
+        rank = phrase("rank {n}", n=ability.max // 2 + 1)
+        tag = roll_tag(phrase("Guard x4"), name, check, rank)
+        yield Example(phrase("NPCs with no sheet"), tag)
     yield from _effects(rulebook, ability, check)
     yield from _other_checks(rulebook, check, ability)
     if check.reads_threshold and not check.needs_threshold:
-        purpose = Text("Un seuil que vous fixez", "A threshold of your choosing")
-        yield Example(purpose, roll_tag("Kaël", name, check, Text("seuil 12", "threshold 12")))
+        purpose = phrase("A threshold of your choosing")
+        yield Example(purpose, roll_tag("Kaël", name, check, phrase("threshold 12")))
     _, name, check = _subject(rulebook, "survival")
-    purpose = Text("Une note, un résultat caché", "A note, a hidden result")
+    purpose = phrase("A note, a hidden result")
     if uses_mod := "mod" in check.uses():
-        purpose = Text(
-            "Un autre modificateur, une note, un résultat caché",
-            "Another modifier, a note, a hidden result",
-        )
-    note = Text('"tempête"', '"storm"')
+        purpose = phrase("Another modifier, a note, a hidden result")
+    note = phrase('"storm"')
     yield Example(purpose, roll_tag("Kaël", name, check, "mod -1" * uses_mod, note, "secret"))
 
 
@@ -70,13 +65,13 @@ def _first(rulebook: Rulebook, name: Text, check: Check) -> Example:
     difficulty = level.name if level and "difficulty" in used else None
     bonus = f"+{min(2, rulebook.bonus.max)}" if rulebook.bonus and "bonus" in used else None
     extras = [
-        *([Text("sa difficulté", "its difficulty")] if difficulty else []),
-        *([phrase("le {x}", "the {x}", x=bonus_label(rulebook))] if bonus else []),
+        *([phrase("its difficulty")] if difficulty else []),
+        *([phrase("the {x}", x=bonus_label(rulebook))] if bonus else []),
     ]
-    purpose = Text("Un jet", "A roll")
+    purpose = phrase("A roll")
     if extras:
-        listed = Text(" et ".join(x.fr for x in extras), " and ".join(x.en for x in extras))
-        purpose = phrase("Un jet, avec {x}", "A roll, with {x}", x=listed)
+        listed = phrase("{a} and {b}", a=extras[0], b=extras[1]) if extras[1:] else extras[0]
+        purpose = phrase("A roll, with {x}", x=listed)
     return Example(purpose, roll_tag("Kaël", name, check, difficulty, bonus))
 
 
@@ -84,18 +79,14 @@ def _effects(rulebook: Rulebook, ability: Ability | None, check: Check) -> Itera
     wounds = any(row.takes_weapon and row.gauge in rulebook.gauges for row in check.outcomes)
     if wounds and not (ability and ability.heals):
         name = short_name(ability) if ability else check.name
-        attack = Text(
-            "Une attaque, qui blesse si elle réussit", "An attack, which wounds on a success"
-        )
-        rolled = Text("Des dégâts aux dés", "Rolled damage")
+        attack = phrase("An attack, which wounds on a success")
+        rolled = phrase("Rolled damage")
         for purpose, amount in ((attack, "12"), (rolled, "2d6+2")):
-            damage = phrase("dégâts {n}", "damage {n}", n=amount)
-            yield Example(
-                purpose, roll_tag("Kaël", name, check, Text("sur Mira", "on Mira"), damage)
-            )
+            damage = phrase("damage {n}", n=amount)
+            yield Example(purpose, roll_tag("Kaël", name, check, phrase("on Mira"), damage))
     for skill in [each for each in rulebook.skills.values() if each.heals][:1]:
-        purpose = phrase("{x} : une réussite soigne", "{x}: a success heals", x=skill.name)
-        on = Text("sur Kaël", "on Kaël")
+        purpose = phrase("{x}: a success heals", x=skill.name)
+        on = phrase("on Kaël")
         yield Example(purpose, roll_tag("Mira", skill.name, rulebook.check_for(skill.key), on))
 
 
@@ -115,18 +106,16 @@ def _other_checks(rulebook: Rulebook, shown: Check, ability: Ability | None) -> 
 def check_tag(rulebook: Rulebook, check: Check, ability: Ability | None = None) -> Text:
     """Return a tag that rolls this check by its name."""
     if not _needs_someone(rulebook, check):
-        return phrase("[dé {x}]", "[dice {x}]", x=check.name)
+        return phrase("[dice {x}]", x=check.name)
     uses_rank = "rank" in check.uses()
     skill = ability.name if ability and uses_rank else None
     wounds = any(row.damage for row in check.outcomes)
-    target = Text("sur Mira", "on Mira") if wounds and not uses_rank else None
+    target = phrase("on Mira") if wounds and not uses_rank else None
     return roll_tag("Kaël", check.name, check, skill, target)
 
 
 def dice_examples(rulebook: Rulebook) -> Iterator[Example]:
-    yield example(
-        "N'importe quels dés", "Any dice", '[dé 2d6+3 | "pillage"]', '[dice 2d6+3 | "loot"]'
-    )
+    yield example("Any dice", '[dice 2d6+3 | "loot"]')
     for check in list(rulebook.checks.values())[:_MOST_CHECKS]:
         if not _needs_someone(rulebook, check):
             yield Example(as_text(check.name), check_tag(rulebook, check))

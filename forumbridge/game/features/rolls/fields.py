@@ -21,11 +21,10 @@ from forumbridge.game.tags.fields import (
 from forumbridge.game.tags.numbers import check_no_loose_sign, dice_in
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.vocabulary import bonus_label
-from forumbridge.language import Text
 from forumbridge.phrases import phrase, quoted, signed
 from rules.rulebook import Rulebook
 
-_MOD = Text("le modificateur", "the modifier")
+_MOD = phrase("the modifier")
 _ANY_NUMBER = "equals? of? number|signed"
 
 
@@ -36,27 +35,27 @@ def _modifier(piece: Piece) -> int:
 MODIFIER = Field(
     "modifier", _MOD, (f"mod|malus {_ANY_NUMBER}", "signed malus $"), _modifier, repeats=True
 )
-RANK = number_field("rank", Text("le rang", "the rank"), f"rank {_ANY_NUMBER}")
-THRESHOLD = number_field("threshold", Text("le seuil", "the threshold"), f"threshold {_ANY_NUMBER}")
-_THE_TARGET = Text("la cible", "the target")
+RANK = number_field("rank", phrase("the rank"), f"rank {_ANY_NUMBER}")
+THRESHOLD = number_field("threshold", phrase("the threshold"), f"threshold {_ANY_NUMBER}")
+_THE_TARGET = phrase("the target")
 TARGET = names_field("target_id", _THE_TARGET, "on")
 # They oppose the roll, or with nothing to oppose it with, they are its targets.
 OPPONENTS = names_field("opponent_ids", _THE_TARGET, "against")
 OPPOSING: Field[Piece] = Field(
     "opposing",
-    Text("le jet adverse", "the opposing roll"),
+    phrase("the opposing roll"),
     ("against article? skill|attribute|check",),
     lambda piece: piece,
     lists_into=OPPONENTS.name,
 )
 SECRET = flag("secret")
 SKILL = replace(
-    thing_field("skill", Text("la compétence", "the skill")),
+    thing_field("skill", phrase("the skill")),
     repeats=True,
     lists_into=TARGET.name,
     unless=("check", "attribute", "threshold", "dice", "item", "rank", "label", "goal"),
 )
-CHECK = thing_field("check", Text("le jet", "the check"))
+CHECK = thing_field("check", phrase("the check"))
 # With a rank or a threshold, any word is a skill.
 LABEL = replace(
     free_text("label", SKILL.label), unless=("skill", "check", "attribute", "dice", "item")
@@ -66,7 +65,7 @@ BARE_NUMBER: Field[Piece] = Field("bare_number", _MOD, ("number",), lambda piece
 SIGNED: Field[Piece] = Field("bonus", _MOD, ("signed",), lambda piece: piece, repeats=True)
 _NAMED_BONUS = number_field(
     "bonus",
-    Text("le bonus", "the bonus"),
+    phrase("the bonus"),
     f"bonus of? bonus? {_ANY_NUMBER}",
     "number|signed of? bonus bonus?",
 )
@@ -82,8 +81,7 @@ GOAL = Field("goal", THRESHOLD.label, ("under|compare number",), _goal)
 
 def _unclear_difficulty(piece: Piece) -> int:
     raise refusal(
-        "Ce jeu nomme ses difficultés. Un nombre est un « seuil », ou un « mod » avec son signe.",
-        "This game names its difficulties. A number is a “threshold”, or a “mod” with its sign.",
+        "This game names its difficulties. A number is a “threshold”, or a “mod” with its sign."
     )
 
 
@@ -92,7 +90,6 @@ def _difficulty(rulebook: Rulebook, piece: Piece) -> str:
     level = rulebook.difficulties[piece.get("difficulty")]
     if piece.get("(") and piece.number != level.value:
         raise refusal(
-            "La difficulté « {name} » vaut {value}. Tout autre modificateur s'écrit avec « mod ».",
             "The difficulty “{name}” is worth {value}. Any other modifier is written with “mod”.",
             name=level.name,
             value=signed(level.value),
@@ -113,7 +110,7 @@ def dice_field(rulebook: Rulebook, takes_a_bonus: bool = True) -> Field[str]:
     def meaning(piece: Piece) -> str:
         return _dice(rulebook, piece) if takes_a_bonus else dice_in(piece.get("dice"), rulebook)
 
-    return Field("dice", Text("les dés", "the dice"), ("dice",), meaning)
+    return Field("dice", phrase("the dice"), ("dice",), meaning)
 
 
 def circumstances(rulebook: Rulebook) -> Iterator[Field[Any]]:
@@ -129,7 +126,7 @@ def circumstances(rulebook: Rulebook) -> Iterator[Field[Any]]:
         OPPONENTS,
         GOAL,
     )
-    label = Text("la difficulté", "the difficulty")
+    label = phrase("the difficulty")
     if rulebook.difficulties:
         forms = ("difficulty ( number|signed )", "difficulty")
         yield Field("difficulty", label, forms, partial(_difficulty, rulebook))
@@ -140,9 +137,9 @@ def circumstances(rulebook: Rulebook) -> Iterator[Field[Any]]:
     else:
         yield Field("unclear", label, numbered, _unclear_difficulty)
     if "attribute" in rulebook.used_by_checks or any(a.check for a in rulebook.attributes.values()):
-        yield thing_field("attribute", Text("l'attribut", "the attribute"))
+        yield thing_field("attribute", phrase("the attribute"))
     if rulebook.items:
-        yield thing_field("item", Text("l'objet", "the item"))
+        yield thing_field("item", phrase("the item"))
     if rulebook.gauges:
         amount = "number|signed|dice"
         ways = (
@@ -150,7 +147,7 @@ def circumstances(rulebook: Rulebook) -> Iterator[Field[Any]]:
             f"{amount} of? damage raw|net? $",
             "number|dice of? damage",
         )
-        yield Field("damage", Text("les dégâts", "the damage"), ways, partial(_damage, rulebook))
+        yield Field("damage", phrase("the damage"), ways, partial(_damage, rulebook))
         yield from (RAW, NET) if rulebook.armour else ()
 
 
@@ -159,9 +156,7 @@ def meets_armour(reading: Reading, rulebook: Rulebook) -> bool | None:
     words = (word for piece in reading.pieces if not piece.is_free for word in piece.words)
     said = {sense for word in words for sense in word.senses} & {"raw", "net"}
     if len(said) > 1:
-        raise refusal(
-            "Des dégâts sont bruts ou nets, pas les deux.", "Damage is raw or net, not both."
-        )
+        raise refusal("Damage is raw or net, not both.")
     return said == {"raw"} if said else None
 
 
@@ -195,7 +190,6 @@ def ruling_in(reading: Reading, rulebook: Rulebook) -> dict[str, Any]:
 
 def _second_skill(reading: Reading, skills: list[Piece]) -> GameError:
     error = refusal(
-        "{first} et {second} : un jet n'a qu'une compétence.",
         "{first} and {second}: a roll has only one skill.",
         first=quoted(skills[0].text),
         second=quoted(skills[1].text),
@@ -222,10 +216,7 @@ def _place_numbers(reading: Reading, rulebook: Rulebook, given: dict[str, Any]) 
         given["modifier"] = sum(modifiers)
     if len(bonuses) > 1:
         raise (
-            refusal(
-                "Le bonus est donné deux fois. Tout autre modificateur s'écrit avec « mod ».",
-                "The bonus is given twice. Any other modifier is written with “mod”.",
-            )
+            refusal("The bonus is given twice. Any other modifier is written with “mod”.")
             .either(f"mod {bonuses[1].number:+}")
             .at(bonuses[1].span)
         )
@@ -244,7 +235,6 @@ def _check_not_counted_twice(reading: Reading, rulebook: Rulebook, piece: Piece)
     if is_joined or piece.number < 0:
         raise (
             refusal(
-                "« {name} » vaut déjà {n}. Faut-il ajouter {n} en plus ?",
                 "“{name}” is worth {n} already. Is {n} to be added as well?",
                 name=level.name,
                 n=signed(piece.number),
@@ -260,16 +250,12 @@ def _bonus(rulebook: Rulebook, piece: Piece) -> int:
         return number
     if bonus:
         text = phrase(
-            "Le {label} va de 0 à +{most}. Tout autre modificateur s'écrit avec « mod ».",
             "The {label} goes from 0 to +{most}. Any other modifier is written with “mod”.",
             label=bonus_label(rulebook),
             most=bonus.max,
         )
     else:
-        text = Text(
-            "Ce jeu n'a pas de bonus. Un modificateur s'écrit avec « mod ».",
-            "This game has no bonus. A modifier is written with “mod”.",
-        )
+        text = phrase("This game has no bonus. A modifier is written with “mod”.")
     # "+4" is near "mod +4". A number with no sign may have meant anything.
     fixes = [f"mod {number:+}"] if piece.get("signed", "bonus") else []
     raise GameError(text).either(*fixes).at(piece.span)

@@ -177,10 +177,9 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
         states=_states(context, order) if "mod" in used else (),
     )
     if terms.secret and terms.cost:
-        raise refusal(
-            "Un jet secret ne coûte rien : la fiche le trahirait.",
-            "A secret roll has no cost: the sheet would give it away.",
-        ).about("secret", fix="")
+        raise refusal("A secret roll has no cost: the sheet would give it away.").about(
+            "secret", fix=""
+        )
     return replace(terms, values=_values(context, terms, roller, used))
 
 
@@ -207,7 +206,6 @@ def _rank(order: RollOrder, roller: Character | None) -> int:
 
 def has_a_sheet(name: str) -> GameError:
     return refusal(
-        "{name} a déjà son rang sur sa fiche : « rang » est pour un nom sans fiche.",
         "{name}'s rank is on the sheet already: “rank” is for a name with no sheet.",
         name=name,
     ).about("rank", fix="")
@@ -240,14 +238,11 @@ def _values(
 def _check_needs_no_sheet(terms: Terms, sheet_names: set[str], uses_rank: bool) -> None:
     is_named = bool(terms.character)
     if (uses_rank and not terms.rank_given) or (terms.rank_given and not is_named):
-        raise refusal(
-            "Choisissez un personnage, ou donnez un nom et un rang.",
-            "Choose a character, or give a name and a rank.",
-        ).about("rank" if is_named else "character_id")
+        raise refusal("Choose a character, or give a name and a rank.").about(
+            "rank" if is_named else "character_id"
+        )
     if sheet_names:
         raise refusal(
-            "Ces dés lisent {stat} sur la fiche de qui les lance : écrivez le nombre, ou "
-            "faites-les lancer par un personnage qui a une fiche.",
             "These dice read {stat} on their roller's sheet: write the number, or have a character "
             "with a sheet roll them.",
             stat=label_of(min(sheet_names), terms.rulebook),
@@ -255,7 +250,7 @@ def _check_needs_no_sheet(terms: Terms, sheet_names: set[str], uses_rank: bool) 
 
 
 _MOST = limits.MAX_AMOUNT
-_THRESHOLD = Text("seuil", "threshold")
+_THRESHOLD = phrase("threshold")
 
 
 def check_values(order: RollOrder, rulebook: Rulebook) -> None:
@@ -267,16 +262,16 @@ def check_values(order: RollOrder, rulebook: Rulebook) -> None:
         ("difficulty", rulebook.difficulties),
     ):
         if (key := getattr(order, field)) is not None and key not in known:
-            error = refusal("Ce jeu n'a pas de « {key} ».", "This game has no “{key}”.", key=key)
+            error = refusal("This game has no “{key}”.", key=key)
             raise error.about(field)
     most_bonus = rulebook.bonus.max if rulebook.bonus else 0
     least_rank, most_rank = limits.stat_range(order.skill, rulebook) if order.skill else (0, _MOST)
     for field, low, high, label in (
         ("bonus", 0, most_bonus, capitalised(bonus_label(rulebook))),
-        ("modifier", -_MOST, _MOST, Text("Modificateur", "Modifier")),
-        ("rank", least_rank, most_rank, Text("Rang", "Rank")),
-        ("threshold", -_MOST, _MOST, Text("Seuil", "Threshold")),
-        ("damage", 0, _MOST, Text("Dégâts", "Damage")),
+        ("modifier", -_MOST, _MOST, phrase("Modifier")),
+        ("rank", least_rank, most_rank, phrase("Rank")),
+        ("threshold", -_MOST, _MOST, phrase("Threshold")),
+        ("damage", 0, _MOST, phrase("Damage")),
     ):
         limits.check_range(getattr(order, field) or 0, low, high, label, field)
     limits.check_length(order.name, limits.MAX_NAME_LENGTH, "name")
@@ -295,15 +290,13 @@ def _check_skill(order: RollOrder, check: Check, rulebook: Rulebook) -> None:
     ability = rulebook.abilities.get(order.skill or "")
     if ability and ability.check is None:
         raise refusal(
-            "{name} ne se lance pas : nommez une compétence.",
             "{name} cannot be rolled: name a skill.",
             name=ability.name,
         ).about("skill")
     if ability is None and order.rank is None and "rank" in check.uses(order.threshold is not None):
-        raise refusal("Il manque la compétence.", "The tag lacks the skill.").about("skill")
+        raise refusal("The tag lacks the skill.").about("skill")
     if order.threshold is None and check.needs_threshold:
         raise refusal(
-            "Le jet « {check} » demande son seuil, comme « seuil 10 ».",
             "The check “{check}” needs its threshold, such as “threshold 10”.",
             check=check.name,
         ).about("threshold")
@@ -317,21 +310,21 @@ def _check_all_is_used(order: RollOrder, check: Check | None, rulebook: Rulebook
     takes_weapon = any(row.takes_weapon and row.gauge in rulebook.gauges for row in rows)
     takes_target = order.purpose not in (Purpose.FREE, Purpose.INITIATIVE)
     for field, is_given, is_used, label in (
-        ("skill", ability, takes_skill, Text("compétence", "skill")),
-        ("item", order.item, check or order.purpose is Purpose.CARE, Text("objet", "item")),
-        ("attribute", order.attribute, "attribute" in used, Text("attribut", "attribute")),
-        ("rank", order.rank is not None, "rank" in used, Text("rang", "rank")),
-        ("difficulty", order.difficulty, "difficulty" in used, Text("difficulté", "difficulty")),
+        ("skill", ability, takes_skill, phrase("skill")),
+        ("item", order.item, check or order.purpose is Purpose.CARE, phrase("item")),
+        ("attribute", order.attribute, "attribute" in used, phrase("attribute")),
+        ("rank", order.rank is not None, "rank" in used, phrase("rank")),
+        ("difficulty", order.difficulty, "difficulty" in used, phrase("difficulty")),
         ("bonus", order.bonus, "bonus" in used, bonus_label(rulebook)),
-        ("modifier", order.modifier, "mod" in used, Text("mod", "mod")),
+        ("modifier", order.modifier, "mod" in used, phrase("mod")),
         (
             "threshold",
             order.threshold is not None,
             order.goal or (check and check.reads_threshold),
             _THRESHOLD,
         ),
-        ("damage", order.has_damage, takes_weapon, Text("dégâts", "damage")),
-        ("target_id", order.target_id is not None, takes_target, Text("sur", "on")),
+        ("damage", order.has_damage, takes_weapon, phrase("damage")),
+        ("target_id", order.target_id is not None, takes_target, phrase("on")),
     ):
         if is_given and not is_used:
             raise GameError(_unused(label, check, order.threshold is not None), field, "")
@@ -339,13 +332,12 @@ def _check_all_is_used(order: RollOrder, check: Check | None, rulebook: Rulebook
 
 def _unused(label: Text, check: Check | None, with_threshold: bool) -> Text:
     if check is None:
-        where = Text("pour des dés libres", "for free dice")
+        where = phrase("for free dice")
     elif with_threshold and check.reads_threshold and check.threshold:
-        where = Text("avec « seuil », qui est le seuil final", "with “threshold”, which is final")
+        where = phrase("with “threshold”, which is final")
     else:
-        where = phrase("dans le jet « {name} »", "in the check “{name}”", name=as_text(check.name))
+        where = phrase("in the check “{name}”", name=as_text(check.name))
     return phrase(
-        "« {label} » ne compterait pas {where} : retirez-le.",
         "“{label}” would not count {where}: take it out.",
         label=label,
         where=where,
@@ -355,31 +347,23 @@ def _unused(label: Text, check: Check | None, with_threshold: bool) -> Text:
 def _check_target(order: RollOrder, rulebook: Rulebook) -> None:
     ability = rulebook.abilities.get(order.skill or "")
     if order.secret and order.target_id is not None:
-        raise refusal(
-            "Un jet secret n'a pas de cible : son effet le trahirait.",
-            "A secret roll takes no target: its effect would give it away.",
-        ).about("secret", fix="")
+        raise refusal("A secret roll takes no target: its effect would give it away.").about(
+            "secret", fix=""
+        )
     item = rulebook.items.get(order.item or "")
     if order.secret and item and item.consumed and order.character_id is not None:
-        raise refusal(
-            "Un jet secret ne dépense pas d'objet : l'inventaire le trahirait.",
-            "A secret roll spends no item: the inventory would give it away.",
-        ).about("secret")
+        raise refusal("A secret roll spends no item: the inventory would give it away.").about(
+            "secret"
+        )
     if order.has_damage and order.target_id is None:
-        raise refusal(
-            "Des dégâts demandent une cible : ajoutez « sur » et son nom.",
-            "Damage needs a target: add “on” and its name.",
-        ).about("damage", fix="")
+        raise refusal("Damage needs a target: add “on” and its name.").about("damage", fix="")
     if order.has_damage and ability and ability.heals:
         raise refusal(
-            "{skill} : ces jets soignent, et ne font pas de dégâts.",
             "{skill} heals, and deals no damage.",
             skill=ability.name,
         ).about("damage", fix="")
     if order.raw and not order.has_damage and order.purpose is not Purpose.DAMAGE:
-        raise refusal(
-            "« brut » demande des dégâts : brut 12.", "“raw” needs damage: raw 12."
-        ).about("raw", fix="")
+        raise refusal("“raw” needs damage: raw 12.").about("raw", fix="")
 
 
 def rolls_under(rulebook: Rulebook) -> bool:

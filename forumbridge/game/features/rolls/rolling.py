@@ -80,7 +80,7 @@ class Rolled(WithEffects):
         if terms.targets and not any(not change.is_a_cost for change in self.effects):
             what = joined(" ", [what, wording.targets_of(terms)])
         title = [*heading(terms.character), " · ", what] if terms.character else heading(what)
-        number = phrase("n°\N{NO-BREAK SPACE}{n}", "no.\N{NO-BREAK SPACE}{n}", n=str(roll.number))
+        number = phrase("no.\N{NO-BREAK SPACE}{n}", n=str(roll.number))
         amount = None if effects else wording.amount_breakdown(version)
         dealt: list[Part] = [" · ", amount] if amount else []
         guard: Lines = [[_guard(terms)]] if raises_armour(self) else []
@@ -132,13 +132,13 @@ class RollPlanned(Result):
 
     def lines(self) -> Lines:
         terms = self.terms
-        title = Text("Jet secret", "Secret roll") if terms.secret else Text("Jet", "Roll")
+        title = phrase("Secret roll") if terms.secret else phrase("Roll")
         lines: Lines = [[strong(title), " · ", attempt_text(terms)], *remark(terms.note)]
         if terms.threshold is not None:
             lines.append([threshold_breakdown(terms)])
         lines += [[text] for text in odds_lines(self)]
         if stake := _stake(terms):
-            lines.append([labelled(Text("En cas de réussite", "On a success"), stake)])
+            lines.append([labelled(phrase("On a success"), stake)])
         return lines
 
 
@@ -198,7 +198,6 @@ def obstacle(context: CommandContext, terms: Terms) -> RollSkipped | None:
 
 def cannot_pay(terms: Terms, gauge: str) -> Text:
     return phrase(
-        "{name} ne fait pas de jet : il lui faudrait {n} {gauge}.",
         "{name} makes no roll: it would take {n} {gauge}.",
         name=terms.character,
         n=terms.cost[gauge],
@@ -319,14 +318,12 @@ def _guard(terms: Terms) -> Text:
     armour = name_of(Tally.AC, terms.rulebook)
     at_none, at_five = (guarded_armour(terms, ac) for ac in (0, 5))
     if (at_none, at_five) == (0, 10):
-        change = phrase("{x} doublée", "{x} doubled", x=armour)
+        change = phrase("{x} doubled", x=armour)
     elif at_five - at_none == 5:
         change = joined(" ", [armour, signed(at_none) if at_none else "+0"])
     else:
-        change = phrase("{x} en renfort", "{x} reinforced", x=armour)
-    return capitalised(change) + Text(
-        "contre le prochain coup brut de ce message.", "against the next raw blow in this post."
-    )
+        change = phrase("{x} reinforced", x=armour)
+    return capitalised(change) + phrase("against the next raw blow in this post.")
 
 
 def raises_armour(result: Rolled) -> bool:
@@ -343,12 +340,12 @@ def odds_lines(planned: RollPlanned) -> list[Text]:
         return []
     if check.can_succeed:
         n = planned.success_percent
-        lines.append(phrase("{n} % de chances de réussite", "{n}% chance of success", n=n))
+        lines.append(phrase("{n}% chance of success", n=n))
     if odds and any(row.name or not row.result for row in check.outcomes):
-        each = (phrase("{x} {n} %", "{x} {n}%", x=x, n=n) for x, n in odds_by_outcome(check, odds))
+        each = (phrase("{x} {n}%", x=x, n=n) for x, n in odds_by_outcome(check, odds))
         lines.append(joined(" · ", each))
     if odds and odds.estimated:
-        lines.append(Text("Ces chances sont estimées.", "These odds are estimated."))
+        lines.append(phrase("These odds are estimated."))
     return lines
 
 
@@ -356,14 +353,14 @@ def _stake(terms: Terms) -> Text | None:
     if weapon := terms.weapon:
         amount = weapon.text if terms.damage is None else terms.damage
         if terms.raw:
-            return phrase("dégâts bruts {n}", "raw damage {n}", n=amount)
-        return phrase("dégâts {n}", "damage {n}", n=amount)
+            return phrase("raw damage {n}", n=amount)
+        return phrase("damage {n}", n=amount)
     heals = terms.ability.heals if terms.ability and terms.target else None
     if heals is None:
         return None
     most = throw(heals, terms.names, lambda draw: draw.sides).total
     hp = name_of(Tally.HP, terms.rulebook)
-    return phrase("jusqu'à +{n} {hp}", "up to +{n} {hp}", n=most, hp=hp)
+    return phrase("up to +{n} {hp}", n=most, hp=hp)
 
 
 _CRITICAL = {Outcome.CRITICAL_SUCCESS: "★", Outcome.CRITICAL_FAILURE: "✗"}
@@ -374,13 +371,13 @@ def _at_a_glance(version: Version) -> list[Part]:
     name, judged, terms = wording.outcome_name(version), version.judged, version.terms
     is_one_face = [die.throws for die in judged.dice] == [(judged.total,)]
     parts: list[Part] = [
-        Text("Dé ", "Die ") if is_one_face else Text("Total ", "Total "),
+        phrase("Die ") if is_one_face else phrase("Total "),
         strong(judged.total),
     ]
     if judged.threshold is not None:
         goal = f"{wording.goal_sign(terms)} " if terms.goal else ""
         parts += [
-            phrase(", seuil {sign}", ", threshold {sign}", sign=goal),
+            phrase(", threshold {sign}", sign=goal),
             strong(judged.threshold),
         ]
     if name is None:
@@ -400,10 +397,8 @@ class _GuardUnmet(Result):
 
     def lines(self) -> Lines:
         text = phrase(
-            "Aucun coup ne suit pour {name} : ce jet n'arrête donc rien. Il se place avant "
-            "le coup, dans le même message.",
-            "No blow follows for {name}, so this roll stops nothing. It goes before the blow, "
-            "in the same post.",
+            "No blow follows for {name}, so this roll stops nothing. It goes before the blow, in "
+            "the same post.",
             name=self.terms.character,
         )
         return [[quiet(text)]]

@@ -72,8 +72,8 @@ def spending_lines(items: Iterable[ItemSpent]) -> Lines:
 def _spending(spent: ItemSpent) -> Text:
     name, item = spent.holder.name, spent.item
     if spent.given_back:
-        return phrase("{name} récupère 1 × {x}.", "{name} gets 1 × {x} back.", name=name, x=item)
-    return phrase("{name} dépense 1 × {x}.", "{name} spends 1 × {x}.", name=name, x=item)
+        return phrase("{name} gets 1 × {x} back.", name=name, x=item)
+    return phrase("{name} spends 1 × {x}.", name=name, x=item)
 
 
 def check_unspent(post: RunningPost) -> None:

@@ -35,7 +35,6 @@ from forumbridge.game.tags.fields import (
 )
 from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading
-from forumbridge.language import Text
 from forumbridge.phrases import phrase
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.rulebook import Rulebook
@@ -75,11 +74,10 @@ def _target_or_opponent(post: RunningPost, reading: Reading) -> GameError:
     name = reading.names(OPPONENTS)[0].spelling
     rolled = [x.text for x in (*reading.pieces_of(SKILL), *reading.pieces_of(CHECK))][:1]
     ways = [
-        phrase("sur {name}", "on {name}", name=name),
-        *(phrase("contre {x} de {name}", "against {x} of {name}", x=x, name=name) for x in rolled),
+        phrase("on {name}", name=name),
+        *(phrase("against {x} of {name}", x=x, name=name) for x in rolled),
     ]
     error = refusal(
-        "{name} est-il seulement la cible, ou fait-il un jet lui aussi ?",
         "Is {name} only the target, or do they roll too?",
         name=name,
     )
@@ -96,24 +94,18 @@ def opposing_orders(post: RunningPost, reading: Reading, attack: RollOrder) -> l
     ids = who.everyone(post, reading.names(OPPONENTS) or reading.names(TARGET))
     if not ids:
         raise refusal(
-            "Il manque celui qui s'oppose : écrivez son nom après sa compétence, ou donnez une "
-            "cible avec « sur ».",
             "Nobody opposes this roll: write their name after their skill, or give a target with "
-            "“on”.",
+            "“on”."
         )
     if attack.character_id in ids:
         raise refusal(
-            "{name} ne peut pas s'opposer à son propre jet.",
             "{name} cannot oppose their own roll.",
             name=post.context.character(attack.character_id or 0).name,
         )
     check = rulebook.check_for(skill) if skill else rulebook.checks[opposing.get("check")]
     own = rulebook.checks[attack.check] if attack.check else rulebook.check_for(attack.skill)
     if attack.purpose is not Purpose.CHECK or own.can_succeed != check.can_succeed:
-        raise refusal(
-            "Ces deux jets ne peuvent pas se comparer.",
-            "These two rolls cannot be compared.",
-        ).about("opposing", fix="")
+        raise refusal("These two rolls cannot be compared.").about("opposing", fix="")
     threshold = attack.threshold if check.needs_threshold else None
     shared = RollOrder(skill, secret=attack.secret, threshold=threshold, topic_id=attack.topic_id)
     return [replace(shared, character_id=id_, check=None if skill else check.key) for id_ in ids]
@@ -154,9 +146,7 @@ def _with_fields(reading: Reading, order: RollOrder, rulebook: Rulebook) -> Roll
     order = replace(order, **{name: given[name] for name in _AS_GIVEN if name in given})
     if "dice" in given and _are_damage(reading, order):
         if "damage" in given:
-            raise refusal("Les dégâts sont donnés deux fois.", "The damage is given twice.").about(
-                "dice", fix=""
-            )
+            raise refusal("The damage is given twice.").about("dice", fix="")
         given["damage"] = given["dice"]
     elif "dice" in given:
         purpose = Purpose.FREE if order.purpose is Purpose.CHECK else order.purpose
@@ -178,9 +168,7 @@ def _with_goal(order: RollOrder, goal: tuple[str, int] | None, rulebook: Ruleboo
     """Free dice are judged by their total. A check has its own way to compare."""
     if order.purpose is not Purpose.FREE:
         if goal and (goal[0] != "<" or not rolls_under(rulebook)):
-            raise refusal(
-                "Pour ce jet, donnez un « seuil ».", "For this roll, give a “threshold”."
-            ).about("goal")
+            raise refusal("For this roll, give a “threshold”.").about("goal")
         return replace(order, threshold=goal[1]) if goal else order
     if goal:
         return replace(order, goal=goal[0], threshold=goal[1])
@@ -241,10 +229,7 @@ def _by_nobody_named(post: RunningPost, order: RollOrder) -> RollOrder:
         return replace(order, name=post.author.name[:MAX_NAME_LENGTH])
     own = characters.owned_by(post.context.db, post.author.account_id)
     if len(own) != 1:
-        raise refusal(
-            "Nommez celui de vos personnages qui fait ce jet.",
-            "Name which of your characters makes this roll.",
-        )
+        raise refusal("Name which of your characters makes this roll.")
     return replace(order, character_id=own[0].id)
 
 
@@ -294,17 +279,14 @@ def _attempt(post: RunningPost, order: RollOrder, defences: list[RollOrder]) -> 
 
 
 # "[dé 20]" is one die of twenty sides.
-_SIDES = number_field("sides", Text("les dés", "the dice"), "number")
+_SIDES = number_field("sides", phrase("the dice"), "number")
 
 
 def _with_sides(reading: Reading, order: RollOrder) -> RollOrder:
     if (sides := reading.get(_SIDES)) is None:
         return order
     if reading.fields_given & {"dice", "skill", "check"}:
-        raise refusal(
-            "Écrivez ce nombre avec son signe, ou après « seuil ».",
-            "Write this number with its sign, or after “threshold”.",
-        )
+        raise refusal("Write this number with its sign, or after “threshold”.")
     return replace(order, purpose=Purpose.FREE, dice=dice_in(f"1d{sides}", DEFAULT_RULEBOOK))
 
 
@@ -312,9 +294,9 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     needs_skill = "rank" in rulebook.first_check.uses()
     others = (*circumstances(rulebook), OPPOSING, SECRET, NOTE, LABEL)
     roll = TagDefinition(
-        keyword=Text("jet", "roll"),
+        keyword=phrase("roll"),
         other_keywords=("check", "test", "jet de dé", "attaque", "attack", "rolls"),
-        title=Text("Jets", "Rolls"),
+        title=phrase("Rolls"),
         examples=tuple(roll_examples(rulebook)),
         required=(WHO, SKILL) if needs_skill else (WHO,),
         optional=(*(() if needs_skill else (SKILL,)), CHECK, dice_field(rulebook), *others),
@@ -328,9 +310,9 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     free_dice = replace(dice_field(rulebook, False), unless=("skill", "check", "sides"))
     yield replace(
         roll,
-        keyword=Text("dé", "dice"),
+        keyword=phrase("dice"),
         other_keywords=("lancer", "lance", "lancer de dé"),
-        title=Text("Dés libres", "Free dice"),
+        title=phrase("Free dice"),
         examples=tuple(dice_examples(rulebook)),
         required=(free_dice,),
         optional=(WHO, SKILL, CHECK, _SIDES, *others),

@@ -15,22 +15,22 @@ from storage.roll_terms import Purpose, Terms
 from storage.rolls import Event, Roll, Version
 
 EVENTS = {
-    Event.ROLLED: Text("lancé", "rolled"),
-    Event.CORRECTED: Text("corrigé", "corrected"),
-    Event.VOIDED: Text("annulé", "voided"),
-    Event.REVEALED: Text("révélé", "revealed"),
-    Event.RESTORED: Text("rétabli", "restored"),
+    Event.ROLLED: phrase("rolled"),
+    Event.CORRECTED: phrase("corrected"),
+    Event.VOIDED: phrase("voided"),
+    Event.REVEALED: phrase("revealed"),
+    Event.RESTORED: phrase("restored"),
 }
 _PURPOSES = {
-    Purpose.DAMAGE: Text("Dégâts", "Damage"),
-    Purpose.CARE: Text("Soins", "Care"),
-    Purpose.INITIATIVE: Text("Initiative", "Initiative"),
+    Purpose.DAMAGE: phrase("Damage"),
+    Purpose.CARE: phrase("Care"),
+    Purpose.INITIATIVE: phrase("Initiative"),
 }
-_SECRET = Text("secret", "secret")
+_SECRET = phrase("secret")
 
 
 def roll_title(number: int) -> Text:
-    return phrase("Jet n° {n}", "Roll no. {n}", n=str(number))
+    return phrase("Roll no. {n}", n=str(number))
 
 
 def event_word(version: Version) -> Text:
@@ -54,7 +54,7 @@ def what_is_rolled(terms: Terms) -> Text:
 
 def targets_of(terms: Terms) -> Text:
     names = joined(", ", [target.name for target in terms.targets])
-    return phrase("sur {name}", "on {name}", name=names)
+    return phrase("on {name}", name=names)
 
 
 def attempt_text(terms: Terms) -> Text:
@@ -133,7 +133,6 @@ def odds_by_outcome(check: Check, odds: CheckOdds) -> list[tuple[Text, int]]:
 
 def unconscious(name: str, hp_name: Value = DEFAULT_HP_NAME) -> Text:
     return phrase(
-        "{name} est hors de combat (0 {hp}) et ne fait pas de jet.",
         "{name} is unconscious (0 {hp}) and makes no roll.",
         name=name,
         hp=hp_name,
@@ -145,15 +144,15 @@ def _part_label(name: str, terms: Terms) -> Value:
     if name == "wound":
         states = (state for gauge in rulebook.gauges.values() for state in gauge.states)
         fitting = (state.name for state in states if state.wound == terms.penalty)
-        return next(fitting, Text("blessures", "wounds"))
+        return next(fitting, phrase("wounds"))
     if name == "difficulty" and terms.difficulty:
         return rulebook.difficulties[terms.difficulty].name
     if name == "bonus" and rulebook.bonus:
         return rulebook.bonus.name
     if name == "rank":
-        return Text("rang", "rank")
+        return phrase("rank")
     if name == "level":
-        return Text("niveau", "level")
+        return phrase("level")
     return name_of(terms.attribute or name if name == "attribute" else name, rulebook)
 
 
@@ -199,14 +198,12 @@ def threshold_breakdown(terms: Terms) -> Text:
     if terms.threshold is None:
         return as_text("")
     if terms.goal:
-        return phrase(
-            "Total {sign} {n}", "Total {sign} {n}", sign=goal_sign(terms), n=terms.threshold
-        )
+        return phrase("Total {sign} {n}", sign=goal_sign(terms), n=terms.threshold)
     expression = terms.check.threshold if terms.check and terms.given_threshold is None else None
     parts: Sequence[Value] = _parts(expression, terms) if expression else []
     if expression and expression.tree == "difficulty":
         parts = [_part_label("difficulty", terms)]
-    return _with_parts(phrase("Seuil {n}", "Threshold {n}", n=terms.threshold), parts)
+    return _with_parts(phrase("Threshold {n}", n=terms.threshold), parts)
 
 
 def faces(dice: Sequence[Die]) -> Text:
@@ -217,8 +214,8 @@ def faces(dice: Sequence[Die]) -> Text:
     )
     shown = ", ".join(face if kept else f"({face})" for face, kept in throws)
     if not dice:
-        return Text("Aucun dé", "No dice")
-    return joined(" ", [Text("Dé", "Die") if len(dice) == 1 else Text("Dés", "Dice"), shown])
+        return phrase("No dice")
+    return joined(" ", [phrase("Die") if len(dice) == 1 else phrase("Dice"), shown])
 
 
 def throw_breakdown(version: Version) -> Text:
@@ -230,11 +227,11 @@ def throw_breakdown(version: Version) -> Text:
         isinstance(term, DiceTerm) and [die.throws for die in judged.dice] == [(judged.total,)]
     ):
         counts = isinstance(term, DiceTerm) and term.goal is not None
-        total = phrase("{n} succès", "hits {n}", n=judged.total) if counts else None
-        total = total or phrase("total {n}", "total {n}", n=judged.total)
+        total = phrase("hits {n}", n=judged.total) if counts else None
+        total = total or phrase("total {n}", n=judged.total)
         pieces.append(_with_parts(total, _parts(expression, terms)))
     if terms.check and "margin" in terms.check.outcome_names and judged.threshold is not None:
-        pieces.append(phrase("marge {n}", "margin {n}", n=signed(judged.margin or 0)))
+        pieces.append(phrase("margin {n}", n=signed(judged.margin or 0)))
     return joined(" · ", pieces)
 
 
