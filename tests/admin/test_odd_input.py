@@ -15,7 +15,6 @@ FORMS = [
     ("/rolls", "Show", {}),
     ("/rolls/new", "Roll the die", {}),
     ("/rolls/1/correct", "See the consequences", {"reason": "slip"}),
-    ("/builder", "Work it out", {}),
     ("/builder/draft", "See what it would do", {"source": "[fiche Mira]"}),
     ("/public/rolls", "Show", {}),
 ]

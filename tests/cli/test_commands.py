@@ -196,7 +196,7 @@ def test_check_post_teaches_a_theme_where_the_quote_form_cannot(table, theme):
     table.board.accounts[BOT_ID].signature = "Le bot des dés"
     table.board.accounts[2].signature = "[jet Mira | Survie]"
     table.board.settings.quote_names_author = False
-    first = table.gm_posts(ROLL)
+    first = table.gm_rolls()
     assert table.poll() != []
 
     result = run(table.home, "check", "--post", TOPIC_ID)

@@ -49,7 +49,7 @@ def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tm
         forum, admin = re.findall(r"http://\S+", printed)
         scene = browser.get(f"{forum}t4-")
         roll_as_the_gm(browser, scene.url, ROLL)
-        assert eventually(lambda: "Jet n° 1" in browser.get(scene.url).text)
+        assert eventually(lambda: "n°\u00a01" in browser.get(scene.url).text)
 
         roll_as_the_gm(browser, scene.url, "[dégâts Kaël | 4]")
         for shown in (f"{forum}u4", f"{forum}t5-"):
@@ -71,7 +71,7 @@ def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tm
         # A topic's replies leave in order, so any repeat is there once this roll is answered.
         roll_as_the_gm(browser, f"{forum}t4-", "[jet Kaël | Vigilance | mod -7]")
         assert eventually(lambda: "mod −7" in browser.get(f"{forum}t4-").text)
-        assert re.findall(r"Jet n° (\d+)", browser.get(f"{forum}t4-").text) == ["1", "2"]
+        assert re.findall(r"n°\s(\d+)", browser.get(f"{forum}t4-").text) == ["1", "2"]
 
 
 def test_serve_polls_and_is_healthy(table, tmp_path):

@@ -94,7 +94,7 @@ def test_an_archived_sheet_leaves_the_game_and_can_come_back(campaign):
 
 def test_the_note_of_the_gm_is_in_no_message(campaign):
     mira = edit(campaign, "Mira", note="traîtresse", faction="Rebelles", grade="Major")
-    shown = campaign.told(sheets.shown(campaign.db, mira))
+    shown = campaign.told(sheets.shown(campaign.table, mira))
     assert "Rebelles · Major" in shown
     assert "traîtresse" not in shown + campaign.undo()
 

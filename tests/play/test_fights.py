@@ -40,7 +40,7 @@ def test_a_fight_is_kept_from_its_first_round_to_its_end(arena):
     (fight,) = arena.export()["fights"]
     troopers = [each["character"] for each in fight["order"] if "Trooper" in each["character"]]
     assert (fight["round"], troopers) == (2, ["Trooper 1", "Trooper 3", "Trooper 4", "Trooper 5"])
-    assert [npc["hp"] for npc in arena.export()["topic_npcs"]] == [15] + [20] * 7
+    assert [npc["hp"] for npc in arena.export()["topic_npcs"]] == [17] + [20] * 7
     (last,) = play(arena, "[état Mira | étourdie | fin] [fin du combat] [tour]", "[tour]")
     assert "Fin du combat" in last
     assert (arena.export()["fights"][0]["round"], arena.alerts()) == (0, [])

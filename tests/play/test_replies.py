@@ -26,16 +26,15 @@ def resolved(table, text, *dice):
     return resolve_post(game, request).message
 
 
-def test_a_roll_is_one_line_with_its_effect_and_the_working_is_apart(table):
+def test_a_roll_shows_its_die_beside_its_threshold_and_the_working_is_apart(table):
     text = '[jet Kaël | Tir | sur Mira | brut 12][jet Kaël | Tir | sur Mira | brut 9 | "vite"]'
     message = resolved(table, text + ROLL, 7, 15, 1)
-    assert " ".join(Message(message.blocks[:1]).plain().replace("\n", "/").split()) == (
-        "Kaël Dorn · Armes de Tir : Réussite (7) · Mira perd 12 PV : 28/40 n° 1/"
-        "Kaël Dorn · Armes de Tir sur Mira : Échec (15) « vite » n° 2/"
-        "Kaël Dorn · Pilotage : ★ Réussite critique (1) n° 3"
-    )
-    working = Message(message.working).plain()
-    assert ("Seuil 11 (rang 11)" in working, "brut 12" in working) == (True, True)
+    assert Message(message.blocks[:3]).plain().replace("\u00a0", " ").split("\n\n") == [
+        "Kaël Dorn · Armes de Tir n° 1\nDé 7, seuil 11 : Réussite\nMira perd 12 PV : 28/40",
+        "Kaël Dorn · Armes de Tir sur Mira n° 2\nDé 15, seuil 11 : Échec\n« vite »",
+        "Kaël Dorn · Pilotage n° 3\nDé 1, seuil 8 : ★ Réussite critique",
+    ]
+    assert "Seuil 11 (rang 11)" in Message(message.working).plain()
 
 
 def test_a_secret_roll_shows_nothing_in_the_working_either(table):
@@ -49,7 +48,7 @@ def test_a_round_has_one_spoiler_and_is_found_again_inside_a_quoting_frame(table
     table.poll()
     table.poll(minutes=5)
     (reply,) = table.bot_replies()
-    assert (reply.startswith('[quote="Holodé"][b]Kaël'), reply.count("[spoiler=")) == (True, 1)
+    assert (reply.startswith('[quote="Holodé"][b]'), reply.count("[spoiler=")) == (True, 1)
     assert "réf." in reply.partition("[/quote]")[2]
 
 
@@ -74,12 +73,12 @@ def test_a_frame_that_would_lose_the_reply_or_its_reference_is_refused(table, fr
         table.set("replies.frame", frame)
 
 
-def test_the_settings_preview_both_styles_in_the_frame_before_saving(table):
+def test_the_settings_preview_each_look_in_the_frame_before_saving(table):
     admin = AdminClient(admin_app(table.poller))
     admin.log_in()
     frame = "[center]<script>x</script>Les dés[/center]{reply}"
     page = admin.get("/settings/replies").submit("Preview", frame=frame)
-    compact, detailed = page.texts("#samples .framed")
+    compact, detailed, _ornate = page.texts("#samples .framed")
     assert (compact.startswith("Les dés Kaël"), detailed.startswith("Les dés Jet n° 1")) == (
         True,
         True,

@@ -92,15 +92,12 @@ def test_an_unknown_name_a_misspelt_keyword_and_everyone_too_soon_are_refused(ta
         assert cause in reply
 
 
-def test_what_is_not_run_is_listed_in_the_reply_and_on_the_admin_page(table):
-    alone = table.gm_posts("[PV Kaël : 35]")
+def test_what_is_not_run_is_listed_in_the_reply_and_is_no_alert(table):
+    table.gm_posts("[PV Kaël : 35]")
     (reply,) = replies_to(table, f"[bouclier Kaël | actif] [HRP : Kaël | absent] {ROLL}")
     assert "Laissé de côté" in reply
     assert ("bouclier Kaël | actif" in reply, "absent" in reply) == (True, False)
-    listed = sorted(alert.tags for alert in table.alerts(AlertKind.LEFT_ASIDE))
-    assert listed == [("[PV Kaël : 35]",), ("[bouclier Kaël | actif]",)]
-    edit(table, alone, "Kaël respire.")
-    assert len(table.alerts()) == 1
+    assert table.alerts() == []
 
 
 def test_a_player_need_not_name_their_one_character(table):

@@ -1,3 +1,5 @@
+import re
+
 import click
 import pytest
 
@@ -6,12 +8,16 @@ from forumbridge.cli import main
 from forumbridge.config import parse_config
 from tests.release import interface
 
+# The targets of buttons that the page no longer has. No manual has named them.
+GIVEN_UP = re.compile(r"gone: route POST /(alerts/left_aside/|scenes/\*$)")
+
 
 def test_every_command_flag_key_route_and_tag_of_a_release_is_still_there(release, tmp_path):
     listed = (release / "interface.txt").read_text("utf-8")
     kinds = {line.split()[0] for line in listed.splitlines()}
     assert kinds == {"command", "key", "route", "tag", "required"}
-    if breaks := interface.breaks(listed, interface.listing(tmp_path)):
+    found = interface.breaks(listed, interface.listing(tmp_path))
+    if breaks := [each for each in found if not GIVEN_UP.match(each)]:
         pytest.fail("\n".join([f"{len(breaks)} breaks of {release.name}:", *breaks]), False)
 
 
@@ -22,7 +28,7 @@ def test_what_is_lost_or_newly_required_is_named_and_what_is_added_is_not(tmp_pa
     monkeypatch.setitem(main.commands, "new", click.Command("new", params=[click.Argument(["a"])]))
     monkeypatch.delitem(config.KEYS, "forum.npc_ids")
     monkeypatch.setattr(interface, "REQUIRED_KEYS", ("language",))
-    others = [tag for tag in interface.DEFINITIONS if tag.keyword.en != "void"]
+    others = [tag for tag in interface.DEFINITIONS if tag.keyword.en != "loan"]
     monkeypatch.setattr(interface, "DEFINITIONS", others)
 
     breaks = interface.breaks(before + "route GET /old\n", interface.listing(tmp_path))
@@ -30,7 +36,7 @@ def test_what_is_lost_or_newly_required_is_named_and_what_is_added_is_not(tmp_pa
         "gone: command forumbridge poll: --reread",
         "gone: key forum.npc_ids",
         "gone: route GET /old",
-        "gone: tag annuler means void",
+        "gone: tag prêt means loan",
         "newly required command forumbridge poll: --board VALUE",
         "newly required key language",
     } <= set(breaks)

@@ -51,15 +51,16 @@ def is_writing(table):
 
 def differences(table, topic, owners):
     """What the board shows and the books do not."""
-    shown, found = "\n".join(table.bot_replies(topic)), []
+    shown, found = re.sub(r"\[.*?\]", "", "\n".join(table.bot_replies(topic))), []
     pages = re.findall(r"Tenu à jour par le bot, page (\d+)", shown)
     if len(pages) != len(set(pages)):
         found.append(f"doubled pages: {pages}")
     for sheet in (each for each in table.export()["characters"] if each["kind"] == "pc"):
         name, gauge = sheet["name"], f"{sheet['hp']}/{sheet['max_hp']}"
-        own = shown.partition(f"\n[b]{name}[/b] · ")[2].partition("\n\n")[0].replace("\u00a0", "")
-        figures = (f" {gauge} PV", f"\n{sheet['xp']} XP", f"{abs(sheet['credits'])} crédit")
-        if f"{name}[/b] {gauge}" not in shown or not all(each in own for each in figures):
+        own = shown.partition(f"◆ {name} · ")[2].partition("\n\n")[0]
+        own = re.sub(r"(?<=\d) (?=\d)", "", own)
+        figures = (f" {gauge} PV", f" {sheet['xp']} XP", f"{abs(sheet['credits'])} crédit")
+        if f"{name} : {gauge}" not in shown or not all(each in own for each in figures):
             found.append(f"{name} in the topic")
         if name in owners:
             fields = (in_step.HP, in_step.XP, in_step.MOTTO)

@@ -5,6 +5,8 @@ from copy import copy
 from dataclasses import dataclass
 from random import Random
 
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from forumbridge.worker.clock import system_clock
 from storage import inbox, outbox, topics
 from storage.backup import back_up
@@ -13,6 +15,7 @@ from tests.soak import in_step, story
 from tests.soak.audit import Audit, audit
 from tests.soak.bots import Bots
 from tests.soak.mishaps import Mishaps
+from tests.support.armoury import THE_FORCE
 from tests.support.forum import SECTION_ID, SUBFORUM_ID, TOPIC_ID, ForumServer
 from tests.support.table import GamingTable
 
@@ -57,12 +60,11 @@ def soak(folder, seed, post_count, kill_count, read_back=True):
                     scene = writer.randrange(len(scenes))
                     if writer.random() < 0.5:
                         table.player_posts("Je tente ma chance.", scenes[scene])
-                    source = story.gm_post(writer, scene)
+                    source = story.gm_post(writer, scene, len(posts))
                     posts.append(_gm_posts(table, source, scenes[scene], len(posts) + 1))
                 if life % LIVES_BETWEEN_LATE_EDITS == 0:
-                    posts.append(
-                        _gm_posts(table, story.gm_post(writer, 0), scenes[0], len(posts) + 1)
-                    )
+                    source = story.gm_post(writer, 0, len(posts))
+                    posts.append(_gm_posts(table, source, scenes[0], len(posts) + 1))
                     mishaps.add_tags_days_later(posts[-1], bots.poll)
                 for _ in range(fate.randint(1, 3)):
                     mishaps.strike()
@@ -101,6 +103,7 @@ def _set_table(forum, folder, secret):
     with transaction(table.db):
         table.db.execute("UPDATE dice_secret SET secret = ?", [secret])
     table.clock = system_clock
+    adopt_rulebook(table.campaign.game(), "MJ", DEFAULT_RULEBOOK.text + THE_FORCE)
     table.import_sheets(story.party_csv())
     for key, value in SETTINGS.items():
         table.set(key, value)

@@ -10,14 +10,15 @@ _DIFFICULTIES = ["TF", "facile", "moyenne", "difficile", "TD"]
 
 
 def party_csv():
-    rows = [f"{name},500,2,2,12,9,7,5,8,10" for name in (*_NAMES, GUILD)]
-    heading = "nom,crédits,for,ca,Tir,Pilotage,Vigilance,Survie,Premiers secours,Résistance"
+    rows = [f"{name},500,2,2,12,9,7,5,8,10,4,9" for name in (*_NAMES, GUILD)]
+    heading = "nom,crédits,for,ca,Tir,Pilotage,Vigilance,Survie,Secours,Résistance,PF,Télékinésie"
     return "\n".join([heading, *rows]).encode()
 
 
-def gm_post(random, scene):
-    tags = [_tag(random, scene) for _ in range(random.choice([1, 1, 2, 3, 6]))]
-    return "La scène continue… 🎲\n" + "\n".join(tags)
+def gm_post(random, scene, number):
+    """Its first roll has a note of its own, so that no post is taken for an impatient repost."""
+    tags = [_tag(random, scene) for _ in range(random.choice([0, 1, 1, 2, 5]))]
+    return "\n".join(["La scène continue… 🎲", f'[dé 1d20 | "message {number}"]', *tags])
 
 
 def _tag(random, scene):
@@ -45,5 +46,12 @@ def _tag(random, scene):
         f"[objet {one} | carte] [transfert {one} | vers {other} | carte]": 1,
         f"[utiliser {one} | corde] [inventaire {one}]": 1,
         f"[pv {one} = {amount}] [ca {other} {amount % 4}] [grade {one} | Sergent]": 1,
+        "[sujet à part]": 1,
+        "[fin du combat] [sujet présent]": 1,
+        f"[pf {one} +{amount % 4}] [jet {one} | Télékinésie]": 2,
+        f"[récompense {one}, {other} | {amount} xp | {amount} crédits | corde]": 1,
+        f"[prime sur {one} | {amount * 10}] [capture {one} | par {other}]": 1,
+        f"[fin du sujet | {amount} xp]": 1,
+        f"[annuler xp {one}]": 1,
     }
     return random.choices(list(weighted), list(weighted.values()))[0]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import timedelta
+from itertools import count
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -73,7 +74,7 @@ class GamingTable:
     def __init__(self, forum, folder, party_csv=None):
         self.forum, self.board, self.faults = forum, forum.board, forum.faults
         self.home = Home(folder)
-        self.clock = FakeClock()
+        self.clock, self._tries = FakeClock(), count(1)
         self.board.clock = lambda: self.clock().timestamp()
         configure(self.home, forum)
         lay_new_campaign(self.home.database_file, party_csv or PARTY.read_bytes())
@@ -97,6 +98,10 @@ class GamingTable:
 
     def gm_posts(self, source, topic_id=small.TOPIC_ID):
         return self.forum.post(source, small.GM_ID, topic_id)
+
+    def gm_rolls(self, topic_id=small.TOPIC_ID):
+        """Each has its own note, so that it is not taken for an impatient repost."""
+        return self.gm_posts(f'[jet Kaël | Pilotage | "essai {next(self._tries)}"]', topic_id)
 
     def player_posts(self, source, topic_id=small.TOPIC_ID):
         return self.forum.post(source, small.PLAYER_ID, topic_id)

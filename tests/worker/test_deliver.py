@@ -201,7 +201,7 @@ def test_a_long_reply_is_sent_in_numbered_parts_each_once(table, lost):
 
 def test_two_pollers_on_one_home_give_one_reply(table):
     for _ in range(5):
-        table.gm_posts(ROLL)
+        table.gm_rolls()
     with ThreadPoolExecutor() as pool:
         others = [pool.submit(table.run, "poll") for _ in range(3)]
     assert [other.result().returncode for other in others] == [0, 0, 0]

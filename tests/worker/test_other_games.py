@@ -147,8 +147,8 @@ def test_a_players_other_fields_and_other_characters_are_left_to_the_gm(table):
 def test_a_player_has_ten_rolls_a_post_and_twenty_replies_an_hour(table):
     adopt(table, preset_text("faces"))
     table.player_posts("[jet Action]" * 11)
-    for _ in range(20):
-        table.player_posts("[dé 1d6]")
+    for sides in range(2, 22):
+        table.player_posts(f"[dé 1d{sides}]")
     table.poll()
     assert "10 jets au plus" in table.bot_replies()[0]
     assert (len(table.bot_replies()), len(table.rolls())) == (20, 19)

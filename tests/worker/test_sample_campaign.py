@@ -18,8 +18,9 @@ def test_every_example_beside_the_reply_box_is_resolved(language, tmp_path, monk
     sample = load_sample(board, language, has_equipment=True)
     monkeypatch.setenv("FORUMBRIDGE_FORUM_PASSWORD", sample.bot_password)
     with ForumServer(board) as forum:
-        table = GamingTable(forum, tmp_path, sample.party_csv)
+        table = GamingTable(forum, tmp_path, b"nom\nFigurant")
         adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
+        table.import_sheets(sample.party_csv)
         table.set("forum.username", sample.bot_username)
         table.set("forum.sections", sample.sections)
         table.poll()

@@ -179,6 +179,6 @@ _ID = f"int(max={LARGEST_ID})"
 _REQUEST = f"/requests/<{_ID}:post_id>/<{_ID}:place>"
 
 blueprint.add_url_rule("", view_func=index)
-blueprint.add_url_rule(f"/<{_ID}:topic_id>", view_func=show, methods=["GET", "POST"])
+blueprint.add_url_rule(f"/<{_ID}:topic_id>", view_func=show)
 blueprint.add_url_rule(f"{_REQUEST}/play", view_func=play, methods=["POST"])
 blueprint.add_url_rule(f"{_REQUEST}/decline", view_func=decline, methods=["POST"])

@@ -344,7 +344,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         yield TagDefinition(
             keyword=phrase("train"),
             other_keywords=(
-                *("monte", "augmente", "améliore"),
+                "monte",
                 "progresser",
                 "progresse",
                 "améliorer",

@@ -192,7 +192,7 @@ class Reading:
             word = self._words[at]
             belongs = word.text.strip("'’").isalpha() and not field.repeats
             is_a_sign = word.text in "-−" and word.end == start
-            if word.start in used or "little" not in word.senses or not (belongs or is_a_sign):
+            if word.start in used or not (is_a_sign or (belongs and "little" in word.senses)):
                 break
             start = word.start
         return start

@@ -191,6 +191,8 @@ def _outcome(campaign: Campaign, post: InboxPost, asked: Tags, aside: Tags) -> I
         return _flag_edit(campaign, post, tags)
     repeat = Subject(ReplyKind.REFUSAL, post.id, tags, "repeat")
     if not post.approved and _is_a_repeat(campaign, post, repeat):
+        if _asks_too_often(campaign, post) and not outbox.references_on_board(campaign.db, post.id):
+            return _set_aside_with_the_others(campaign, post)
         _queue(campaign, post, repeat, _one_line(campaign, REPEATED))
         return replace(post, state=PostState.SETTLED)
     try:

@@ -22,7 +22,12 @@ def hold_a_reply(table):
     table.poll()
 
 
-@pytest.mark.parametrize("kind", AlertKind)
+TOLD_IN_THE_TOPIC = (AlertKind.POST_REFUSED, AlertKind.POST_EDITED)
+ON_HOME = [kind for kind in AlertKind if kind not in TOLD_IN_THE_TOPIC]
+SCENE = "/scenes/1"
+
+
+@pytest.mark.parametrize("kind", ON_HOME)
 def test_every_kind_of_alert_is_shown_with_its_post_and_working_links(admin, table, kind):
     raise_alert(table, kind, text="<b>Cause</b>")
     page = admin.get("/")
@@ -36,7 +41,7 @@ def test_every_kind_of_alert_is_shown_with_its_post_and_working_links(admin, tab
     assert admin.get("/settings").texts(".banner strong") == [banner]
 
 
-@pytest.mark.parametrize("kind", [kind for kind in AlertKind if kind.treatment.dismissal])
+@pytest.mark.parametrize("kind", [kind for kind in ON_HOME if kind.treatment.dismissal])
 def test_an_alert_can_be_dismissed(admin, table, kind):
     raise_alert(table, kind, 0 if kind.treatment.stops_the_bot else 7)
     page = admin.get("/").submit(kind.treatment.dismissal.en)
@@ -103,9 +108,10 @@ def test_a_post_edited_since_the_page_was_shown_is_not_run(admin, table):
 def test_a_refused_post_runs_once_its_sheet_exists(admin, table):
     table.gm_posts("[jet Zorba | Pilotage]")
     table.poll()
-    assert "The post is refused" in admin.get("/").submit("Run the post").text
+    assert "Nothing needs you" in admin.get("/").text
+    assert "The post is refused" in admin.get(SCENE).submit("Run the post").text
     table.import_sheets(b"nom\nZorba\n")
-    assert "The post has been run." in admin.get("/").submit("Run the post").text
+    assert "The post has been run." in admin.get(SCENE).submit("Run the post").text
     assert [roll["character"] for roll in table.rolls()] == ["Zorba"]
 
 
@@ -114,7 +120,7 @@ def test_an_edit_shows_the_tags_before_and_after(admin, table):
     table.poll()
     table.board.edit_post(post.id, "[jet Kaël | Pilotage | +5]")
     table.poll(reread_recent=True)
-    assert admin.get("/").texts(".tags > div") == [
+    assert admin.get(SCENE).texts(".tags > div") == [
         f"Before {TAG}",
         "After [jet Kaël | Pilotage | +5]",
     ]
@@ -201,13 +207,13 @@ def test_a_reply_that_awaits_moderation_is_sent_again_only_past_a_warning(admin,
     assert (gauges(table), len(table.board.pending_posts())) == (["37"], 1)
 
 
-def test_55_refusals_go_with_one_tap_and_come_back_with_another(admin, table):
+def test_55_alerts_go_with_one_tap_and_come_back_with_another(admin, table):
     for number in range(55):
-        raise_alert(table, AlertKind.POST_REFUSED, number)
+        raise_alert(table, AlertKind.UNTRUSTED_TAGS, number)
     page = admin.get("/")
     table.clock.advance(seconds=1)
-    raise_alert(table, AlertKind.POST_REFUSED, 99)
-    page = page.submit("Dismiss all refused posts (55)")
+    raise_alert(table, AlertKind.UNTRUSTED_TAGS, 99)
+    page = page.submit(next(x for x in page.texts("button") if x.endswith("(55)")))
     assert "55 alerts dismissed." in page.text
     assert [alert.subject_id for alert in table.alerts()] == [99]
     page.submit("Bring back")

@@ -13,7 +13,7 @@ def test_a_file_is_previewed_then_applied_once(table, admin):
     page = admin.get("/import").submit("Preview", file=FILE)
     assert table.export() == before
     kael, tala = page.texts(".consequences li")
-    assert kael == "Kaël Dorn Credits +500"
+    assert kael == "Kaël Dorn Credits: 500 → 1,000"
     assert tala.startswith("Tala new sheet")
     assert "1 sheet of the file stays as it is." in page.text
     for _click in range(2):
@@ -28,7 +28,9 @@ def test_a_preview_that_the_bot_has_overtaken_is_shown_again_and_not_applied(tab
     page = page.submit("Confirm")
     assert table.export() == before
     assert "Nothing was applied" in page.text
-    assert page.texts(".consequences li")[0] == "Kaël Dorn Credits +400"
+    assert (
+        page.texts(".consequences li")[0] == "Kaël Dorn Credits: 600 → 1,000 (had changed in play)"
+    )
     page.submit("Confirm")
     assert table.sheet("Kaël Dorn")["credits"] == 1000
 

@@ -25,7 +25,7 @@ def adopt(table, text):
 
 def test_no_page_of_a_bare_game_speaks_of_what_it_leaves_out(table, admin):
     adopt(table, BARE)
-    assert "The die is cast" in admin.get("/rolls/new").submit("Roll the die", check="adepte").text
+    assert "is cast" in admin.get("/rolls/new").submit("Roll the die", tags="[dé Adepte]").text
     left_out = re.compile(r"\b(HP|AC|XP|[Cc]redits|Level|Difficult|RP|Piloting|Points|Money|d20)")
     for path in PAGES:
         page = admin.get(path)
@@ -48,17 +48,10 @@ def test_a_sheet_is_made_wounded_and_trained_in_the_games_own_terms(table, admin
     assert "Mana +1" in admin.get(f"{page.path}/history").text
 
 
-def test_the_builder_gives_the_tag_and_the_odds_of_any_check(table, admin):
+def test_the_composer_is_given_the_odds_of_any_check(table, admin):
     adopt(table, MARCHES)
-    builder = admin.get("/builder")
-    duel = builder.submit("Work it out", character_id=1, check="duel", target_id=2)
-    assert "[jet Kaël Dorn | Duel | sur Mira]" in duel.text and "Touché 33%" in duel.text
-    armed = builder.submit(
-        "Work it out", character_id=1, skill="epee", target_id=2, damage="1d8+Vig"
-    )
-    assert "| Épée | sur Mira | dégâts 1d8+vigueur]" in armed.text
-    assert "[dé Météo]" in builder.submit("Work it out", character_id="", check="meteo").text
-    assert "would not count" in builder.submit("Work it out", check="duel", modifier="2").text
+    assert "Touché 33%" in admin.get("/builder/odds?tags=[jet Kaël | Duel | sur Mira]").text
+    assert "would not count" in admin.get("/builder/odds?tags=[jet Kaël | Duel | mod 2]").text
 
 
 @pytest.mark.parametrize(
@@ -86,7 +79,7 @@ def test_a_rulebooks_words_stay_text_and_its_pictures_are_not_loaded(table, admi
     for word in ("Botte secrète", "Souffle", "Épée", "écus"):
         text = text.replace(f'"{word}"', f'"{hostile}{word}"')
     adopt(table, text)
-    admin.get("/rolls/new").submit("Roll the die", check="duel")
+    admin.get("/rolls/new").submit("Roll the die", tags="[jet Kaël | Duel]")
     assert hostile in admin.get("/rolls/1").text
     for path in PAGES:
         assert admin.get(path).soup.select("main img") == [], path

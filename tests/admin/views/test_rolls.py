@@ -102,11 +102,9 @@ def test_voiding_takes_the_wound_back_and_tells_the_topic(table, admin, shot):
 
 
 def test_a_roll_from_the_page_is_made_once_and_posted_in_the_topic(table, admin, shot):
-    form = admin.get("/rolls/new")
+    form = admin.get(f"/rolls/new?topic_id={TOPIC_ID}")
     for _click in range(2):
-        page = form.submit(
-            "Roll the die", character_id=id_of(table, "Kaël Dorn"), topic_id=TOPIC_ID
-        )
+        page = form.submit("Roll the die", tags="[jet Kaël | Tir]")
     assert admin.get(page.url).texts(".die") == [f"Die {table.rolls()[-1]['die']}"]
     assert len(table.rolls()) == 2
     table.poll()
@@ -115,8 +113,8 @@ def test_a_roll_from_the_page_is_made_once_and_posted_in_the_topic(table, admin,
 
 
 def test_a_secret_roll_reaches_the_topic_only_once_revealed(table, admin, shot):
-    typed = {"character_id": "", "name": "Espion", "rank": 9, "secret": True, "topic_id": TOPIC_ID}
-    page = admin.get("/rolls/new").submit("Roll the die", **typed)
+    form = admin.get(f"/rolls/new?topic_id={TOPIC_ID}")
+    page = form.submit("Roll the die", tags="[jet Espion | Tir | rang 9 | secret]")
     assert "Espion" in page.text
     table.poll()
     page.follow("Reveal").submit("Reveal")
@@ -125,18 +123,26 @@ def test_a_secret_roll_reaches_the_topic_only_once_revealed(table, admin, shot):
 
 
 @pytest.mark.parametrize(
-    ("typed", "field"),
+    ("topic", "tags", "cause"),
     [
-        ({"character_id": "", "name": "Garde"}, "rank"),
-        ({"damage": 4}, "damage"),
-        ({"modifier": "x"}, "modifier"),
-        ({"topic_id": 99}, "topic_id"),
-        ({"skill": ""}, "skill"),
+        (0, "[jet Garde | Tir]", "Nobody is called"),
+        (0, "[jet Kaël | Tir | dégâts 4]", "needs a target"),
+        (0, "[jet Kaël | Tir] [xp Kaël 50]", "takes “roll” or “dice” tags"),
+        (0, "", "takes “roll” or “dice” tags"),
+        (99, "[jet Kaël | Tir]", "does not watch"),
     ],
 )
-def test_a_bad_order_casts_no_die(table, admin, typed, field):
-    assert list(admin.get("/rolls/new").submit("Roll the die", **typed).errors) == [field]
-    assert table.rolls() == []
+def test_a_bad_order_casts_no_die(table, admin, topic, tags, cause):
+    page = admin.get(f"/rolls/new?topic_id={topic}").submit("Roll the die", tags=tags)
+    assert (cause in page.text, page.value("tags"), table.rolls()) == (True, tags, [])
+
+
+def test_a_roll_from_the_page_counts_the_states_that_its_odds_showed(table, admin, shot):
+    play(table, "[état Kaël | étourdi | mod -2]")
+    tags, where = "[jet Kaël | Tir]", f"topic_id={TOPIC_ID}"
+    assert "Threshold 9" in admin.get(f"/builder/odds?{where}&tags={tags}").text
+    admin.get(f"/rolls/new?{where}").submit("Roll the die", tags=tags)
+    assert table.rolls()[-1]["threshold"] == 9
 
 
 def test_a_deleted_topic_is_not_offered_for_a_roll(table, admin):

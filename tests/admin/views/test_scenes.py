@@ -1,7 +1,8 @@
+from urllib.parse import urlencode
+
 import pytest
 
 from forumbridge.game.rulebook_changes import adopt_rulebook
-from storage import characters
 from storage.backup import back_up
 from tests.support.armoury import ARMOURY
 from tests.support.forum import PLAYER_ID, TOPIC_ID, TOPIC_TITLE
@@ -18,11 +19,6 @@ def a_scene(table):
     table.gm_posts("[pnj Trooper x2 | 20 pv | tir 10] [dégâts Trooper 1 | 5] [dégâts Mira | 1]")
     table.player_posts("Kaël dégaine, et tire ! [jet Kaël | Tir]")
     table.poll()
-
-
-def id_of(table, name):
-    everyone = characters.all_sheets(table.db) + characters.all_topic_npcs(table.db)
-    return next(each.id for each in everyone if each.name == name)
 
 
 def test_home_leads_to_the_scene_with_its_cast_and_who_has_posted(table, admin):
@@ -72,25 +68,6 @@ def test_a_ruling_that_the_game_does_not_have_plays_nothing(table, admin):
     assert table.rolls() == []
 
 
-def test_the_round_is_composed_with_no_script_and_runs_as_copied(table, admin):
-    kael, trooper = id_of(table, "Kaël Dorn"), id_of(table, "Trooper 1")
-    page = admin.get(SCENE).submit("Add the tag", target_id=trooper, bonus=2, damage="8")
-    assert page.value("character_id") == str(id_of(table, "Mira"))
-    page = page.submit("Add the tag").submit("Add the tag", whole_batch=True, target_id=kael)
-    refused = page.submit("Add the tag", damage="beaucoup")
-    assert (list(refused.errors), len(refused.texts(".round li"))) == (["damage"], 3)
-    page = refused.submit("Take out", within=".round li:nth-child(2)")
-    text = page.soup.find(id="round").get_text()
-    assert text.splitlines() == [
-        "[jet Kaël Dorn | Armes de Tir | +2 | sur Trooper 1 | dégâts 8]",
-        "[jet Trooper | Armes de Tir | sur Kaël Dorn]",
-    ]
-    assert table.rolls() == []
-    table.gm_posts(text)
-    table.poll()
-    assert len(table.rolls()) == 3
-
-
 def test_the_party_lists_npcs_under_their_topic(admin):
     assert admin.get("/party?show=npc").texts(".topic-npcs a") == [
         TOPIC_TITLE,
@@ -101,7 +78,7 @@ def test_the_party_lists_npcs_under_their_topic(admin):
     assert admin.get("/scenes/999").status == 404
 
 
-def test_a_fight_shows_its_order_and_states_and_is_composed_with_the_weapons_held(table, admin):
+def test_a_fight_shows_its_order_and_states(table, admin):
     adopt_rulebook(table.campaign.game(), "MJ", ARMOURY)
     table.gm_posts(
         "[objet Kaël | grenade] [initiative Kaël, Trooper] [tour] "
@@ -113,20 +90,12 @@ def test_a_fight_shows_its_order_and_states_and_is_composed_with_the_weapons_hel
     order = [int(each.replace("−", "-")) for each in page.texts("#fight .initiative")]
     assert (len(order), order) == (3, sorted(order, reverse=True))
     assert "étourdi · -2 · 2 rounds" in page.texts("#fight .badge")
-    throw = {"skill": "item:grenade", "target_id": id_of(table, "Trooper 2")}
-    unarmed = page.submit("Add the tag", character_id=id_of(table, "Mira"), **throw)
-    assert ("grenade" in unarmed.texts("[role=alert]")[0], unarmed.texts("#round")) == (True, [])
-    throw["character_id"] = id_of(table, "Kaël Dorn")
-    page = page.submit("Add the tag", **throw)
-    assert page.texts("#round") == ["[jet Kaël Dorn | grenade | sur Trooper 2]"]
-    twice = page.submit("Add the tag", **throw)
-    assert ("The bot would refuse it" in twice.text, twice.texts("#round")) == (True, [])
 
 
 @pytest.mark.parametrize("value", ["", "-1", "9" * 5000, "\0%s{0}<["], ids=lambda value: value[:2])
 def test_no_value_in_a_field_crashes_the_scene(admin, value):
-    page = admin.get(SCENE).submit("Add the tag")
-    for name in ("character_id", "skill", "target_id", "difficulty", "bonus", "damage", "tags"):
-        assert page.submit("Add the tag", **{name: value}).status == 200, name
+    page = admin.get(SCENE)
+    for name in ("tags", "topic_id"):
+        assert admin.get(f"/builder/odds?{urlencode({name: value})}").status == 200, name
     for name in ("tag", "back", "bonus"):
         assert page.submit("Play it", **{name: value}).status == 200, name

@@ -139,7 +139,7 @@ def test_what_users_type_stays_text_on_every_page(table, admin):
     typed = dict.fromkeys(("name", "faction", "grade", "note"), MARKUP)
     sheet = admin.get("/sheets/new").submit("Create the sheet", **typed)
     sheet.submit("Apply", amount=5, reason=MARKUP)
-    admin.get("/rolls/new").submit("Roll the die", character_id=id_of(table, MARKUP), note=MARKUP)
+    admin.get("/rolls/new").submit("Roll the die", tags=f"[dé 1d6 | « {MARKUP} »]")
     table.set("admin.public_pages", True)
     pages = [sheet.path + tab for tab in ("", "/edit", "/history", "/texts", "/transfer")]
     for url in [*pages, "/party", "/rolls", "/rolls/1/correct", "/builder", "/public/rolls"]:
@@ -156,7 +156,7 @@ def test_the_game_can_be_kept_before_any_board_is_configured(tmp_path):
     )
     page = admin.get("/import").submit("Preview", file=b"name\nOrin")
     assert page.submit("Confirm").path.startswith("/setup")
-    page = admin.get("/rolls/new").submit("Roll the die").follow("Void")
+    page = admin.get("/rolls/new").submit("Roll the die", tags="[jet Tala | Tir]").follow("Void")
     assert "voided" in page.submit("See the consequences", reason="test").submit("Confirm").text
     tabs = [f"/sheets/1{tab}" for tab in ("", "/points", "/loans", "/history", "/texts", "/edit")]
     for url in [*tabs, "/party", "/rolls", "/builder", "/builder/draft", "/export.csv"]:

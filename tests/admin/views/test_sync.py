@@ -27,13 +27,18 @@ def fields(table, admin):
 
 @pytest.mark.parametrize(
     "typed",
-    ["12", "https://a.example/t12p15-fiches#9", "viewtopic.php?f=3&t=12", "showthread.php?tid=12"],
+    ["12", "{board}/t12p15-fiches#9", "viewtopic.php?f=3&t=12", "showthread.php?tid=12"],
 )
 def test_the_topic_is_given_by_its_number_or_its_address(table, admin, typed):
     admin.get("/settings").follow(
         "Keeping the board up to date Sheets topic, profiles and private word"
-    ).submit("Save", sheets_topic=typed)
+    ).submit("Save", sheets_topic=typed.format(board=table.forum.url))
     assert table.home.config_file.read_text().endswith("[sync]\nsheets_topic = 12\n")
+
+
+def test_a_topic_of_another_site_is_refused(table, admin):
+    page = admin.get("/settings/sync").submit("Save", sheets_topic="https://a.example/t4-fiches")
+    assert (list(page.errors), table.campaign.config.sync.sheets_topic) == (["sheets_topic"], 0)
 
 
 @pytest.mark.parametrize("typed", ["les fiches", "0", "12 13", "https://a.example/f3-jeu"])
@@ -120,7 +125,7 @@ def test_one_tap_sends_the_gms_own_words_once(table, admin):
     assert "does not send two" in other_tab.submit("Send a private word").text
     table.poll()
     (message,) = table.board.messages
-    assert message.source.startswith("Étoffe Kaël !") and f"p={TOPIC_ID}" in message.source
+    assert message.source.startswith("Étoffe Kaël\u00a0!") and f"p={TOPIC_ID}" in message.source
     assert "Private word sent" in admin.get("/a-scene").text
 
 

@@ -35,9 +35,9 @@ def test_three_players_fight_five_troopers_for_three_rounds(db):
 
     second = fight.play(
         """[jet Mira | Secours | sur Kaël]
-        [jet Kaël | Tir | sur Trooper 1 | dégâts 15]
+        [jet Kaël | Tir | sur Trooper 1 | net 15]
         [jet Jax | Mêlée | TF | +3 | sur Trooper 2 | dégâts 30]
-        [jet Trooper | Tir | sur Mira | dégâts 12]""",
+        [jet Trooper | Tir | sur Mira | net 12]""",
         *(8, 11, 20, 2, 3, 4, 19, 5),
     )
     assert hit_points() == [35, 0, 29, 0, 20, 20, 20, 20]

@@ -141,7 +141,10 @@ def test_a_plain_item_becomes_the_rulebooks_and_outlives_it(campaign):
         2,
     )
     campaign.adopt(preset_text("default"))
-    assert (held(campaign), campaign.sheet("Kaël").ac) == ({"Gilet": 2, "blaster": 1}, 0)
+    assert (held(campaign), campaign.sheet("Kaël").ac) == (
+        {"gilet pare-balles": 2, "blaster": 1},
+        0,
+    )
 
 
 def test_a_sheet_holds_200_kinds_of_item(campaign):

@@ -41,7 +41,7 @@ class Told:
 
 def fresh_replay(story):
     hp, most = ({name: start[n] for name, start in START.items()} for n in (0, 1))
-    resisting = set()
+    resisting, settled = set(), dict(START)
     for told in story:
         kind, amount = told.deed.kind, told.deed.amount
         if told.deed.void or not told.deed.succeeds:
@@ -63,10 +63,12 @@ def fresh_replay(story):
                 "aid": hp[who] and hp[who] + amount,
                 "tout": most[who],
                 "set": amount,
-                "force": hp[who] and hp[who] + 5 * max(0, amount),
+                "force": settled[who][0] and settled[who][0] + max(0, most[who] - settled[who][1]),
                 "resist": hp[who],
             }[kind]
             hp[who] = max(0, min(wanted, most[who]))
+            if kind not in ("force", "resist"):
+                settled[who] = hp[who], most[who]
     return {name: (hp[name], most[name]) for name in START}
 
 

@@ -57,7 +57,7 @@ def last_roll(campaign, keys):
         ("[dégâts Bo 99] [soins Bo | 1d4]", [3], "Bo regagne 3 Souffle : 3/12"),
         ("[pnj Loup | souffle 8 | Épée 2 | Vig 1] [jet Loup Épée]", [3, 3], "(rang 2, Vigueur +1)"),
         ("[xp Ana 20] [progression Ana Vig]", [], "Ana : 16/16 Souffle · 8/8 Mana"),
-        ("[écus Ana +2 écus] [crédits Ana -1]", [], "Ana paie 1 écu\nSolde : 1 écu"),
+        ("[écus Ana +2 écus] [crédits Ana -1]", [], "Ana paie 1 écu · Solde : 1 écu"),
     ],
 )
 def test_a_tag_follows_the_rulebook(marches, post, dice, shown):
@@ -178,7 +178,7 @@ def test_what_a_game_leaves_out_is_absent(marches):
     assert {"jet", "dé", "dégâts", "soins", "pnj", "fiche", "objet", "pv"} <= set(keywords)
     assert {"xp", "progression", "crédits", "prêt", "achat", "vente", "ca"}.isdisjoint(keywords)
     assert sheets_csv(marches.db).partition("\n")[0].endswith("archivé,pv")
-    assert marches.play("[fiche Ana]") == "Ana\nÉtat : 20/20 PV"
+    assert marches.play("[fiche Ana]") == "Ana\n20/20 PV"
     assert brackets_found("[xp Ana 50]", marches.db, TOPIC) == ((), ("[xp Ana 50]",))
 
 
@@ -196,6 +196,7 @@ def test_the_cheat_sheet_and_the_demo_of_a_preset_run(name, language):
         campaign.play("[xp Kaël 2000]")
     if rulebook.money:
         campaign.play("[prêt Kaël 3000 0% 9 jours]")
+    campaign.asks("Kaël", "[objet Kaël | corde]")
     examples = [example for section in cheat_sections(rulebook) for example in section.examples]
     for example in examples + [each.example for each in difficulty_examples(rulebook)]:
         with dry_run(campaign.db):

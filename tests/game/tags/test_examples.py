@@ -98,4 +98,5 @@ def test_an_example_of_the_cheat_sheet_runs(campaign, example, language):
     campaign.present()
     campaign.play("[jet Garde x42 | Tir | rang 5] [xp Kaël | 500] [prêt Kaël 3000 0% 9 jours]")
     campaign.play("[pnj Trooper x3 | pv 20] [initiative Mira]")
+    campaign.asks("Kaël", "[jet Kaël | Tir]")
     campaign.play(example.tag.say(language))

@@ -92,7 +92,7 @@ def test_a_suggestion_is_english_on_an_english_board(campaign):
 
 
 def test_a_story_may_use_any_keyword_or_a_word_like_one(campaign):
-    story = "[Pour Kaël] [Garde Kaël] [Prime sur Jax : 5000] [Faction rebelle | Hoth] [Correction]"
+    story = "[Pour Kaël] [Garde Kaël] [Prime de risque] [Faction rebelle | Hoth] [Correction]"
     assert tags_in(story, campaign.db, TOPIC) == ()
 
 

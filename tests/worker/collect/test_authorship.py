@@ -58,7 +58,7 @@ def test_an_imitation_of_the_gm_never_runs_and_the_real_post_does(table, claimed
     table.gm_posts("La suite du décor.")
     table.poll()
     forger = table.player_posts("")
-    real = table.gm_posts(ROLL)
+    real = table.gm_rolls()
     ids = {
         "a gap": forger.id - 1,
         "its own": forger.id,
@@ -68,7 +68,7 @@ def test_an_imitation_of_the_gm_never_runs_and_the_real_post_does(table, claimed
     }
     table.board.edit_post(forger.id, imitation(ids[claimed], GIFT))
     table.poll()
-    later = [table.gm_posts(ROLL) for _ in range(3)]
+    later = [table.gm_rolls() for _ in range(3)]
     table.poll(reread_recent=True)
     assert xp(table) == 120
     assert [roll["post_id"] for roll in table.rolls()] == [real.id, *(post.id for post in later)]
@@ -100,7 +100,7 @@ def test_where_the_board_will_not_say_who_wrote_a_post_the_gm_is_asked(table):
 def test_posts_that_a_lock_keeps_in_doubt_run_in_order_once_it_is_lifted(table):
     forger = table.player_posts("")
     table.board.edit_post(forger.id, imitation(forger.id, "Rien."))
-    posts = [table.gm_posts(ROLL) for _ in range(3)]
+    posts = [table.gm_rolls() for _ in range(3)]
     table.board.lock_topic(TOPIC_ID)
     for _ in range(6):
         table.poll(minutes=1)

@@ -22,7 +22,7 @@ def test_after_a_week_away_every_post_is_answered_in_order(table):
     for turn in range(120):
         topic = topics[turn * 3 % len(topics)]
         table.player_posts("Je tente ma chance.", topic)
-        posts.append(table.gm_posts(ROLL, topic))
+        posts.append(table.gm_rolls(topic))
     assert table.poll(days=7) == []
     assert rolled(table) == [post.id for post in posts]
     for topic in topics:
@@ -43,9 +43,9 @@ def test_a_page_full_of_pinned_topics_hides_nothing(table):
 def test_posts_that_land_in_two_topics_mid_round_are_both_answered(table):
     other = table.new_topic(SUBFORUM_ID)
     table.poll()
-    posts = [table.gm_posts(ROLL)]
+    posts = [table.gm_rolls()]
     table.faults.on("GET", r"/t\d").before(
-        lambda: posts.extend([table.gm_posts(ROLL, other), table.gm_posts(ROLL)])
+        lambda: posts.extend([table.gm_rolls(other), table.gm_rolls()])
     )
     table.poll()
     table.poll()
@@ -56,7 +56,7 @@ def test_posts_that_land_in_two_topics_mid_round_are_both_answered(table):
 def test_a_deletion_between_two_pages_makes_no_post_slip_through(table):
     table.board.settings.posts_per_page = 3
     chatter = table.player_posts("Bientôt supprimé.")
-    posts = [table.gm_posts(ROLL) for _ in range(8)]
+    posts = [table.gm_rolls() for _ in range(8)]
     table.faults.on("GET", r"/t1p").after(lambda: table.board.delete_post(chatter.id))
     table.poll()
     table.poll()
@@ -158,7 +158,7 @@ def test_one_unreadable_sub_forum_is_reported_until_it_is_mended_and_holds_up_no
 
 def test_a_stop_in_the_middle_of_a_long_topic_is_prompt_and_loses_nothing(table):
     table.board.settings.posts_per_page = 2
-    posts = [table.gm_posts(ROLL) for _ in range(20)]
+    posts = [table.gm_rolls() for _ in range(20)]
     table.faults.on("GET", r"/t\d").after(table.poller.stopping.set)
     table.forum.requests.clear()
     table.poll()

@@ -79,6 +79,10 @@ def test_a_notice_is_acted_on_at_once(table, words, is_held):
     table.gm_posts(ROLL)
     table.faults.on("POST", "/post").notice(words)
     table.poll()
+    if "10 segundos" in words:
+        table.poll(seconds=9)
+        assert table.bot_replies() == []
+        table.poll(seconds=2)
     assert (len(table.bot_replies()), len(table.alerts(AlertKind.REPLY_HELD))) == (
         (0, 1) if is_held else (1, 0)
     )

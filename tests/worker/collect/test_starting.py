@@ -92,7 +92,7 @@ def test_a_board_that_has_gone_back_stops_the_bot_until_the_gm_starts_afresh(
     table, lost, polled_between
 ):
     new = go_back(table, lost, polled_between)
-    later = table.gm_posts(ROLL)
+    later = table.gm_rolls()
     table.poll(hours=1)
     assert table.poller.health.condition is BotState.STOPPED
     assert (len(table.bot_replies()), table.alerts(AlertKind.POST_EDITED)) == (1, [])
@@ -103,7 +103,7 @@ def test_a_board_that_has_gone_back_stops_the_bot_until_the_gm_starts_afresh(
     assert [alert.post_id for alert in table.alerts()] == [new.id, later.id]
     run_post(table.campaign, new.id)
     run_post(table.campaign, later.id)
-    table.gm_posts(ROLL)
+    table.gm_rolls()
     table.poll()
     assert (len(table.bot_replies()), len(table.rolls())) == (4, lost + 3)
     assert (table.sheet("Mira")["xp"], table.alerts()) == (50, [])

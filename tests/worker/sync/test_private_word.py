@@ -6,20 +6,21 @@ from forumbridge.worker.restore import restore_backup
 from forumbridge.worker.sync.private_word import queue_note
 from storage import private_notes
 from storage.backup import back_up
-from storage.private_notes import NoteState, PrivateNote
+from storage.private_notes import NoteState, PrivateNote, key_of_word
 from tests.support.forum import PLAYER_ID, TOPIC_ID
 
 
 @pytest.fixture
 def note(table):
     table.set("sync.private_word", True)
-    note = PrivateNote(table.player_posts("Ok.").id, TOPIC_ID, PLAYER_ID, "Bonjour,\n\n[b]court")
+    post = table.player_posts("Ok.")
+    note = PrivateNote(key_of_word(post.id), post.id, TOPIC_ID, PLAYER_ID, "Bonjour,\n\n[b]court")
     queue_note(table.campaign, note)
     return note
 
 
 def state(table, note):
-    return private_notes.get(table.db, note.post_id).state
+    return private_notes.get(table.db, note.key).state
 
 
 def test_the_note_goes_once_as_text_with_a_link_to_the_post(table, note):

@@ -99,7 +99,7 @@ def test_harm_to_another_field_stops_all_writing_and_keeps_the_old_value(
     table.poll()
     table.gm_posts("[dégâts Mira | 4]")
     assert table.poll(hours=3) == []
-    assert len(writes(table)) == 2 and len(table.bot_replies()) == 1
+    assert writes(table)[1:] == ["/post", "/privmsg"] and len(table.bot_replies()) == 1
     assert old in board.field_value(MIRA, victim) and old in failure(table)
 
 
@@ -199,7 +199,7 @@ def test_another_games_gauges_are_shown_as_soon_as_its_rulebook_is_adopted(table
     table.poll()
     assert board.field_value(KAEL, ids.HP) == "12/12" and table.alerts() == []
     (post,) = table.bot_replies(topic)
-    assert "[b]Mira[/b] 12/12 Mana" in post and "PV" not in post and "XP" not in post
+    assert "[b]Mira[/b] : 12/12 Mana" in post and "PV" not in post and "XP" not in post
 
 
 def test_a_profile_that_cannot_be_read_does_not_hold_back_the_others(table, board):

@@ -18,7 +18,7 @@ def topic(table):
 
 def hp(table, name="Kaël Dorn"):
     sheet = table.sheet(name)
-    return f"[b]{name}[/b] {sheet['hp']}/{sheet['max_hp']} PV"
+    return f"[b]{name}[/b] : {sheet['hp']}/{sheet['max_hp']} PV"
 
 
 def failures(table):
@@ -228,4 +228,4 @@ def test_a_board_in_windows_1252_is_not_edited_again_for_its_entities(table, top
     table.poll()
     table.poll(hours=2)
     (post,) = table.forum.bot_posts(topic)
-    assert not post.edited and "█" in table.bot_replies(topic)[0]
+    assert not post.edited and "▰" in table.bot_replies(topic)[0]

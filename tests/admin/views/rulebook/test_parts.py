@@ -108,8 +108,8 @@ def test_an_attribute_an_item_and_an_npc_are_added_and_removed(table, admin):
 @pytest.mark.parametrize(
     ("url", "typed", "field", "cause"),
     [
-        ("add/skills", {"name": "tirs"}, "name", "“tirs” already stands for Ranged Weapons."),
-        ("change/attributes.dex", {"words": "Dex, bluff"}, "words", "stands for Deception"),
+        ("add/skills", {"name": "tirs"}, "name", "stands for the skill Ranged Weapons."),
+        ("change/attributes.dex", {"words": "Dex, bluff"}, "words", "the skill Deception"),
         ("add/skills", {"name": "[b]"}, "name", "cannot be typed in a tag"),
         ("add/skills", {"name": "Ruse", "words": "seuil"}, "words", "already has a meaning"),
         ("add/skills", {"name": "Ruse", "max": "0"}, "max", "from 1 to"),
@@ -122,7 +122,7 @@ def test_an_attribute_an_item_and_an_npc_are_added_and_removed(table, admin):
         ("add/npcs", {"name": "Garde", "stats-piloting": 19}, "stats-piloting", "from 0 to 18"),
         ("change/difficulties.medium", {"default": False}, "default", "One difficulty must"),
         ("change/game", {"fight-initiative": "1d20 +"}, "fight-initiative", "stops too soon"),
-        ("word", {"word": "TF", "thing": "skills.piloting"}, "word", "stands for very easy"),
+        ("word", {"word": "TF", "thing": "skills.piloting"}, "word", "difficulty very easy"),
         ("word", {"word": "12", "thing": "money"}, "word", "it needs a letter"),
         ("word", {"word": "sous"}, "thing", "Choose one"),
     ],
@@ -172,7 +172,7 @@ def test_a_second_tap_saves_once(table, admin):
 def test_a_form_sent_again_after_back_adds_nothing_twice(table, admin):
     form = admin.get("/rulebook/add/skills")
     save(form, name="Ruse")
-    assert "already stands for Ruse" in form.submit("Preview", name="Ruse").errors["name"]
+    assert "stands for the skill Ruse" in form.submit("Preview", name="Ruse").errors["name"]
 
 
 def test_a_stale_form_is_shown_again_and_keeps_both_changes(table, admin):
