@@ -4,10 +4,13 @@
 function rollAction(seat, picks) {
   const { table, player } = seat;
   const { words, labels } = seat.texts;
-  const rolls = rollsOf(table, pickedPeople(seat, picks));
+  const rollers = pickedPeople(seat, picks);
+  const rolls = rollsOf(table, rollers);
   const takes = new Map(rolls).get(picks.what?.[0] ?? "") ?? "";
   const isSecret = Boolean(picks.secret?.length);
-  const others = everyoneAt(table).filter((each) => !picks.who?.includes(each.name));
+  const others = everyoneAt(table).filter(
+    (each) => !rollers.some((roller) => overlap(each, roller)),
+  );
   const steps = [
     whoStep(seat),
     stepOf(seat, "what", choicesOf(rolls.map(([name]) => name)), { needed: true }),

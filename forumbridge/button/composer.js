@@ -55,9 +55,9 @@ function settled(seat, action, picks) {
   /** @type {Picks} */
   const kept = {};
   for (const { key, choices, needed, typed } of steps) {
-    const values = (picks[key] || []).filter(
-      (value) => typed || choices.some((each) => each.value === value),
-    );
+    const picked = picks[key] || [];
+    const offered = choices.filter((each) => !picked.includes(each.partOf ?? ""));
+    const values = picked.filter((value) => typed || offered.some((each) => each.value === value));
     if (needed && !typed && choices.length === 1) kept[key] = [choices[0].value];
     else if (values.length) kept[key] = values;
   }

@@ -9,7 +9,10 @@ function writeInto(box, tag) {
   const page = /** @type {any} */ (window);
   const editor = page.MyBBEditor || page.jQuery?.(box).data("sceditor");
   if (editor?.insertText) {
+    const before = editor.val();
     editor.insertText(tag + "\n");
+    // It inserts nothing inside a code block, nor in the visual mode of 1.5 under jQuery 1.7.
+    if (editor.val() === before) editor.val(before + "\n" + tag);
     editor.updateOriginal();
     // A phone's keyboard would cover the composer.
     editor.blur();

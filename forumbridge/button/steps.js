@@ -49,6 +49,7 @@ function namesOf(seat, people) {
   return people.map((each) => ({
     value: each.name,
     hint: each.isBatch ? seat.texts.labels.batch : "",
+    partOf: each.batch,
   }));
 }
 
@@ -75,6 +76,15 @@ function whoStep(seat, fits = () => true, options = undefined) {
  */
 function pickedPeople(seat, picks) {
   return everyoneAt(seat.table).filter((each) => picks.who?.includes(each.name));
+}
+
+/**
+ * Tell whether these two are the same, or a batch and one of its members.
+ * @param {Someone} one
+ * @param {Someone} other
+ */
+function overlap(one, other) {
+  return one.name === other.name || one.batch === other.name || other.batch === one.name;
 }
 
 /** @param {Someone} someone */

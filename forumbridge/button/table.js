@@ -52,7 +52,7 @@ function everyoneAt(table) {
     const members = endings.map(
       (ending) => sheets.get(batch + ending) || { name: batch + ending, isLocal: true },
     );
-    listed.push(...members);
+    listed.push(...members.map((each) => ({ ...each, batch })));
     if (batch && members.length > 1) listed.push({ ...members[0], name: batch, isBatch: true });
   }
   const names = new Set(listed.map((each) => each.name));

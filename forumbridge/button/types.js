@@ -13,6 +13,7 @@
  * @property {number} [owner] The player's account.
  * @property {boolean} [isLocal] An NPC of the topic, which has no XP or money.
  * @property {boolean} [isBatch]
+ * @property {string} [batch] The batch that it is a member of.
  * @property {Rollable[]} [weapons] Left out for an NPC, whose weapons players do not know.
  * @property {Rollable[]} [rolls]
  * @property {string[]} [cures]
@@ -52,7 +53,10 @@
  * @typedef {{labels: Record<string, string>, words: Record<string, string>}} Texts
  */
 
-/** @typedef {{value: string, label?: string, hint?: string}} Choice */
+/**
+ * It gives way when the choice that it is `partOf` is picked.
+ * @typedef {{value: string, label?: string, hint?: string, partOf?: string}} Choice
+ */
 
 /**
  * One row of the composer. With `typed`, it also has a box for a number or a name.

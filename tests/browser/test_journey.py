@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import at_both_widths
+from tests.support.dice_button import Composer
 from tests.support.forum import GM_NAME, TOPIC_ID
 from tests.support.setup_steps import go_through_setup
 
@@ -45,7 +46,7 @@ def test_from_an_empty_home_to_a_roll_its_correction_an_award_and_its_undo(page,
     follow(page, "Jets")
     follow(page, "Jet n° 1")
     die = page.locator(".die").text_content().split()[-1]
-    expect(topic.locator(".post").last).to_contain_text(f"Dé {die} :")
+    expect(topic.locator(".post").last).to_contain_text(f"Dé {die}, seuil 11")
     press(page, "Corriger")
     page.get_by_label("Difficulté").select_option("easy")
     page.get_by_label("Motif").fill("La cible était à découvert")
@@ -81,13 +82,26 @@ def test_from_an_empty_home_to_a_roll_its_correction_an_award_and_its_undo(page,
 def test_the_odds_follow_each_choice_and_the_tag_is_copied(gm_page):
     gm_page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     follow(gm_page, "Balises")
-    gm_page.get_by_label("Personnage").select_option(label="Kaël Dorn")
-    gm_page.get_by_label("Difficulté").select_option("hard")
-    expect(gm_page.locator("#odds dd")).to_have_text(["9", "40 %"])
+    composer = Composer(gm_page).pick(("Qui", "Kaël Dorn"), ("Quoi", "Armes de Tir"))
+    composer.pick(("Difficulté", "difficile"))
+    expect(gm_page.locator("#odds")).to_contain_text("40 %")
+    gm_page.reload()
+    expect(gm_page.locator("#odds")).to_contain_text("Seuil 9")
+    composer.write()
+    gm_page.reload()
     press(gm_page, "Copier")
     expect(gm_page.get_by_text("Copié")).to_be_visible()
     copied = gm_page.evaluate("navigator.clipboard.readText()")
     assert copied == "[jet Kaël Dorn | Armes de Tir | difficile]"
+
+
+def test_a_roll_is_composed_and_made_on_the_page(table, site, gm_page):
+    gm_page.goto(f"{site.url}/rolls/new")
+    Composer(gm_page).pick(("Qui", "Mira"), ("Quoi", "Vigilance"), ("Bonus", "+1"))
+    expect(gm_page.locator("#odds")).to_contain_text("Seuil 11")
+    press(gm_page, "Lancer le dé")
+    gm_page.wait_for_url("**/rolls/1")
+    assert [(x["character"], x["threshold"]) for x in table.rolls()] == [("Mira", 11)]
 
 
 @at_both_widths

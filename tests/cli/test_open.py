@@ -59,7 +59,7 @@ def test_the_first_open_leads_to_set_up_and_the_page_runs_the_practice_forum_and
         assert browser.get(f"{address}/service/log").text.count("Started at") == 1
 
         submit(browser, browser.get(f"{address}/service/practice"), "main form")
-        assert "Holodé" in browser.get(f"{address}/service/practice/forum").text
+        assert "Dix ans plus tôt" in browser.get(f"{address}/service/practice/forum").text
         practice = background.running_at(background.practice_home(home))
         assert "Kaël" in browser.get(f"{practice}/party").text
 

@@ -51,7 +51,7 @@ def test_the_demo_answers_a_roll_shows_it_and_repeats_nothing_after_a_restart(tm
         roll_as_the_gm(browser, scene.url, ROLL)
         assert eventually(lambda: "n°\u00a01" in browser.get(scene.url).text)
 
-        roll_as_the_gm(browser, scene.url, "[dégâts Kaël | 4]")
+        roll_as_the_gm(browser, scene.url, "[dégâts Kaël | 6]")
         for shown in (f"{forum}u4", f"{forum}t5-"):
             assert eventually(lambda: "31/35" in browser.get(shown).text)  # noqa: B023
 

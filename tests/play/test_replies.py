@@ -78,8 +78,8 @@ def test_the_settings_preview_each_look_in_the_frame_before_saving(table):
     admin.log_in()
     frame = "[center]<script>x</script>Les dés[/center]{reply}"
     page = admin.get("/settings/replies").submit("Preview", frame=frame)
-    compact, detailed, _ornate = page.texts("#samples .framed")
-    assert (compact.startswith("Les dés Kaël"), detailed.startswith("Les dés Jet n° 1")) == (
+    compact, _ornate, detailed = page.texts("#samples .framed")
+    assert (compact.startswith("Les dés ◆ Kaël"), detailed.startswith("Les dés ◆ Jet n° 1")) == (
         True,
         True,
     )

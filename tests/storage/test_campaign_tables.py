@@ -82,6 +82,8 @@ def steps_taken(db, action):
 def grown(sheets, posts):
     campaign = Campaign(memory_database())
     campaign.load("nom\n" + "\n".join(f"Clone {n}" for n in range(sheets)))
+    # A new name is sought among the words of all the names, which is the one scan that grows.
+    campaign.play("[pnj T x2 | pv 3]")
     with transaction(campaign.db):
         for _ in range(posts):
             campaign.play("[jet Kaël | Tir | sur Mira | brut 1] [soins Mira | 1]" * 6, *[2] * 6)
@@ -100,7 +102,7 @@ def test_no_post_or_page_costs_more_as_the_campaign_grows():
             RollFilter(character_id=kael, outcome=Outcome.FAILURE),
         ]
         actions = [
-            lambda: campaign.play(ROUND + "[pnj T x2 | pv 3] [fiche Jax] [annuler 5]", 2),
+            lambda: campaign.play(ROUND + "[dégâts T | 1] [fiche Jax] [annuler 5]", 2),
             lambda: campaign.undo(ledger.history(db, mira).items[0].command.id),
             lambda: characters.party(db),
             lambda: ledger.history(db, mira),

@@ -187,7 +187,7 @@ _COUNTED = tuple(
 def lot_in(typed: str, sheet: Sheet) -> Lot:
     """Read an item with its count, which comes first or has an x: "Colt 45" is one Colt."""
     match = next(filter(None, (pattern.fullmatch(typed) for pattern in _COUNTED)), None)
-    if match is None or known_item(typed, sheet):
+    if match is None or (not match["sign"] and known_item(typed, sheet)):
         return Lot(typed, None)
     count = match["count"].lower()
     number = _IN_LETTERS.get(count) or int("".join(count.split()) or 1)

@@ -80,6 +80,11 @@ class Reading:
     def _is_a_keyword(self, word: Word) -> bool:
         return word.senses.get("keyword") in self.grammar.keywords
 
+    def _repeats_the_keyword(self, word: Word) -> bool:
+        """In "[pnj Ennemi x4]", the second keyword is the new name."""
+        is_a_name = "" in self.grammar.new_names_with and word.text[:1].isupper()
+        return self._is_a_keyword(word) and not is_a_name
+
     def piece(self, field: Field[Any] | None, start: int, end: int, is_free: bool = False) -> Piece:
         words = tuple(word for word in self._words if start <= word.start < end)
         return Piece(field, words, self.typed.between(start, end), is_free)
@@ -92,7 +97,7 @@ class Reading:
             # A keyword may also be part of a longer form, or be the verb that gives the sign.
             is_used = (at > 0 and length > 1) or (field is not None and field.name == "direction")
             if (word is self.keyword and not is_used) or (
-                field is None and ("little" in word.senses or self._is_a_keyword(word))
+                field is None and ("little" in word.senses or self._repeats_the_keyword(word))
             ):
                 at += 1
                 continue
@@ -192,7 +197,7 @@ class Reading:
             word = self._words[at]
             belongs = word.text.strip("'’").isalpha() and not field.repeats
             is_a_sign = word.text in "-−" and word.end == start
-            if word.start in used or not (is_a_sign or (belongs and "little" in word.senses)):
+            if word.start in used or "little" not in word.senses or not (belongs or is_a_sign):
                 break
             start = word.start
         return start

@@ -6,6 +6,7 @@ ALTER TABLE presentations ADD COLUMN picture TEXT NOT NULL DEFAULT '';
 
 CREATE INDEX fight_steps_by_action ON fight_steps (topic_id, action) WHERE NOT undone;
 CREATE INDEX fight_steps_joined ON fight_steps (character_id) WHERE action = 'join';
+CREATE INDEX ledger_of_armour ON ledger (character_id) WHERE field = 'ac' OR field GLOB 'item:*';
 CREATE INDEX commands_by_topic ON commands (topic_id) WHERE topic_id IS NOT NULL;
 
 -- Each tag or import that changed something, with the commands and the rolls that it made.

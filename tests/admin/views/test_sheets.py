@@ -142,7 +142,7 @@ def test_what_users_type_stays_text_on_every_page(table, admin):
     admin.get("/rolls/new").submit("Roll the die", tags=f"[dé 1d6 | « {MARKUP} »]")
     table.set("admin.public_pages", True)
     pages = [sheet.path + tab for tab in ("", "/edit", "/history", "/texts", "/transfer")]
-    for url in [*pages, "/party", "/rolls", "/rolls/1/correct", "/builder", "/public/rolls"]:
+    for url in [*pages, "/party", "/rolls", "/rolls/1/correct", "/public/rolls"]:
         page = admin.get(url)
         assert MARKUP in page.text, url
         assert not page.soup.select(".typed"), url

@@ -38,7 +38,7 @@ def test_the_topic_is_given_by_its_number_or_its_address(table, admin, typed):
 
 def test_a_topic_of_another_site_is_refused(table, admin):
     page = admin.get("/settings/sync").submit("Save", sheets_topic="https://a.example/t4-fiches")
-    assert (list(page.errors), table.campaign.config.sync.sheets_topic) == (["sheets_topic"], 0)
+    assert (list(page.errors), table.campaign.config.sync.sheets_topic) == (["sheets_topic"], None)
 
 
 @pytest.mark.parametrize("typed", ["les fiches", "0", "12 13", "https://a.example/f3-jeu"])

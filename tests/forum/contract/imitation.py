@@ -10,7 +10,7 @@ from werkzeug import Request, Response
 _MARKUP = (
     (r"(?s)\[code\](.*?)\[/code\]", r"<div><code>\1</code></div>"),
     (r"(?s)\[quote[^\]]*\](.*?)\[/quote\]", r"<blockquote><cite>Zitat:</cite>\1</blockquote>"),
-    (r"(?s)\[(b|color)(?:=#\w+)?\](.*?)\[/\1\]", r"<span>\2</span>"),
+    (r"\[(/?)(?:b|color|size)(?:=#?\w+)?\]", r"<\1span>"),
     (r"\[hr\]", "<hr>"),
     (r"\r?\n", "<br>"),
 )

@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
-from markupsafe import Markup
 
-from forumbridge.forum.markup.render import render, render_for_a_person, split
+from forumbridge.forum.markup.render import Markup, render, render_for_a_person, split
 from forumbridge.message import Message, Span, Style, line
 
 

@@ -44,11 +44,10 @@ def test_pages_merged_into_one_post_are_each_kept_once_despite_a_lost_answer(myb
 
 
 def test_a_refusal_that_shares_its_post_with_the_result_is_shortened_alone(mybb):
-    mybb.set("sync.tidy_refusals", True)
     post = mybb.gm_posts("[jet Kaël | Pilotaje]")
     mybb.poll(seconds=61)
     mybb.board.edit_post(post.id, "[jet Kaël | Pilotage]")
-    mybb.poll(seconds=20)
-    mybb.poll(seconds=20)
+    mybb.poll(seconds=61)
+    mybb.poll(seconds=61)
     (merged,) = sources(mybb)
     assert "Pilotaje" not in merged and "Refus levé" in merged and "Jet n° 1" in merged

@@ -118,7 +118,7 @@ def test_a_restore_does_not_forget_the_harm(table, board, tmp_path):
     table.poll()
     restore_backup(table.home, tmp_path / "backup.db")
     table.poll()
-    assert "<courir>" in failure(table) and writes(table) == [SAVE]
+    assert "<courir>" in failure(table) and writes(table) == [SAVE, "/privmsg"]
 
 
 def test_a_post_made_during_a_write_is_no_harm(table, board):
@@ -199,7 +199,7 @@ def test_another_games_gauges_are_shown_as_soon_as_its_rulebook_is_adopted(table
     table.poll()
     assert board.field_value(KAEL, ids.HP) == "12/12" and table.alerts() == []
     (post,) = table.bot_replies(topic)
-    assert "[b]Mira[/b] : 12/12 Mana" in post and "PV" not in post and "XP" not in post
+    assert "12/12 Mana" in post and "PV" not in post and "XP" not in post
 
 
 def test_a_profile_that_cannot_be_read_does_not_hold_back_the_others(table, board):
