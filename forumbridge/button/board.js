@@ -7,6 +7,7 @@ const ENGINES = {
     postId: /post--(\d+)/,
     author:
       '.postprofile-name, .post-author-name, .post_pseudo, span.name, h4.username, .postprofile-details > dt, p.author a[href*="/u"], .postprofile dt > strong',
+    topic: "t%-",
     quoteForm: "post?mode=quote&p=",
     viewer: "",
   },
@@ -14,6 +15,7 @@ const ENGINES = {
     post: "div.post",
     postId: /\bp(\d+)/,
     author: '.postprofile a[class^="username"], p.author strong',
+    topic: "viewtopic.php?t=%",
     quoteForm: "",
     viewer: '#username_logged_in a[href*="u="], .header-profile a[href*="viewprofile"]',
   },
@@ -21,6 +23,7 @@ const ENGINES = {
     post: "div.post",
     postId: /post_(\d+)/,
     author: ".author_information .largetext",
+    topic: "showthread.php?tid=%",
     quoteForm: "newreply.php?replyto=",
     viewer: '#panel .welcome a, #header a[href*="action=profile"]',
   },
@@ -32,6 +35,7 @@ const RECORD = /([^\s="'\]]+(?:=[^\s="'\]#]+)*)#fb\.([\w-]+)/g;
 const NOT_ITS_OWN = 'blockquote, code, [class*="signature"], .quote, dl.codebox:not(.spoiler)';
 const MOST_PAGES = 20;
 const MOST_CHECKED = 10;
+const LAST_PAGES_SEARCHED = 3;
 
 /** @typedef {{id: number, author: string, account: number, nodes: Element[], isSure: boolean}} ShownPost */
 /** @typedef {{address: string, record: any}} Carried */
@@ -212,6 +216,46 @@ async function sceneIn(board, posts, topic) {
   return [];
 }
 
+/** @param {string} address */
+function pageNumberIn(address) {
+  return Number(PAGE.exec(address)?.slice(1).join("") || 0);
+}
+
+/**
+ * List the other pages of a topic that this one links to, by their number or their offset.
+ * @param {Document} page
+ * @param {number} topic
+ */
+function pagesLinked(page, topic) {
+  /** @type {Map<number, string>} */
+  const pages = new Map();
+  for (const link of page.querySelectorAll("a[href]:not([href*='#'])")) {
+    const href = link.getAttribute("href") || "";
+    if (pageNumberIn(href) && Number(TOPIC.exec(href)?.[1]) === topic)
+      pages.set(pageNumberIn(href), new URL(href, page.URL).href);
+  }
+  return pages;
+}
+
+/**
+ * Return the records of the bot's latest reply. This page may be a form, or not the topic's last.
+ * @param {BoardSettings} board
+ * @param {number} topic
+ */
+async function sceneOf(board, topic) {
+  const here = pageNumberIn(location.href);
+  const mayBeLast = [...pagesLinked(document, topic).keys()].every((number) => number <= here);
+  const shown = mayBeLast ? await sceneIn(board, postsOn(board, document), topic) : [];
+  if (shown.length) return shown;
+  const first = await fetchPage(board.root + ENGINES[board.engine].topic.replace("%", "" + topic));
+  const latest = [...pagesLinked(first, topic)].sort(([a], [b]) => b - a);
+  for (const [, address] of latest.slice(0, LAST_PAGES_SEARCHED)) {
+    const found = await sceneIn(board, postsOn(board, await fetchPage(address)), topic);
+    if (found.length) return found;
+  }
+  return sceneIn(board, postsOn(board, first), topic);
+}
+
 /**
  * Return the records of the bot's posts in the sheets topic.
  * @param {BoardSettings} board
@@ -220,7 +264,7 @@ async function sceneIn(board, posts, topic) {
  */
 async function sheetsAt(board, address) {
   const topic = Number(TOPIC.exec(address)?.[1]);
-  const pages = new Map([["first", address]]);
+  const pages = new Map([[0, address]]);
   /** @type {Map<number, Carried[]>} */
   const found = new Map();
   for (const each of pages.values()) {
@@ -228,17 +272,8 @@ async function sheetsAt(board, address) {
     for (const post of postsOn(board, page).filter((shown) => mayBeTheBots(board, shown))) {
       if (!found.get(post.id)?.length) found.set(post.id, await recordsOf(board, post, topic));
     }
-    for (const link of page.querySelectorAll("a[href]:not([href*='#'])")) {
-      const href = link.getAttribute("href") || "";
-      const number = PAGE.exec(href)?.slice(1).join("");
-      if (
-        number &&
-        Number(TOPIC.exec(href)?.[1]) === topic &&
-        !pages.has(number) &&
-        pages.size < MOST_PAGES
-      ) {
-        pages.set(number, new URL(href, page.URL).href);
-      }
+    for (const [number, later] of pagesLinked(page, topic)) {
+      if (!pages.has(number) && pages.size < MOST_PAGES) pages.set(number, later);
     }
   }
   return [...found.values()].flat().filter(({ record }) => !record.topic);

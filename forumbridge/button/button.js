@@ -1,17 +1,6 @@
 // The dice button. It asks the board for nothing until it is tapped.
 
 /**
- * Remember a value for a page that shows no reply of the bot's, such as a topic's newest page.
- * @param {string} key
- * @param {Carried[]} found
- * @returns {Carried[]}
- */
-function remembered(key, found) {
-  if (found.length) localStorage.setItem(key, JSON.stringify(found));
-  return found.length ? found : JSON.parse(localStorage.getItem(key) || "[]");
-}
-
-/**
  * Read the party and the scene. Return a sentence if there is nothing to compose with.
  * @param {BoardSettings} board
  * @param {HTMLTextAreaElement} box
@@ -23,9 +12,8 @@ async function seatAt(board, box) {
   const where = [box.form?.getAttribute("action"), location.href].join(" ");
   const topic = Number(field?.getAttribute("value") || TOPIC.exec(where)?.[1] || 0);
   const posts = postsOn(board, document);
-  const shown = await sceneIn(board, posts, topic);
-  const scene = remembered("forumbridge topic " + topic, shown);
-  const address = remembered("forumbridge sheets", shown.slice(0, 1))[0]?.address || board.sheets;
+  const scene = topic ? await sceneOf(board, topic) : [];
+  const address = scene[0]?.address || board.sheets;
   if (!address) return texts.labels.noSheets;
   let sheets = await sheetsAt(board, address);
   // A topic that the bot has given up leads to the one that it keeps now.

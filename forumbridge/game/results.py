@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from forumbridge.language import Language
 from forumbridge.message import Message, Span, Style
@@ -73,7 +72,7 @@ def ornament(text: str, style: Style = Style.ACCENT) -> Styled:
 
 
 def heading(value: Value, sign: str = "◆") -> list[Part]:
-    return [ornament(f"{sign}\N{NO-BREAK SPACE}"), accent(value)]
+    return [ornament(sign), ornament("\N{NO-BREAK SPACE}", Style.PLAIN), accent(value)]
 
 
 def verdict(value: Value, good: bool) -> Styled:
@@ -109,8 +108,10 @@ def message_of(blocks: Iterable[Lines], language: Language) -> Message:
 class Result:
     """One block of a reply."""
 
-    # Several of its kind in a row share one block.
-    is_a_row: ClassVar[bool] = False
+    @property
+    def is_a_row(self) -> bool:
+        """Several of its kind in a row share one block."""
+        return False
 
     def lines(self) -> Lines:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """An evening played with the dice button alone, on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.dice_button import send, visit
@@ -78,3 +79,16 @@ def test_the_tag_is_written_where_the_cursor_is(table, page):
     box.evaluate("box => box.setSelectionRange(7, 7)")
     composer.write("Combat", ("Action", "Tour suivant"))
     expect(box).to_have_value("Avant. [tour]\nAprès.")
+
+
+@pytest.mark.parametrize("path", ["/t1-", "/t1p4-", "/post?t=1&mode=reply"])
+def test_the_scene_is_known_from_any_page_and_from_the_full_form(table, page, path):
+    table.board.settings.posts_per_page = 2
+    for post in ("[pnj Loup | pv 9]", "[mort Loup] [pnj Ours | pv 9]"):
+        table.gm_posts(post)
+        table.poll()
+    table.player_posts("Je recule.")
+    table.player_posts("Encore.")
+    composer = visit(page, table)
+    page.goto(table.forum.url + path)
+    assert composer.open().choices("Qui")[0] == "Ours"

@@ -35,21 +35,19 @@ def test_the_sheets_are_edited_and_a_reply_in_the_same_post_is_kept(stage, bot, 
     bot.answers(topic_id, stage.post(stage.gm, topic_id, '[jet Kaël | Pilotage | "a <b> & (c)"]'))
     reply = bot.replies(topic_id)
     turn_on(bot, sheets_topic=topic_id)
-    polls_until(bot, topic_id, "Kaël 35/35")
+    polls_until(bot, topic_id, "Kaël\u00a0: 35/35")
     bot.answers(topic_id, stage.post(stage.gm, topic_id, "[dégâts Kaël | 4]"))
-    shown = polls_until(bot, topic_id, "Kaël 31/35")
-    assert shown.startswith(reply) and "Kaël 35/35" not in shown
+    shown = polls_until(bot, topic_id, "Kaël\u00a0: 31/35")
+    assert shown.startswith(reply) and "Kaël\u00a0: 35/35" not in shown
     assert (shown.count("Fiches du groupe"), len(REFERENCE.findall(shown))) == (1, 2)
 
 
 def test_a_mended_refusal_is_shortened_and_its_result_kept(stage, bot, tmp_path):
+    """MyBB merges the result into the refusal."""
     topic_id = stage.open_topic()
-    turn_on(bot, tidy_refusals=True)
     start(bot, tmp_path)
     post_id = stage.post(stage.gm, topic_id, "[jet Kaël | Pilotaje]")
     bot.answers(topic_id, post_id)
-    # Or MyBB would merge the result into the refusal, which would then be left alone.
-    stage.fill(topic_id, "Un message entre les deux.")
     stage.edit(stage.gm, post_id, "[jet Kaël | Pilotage]")
     shown = polls_until(bot, topic_id, f"Refus levé, le message a été corrigé. réf. {post_id}-e")
     assert "Pilotaje" not in shown and REFERENCE.findall(shown) == [(str(post_id), "r")]

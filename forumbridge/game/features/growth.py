@@ -72,7 +72,7 @@ class XpChanged(MovesGauges):
             movement = phrase("{name} gains {n} XP", name=name, n=moved)
         if self.after.kind is CharacterKind.NPC:
             return [[movement], *remark(self.reason)]
-        total = xp_progress(new) if new.level == old.level else joined(" ", [new[Tally.XP], "XP"])
+        total = joined("/", [new[Tally.XP], _next_level_at(new)])
         return [[movement, quiet(labelled("", total))], *self.new_level(), *remark(self.reason)]
 
     def new_level(self) -> Lines:
@@ -94,7 +94,7 @@ class XpChanged(MovesGauges):
             for pool in POINTS
             if new[pool] != old[pool]
         ]
-        return [[*news, " ", joined(", ", points)] if points else news]
+        return [[*news, " ", quiet(joined(", ", points))] if points else news]
 
     def figures(self) -> Iterable[object]:
         return moves_between(self.before, self.after)
@@ -148,12 +148,16 @@ def points_of(pool: Tally, count: int) -> Text:
     return counted(count, *POINTS[pool])
 
 
+def _next_level_at(sheet: Sheet) -> int:
+    return levels.xp_for(sheet.level + 1) if (levels := sheet.rulebook.levels) else 0
+
+
 def xp_progress(sheet: Sheet) -> Text:
     return phrase(
         "{xp} XP (level {next} at {goal})",
         xp=sheet[Tally.XP],
         next=sheet.level + 1,
-        goal=levels.xp_for(sheet.level + 1) if (levels := sheet.rulebook.levels) else 0,
+        goal=_next_level_at(sheet),
     )
 
 

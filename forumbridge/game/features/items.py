@@ -31,7 +31,7 @@ from forumbridge.game.features.money import (
 )
 from forumbridge.game.limits import MAX_AMOUNT, check_range
 from forumbridge.game.names.roster import Roster
-from forumbridge.game.results import Lines, Part, Result, Styled, heading, remark, strong
+from forumbridge.game.results import Lines, Part, Result, Styled, heading, ornament, remark, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import OWNERS_TOO, RunningPost, TagDefinition, example
 from forumbridge.game.tags.fields import (
@@ -125,7 +125,13 @@ class ShopShown(Result):
 
     def row(self, item: Item, data: str = "") -> list[Part]:
         price = amount_of_money(item.price or 0, self.rulebook)
-        return [Styled(item.name, Style.STRONG, data=data), labelled("", price)]
+        bullet = Styled("•", Style.QUIET, is_ornament=True, data=data)
+        return [
+            bullet,
+            ornament("\N{NO-BREAK SPACE}", Style.PLAIN),
+            strong(item.name),
+            labelled("", price),
+        ]
 
 
 SHOP_TITLE = phrase("Shop")

@@ -100,13 +100,17 @@ def armour_of(sheet: Sheet) -> Text:
     """Write the armour's figure, and how much of it comes from an item."""
     worn = sheet.ac - sheet[Tally.AC]
     share = phrase(" ({n} from gear)", n=worn) if worn else ""
-    return joined("", [label_of(Tally.AC, sheet.rulebook), " ", sheet.ac, share])
+    return joined("", [label_of(Tally.AC, sheet.rulebook), "\N{NO-BREAK SPACE}", sheet.ac, share])
 
 
 def _values(sheet: Sheet, stats: list[Stat]) -> Text:
     def value(stat: Stat) -> Text:
         label = label_of(stat, sheet.rulebook)
-        return armour_of(sheet) if stat == Tally.AC else joined(" ", [label, sheet[stat]])
+        return (
+            armour_of(sheet)
+            if stat == Tally.AC
+            else joined("\N{NO-BREAK SPACE}", [label, sheet[stat]])
+        )
 
     return joined(" · ", map(value, stats))
 

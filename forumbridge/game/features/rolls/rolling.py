@@ -45,7 +45,7 @@ from forumbridge.game.results import (
 from forumbridge.game.vocabulary import name_of
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.language import Text
-from forumbridge.phrases import capitalised, joined, labelled, phrase, signed
+from forumbridge.phrases import as_text, capitalised, joined, labelled, phrase, signed
 from rules import checks
 from rules.checks import CheckOdds, Judged
 from rules.dice.expressions import Expression, Names
@@ -65,6 +65,10 @@ class Rolled(WithEffects):
     items: tuple[ItemSpent, ...] = ()
     beaten: bool = False  # an opposed roll that prevails over nobody
 
+    @property
+    def is_a_row(self) -> bool:
+        return self.roll.present.terms.purpose is Purpose.INITIATIVE
+
     def lines(self) -> Lines:
         roll = self.roll
         lines = roll_lines(roll, roll_title(roll.number)) + effect_lines(self.effects)
@@ -76,7 +80,8 @@ class Rolled(WithEffects):
         if version.hidden:
             return self.lines(), []
         effects = effect_lines(replace(change, armour=None) for change in self.effects)
-        what = wording.what_is_rolled(terms)
+        # An item says which skill is rolled.
+        what = as_text(terms.item.name) if terms.item else wording.what_is_rolled(terms)
         if terms.targets and not any(not change.is_a_cost for change in self.effects):
             what = joined(" ", [what, wording.targets_of(terms)])
         title = [*heading(terms.character), " · ", what] if terms.character else heading(what)
@@ -93,6 +98,9 @@ class Rolled(WithEffects):
             *spending_lines(self.items),
             *guard,
         ]
+        if self.is_a_row:
+            total: list[Part] = [labelled(phrase("Initiative"), ""), strong(version.judged.total)]
+            lines = [[*heading(terms.character), " · ", *total, " ", small(number)]]
         working = [*wording.working(version), *gauges.armour_met(self.effects)]
         return lines, [[labelled(capitalised(number), joined(" · ", working))]] if working else []
 
