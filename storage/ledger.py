@@ -44,6 +44,7 @@ class CommandKind(StrEnum):
 
 
 AMENDMENTS = (CommandKind.CORRECT, CommandKind.VOID, CommandKind.UNDO)
+SETTING_OUTRIGHT = (CommandKind.EDIT, CommandKind.WANTED)
 _SPENT = "spent:"
 
 
@@ -294,6 +295,14 @@ def armour_entries(db: Database, character_id: int) -> list[tuple[int, int, Stat
         )
         for x in entries
     ]
+
+
+def settings_since(db: Database, entry: Entry) -> list[int]:
+    """Return the later commands that gave this entry's field a value outright."""
+    sql = """SELECT command_id FROM ledger JOIN commands ON commands.id = command_id
+        WHERE character_id = ? AND command_id > ? AND field = ? AND kind IN (?, ?)"""
+    values = [entry.character_id, entry.command_id, entry.change.field, *SETTING_OUTRIGHT]
+    return [row[0] for row in db.execute(sql, values)]
 
 
 def first_command_by(db: Database, cause: str) -> int | None:

@@ -109,11 +109,7 @@ class _Detail(FieldKind):
 
     def check_undo(self, context: CommandContext, character: Character, change: Change) -> None:
         if getattr(character, change.field) != change.old:
-            raise refusal(
-                "{name}'s field “{field}” has changed since: edit the sheet instead.",
-                field=label_of(change.field, context.rulebook),
-                name=character.name,
-            )
+            raise changed_since(character, change.field)
 
     def describe(self, change: Change, rulebook: Rulebook) -> Text:
         values = [_shown(change.field, value) for value in (change.old, change.new)]
@@ -151,4 +147,12 @@ def _out_of_range(character: Character, field: Field, value: int) -> GameError:
         name=character.name,
         value=value,
         field=label_of(field, character.sheet.rulebook),
+    )
+
+
+def changed_since(character: Character, field: Field) -> GameError:
+    return refusal(
+        "{name}'s field “{field}” has changed since: edit the sheet instead.",
+        field=label_of(field, character.sheet.rulebook),
+        name=character.name,
     )

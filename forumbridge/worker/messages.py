@@ -68,16 +68,18 @@ def queue_secret_results(
     private_notes.save(campaign.db, note)
 
 
+def may_remind(campaign: Campaign) -> bool:
+    told_at = progress.get(campaign.db).gms_told_at
+    return told_at is None or campaign.now() - told_at >= AT_MOST_EVERY
+
+
 def queue_what_waits(campaign: Campaign) -> None:
     """Write to each GM when something new needs them, unless a webhook does."""
     db, config, now = campaign.db, campaign.config, campaign.now()
     if config.webhook_url or not _are_sent(campaign):
         return
     news = [each for each in alerts.unannounced(db) if _is_worth_a_message(each)]
-    if not (news or requests.has_unannounced(db)):
-        return
-    told_at = progress.get(db).gms_told_at
-    if told_at and now - told_at < AT_MOST_EVERY:
+    if not ((news or requests.has_unannounced(db)) and may_remind(campaign)):
         return
     text = render(Message((*_requests(campaign), *_alerts(campaign, news))), campaign.markup)
     subject = phrase("The bot is waiting for you").say(config.language)

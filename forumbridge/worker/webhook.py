@@ -17,7 +17,9 @@ from forumbridge.phrases import phrase
 from forumbridge.worker.alerts import tell_gm, text_of
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.health import NOT_ANSWERING, BotState, Health, health
-from storage import alerts, progress
+from forumbridge.worker.messages import may_remind
+from storage import alerts, inbox, progress
+from storage import requests as player_requests
 from storage.alerts import Alert
 from storage.database import transaction
 
@@ -61,6 +63,8 @@ def announce(campaign: Campaign) -> None:
     content = _HEADING
     if is_down != state.outage_announced:
         content += " " + _escaped(config, _news(campaign, found, waiting))
+    asked = _requests(campaign)
+    content += f"\n- {asked}" if asked else ""
     included: list[Alert] = []
     for alert in waiting:
         longer = f"{content}\n- {_entry(campaign, alert)}"
@@ -77,6 +81,9 @@ def announce(campaign: Campaign) -> None:
             progress.update(db, outage_announced=is_down)
             for alert in included:
                 alerts.mark_announced(db, alert)
+            if asked:
+                player_requests.mark_announced(db)
+                progress.update(db, gms_told_at=campaign.now())
 
 
 def announce_failure(config: Config, cause: Text) -> None:
@@ -117,6 +124,18 @@ def _news(campaign: Campaign, found: Health, waiting: list[Alert]) -> Text:
         return _WELL_AGAIN
     cause = None if found.cause in [text_of(alert) for alert in waiting] else found.cause
     return sum(filter(None, (cause, found.next_try(campaign.clock()))), NOT_ANSWERING)
+
+
+def _requests(campaign: Campaign) -> str:
+    """Tell of new requests, no more often than a private message would."""
+    db = campaign.db
+    is_due = player_requests.has_unannounced(db) and may_remind(campaign)
+    oldest = player_requests.awaited(db, 1) if is_due else []
+    post = inbox.get(db, oldest[0].post_id) if oldest else None
+    if post is None:
+        return ""
+    text = phrase("Players' requests that wait: {n}.", n=player_requests.count_awaited(db))
+    return f"{_escaped(campaign.config, text)} <{campaign.board.post_url(post.topic_id, post.id)}>"
 
 
 def _entry(campaign: Campaign, alert: Alert) -> str:

@@ -113,7 +113,7 @@ def test_a_fight_of_three_rounds_ends_in_the_right_sheets_with_one_reply_a_post(
 
     replies, campaign = bot.replies(topic_id), json.loads(bot.run("export", "--json"))
     assert REFERENCE.findall(replies) == [(str(post_id), "r") for post_id in tagged]
-    assert "<b> :) 🎲" in replies
+    assert "<b>\u00a0:) 🎲" in replies
     rolls = campaign["rolls"]
     assert [roll["threshold"] for roll in rolls] == [5, 10, 7, 11, 10, 9, 10, 12]
     assert re.findall(r"Dé (\d+)", replies) == [str(roll["die"]) for roll in rolls]

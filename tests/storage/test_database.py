@@ -119,3 +119,10 @@ def test_a_migration_is_preceded_by_a_backup_and_closes_the_file_to_older_versio
         assert "ships" not in before.table_names()
     with pytest.raises(NewerDatabase):
         open_database(tmp_path / "campaign.db")
+
+
+def test_no_campaign_is_left_in_wal_mode(tmp_path):
+    with closing(open_database(tmp_path / "campaign.db")) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+    with closing(open_database(tmp_path / "campaign.db")) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone()[0] != "wal"

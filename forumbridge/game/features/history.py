@@ -19,7 +19,7 @@ from forumbridge.game.features.inventory import stat_for
 from forumbridge.game.features.rolls import amending, effects, spending
 from forumbridge.game.features.rolls.amending import RollAmended
 from forumbridge.game.features.rolls.wording import roll_title
-from forumbridge.game.field_kinds import kind_of
+from forumbridge.game.field_kinds import changed_since, kind_of
 from forumbridge.game.results import Lines, Result, heading, remark, strong
 from forumbridge.game.vocabulary import label_of
 from forumbridge.game.writer import LedgerWriter, replayed_shift, reversal, with_changes
@@ -32,7 +32,16 @@ from storage import deeds, fight_steps, gauge_steps, ledger, outbox, rolls, rule
 from storage.characters import Character, CharacterKind, Detail
 from storage.database import Database, transaction
 from storage.fight_steps import Action, FightStep
-from storage.ledger import AMENDMENTS, Change, Command, CommandKind, Entry, HistoryItem, UndoChain
+from storage.ledger import (
+    AMENDMENTS,
+    SETTING_OUTRIGHT,
+    Change,
+    Command,
+    CommandKind,
+    Entry,
+    HistoryItem,
+    UndoChain,
+)
 from storage.origins import Origin
 from storage.rolls import Roll
 
@@ -242,11 +251,23 @@ def _replays(db: Database, character: Character, entries: list[Entry]) -> list[C
     return changes
 
 
+def _check_not_set_again(db: Database, character: Character, entries: list[Entry]) -> None:
+    """After "CA 1" and "CA 3", to take back the first would leave a 2 that nobody gave."""
+    rulebook = character.sheet.rulebook
+    for entry in entries:
+        field = entry.change.field
+        later = () if is_a_gauge(field, rulebook) else ledger.settings_since(db, entry)
+        if not all(chain_of(db, each).is_undone(each) for each in later):
+            raise changed_since(character, field)
+
+
 def _changes(
     context: CommandContext, character: Character, entries: list[Entry], kind: CommandKind
 ) -> list[Change]:
     if kind in _CREATIONS:
         entries = [entry for entry in entries if entry.change.field is Detail.ARCHIVED]
+    if kind in SETTING_OUTRIGHT:
+        _check_not_set_again(context.db, character, entries)
     changes = _reversals(context.db, character, entries, kind)
     for change in changes:
         kind_of(change.field).check_undo(context, character, change)

@@ -128,7 +128,8 @@ class Reading:
         at, words = start, self._words
         for senses, is_optional in pattern:
             if "^" in senses or "$" in senses:
-                if at < len(words) and not words[at].after:
+                is_first = "^" in senses and at == 1 and words[0] is self.keyword
+                if at < len(words) and not (words[at].after or is_first):
                     return 0
             elif (
                 at < len(words)
@@ -158,9 +159,14 @@ class Reading:
         field = next((x for x in self.grammar.fields if x.name == last.field.lists_into), None)
         if last.field is WHO and not self.grammar.has_one_name:
             field = None if is_barred and self.grammar.free_field in self.grammar.required else WHO
-        elif is_barred or (WHO in self.grammar.required and not self.has(WHO)):
+        elif is_barred or self._lacks_its_subject(at):
             return None
         return (field, self._length(WHO.patterns[0], at)) if field else None
+
+    def _lacks_its_subject(self, at: int) -> bool:
+        """Tell whether this name must be who acts, since no other part of the tag gives one."""
+        comes_later = any(x.after == "|" and "name" in x.senses for x in self._words[at + 1 :])
+        return WHO in self.grammar.required and not (self.has(WHO) or comes_later)
 
     @property
     def _welcomes_names(self) -> bool:

@@ -1,5 +1,7 @@
 import pytest
 
+from forumbridge.game.rulebook_changes import adopt_rulebook
+from tests.support.armoury import ARMOURY
 from tests.support.desk import id_of, play
 from tests.support.forum import TOPIC_ID
 
@@ -153,3 +155,31 @@ def test_a_deleted_topic_is_not_offered_for_a_roll(table, admin):
     for _ in range(3):
         table.poll(minutes=3)
     assert "La cantina" not in admin.get("/rolls/new").text
+
+
+def correct(admin, number, **typed):
+    form = admin.get(f"/rolls/{number}/correct")
+    return form.submit("See the consequences", reason="slip", **typed).submit("Confirm")
+
+
+def test_the_form_shows_all_the_targets_of_an_area_and_hurts_nobody_twice(table, admin):
+    play(table, "[jet Jax | Mêlée | sur Kaël, Mira | dégâts 4]", die=2)
+    form, mira = admin.get("/rolls/1/correct"), id_of(table, "Mira")
+    assert form.value("more_target_ids") == str(mira)
+    correct(admin, 1, target_id=mira)
+    assert [table.sheet(name)["hp"] for name in ("Kaël Dorn", "Mira")] == [35, 36]
+
+
+def test_a_weapons_corrected_damage_still_meets_armour(table, admin):
+    adopt_rulebook(table.campaign.game(), "MJ", ARMOURY.replace("always_counts = true", ""))
+    play(table, "[ca Mira 3] [objet Kaël blaster] [jet Kaël | blaster | sur Mira]", die=2)
+    correct(admin, 1, damage="12")
+    assert table.sheet("Mira")["hp"] == 31
+
+
+def test_both_logs_say_by_which_roll_an_attack_was_beaten(table, admin):
+    table.set("admin.public_pages", True)
+    play(table, "[jet Kaël | Lancer | sur Mira | contre Vigilance | dégâts 12]", die=2)
+    for log in ("/rolls", "/public/rolls"):
+        attack = admin.get(log).texts(".roll")[-1]
+        assert "beaten by roll no. 2" in attack.lower() and "Damage 12" not in attack

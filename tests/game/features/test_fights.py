@@ -191,3 +191,8 @@ def test_a_fight_is_told_in_english_too(campaign):
     campaign.language = Language.EN
     reply = campaign.play("[initiative Mira] [status Mira | stunned | 2 rounds] [round]")
     assert reply.endswith("Fight · Round 2\n10 · Mira: 40/40 HP · stunned (1 round)")
+
+
+def test_a_state_says_with_which_round_it_ends(campaign):
+    told = campaign.play("[initiative Kaël] [tour] [état Kaël | étourdi | 1 tour]")
+    assert "jusqu'à la fin du tour 2" in told

@@ -99,3 +99,32 @@ def test_the_hit_points_of_an_npc_with_a_sheet_are_not_told_either(campaign):
     reply = campaign.play("[dégâts Vador | 99] [soins Vador | tout] [fiche Vador]")
     assert "23" not in reply
     assert "30" not in reply
+
+
+def test_damage_meets_armour_unless_it_is_net_or_the_rulebook_says_otherwise(campaign):
+    campaign.play("[ca Mira 5] [dégâts Mira | 12] [dégâts Mira | net 1] [pv Mira -1]")
+    campaign.play("[jet Mira | Résistance | TF] [jet Kaël | Tir | sur Mira | dégâts 4d6]", 2, 2)
+    assert campaign.hp("Mira") == 40 - 7 - 1 - 1 - 2
+    campaign.adopt(campaign.table.rulebook.text.replace("always_counts = true", ""))
+    assert "perd 12 PV" in campaign.play("[dégâts Mira | 12]")
+
+
+def test_undoing_an_armour_redoes_the_blows_that_met_it(campaign):
+    campaign.play("[ca Mira 10]")
+    armour = campaign.last_command()
+    campaign.play("[dégâts Mira | brut 12]")
+    campaign.undo(armour)
+    assert campaign.hp("Mira") == 28
+
+
+def test_a_hit_on_someone_who_is_out_says_so(campaign):
+    campaign.play("[pnj Trooper | pv 5] [dégâts Trooper | 9]")
+    told = campaign.play("[jet Kaël | Tir | sur Trooper | dégâts 11]", 2)
+    assert "déjà hors de combat" in told and "perd" not in told
+
+
+def test_no_reply_names_an_unseen_npc_or_gives_its_purse(campaign):
+    campaign.load("nom,type,crédits\nMalgus,pnj,4321")
+    assert "Malgus" not in campaign.refusal("[fiche Kaël, Malgis]")
+    assert "321" not in campaign.refusal("[crédits Malgus | -9999]")
+    assert "32" not in campaign.play("[crédits Malgus | +1]")

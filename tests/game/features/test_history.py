@@ -137,3 +137,15 @@ def test_a_resistance_rolled_from_the_page_announces_no_armour(campaign):
     assert "CA doublée" in campaign.play("[jet Mira | Résistance]", 1)
     (rolled,) = campaign.on_page(roll_on_the_page, "[jet Mira | Résistance]")
     assert campaign.told(rolled).endswith("Réussite critique")
+
+
+@pytest.mark.parametrize("tag", ["[ca Mira {}]", "[prime sur Mira {}]"])
+def test_a_value_that_was_set_again_is_not_undone_from_under_it(campaign, tag):
+    campaign.play(tag.format(1))
+    first = campaign.last_command()
+    campaign.play(tag.format(3))
+    with pytest.raises(GameError, match="changed since"):
+        campaign.undo(first)
+    campaign.undo()
+    campaign.undo(first)
+    assert (campaign.sheet("Mira").ac, campaign.sheet("Mira")["wanted"]) == (0, 0)

@@ -6,6 +6,8 @@ import io
 import pytest
 
 from forumbridge.game.errors import GameError
+from forumbridge.game.features.history import undo_line
+from forumbridge.game.features.inventory import holdings
 from forumbridge.game.files.sheet_file import Choices
 from forumbridge.game.files.sheet_import import import_sheets
 from rules.sheet import Tally
@@ -162,3 +164,47 @@ def test_a_unit_is_dropped_only_where_it_cannot_change_the_number(campaign):
     assert (campaign.hp("Mira"), campaign.character("Mira").sheet[Tally.CREDITS]) == (12, 1200)
     with pytest.raises(GameError, match="not a whole number"):
         campaign.load("nom;crédits\nMira;12 k")
+
+
+def test_a_file_with_no_headings_loses_no_character(campaign):
+    load(campaign, "Tala,12\nOrin,30", columns={1: Detail.NAME, 2: Tally.XP})
+    assert [campaign.sheet(name)["xp"] for name in ("Tala", "Orin")] == [12, 30]
+
+
+def test_cells_and_headings_are_read_as_gms_write_them(campaign):
+    campaign.load(
+        "nom,for,PV,Tir,Survie,Lancer,Pilotage,Argent,Classe d'armure\n"
+        "Tala,1,28/35,8/18,12%,-,n/a,70,2"
+    )
+    keys = ("hp", "ranged_weapons", "survival", "throwing", "piloting", "credits", "ac")
+    assert [campaign.sheet("Tala")[key] for key in keys] == [28, 8, 12, 0, 0, 70, 2]
+
+
+def test_an_inventory_has_one_item_a_line(campaign):
+    campaign.load(
+        'nom,objets\nTala,"Fusil DL-44 (2d6, portée 30 m)\nGourde 1,5 L\n1 000 munitions"'
+    )
+    held = {item.name.fr: count for item, count in holdings(campaign.sheet("Tala"))}
+    assert held == {"Fusil DL-44 (2d6, portée 30 m)": 1, "Gourde 1,5 L": 1, "munitions": 1000}
+
+
+def test_an_import_is_undone_whole_and_the_mended_file_brings_its_sheets_back(campaign):
+    campaign.load("nom,xp\nTala,5\nMira,70")
+    campaign.on_page(undo_line, campaign.last_command())
+    assert (campaign.character("Tala").archived, campaign.sheet("Mira")["xp"]) == (True, 0)
+    campaign.load("nom,xp\nTala,50")
+    assert (campaign.character("Tala").archived, campaign.sheet("Tala")["xp"]) == (False, 50)
+
+
+def test_a_long_file_is_refused_before_its_end_is_read(campaign):
+    unreadable_end = '"' + "x" * 200_000
+    with pytest.raises(GameError, match="2,000"):
+        campaign.load("nom\n" + "A\n" * 2_100 + unreadable_end)
+
+
+def test_a_portrait_is_an_https_address_and_nothing_else(campaign):
+    campaign.load("nom,portrait\nMira,https://pictures.example/mira.png")
+    assert campaign.export()["characters"][1]["portrait_url"] == "https://pictures.example/mira.png"
+    for address in ("http://a.example/a.png", "https://a.example/a.png[/img][b]", "javascript:a"):
+        with pytest.raises(GameError, match="https://"):
+            campaign.load(f"nom,portrait\nMira,{address}")

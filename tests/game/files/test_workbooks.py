@@ -1,6 +1,6 @@
 import io
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from zipfile import ZipFile
 
 import pytest
@@ -140,3 +140,9 @@ def test_a_stored_note_with_a_stray_sign_also_imports_into_a_new_campaign(
 ):
     characters.save(campaign.db, replace(campaign.character("Mira"), note=f"a{sign}b"), "mira")
     assert sheets_from(export(campaign.db))[1]["note"] == note
+
+
+def test_a_date_past_any_calendar_is_refused(campaign):
+    data = workbook(Fiches=[["nom", "xp"], ["Tala", datetime(2030, 1, 1)]])  # noqa: DTZ001
+    with pytest.raises(GameError):
+        campaign.load(changed(data, ("<v>47484</v>", "<v>-1e18</v>")))

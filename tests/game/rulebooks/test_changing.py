@@ -1,5 +1,7 @@
 """Previewing and adopting a rulebook in a campaign that is under way."""
 
+import re
+
 import pytest
 
 from forumbridge.game.errors import GameError
@@ -85,3 +87,58 @@ def test_a_sheet_that_a_new_rulebook_clashes_with_can_still_be_played_and_edited
     jax = campaign.character("Jax")
     edit = SheetEdit(grade="Sergent", stats={"melee_weapons": 18})
     assert campaign.on_page(sheets.edit_sheet, jax.id, jax.version, edit).grade == "Sergent"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [DEFAULT.replace("30 + 5", "3 + 5"), DEFAULT.replace("30 + 5", "300 + 5"), preset_text("d20")],
+    ids=["lower", "higher", "a preset"],
+)
+def test_a_maximum_that_goes_and_comes_back_heals_nobody(campaign, other):
+    campaign.play("[dégâts Kaël | 27]")
+    campaign.adopt(other)
+    campaign.adopt(DEFAULT)
+    for force in (4, 0, 1):
+        campaign.load(f"nom,for\nKaël Dorn,{force}")
+    assert (campaign.hp("Kaël"), campaign.hp("Mira")) == (8, 40)
+
+
+def without(rules, table):
+    return re.sub(rf"(?ms)^\[{re.escape(table)}\].*?(?=^\[|\Z)", "", rules)
+
+
+def test_a_key_that_goes_from_a_skill_to_a_gauge_and_back_keeps_the_ranks(campaign):
+    campaign.load("nom,Résistance\nMira,6")
+    gauge = '[gauges.resistance]\nname = "Résistance"\nmax = 20\n'
+    as_a_gauge = without(DEFAULT, "skills.resistance") + gauge
+    campaign.adopt(as_a_gauge)
+    campaign.play("[résistance Mira -9]")
+    campaign.adopt(DEFAULT)
+    assert [campaign.sheet(name)["resistance"] for name in ("Mira", "Jax")] == [6, 0]
+    campaign.adopt(as_a_gauge)
+    assert campaign.sheet("Mira")["resistance"] == 11
+
+
+def test_removing_an_item_names_its_holders_and_keeps_its_name(campaign):
+    campaign.adopt(DEFAULT + '[items.vest]\nname = "gilet"\narmour = 2\n')
+    campaign.play("[objet Mira | gilet]")
+    (affected,) = preview_rulebook(campaign.table, DEFAULT).affected
+    assert affected.character.name == "Mira"
+    campaign.adopt(DEFAULT)
+    assert "Inventaire : gilet" in campaign.play("[fiche Mira]")
+
+
+def test_removing_fights_ends_the_one_under_way(campaign):
+    campaign.play("[initiative Kaël] [état Kaël | étourdi | mod -2]")
+    (warning,) = preview_rulebook(campaign.table, without(DEFAULT, "fight")).warnings
+    assert "fight" in warning.text.en
+    campaign.adopt(without(DEFAULT, "fight"))
+    assert "Seuil 11" in campaign.play("[jet Kaël | Tir]")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("Prime", "tag"), ("État", "tag"), ("Force", "the attribute Strength")]
+)
+def test_a_gauge_cannot_take_a_name_that_has_a_meaning(campaign, name, cause):
+    with pytest.raises(RulebookError, match=cause):
+        campaign.adopt(DEFAULT + f'[gauges.other]\nname = "{name}"\nmax = 5\n')

@@ -11,6 +11,7 @@ from storage import roll_log, rolls
 from storage.database import memory_database
 from storage.roll_log import HiddenRoll, RollFilter
 from tests.game.campaign import TOPIC, Campaign
+from tests.support.armoury import ARMOURY
 
 ATTACK = "[jet Kaël | Tir | sur Mira | dégâts 12]"
 
@@ -149,3 +150,15 @@ def test_the_page_needs_a_reason_and_a_fresh_form_to_correct(campaign):
     assert "Mira perd 12 PV" in campaign.told(corrected)
     campaign.on_page(amending.void, 1, "erreur")
     assert campaign.hp("Mira") == 40
+
+
+def test_a_correction_neither_rolls_other_dice_nor_lends_a_defence_to_another(campaign):
+    campaign.play("[dé 1d20] [jet Kaël | Tir | sur Mira | contre Vigilance | dégâts 5]")
+    assert "nouveau jet" in campaign.refusal("[corriger 1 | 1d19]")
+    assert "annulez" in campaign.refusal("[corriger 2 | sur Jax]")
+
+
+def test_a_secret_roll_spends_nothing_that_players_could_see(campaign):
+    campaign.adopt(ARMOURY)
+    campaign.play("[objet Kaël | grenade]")
+    assert "inventaire" in campaign.refusal("[jet Kaël | grenade | secret]")
