@@ -55,7 +55,7 @@ def stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
-# The campaign's tables keep times as text (``rows.stamp``), and the others as seconds.
+# The campaign's tables keep times as text (``stamp``), and the others as seconds.
 TimeFormat = Callable[[datetime], object]
 
 

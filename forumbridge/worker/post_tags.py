@@ -14,10 +14,11 @@ from storage.inbox import InboxPost
 
 def written(campaign: Campaign, post: InboxPost, text: str) -> Found:
     """Return what this text of the post asks, less anything from before the first start."""
-    tags, left_aside = brackets_found(text, campaign.db, post.topic_id)
+    is_trusted = campaign.trusts(post.author_id)
+    tags, left_aside = brackets_found(text, campaign.db, post.topic_id, is_trusted)
     if post.old_text:
         tags = without(tags, tags_in(post.old_text, campaign.db, post.topic_id))
-    if not campaign.trusts(post.author_id):
+    if not is_trusted:
         return Found(tags, ())
     told = (*brackets_in(post.old_text), *brackets_in(post.ran_text), *post.ran_tags)
     return Found(narrator_tags(campaign.db, tags), without(left_aside, told))

@@ -1,11 +1,23 @@
 """``python -m tests.bench [NAME ...]``"""
 
+import logging
 import os
 import platform
 
 import click
 
-from tests.bench import export, in_step, load, pages, reading, rulebooks, service, speed
+from tests.bench import (
+    button,
+    export,
+    in_step,
+    load,
+    pages,
+    play,
+    reading,
+    rulebooks,
+    service,
+    speed,
+)
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -15,6 +27,11 @@ BENCHMARKS = {
         reading.a_real_sized_page,
         speed.against_the_minimal_script,
         speed.in_an_old_campaign,
+        play.among_many_topics,
+        play.in_a_long_fight,
+        play.npcs_in_many_topics,
+        play.worst_post_of_a_player,
+        button.dice_button,
         rulebooks.under_the_largest_rulebook,
         rulebooks.odds_of_a_check,
         service.post_to_reply,
@@ -33,6 +50,7 @@ BENCHMARKS = {
 def main(names):
     click.echo(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     missed = 0
+    logging.disable(logging.WARNING)
     for name in names or BENCHMARKS:
         for figure in BENCHMARKS[name]():
             missed += figure.value > figure.most

@@ -46,10 +46,14 @@ def quiet_day():
     for count in (1, 30):
         with fresh_table() as table:
             _watch(table, count)
+            # The GM's posts of the last four weeks are all still watched for edits.
+            for _ in range(28):
+                table.gm_rolls(table.new_topic())
+                table.poll(hours=23)
             table.clock.advance(hours=2)
             schedule = Schedule(table.poller)
             table.forum.requests.clear()
             for _ in range(86_400):
                 table.clock.advance(seconds=1)
                 schedule.tick()
-            yield Figure(f"Quiet day, {count} watched: requests", len(table.forum.requests), 1200)
+            yield Figure(f"Quiet day, {count} watched: requests", len(table.forum.requests), 1500)

@@ -30,6 +30,7 @@ def fresh_table():
     """In the system's temporary folder; TMPDIR puts it on another disk."""
     with tempfile.TemporaryDirectory() as folder, ForumServer() as forum:
         table = GamingTable(forum, Path(folder))
+        table.set("replies.style", None)
         try:
             yield table
         finally:
@@ -59,7 +60,6 @@ def grow(table, characters, rolls):
             group = ", ".join(["Kaël", *(names[(post * 19 + n) % len(names)] for n in range(19))])
             tags = (f"[jet {group} | Pilotage]", f"[crédits {group} | +1]")
             assert not resolve_post(game, PostRequest(10**6 + post, TOPIC_ID, gm, tags)).refused
-    table.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 def ratio(measure, ours, theirs, most):

@@ -91,7 +91,7 @@ def _catch_up(count):
         table.poll()
         for number in range(count // 2):
             table.player_posts(f"Tour {number}.")
-            table.gm_posts(ROLL)
+            table.gm_rolls()
         taken = seconds(table.poll)
         assert len(table.bot_replies()) == count // 2
         return taken

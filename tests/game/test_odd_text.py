@@ -2,13 +2,17 @@ import json
 
 import pytest
 
+from forumbridge.folding import ATOM
 from forumbridge.game.errors import GameError
 from forumbridge.game.features import sheets
 from forumbridge.game.features.sheets import SheetEdit
 from forumbridge.game.files.sheet_export import sheets_csv
-from forumbridge.game.posts.resolving import player_tags, tags_in
+from forumbridge.game.posts import finding
+from forumbridge.game.posts.judging import Verdict
+from forumbridge.game.posts.resolving import brackets_found, player_tags, tags_in
 from forumbridge.game.tags.authors import Author, Role
 from storage.database import memory_database
+from tests.bench.play import HOSTILE_POSTS
 from tests.game.campaign import TOPIC, Campaign
 
 
@@ -59,3 +63,13 @@ def test_words_that_name_nobody_cost_no_look_up(campaign):
 
     campaign.load("nom,joueur\nMira,9")
     assert queries_for(30) == queries_for(2)
+
+
+@pytest.mark.parametrize("name", HOSTILE_POSTS)
+def test_the_words_judged_in_a_players_post_are_bounded(campaign, monkeypatch, name):
+    judged = []
+    monkeypatch.setattr(
+        finding, "judge", lambda tag, *_, **__: judged.append(tag) or (Verdict.PROSE, None)
+    )
+    brackets_found(HOSTILE_POSTS[name], campaign.db, 7, is_trusted=False)
+    assert len(ATOM.findall("".join(judged))) <= 250

@@ -23,17 +23,21 @@ addEventListener("toggle", checkWidth, true);
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def launched():
     named = os.environ.get("FORUMBRIDGE_TEST_CHROMIUM")
     chromium = named or next(filter(None, map(shutil.which, _NAMES)), None)
     if not chromium:
         reason = "no Chromium on the PATH, and FORUMBRIDGE_TEST_CHROMIUM names none"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
-        yield launched
-        launched.close()
+        yield playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launched() as chromium:
+        yield chromium
 
 
 @contextmanager

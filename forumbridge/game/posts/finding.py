@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from forumbridge.folding import DOUBLE_QUOTES, MUTED, fold, key_of, tidy
+from forumbridge.folding import ATOM, DOUBLE_QUOTES, MUTED, fold, key_of, tidy
 from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.limits import MAX_TAG_LENGTH, MAX_TAGS
 from forumbridge.game.names.roster import Roster
@@ -15,12 +15,19 @@ from forumbridge.game.tags.fields import WHO, named
 from forumbridge.game.tags.lexicon import key_in_lexicon
 from storage import rulebooks
 
-# Any member can write brackets, so the work for one post is bounded. Past these, and in a longer
-# bracket, only an opening keyword makes a tag.
-_WORDS_JUDGED = 1_200
-_SLIPS_SOUGHT = 8
-_LONGEST_JUDGED = 60
-_MOST_BRACKETS = 10 * MAX_TAGS
+
+class _Effort(NamedTuple):
+    """The most work for one post. Past it, only an opening keyword makes a tag."""
+
+    brackets: int
+    words: int
+    slips: int
+
+
+_FOR_A_NARRATOR = _Effort(brackets=10 * MAX_TAGS, words=2_000, slips=8)
+# Any member can write brackets, and must not be able to stall the bot.
+_FOR_A_PLAYER = _Effort(brackets=MAX_TAGS, words=250, slips=0)
+_LONGEST_JUDGED = 80
 _OPENING = re.compile(r" ?([^\W\d_]+)(?![-\w'])")
 
 
@@ -31,11 +38,12 @@ class Found(NamedTuple):
     left_aside: tuple[str, ...]
 
 
-def find_tags(text: str, roster: Roster) -> Found:
+def find_tags(text: str, roster: Roster, is_trusted: bool = True) -> Found:
     catalogue = catalogue_of(rulebooks.current(roster.db))
     found: dict[Verdict, list[str]] = {verdict: [] for verdict in Verdict}
-    end, words_left, slips_left = 0, _WORDS_JUDGED, _SLIPS_SOUGHT
-    for start in islice(openings(text), _MOST_BRACKETS):
+    most_brackets, words_left, slips_left = _FOR_A_NARRATOR if is_trusted else _FOR_A_PLAYER
+    end = 0
+    for start in islice(openings(text), most_brackets):
         if start < end or text.startswith(MUTED, start + 1):
             continue
         bracket = bracket_at(text, start)
@@ -44,7 +52,7 @@ def find_tags(text: str, roster: Roster) -> Found:
             continue
         opening = _OPENING.match(head)
         opened = catalogue.with_keyword(key_in_lexicon(opening[1]) if opening else "")
-        size, is_lower = len(tag.split()), tag[1:].lstrip()[:1].islower()
+        size, is_lower = len(ATOM.findall(tag)), tag[1:].lstrip()[:1].islower()
         is_plain = opened and is_lower and "|" in tag and not head.startswith("de")
         if is_plain and not any("" in each.new_names_with for each in opened):
             verdict = Verdict.TAG

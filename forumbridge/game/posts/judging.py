@@ -63,9 +63,8 @@ def judge(
         return Verdict.TAG, mended[2]
     is_whole = best and best.reading.is_whole and best.reading.bearers and not best.free_words
     is_an_order = is_whole and "article" not in bracket.words[0].senses
-    return Verdict.LEFT_ASIDE if is_an_order or _looks_like_an_order(
-        bracket
-    ) else Verdict.PROSE, None
+    is_left_aside = is_an_order or _looks_like_an_order(bracket)
+    return Verdict.LEFT_ASIDE if is_left_aside else Verdict.PROSE, None
 
 
 def _is_rare(keyword: Word | None) -> bool:
@@ -162,12 +161,14 @@ def _weights(candidate: Candidate, seeks_slips: bool) -> tuple[int, int]:
         + is_terse * (3 if opens and candidate.definition.roles == GM_ONLY else 1)
     )
     is_any_verb = keyword is not None and bool(keyword.senses.keys() & {"gains", "loses"})
+    # As in "[voir la fiche de Mira pour son passé]".
+    is_a_noun = any(b is keyword and "article" in a.senses for a, b in pairwise(bracket.words))
     unknown = (
         max(sum(not word.senses for run in runs for word in run.words), not reading.is_whole)
         + (not _is_rare(keyword))
         + (not _is_typed_as_a_tag(bracket))
         + (not opens and not reading.is_whole)
-        + 2 * is_any_verb
+        + 2 * (is_any_verb or is_a_noun)
     )
     return understood, unknown
 

@@ -65,13 +65,15 @@ def tags_in(text: str, db: Database | None = None, topic_id: int | None = None) 
     return brackets_found(text, db, topic_id).tags
 
 
-def brackets_found(text: str, db: Database | None = None, topic_id: int | None = None) -> Found:
+def brackets_found(
+    text: str, db: Database | None = None, topic_id: int | None = None, is_trusted: bool = True
+) -> Found:
     if "[" not in text:
         return Found((), ())
     if db is None:
         with closing(memory_database()) as blank:
             return find_tags(text, Roster(blank))
-    return find_tags(text, Roster(db, topic_id))
+    return find_tags(text, Roster(db, topic_id), is_trusted)
 
 
 def narrator_tags(db: Database, tags: Iterable[str]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from forumbridge.forum.board import Post, TopicPage, TopicRow
 from forumbridge.forum.errors import Gone, Unreadable
 from forumbridge.forum.markup.words import PICTURE
 from forumbridge.forum.sections import digest
-from forumbridge.game.posts.finding import fingerprint
+from forumbridge.game.posts.finding import Found, fingerprint
 from forumbridge.game.posts.resolving import brackets_found
 from forumbridge.language import Text
 from forumbridge.phrases import phrase
@@ -35,6 +35,9 @@ _OUT_OF_A_QUOTE = phrase(
     "A tag in this post may have slipped out of a player's quoted words. Run it only if you wrote "
     "all these tags."
 )
+
+
+_FEW_BRACKETS = 3
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,28 @@ class AuthorCheck:
         self._topic_id = topic_id
         self._pages = pages
         # Each text is searched once, however many questions are asked of it.
-        self.found_in = cache(lambda text: brackets_found(text, campaign.db, topic_id))
+        self.found_in = cache(self._find)
+
+    def _find(self, text: str) -> Found:
+        """Less work is spent on many brackets that the pages show under players' names alone."""
+        posts = (post for page in self._pages for post in page.posts)
+        shown = [x for x in posts if text in (x.text, x.unsure_words)]
+        is_small = text.count("[") <= _FEW_BRACKETS or not shown
+        is_trusted = is_small or any(not x.author or self._trusted_id(x) for x in shown)
+        return brackets_found(text, self._campaign.db, self._topic_id, is_trusted)
+
+    def _trusted_id(self, post: Post) -> int | None:
+        """Where the page gives only a name, the board says whose it is today."""
+        if post.author_id is not None:
+            return post.author_id if self._campaign.trusts(post.author_id) else None
+        names = self._round.names
+        for account_id in self._campaign.config.forum.trusted_ids:
+            if account_id not in names:
+                account = self._campaign.board.account(account_id)
+                names[account_id] = account.name if account else None
+            if names[account_id] == post.author:
+                return account_id
+        return None
 
     def tags_in(self, text: str) -> tuple[str, ...]:
         return self.found_in(text).tags
@@ -178,18 +202,13 @@ class AuthorCheck:
         return sure
 
     def _identified(self, post: Post) -> Post:
-        """Where the page gives only a name, the board says whose it is today."""
         if post.author_id is not None or not post.author:
             return post
-        board, names = self._campaign.board, self._round.names
+        board = self._campaign.board
         if self.is_the_bot(post):
             return replace(post, author_id=board.me().id)
-        for account_id in self._campaign.config.forum.trusted_ids:
-            if account_id not in names:
-                account = board.account(account_id)
-                names[account_id] = account.name if account else None
-            if names[account_id] == post.author:
-                return replace(post, author_id=account_id)
+        if trusted_id := self._trusted_id(post):
+            return replace(post, author_id=trusted_id)
         try:
             account = board.find_account(post.author)
         except (Gone, Unreadable):

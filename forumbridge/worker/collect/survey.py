@@ -41,7 +41,9 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
     # A post that an earlier listing showed was there before this round began, too.
     round_.ceiling = max(listings.index.newest_post_id, before.newest_listed, start)
     with transaction(db):
-        progress.update(db, first_start_post_id=start, ceiling=round_.ceiling)
+        progress.update(
+            db, first_start_post_id=start, ceiling=round_.ceiling, newest_listed=round_.ceiling
+        )
         _set_watched(campaign, horizon=max(before.ceiling, start))
     swept = _due_for_sweep(campaign)
     roots = [watched_sections.under(db, root_id)[root_id] for root_id in watched]

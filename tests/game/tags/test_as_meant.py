@@ -3,10 +3,11 @@
 import random
 import re
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 
-from forumbridge.game.posts.resolving import brackets_found
+from forumbridge.game.posts.resolving import brackets_found, narrator_tags, tags_in
 from storage.database import dry_run
 from tests.game.campaign import TOPIC
 from tests.support.armoury import OWN_GAME
@@ -185,3 +186,11 @@ def test_every_suggestion_runs(scene):
         for offer in offers_in(resolution.message.plain()):
             offered += bool(outcome(scene, offer))
     assert offered > 40
+
+
+def test_no_bracket_of_a_story_runs_or_blocks_its_post(campaign):
+    """The 200 brackets of prose.txt are model-written and model-labelled."""
+    brackets = Path(__file__).with_name("prose.txt").read_text("utf-8").splitlines()
+    tags = [tag for each in brackets for tag in tags_in(each, campaign.db, TOPIC)]
+    assert len(brackets) == 200
+    assert [x for x in narrator_tags(campaign.db, tags) if not campaign.post(x).is_prose] == []
