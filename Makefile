@@ -6,7 +6,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Where this is set, every process that a test starts would compile the product again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint soak bench requirements windows windows-test
+.PHONY: demo test lint lint-scripts soak bench requirements windows windows-test
 
 demo: $(VENV)/.product
 	$(BIN)/forumbridge demo
@@ -19,6 +19,10 @@ lint: $(VENV)/.development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-scripts:
+	npm install --no-audit --no-fund --no-package-lock
+	npm run lint
 
 soak: $(VENV)/.development
 	$(BIN)/python -m tests.soak

@@ -1,6 +1,7 @@
 """The manual names everything that the product offers, and its links lead somewhere."""
 
 import re
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -11,6 +12,8 @@ from forumbridge.config import KEYS, load_config
 from forumbridge.game.rulebook_changes import adopt_rulebook
 from forumbridge.home import Home
 from forumbridge.practice.sample import sample_rulebook
+from tests.support.forum import TOPIC_ID
+from tests.support.table import GamingTable
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,12 +58,18 @@ def test_the_links_of_a_page_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
-def test_the_fight_in_the_french_guide_can_be_played(table):
-    adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
+def test_the_french_guide_can_be_played_with_the_demos_party(forum, tmp_path):
     guide = (ROOT / "docs" / "guide-du-mj.md").read_text("utf-8")
-    posts = re.findall(r"```message\n(.*?)```", guide, re.S)
-    for post in posts:
-        table.gm_posts(post)
-    table.poll()
-    assert len(table.bot_replies()) == len(posts) > 3
-    assert table.alerts() == []
+    with closing(GamingTable(forum, tmp_path, b"nom\nFigurant")) as table:
+        adopt_rulebook(table.campaign.game(), "MJ", sample_rulebook())
+        table.import_sheets((ROOT / "forumbridge" / "practice" / "party.csv").read_bytes())
+        table.poll()
+        topics = {"message": TOPIC_ID, "flashback": table.new_topic()}
+        posts = re.findall(r"```(message|flashback)\n(.*?)```", guide, re.S)
+        for kind, post in posts:
+            table.gm_posts(post, topics[kind])
+        table.poll()
+        (flashback,) = table.bot_replies(topics["flashback"])
+        assert "Seuil 9 (rang 11, blessé −2)" in flashback and "faudrait 3 PF" in flashback
+        assert (len(table.bot_replies()), table.alerts()) == (len(posts) - 1, [])
+        assert (table.sheet("Mira")["xp"], table.sheet("Mira")["credits"]) == (380, 4420)

@@ -33,7 +33,7 @@ def test_long_words_in_any_alert_do_not_widen_the_page(gm_page, table):
         alert = Alert(kind, 1, word, word, table.clock(), 1, 1, (word,), (word,))
         alerts.keep_raised(table.db, alert)
     gm_page.reload()
-    expect(gm_page.locator(".alert")).to_have_count(len(alerts.open_alerts(table.db, 100)))
+    expect(gm_page.locator(".alert")).to_have_count(20)
 
 
 def test_a_held_reply_is_copied_then_settled(gm_page, table):

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from random import Random
 
 import pytest
+from sqlite_utils import Database
 
 from forumbridge.game.errors import GameError
 from forumbridge.game.features.history import undo_line
@@ -19,13 +21,20 @@ from tests.game.crossing import CAST, HEROES, OPENING, OTHER_RULES, RULES, any_t
 PAST = 8
 
 
-def started():
+@cache
+def _model():
     campaign = Campaign(memory_database())
     campaign.adopt(RULES)
     campaign.load(CAST)
-    campaign.play(OPENING)
-    campaign.play("[sujet à part]" + OPENING, topic=PAST)
-    return campaign
+    campaign.play(OPENING, post_id=1)
+    campaign.play("[sujet à part]" + OPENING, topic=PAST, post_id=2)
+    return campaign.db
+
+
+def started():
+    db = Database(memory=True, execute_plugins=False)
+    _model().conn.backup(db.conn)
+    return Campaign(db, party=None)
 
 
 def any_step(chance):

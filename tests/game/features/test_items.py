@@ -128,7 +128,7 @@ def test_only_the_best_armour_held_adds_to_the_sheets(shop):
     shop.play("[ca Kaël 1] [objet Kaël | 2 gilets] [objet Kaël | plastron]")
     assert "(brut 10, CA 4)" in shop.play("[dégâts Kaël | brut 10]")
     assert "(brut 10, CA 4)" in shop.play("[jet Mira | Vigilance | sur Kaël | brut 10]", 2)
-    assert "CA 4 (dont 3 d'équipement)" in party_message(shop.table).plain()
+    assert "CA\u00a04 (dont 3 d'équipement)" in party_message(shop.table).plain()
     assert "gilet pare-balles ×2, plastron" in party_message(shop.table).plain()
 
 

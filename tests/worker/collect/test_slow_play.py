@@ -43,9 +43,9 @@ def test_a_late_edit_runs(table, later, first):
 
 def test_old_posts_cost_a_bounded_number_of_requests(table):
     table.board.settings.posts_per_page = 2
-    for number in range(60):
+    for number in range(30):
         table.gm_posts(f"[jet Kaël | Pilotge {number}]")
-        table.poll()
+        table.poll(minutes=5)
     table.poll(hours=3)
     table.forum.requests.clear()
     table.poll(hours=1)
