@@ -127,29 +127,19 @@ class AlertKind(StrEnum):
     # Its subject: topic.
     TOPIC_UNREADABLE = (
         "topic_unreadable",
-        Treatment(
-            phrase("A topic cannot be read"),
-            "bad",
-            (Remedy.CHECKUP, Remedy.PASTE),
-        ),
+        Treatment(phrase("A topic cannot be read"), "bad", (Remedy.CHECKUP, Remedy.PASTE)),
     )
     # Its subject: topic. Its post: the last one that was read before that page.
     PAGE_SKIPPED = (
         "page_skipped",
         Treatment(
-            phrase("A page is too large"),
-            "warn",
-            dismissal=phrase("Done, read the page again"),
+            phrase("A page is too large"), "warn", dismissal=phrase("Done, read the page again")
         ),
     )
     # Its subject: a row of the board's references.
     REPLY_UNMATCHED = (
         "reply_unmatched",
-        Treatment(
-            phrase("A reply is missing from the campaign"),
-            "warn",
-            (Remedy.ROLLS,),
-        ),
+        Treatment(phrase("A reply is missing from the campaign"), "warn", (Remedy.ROLLS,)),
     )
     # Its subject: account.
     TOO_MANY_POSTS = (
@@ -162,32 +152,18 @@ class AlertKind(StrEnum):
         ),
     )
     # Its subject: post.
-    TEXT_HIDDEN = (
-        "text_hidden",
-        Treatment(phrase("Some text is hidden from the bot"), "warn"),
-    )
-    BACKUP_FAILED = (
-        "backup_failed",
-        Treatment(phrase("No backup today"), "bad", (Remedy.BACKUP,)),
-    )
+    TEXT_HIDDEN = ("text_hidden", Treatment(phrase("Some text is hidden from the bot"), "warn"))
+    BACKUP_FAILED = ("backup_failed", Treatment(phrase("No backup today"), "bad", (Remedy.BACKUP,)))
     BOARD_MOVED = (
         "board_moved",
         Treatment(
-            phrase("New board address"),
-            "warn",
-            (Remedy.BOARD,),
-            phrase("It is the same board"),
+            phrase("New board address"), "warn", (Remedy.BOARD,), phrase("It is the same board")
         ),
     )
     # Its subject: reply.
     REPLY_HELD = (
         "reply_held",
-        Treatment(
-            phrase("Reply held"),
-            "warn",
-            (Remedy.RESEND,),
-            phrase("Posted, or not needed"),
-        ),
+        Treatment(phrase("Reply held"), "warn", (Remedy.RESEND,), phrase("Posted, or not needed")),
     )
     # Its subject: post.
     POST_WAITING = (
@@ -200,10 +176,7 @@ class AlertKind(StrEnum):
         Treatment(phrase("The board is not up to date"), "warn", (Remedy.SYNC,)),
     )
     # Its subject: loan.
-    LOAN_OVERDUE = (
-        "loan_overdue",
-        Treatment(phrase("Loan overdue"), "warn", (Remedy.SHEET,)),
-    )
+    LOAN_OVERDUE = ("loan_overdue", Treatment(phrase("Loan overdue"), "warn", (Remedy.SHEET,)))
     # Its subject: the post id that was imitated.
     IMITATION = "imitation", Treatment(phrase("Imitated post"), "warn")
     # Its subject: post.

@@ -52,8 +52,7 @@ def _seconds(least: float) -> ValueKind:
         return value if is_number and least <= value <= 86_400 else None
 
     return ValueKind(
-        read,
-        phrase("a number of seconds from {least} to 86400, without quotes", least=str(least)),
+        read, phrase("a number of seconds from {least} to 86400, without quotes", least=str(least))
     )
 
 
@@ -114,8 +113,7 @@ def _fields(value: object) -> dict[str, int] | None:
 
 
 _FIELDS = ValueKind(
-    _fields,
-    phrase("a table that gives each value the id of a different field, such as hp = 7"),
+    _fields, phrase("a table that gives each value the id of a different field, such as hp = 7")
 )
 _NOTE = _text(
     lambda text: text if len(text) <= LONGEST_NOTE else None,

@@ -92,9 +92,7 @@ class Home:
         return FileLock(self.path / "round.lock")
 
     def password_is_external(self) -> bool:
-        """Tell whether the environment gives the bot's password, so the one from set-up is not
-        used.
-        """
+        """Tell whether the environment gives the bot's password, in the place of set-up's."""
         return bool(self._variable(PASSWORD_VARIABLE) or self._variable(PASSWORD_FILE_VARIABLE))
 
     def _variable(self, name: str) -> str | None:

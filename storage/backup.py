@@ -74,9 +74,7 @@ def verify(db: Database) -> None:
 
 
 def overwrite(live: Database, backup: Database) -> None:
-    """Overwrite in one transaction, so that other connections see the old campaign or the restored
-    one.
-    """
+    """Overwrite in one transaction, so that other connections never see half a restore."""
     with named_failures():
         backup.conn.backup(live.conn)
 

@@ -52,9 +52,7 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 
 
 def clear_leftovers(*parents: Path) -> None:
-    """Clear abandoned scratch folders here and in the system's temporary folder, as far as
-    possible.
-    """
+    """Clear abandoned scratch folders, here and in the system's temporary folder."""
     # On a full disk, there may be no temporary folder.
     with suppress(OSError):
         parents = (*parents, Path(tempfile.gettempdir()))

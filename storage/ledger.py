@@ -232,9 +232,7 @@ def _is_given_back(db: Database, spent: Entry) -> bool:
 
 
 def overruled(db: Database, entries: Sequence[Entry]) -> set[int]:
-    """Return the ids of the entries whose roll has since been voided, or corrected to miss their
-    sheet.
-    """
+    """Return the entries whose roll has since been voided, or corrected to miss their sheet."""
     ids = [entry.id for entry in entries if entry.change.cause and not is_spending(entry)]
     # The plus keeps SQLite from going through all of the character's steps.
     rows = select(

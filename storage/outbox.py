@@ -85,9 +85,7 @@ def is_overtaken(db: Database, reply: Reply) -> bool:
 
 
 def last_offered(db: Database) -> Reply | None:
-    """Return the latest reply that the board took from the bot, or refused because it was the
-    bot's.
-    """
+    """Return the latest reply that the board took, or refused because it was the bot's."""
     clause = "WHERE hold != 'other' OR (hold IS NULL AND state = 'confirmed') ORDER BY id DESC"
     return _OUTBOX.first(db, clause)
 

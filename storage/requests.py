@@ -80,9 +80,7 @@ def decline_all_by(db: Database, author_id: int, up_to_post: int) -> None:
 
 
 def next_forgotten(db: Database) -> Request | None:
-    """Find the first open request that the board shows as played, unless a due post was answered
-    before it.
-    """
+    """Find the first open request that the board shows as played, unless a post is due first."""
     clause = """WHERE (post_id, place) IN (
         SELECT asked.post_id, asked.place FROM requests AS asked
         CROSS JOIN board_references AS shown USING (reference)

@@ -39,11 +39,7 @@ _CHECK = phrase("Or run 'forumbridge check'.")
 
 
 @click.command(help=wording("Run one round, then exit."))
-@click.option(
-    "--reread",
-    is_flag=True,
-    help=wording("Also read recent posts again, for edits."),
-)
+@click.option("--reread", is_flag=True, help=wording("Also read recent posts again, for edits."))
 @click.pass_obj
 def poll(home: Home, reread: bool) -> None:
     # Silent when all is well, since cron mails whatever is printed.

@@ -49,8 +49,7 @@ def campaign_to_read(home: Home) -> Database:
 
 
 @click.command(
-    "import",
-    help=wording("Create or update sheets from a workbook or a CSV file, all or nothing."),
+    "import", help=wording("Create or update sheets from a workbook or a CSV file, all or nothing.")
 )
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--preview", is_flag=True, help=wording("Change nothing."))
@@ -63,21 +62,9 @@ def campaign_to_read(home: Home) -> Database:
     help=wording("What a column holds: health=hp."),
 )
 @click.option("--ignore", multiple=True, help=wording("A column to ignore."))
-@click.option(
-    "--keep",
-    multiple=True,
-    help=wording("The number of a row to keep."),
-)
-@click.option(
-    "--skip",
-    multiple=True,
-    help=wording("The number of a row to leave out."),
-)
-@click.option(
-    "--look-up",
-    is_flag=True,
-    help=wording("Look the players up on the board."),
-)
+@click.option("--keep", multiple=True, help=wording("The number of a row to keep."))
+@click.option("--skip", multiple=True, help=wording("The number of a row to leave out."))
+@click.option("--look-up", is_flag=True, help=wording("Look the players up on the board."))
 @click.pass_obj
 def import_(
     home: Home,
@@ -133,10 +120,7 @@ def _column_choices(
 def _notes(db: Database, file: SheetFile) -> list[Text]:
     """Return the preview's remarks, then the options that stand for its lists and buttons."""
     ways_out = [
-        (
-            len(file.layout.tabs) > 1,
-            phrase("Another tab: --tab NAME."),
-        ),
+        (len(file.layout.tabs) > 1, phrase("Another tab: --tab NAME.")),
         (
             any(each.is_in_question and not each.is_chosen for each in file.columns),
             phrase("For a column: --column health=hp, or --ignore health."),
@@ -145,10 +129,7 @@ def _notes(db: Database, file: SheetFile) -> list[Text]:
             any(not each.is_chosen for each in file.doubtful_rows),
             phrase("To keep a row or leave it out: --keep 7, or --skip 7."),
         ),
-        (
-            bool(unknown_players(db, file)),
-            phrase("To look the players up: --look-up."),
-        ),
+        (bool(unknown_players(db, file)), phrase("To look the players up: --look-up.")),
     ]
     return [*file.remarks, *(text for applies, text in ways_out if applies)]
 
@@ -166,18 +147,8 @@ def _outcome(summary: ImportSummary, preview: bool) -> Text:
 
 @click.command(help=wording("Print the campaign or the sheets."))
 @click.option("--json", "as_json", is_flag=True, help=wording("The whole campaign."))
-@click.option(
-    "--csv",
-    "as_csv",
-    is_flag=True,
-    help=wording("The sheets, as 'import' reads them."),
-)
-@click.option(
-    "--xlsx",
-    "as_xlsx",
-    is_flag=True,
-    help=wording("The sheets, as a workbook."),
-)
+@click.option("--csv", "as_csv", is_flag=True, help=wording("The sheets, as 'import' reads them."))
+@click.option("--xlsx", "as_xlsx", is_flag=True, help=wording("The sheets, as a workbook."))
 @click.pass_obj
 def export(home: Home, as_json: bool, as_csv: bool, as_xlsx: bool = False) -> None:
     if as_json + as_csv + as_xlsx != 1:
@@ -210,11 +181,7 @@ def backup(home: Home, file: Path) -> None:
 @click.command(help=wording("Go back to a backup."))
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--preview", is_flag=True, help=wording("Change nothing."))
-@click.option(
-    "--old-rules",
-    is_flag=True,
-    help=wording("Put its rules back in force too."),
-)
+@click.option("--old-rules", is_flag=True, help=wording("Put its rules back in force too."))
 @click.pass_obj
 def restore(home: Home, file: Path, preview: bool, old_rules: bool) -> None:
     for line in restore_backup(home, file, old_rules=old_rules, preview=True).account:
@@ -227,9 +194,4 @@ def restore(home: Home, file: Path, preview: bool, old_rules: bool) -> None:
     previous = restore_backup(home, file, old_rules=old_rules).previous
     tell(phrase("Backup restored."))
     if previous:
-        tell(
-            phrase(
-                "The campaign as it was is kept in {file}.",
-                file=str(previous),
-            )
-        )
+        tell(phrase("The campaign as it was is kept in {file}.", file=str(previous)))

@@ -28,12 +28,7 @@ from storage.database import memory_database
     + "."
 )
 @click.argument("file", required=False)
-@click.option(
-    "--check",
-    "only_check",
-    is_flag=True,
-    help=wording("Only show what it would do."),
-)
+@click.option("--check", "only_check", is_flag=True, help=wording("Only show what it would do."))
 @click.pass_obj
 def rulebook(home: Home, file: str | None, only_check: bool) -> None:
     text = None if file is None else _text_of(file)
@@ -56,12 +51,7 @@ def rulebook(home: Home, file: str | None, only_check: bool) -> None:
         show(labelled(affected.character.name, joined(" ; ", affected.changes)))
     name = as_text(preview.rulebook.name)
     if only_check:
-        tell(
-            phrase(
-                "“{x}”: no fault. Nothing changed.",
-                x=name,
-            )
-        )
+        tell(phrase("“{x}”: no fault. Nothing changed.", x=name))
         return
     with closing(home.open_database()) as db:
         adopt_rulebook(offline_game(db, config), "rulebook", preview.rulebook.text)

@@ -59,11 +59,7 @@ public_url_option = click.option(
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=ADMIN_PORT, show_default=True, type=click.IntRange(0, 65535))
 @public_url_option
-@click.option(
-    "--desktop",
-    is_flag=True,
-    help=wording("As 'open' starts it."),
-)
+@click.option("--desktop", is_flag=True, help=wording("As 'open' starts it."))
 @click.pass_obj
 def serve(home: Home, host: str, port: int, public_url: str | None, desktop: bool = False) -> None:
 
@@ -98,15 +94,10 @@ def setup_invitation(link: str) -> Text:
 
 
 @click.command(
-    "open",
-    help=wording("Start the bot in the background if need be, and open the admin page."),
+    "open", help=wording("Start the bot in the background if need be, and open the admin page.")
 )
 @click.option("--port", default=ADMIN_PORT, show_default=True, type=click.IntRange(0, 65535))
-@click.option(
-    "--no-browser",
-    is_flag=True,
-    help=wording("Print the link and do not open it."),
-)
+@click.option("--no-browser", is_flag=True, help=wording("Print the link and do not open it."))
 @click.pass_obj
 def open_(home: Home, port: int, no_browser: bool) -> None:
     try:

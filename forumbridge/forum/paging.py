@@ -30,9 +30,7 @@ def pages_backwards(
 def read_back_to(
     board: Board, topic_id: int, address: str | None, post_id: int, reach: int | None = None
 ) -> list[TopicPage]:
-    """Return the pages from that of ``post_id`` to that of ``reach`` or the last, in the topic's
-    order.
-    """
+    """Return the pages, in order, from that of ``post_id`` to that of ``reach`` or the last."""
     pages = []
     for page in pages_backwards(board, topic_id, address, reach):
         pages.append(page)

@@ -36,10 +36,7 @@ class CommandContext:
     def require(self, stat: Stat) -> None:
         """Refuse what the game leaves out, which a page opened earlier may still offer."""
         if stat not in stats_of(self.rulebook):
-            raise refusal(
-                "This game has no “{stat}”.",
-                stat=label_of(stat, self.rulebook),
-            )
+            raise refusal("This game has no “{stat}”.", stat=label_of(stat, self.rulebook))
 
     @cached_property
     def apart(self) -> int:

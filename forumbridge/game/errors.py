@@ -48,7 +48,6 @@ class SeveralErrors(GameError):
 class StaleSheet(GameError):
     def __init__(self, name: str) -> None:
         text = phrase(
-            "{name}'s sheet has changed in the meantime. Check it, then try again.",
-            name=name,
+            "{name}'s sheet has changed in the meantime. Check it, then try again.", name=name
         )
         super().__init__(text, "version")

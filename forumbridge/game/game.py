@@ -33,9 +33,7 @@ class Game:
         return rulebooks.current(self.db)
 
     def faces(self, key: str, place: int, purpose: str = "") -> FaceOf:
-        """Return the faces of the roll at this place: its own dice, or with ``purpose`` those of
-        its effect.
-        """
+        """Return the faces of the roll at this place, or with ``purpose`` its effect's."""
 
         def face_of(draw: Draw) -> int:
             if not purpose and draw == Draw(D20):

@@ -39,10 +39,7 @@ def stat_range(stat: Stat, rulebook: Rulebook) -> tuple[int, int]:
 def check_range(value: int, low: int, high: int, label: Text, field: str) -> None:
     if not low <= value <= high:
         raise refusal(
-            "{label}: this must be a number from {low} to {high}.",
-            label=label,
-            low=low,
-            high=high,
+            "{label}: this must be a number from {low} to {high}.", label=label, low=low, high=high
         ).about(field)
 
 
@@ -53,14 +50,12 @@ def check_amount(amount: int, low: int = 1) -> None:
 def check_item_kinds(before: Sheet, after: Sheet) -> None:
     if len(after.items) > max(MAX_ITEM_KINDS, len(before.items)):
         raise refusal(
-            "A sheet holds {most} kinds of item at most. Take some away first.",
-            most=MAX_ITEM_KINDS,
+            "A sheet holds {most} kinds of item at most. Take some away first.", most=MAX_ITEM_KINDS
         ).about("items")
 
 
 def check_length(text: str, longest: int, field: str) -> None:
     if len(text) > longest:
         raise refusal(
-            "This text is too long: {longest} characters at most.",
-            longest=longest,
+            "This text is too long: {longest} characters at most.", longest=longest
         ).about(field)

@@ -5,13 +5,7 @@ from dataclasses import dataclass
 from math import ceil, floor, sqrt
 
 from forumbridge.folding import fold, key_of
-from forumbridge.game.composer import (
-    carrying,
-    character_record,
-    game_record,
-    packed,
-    ware_record,
-)
+from forumbridge.game.composer import carrying, character_record, game_record, packed, ware_record
 from forumbridge.game.dice import D20
 from forumbridge.game.features import bounties, sheets
 from forumbridge.game.features.gauges import state_of_gauges
@@ -80,9 +74,7 @@ def player_characters(game: Game) -> list[Character]:
 
 
 def profile_characters(game: Game, chosen_ids: Sequence[int]) -> dict[int, Character]:
-    """Return the character to show for each account: the one chosen for that player, or else their
-    oldest.
-    """
+    """Return the character to show for each account: the chosen one, or else the oldest."""
     shown: dict[int, Character] = {}
     for character in sorted(player_characters(game), key=lambda x: x.id not in chosen_ids):
         if character.owner_id:
@@ -97,10 +89,7 @@ def party_message(game: Game, narrators: Sequence[int] = ()) -> Message:
     """
     rulebook, language = game.rulebook, game.language
     party = sorted(player_characters(game), key=lambda character: fold(character.name))
-    glance = [
-        heading(phrase("The party")),
-        *(map(_at_a_glance, party) if party else [[_NOBODY]]),
-    ]
+    glance = [heading(phrase("The party")), *(map(_at_a_glance, party) if party else [[_NOBODY]])]
     told = [(glance, game_record(rulebook, language, narrators))]
     told += ((sheets.shown(game, each).lines(), character_record(each, language)) for each in party)
     if notices := bounties.notices(game.db) if rulebook.money else []:
@@ -157,9 +146,7 @@ class DiceTally:
 
 
 def dice_to_chart(db: Database) -> list[int]:
-    """List the dice by their sides: that of the game's first check, then the others that were
-    thrown.
-    """
+    """List the dice by their sides: the first check's, then the others that were thrown."""
     terms = rulebooks.current(db).first_check.dice.dice
     own = [term.sides for term in terms if isinstance(term.sides, int)]
     found = dict.fromkeys([*own, *roll_log.dice_thrown(db)])
@@ -174,9 +161,7 @@ def dice_tally(db: Database, sides: int | None = None) -> DiceTally:
 
 
 def player_character(db: Database, name: str) -> Character | None:
-    """Find a player character by name, since the gaps between ids would tell how many NPCs there
-    are.
-    """
+    """Find a player character by name, since gaps between ids would count the NPCs."""
     bearers = names.matching(db, None, [key_of(name[: 2 * MAX_NAME_LENGTH])])
     found = characters.several(db, [n.character_id for n in bearers if n.usage is Usage.NAME])
     return next(

@@ -22,14 +22,7 @@ from forumbridge.game.features.rolls.amending import RollAmended
 from forumbridge.game.features.rolls.contests import contest_lines, contests_of
 from forumbridge.game.features.rolls.rolling import Rolled
 from forumbridge.game.features.rolls.wording import roll_lines, roll_title
-from forumbridge.game.results import (
-    Lines,
-    Result,
-    heading,
-    is_a_remark,
-    message_of,
-    ornament,
-)
+from forumbridge.game.results import Lines, Result, heading, is_a_remark, message_of, ornament
 from forumbridge.game.vocabulary import label_of
 from forumbridge.language import Language, Text
 from forumbridge.message import Message, ReplyStyle

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from forumbridge.folding import fold, key_of
+from forumbridge.folding import key_of
 from forumbridge.game.catalogue import catalogue_of
 from forumbridge.game.context import CommandContext
 from forumbridge.game.features.fight_state import fight_in
@@ -58,9 +58,7 @@ def check_rulebook(text: str) -> Rulebook:
 
 
 def spellings_in(rulebook: Rulebook) -> Iterator[tuple[str, str, str]]:
-    """Return each way to type something: the thing's dotted key, ``name`` or ``words``, and the
-    text.
-    """
+    """Return each way to type a thing: its dotted key, ``name`` or ``words``, and the text."""
     for path, thing in rulebook.things():
         yield from ((path, "name", n) for n in dict.fromkeys(thing.spellings[:2]) if n)
         yield from ((path, "words", word) for word in thing.words if word)
@@ -68,17 +66,12 @@ def spellings_in(rulebook: Rulebook) -> Iterator[tuple[str, str, str]]:
 
 def bearer_of(rulebook: Rulebook, spelling: str, other_than: str = "") -> Text | None:
     """Say what a tag would take this word for, leaving out the thing with that dotted key."""
-    read = _as_read(spelling)
+    read = key_in_lexicon(spelling)
     others = ((path, thing) for path, thing in rulebook.things() if path != other_than)
     return next(
-        (what_is(path, rulebook) for path, x in others if read in map(_as_read, x.spellings)), None
+        (what_is(path, rulebook) for path, x in others if read in map(key_in_lexicon, x.spellings)),
+        None,
     )
-
-
-def _as_read(spelling: str) -> str:
-    """Tags ignore case, accents, plurals, and the spaces and hyphens between words."""
-    words = re.split("[ -]", fold(spelling))
-    return "".join(word.removesuffix("s") if len(word) > 2 else word for word in words)
 
 
 # The name of each of these is also the keyword of a tag.
@@ -108,10 +101,12 @@ def _rival_tag(rulebook: Rulebook, spelling: str) -> TagDefinition | None:
 
 
 def _name_faults(rulebook: Rulebook) -> Iterator[Fault]:
-    reserved = {name: set(map(_as_read, words.split(","))) for name, words in _RESERVED.items()}
+    reserved = {
+        name: set(map(key_in_lexicon, words.split(","))) for name, words in _RESERVED.items()
+    }
     owners: dict[str, str] = {}
     for path, key, spelling in spellings_in(rulebook):
-        read = _as_read(spelling)
+        read = key_in_lexicon(spelling)
         if _UNTYPABLE.search(read) or not any(letter.isalpha() for letter in read):
             cause = phrase(
                 "cannot be typed in a tag: it needs a letter, and no bracket, no quote and none of "
@@ -122,10 +117,7 @@ def _name_faults(rulebook: Rulebook) -> Iterator[Fault]:
         elif (first := owners.setdefault(read, path)) != path:
             cause = phrase("already means {other}.", other=what_is(first, rulebook))
         elif path.startswith(_WITH_A_TAG) and (tag := _rival_tag(rulebook, spelling)):
-            cause = phrase(
-                "already opens the tag “{tag}”: choose another word.",
-                tag=tag.keyword,
-            )
+            cause = phrase("already opens the tag “{tag}”: choose another word.", tag=tag.keyword)
         else:
             continue
         yield Fault(f"{path}.{key}", quoted(spelling) + cause)

@@ -190,8 +190,7 @@ def _borne_words(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
 def _ended_fights(db: Database, rulebook: Rulebook) -> Iterator[Fault]:
     for topic_id in fights_ended_by(db, rulebook):
         text = phrase(
-            "The fight and the named states end in {topic}.",
-            topic=topic_called(db, topic_id),
+            "The fight and the named states end in {topic}.", topic=topic_called(db, topic_id)
         )
         yield Fault("fight", text)
 
@@ -207,10 +206,7 @@ def _changes(old: Sheet, new: Sheet) -> Iterator[Text]:
             yield joined(" ", [label_of(gauge, rulebook), shown])
     for item, _ in holdings(old):
         if item.key in old.rulebook.items.keys() - rulebook.items.keys():
-            yield phrase(
-                "keeps “{x}”, which no longer does anything",
-                x=item.name,
-            )
+            yield phrase("keeps “{x}”, which no longer does anything", x=item.name)
     if rulebook.armour and old.rulebook.armour and old.ac != new.ac:
         yield joined(" ", [label_of(Tally.AC, rulebook), old.ac, "→", new.ac])
     for key, ability in rulebook.abilities.items():

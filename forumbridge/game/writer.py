@@ -11,16 +11,7 @@ from forumbridge.game.field_kinds import kind_of
 from forumbridge.game.limits import MAX_TAG_LENGTH, check_item_kinds, check_length
 from forumbridge.game.names.ownership import rename
 from forumbridge.game.names.roster import names_of
-from rules.gauges import (
-    FOLLOWING,
-    Level,
-    Move,
-    Step,
-    gauges_of,
-    is_a_gauge,
-    level_of,
-    resizing,
-)
+from rules.gauges import FOLLOWING, Level, Move, Step, gauges_of, is_a_gauge, level_of, resizing
 from rules.sheet import Sheet, Stat
 from storage import characters, gauge_steps, ledger
 from storage.characters import Character, Detail, DetailValue

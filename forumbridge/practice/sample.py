@@ -14,9 +14,7 @@ from forumbridge.rulebook import presets
 
 _MOST_TAGS = 8  # offered under the reply box
 _IN_PLAY = story.Place(
-    phrase_for("practice forum", "Scenes"),
-    phrase("The bot reads this section."),
-    phrase("In play"),
+    phrase_for("practice forum", "Scenes"), phrase("The bot reads this section."), phrase("In play")
 )
 
 

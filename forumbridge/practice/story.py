@@ -41,11 +41,7 @@ MEMBERS = {
     BOT: Member(phrase("Holodie"), phrase("Referee droid")),
     GM: Member(phrase("GM"), phrase("Game master")),
     NPC: Member(phrase("Extras"), phrase("NPC")),
-    KAEL: Member(
-        phrase("Kaël"),
-        _PLAYER,
-        phrase("[i]Not running. Leading.[/i]"),
-    ),
+    KAEL: Member(phrase("Kaël"), _PLAYER, phrase("[i]Not running. Leading.[/i]")),
     MIRA: Member(phrase("Mira"), _PLAYER),
     BRAKKA: Member(phrase("Brakka"), _PLAYER),
     ZEPHINE: Member(phrase("Zéphine"), _PLAYER),
@@ -58,12 +54,7 @@ PLACES = (
         phrase("The scenes under way. The bot reads this section and its sub-forum."),
         _IN_PLAY,
     ),
-    Place(
-        phrase("HoloNet"),
-        phrase("Contracts, bounties and small debts."),
-        _IN_PLAY,
-        SCENES,
-    ),
+    Place(phrase("HoloNet"), phrase("Contracts, bounties and small debts."), _IN_PLAY, SCENES),
     Place(
         phrase("The cantina"),
         phrase("For chatter. The bot does not read this section."),
@@ -157,12 +148,7 @@ PROFILE_FIELDS = {
 }
 
 THREADS = (
-    Thread(
-        SCENES,
-        phrase("Tags in two minutes"),
-        ((GM, _GUIDE),),
-        pinned=True,
-    ),
+    Thread(SCENES, phrase("Tags in two minutes"), ((GM, _GUIDE),), pinned=True),
     Thread(HOLONET, phrase("Carrier wanted"), ((NPC, _CONTRACT),)),
     Thread(CANTINA, phrase("Absences"), ((BRAKKA, _AWAY),)),
     Thread(

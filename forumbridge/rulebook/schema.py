@@ -43,11 +43,11 @@ DEFAULT_MAX = 1_000
 MAX_RANK = 10_000
 _LEVELS_CHECKED = 1_000
 
-_ROLLED = ("rank", "attribute")
-_OF_A_CHECK = (*_ROLLED, "difficulty", "bonus", "mod", "wound", "tie_succeeds")
-_OF_AN_OUTCOME = (*_OF_A_CHECK, "die", "total", "threshold", "margin")
+ROLLED = ("rank", "attribute")
+OF_A_CHECK = (*ROLLED, "difficulty", "bonus", "mod", "wound", "tie_succeeds")
+OF_AN_OUTCOME = (*OF_A_CHECK, "die", "total", "threshold", "margin")
 BUILT_IN_NAMES = frozenset(
-    (*_OF_AN_OUTCOME, "level", "ac", "weapon", "value", "max", "min", "and", "or")
+    (*OF_AN_OUTCOME, "level", "ac", "weapon", "value", "max", "min", "and", "or")
 )
 # What the ledger already keeps of a character, beside the rulebook's own values.
 STORED_KEYS = frozenset(
@@ -159,7 +159,7 @@ class Sections:
         )
 
     def _skill(self, key: str, table: Table) -> Ability:
-        checks, names = self._entries["checks"], [*_ROLLED, *self._sheet]
+        checks, names = self._entries["checks"], [*ROLLED, *self._sheet]
         self._check_hp(table, "heals")
         self._check_armour(table, "armour")
         return Ability(
@@ -235,7 +235,7 @@ class Sections:
         return found
 
     def _check(self, key: str, table: Table) -> Check:
-        names = [*_OF_A_CHECK, *self._sheet]
+        names = [*OF_A_CHECK, *self._sheet]
         dice = table.expression("dice", names, dice=True, required=True)
         if dice and not dice.dice:
             cause = phrase("This needs a die, such as 1d20.")
@@ -255,7 +255,7 @@ class Sections:
         )
 
     def _outcome(self, row: Table, is_last: bool) -> OutcomeRow:
-        names = [*_OF_AN_OUTCOME, *self._sheet]
+        names = [*OF_AN_OUTCOME, *self._sheet]
         if "gauge" not in row.values:
             self._check_hp(row, "damage")
         result = row.one_of("result", [outcome.value for outcome in Outcome])
@@ -270,7 +270,7 @@ class Sections:
         )
 
     def _item(self, key: str, table: Table) -> Item:
-        names = [*_ROLLED, *self._sheet]
+        names = [*ROLLED, *self._sheet]
         self._check_hp(table, "heals")
         self._check_armour(table, "armour")
         return Item(

@@ -57,10 +57,7 @@ def queue_secret_results(
     if not (lines and _are_sent(campaign) and post.author_id and campaign.trusts(post.author_id)):
         return
     blocks = (*message_of([lines], language).blocks, (link_to(campaign, post.topic_id, post.id),))
-    subject = phrase(
-        "Secret roll in “{title}”",
-        title=title_of(campaign, post.topic_id),
-    )
+    subject = phrase("Secret roll in “{title}”", title=title_of(campaign, post.topic_id))
     text = render(Message(blocks), campaign.markup)
     note = PrivateNote(
         f"secret {reference}", post.id, post.topic_id, post.author_id, text, subject.say(language)
@@ -123,10 +120,7 @@ def _requests(campaign: Campaign) -> Iterator[Block]:
                 name=post.author,
                 title=title_of(campaign, post.topic_id),
             )
-            way = phrase(
-                "Answer in the topic: [accept {name}] or [decline {name}]",
-                name=name,
-            )
+            way = phrase("Answer in the topic: [accept {name}] or [decline {name}]", name=name)
             yield _block(campaign, [[strong(title)], [request.tag], [way]], post.topic_id, post.id)
     yield from _more(campaign, requests.count_awaited(db))
 

@@ -135,10 +135,7 @@ def _size(db: Database) -> Text:
 def _contents(db: Database) -> Text:
     text = phrase("This backup holds {size}.", size=_size(db))
     if last := ledger.get_command(db, ledger.last_command_id(db)):
-        text += phrase(
-            "A sheet last changed in it on {day}.",
-            day=day(last.origin.at),
-        )
+        text += phrase("A sheet last changed in it on {day}.", day=day(last.origin.at))
     if url := progress.get(db).board_url:
         text += phrase("Its board is {url}.", url=url)
     return text
@@ -149,10 +146,7 @@ def _replaced(present: Database | None, chosen: Database) -> Iterator[Text]:
         return
     if dice_secret(present) != dice_secret(chosen):
         yield phrase("Warning: it is of another campaign.")
-    yield phrase(
-        "It replaces the present campaign, which has {size}.",
-        size=_size(present),
-    )
+    yield phrase("It replaces the present campaign, which has {size}.", size=_size(present))
 
 
 def _was_played_since(db: Database, chosen: Database) -> bool:
@@ -186,8 +180,7 @@ def _go_back(db: Database, chosen: Database, rules: str | None) -> list[Text]:
         sheets=counted(len(lines), phrase("sheet"), phrase("sheets")),
     )
     stay = phrase(
-        "Changes that stay because play has built on them: {count}.",
-        count=len(done.result),
+        "Changes that stay because play has built on them: {count}.", count=len(done.result)
     )
     listed = [heading, *lines[:_SHEETS_LISTED]] if lines else [_NO_SHEET_CHANGES]
     return listed + [stay] * bool(done.result)

@@ -173,9 +173,7 @@ def _record(done: Done) -> Done:
 
 
 def _submission_key() -> str:
-    """Digest the one-time token with all that was typed, so a form that is changed and sent again
-    is new.
-    """
+    """Digest the token with all that was typed, so that a changed form counts as new."""
     if not request.form.get("once"):
         abort(400)
     typed = [item for item in request.form.items(multi=True) if item[0] != "csrf_token"]
@@ -209,9 +207,7 @@ class Preview(Generic[T]):
         return attempt(self.form, self.show)
 
     def at_once(self, conclude: Callable[[T], Done]) -> Response | None:
-        """Do as ``submit`` does, for a command that needs nothing typed: the page opens on its
-        preview.
-        """
+        """Do as ``submit`` does, for a page that opens on its preview."""
         if response := self.submit(conclude):
             return response
         if self.shown is None and not self.form.form_errors:

@@ -111,9 +111,7 @@ def known_device() -> str | None:
 
 
 def local_path(wanted: str | None, otherwise: str) -> str:
-    """Return ``wanted`` only if it is a page of this site, so that no link can send the GM
-    elsewhere.
-    """
+    """Return ``wanted`` only if it is a page of this site, since any link can supply it."""
     if not wanted or not _LOCAL_PATH.fullmatch(wanted) or "/." in wanted or "%2e" in wanted.lower():
         return otherwise
     return wanted if wanted.startswith(url_for("overview.index")) else otherwise
@@ -158,10 +156,9 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
-LARGEST_FILE_BYTES = MAX_FILE_BYTES
-LARGEST_FILE_MB = LARGEST_FILE_BYTES // (1024 * 1024)
+LARGEST_FILE_MB = MAX_FILE_BYTES // (1024 * 1024)
 # Room for a file that comes back in base64, from its preview.
-LARGEST_REQUEST_BYTES = LARGEST_FILE_BYTES * 3 // 2
+LARGEST_REQUEST_BYTES = MAX_FILE_BYTES * 3 // 2
 LARGEST_BACKUP_BYTES = 500_000_000
 
 
@@ -174,6 +171,6 @@ def _refuse_large_files() -> None:
     if request.max_content_length == LARGEST_BACKUP_BYTES:
         return
     for _name, upload in request.files.items(multi=True):
-        if upload.stream.seek(0, os.SEEK_END) > LARGEST_FILE_BYTES:
+        if upload.stream.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
             abort(413)
         upload.stream.seek(0)

@@ -108,9 +108,7 @@ class ForumactifBoard(WebBoard[ForumactifLogin]):
         return self._profile(f"u{account_id}", account_id)
 
     def find_account(self, name: str) -> Account | None:
-        """Look in the member list and then, since that may be closed, for a profile of
-        that name.
-        """
+        """Try the member list and then, since that may be closed, the profile by name."""
         name = " ".join(name.split())
         if not name:
             return None

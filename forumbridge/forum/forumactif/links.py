@@ -57,9 +57,7 @@ def member_id(href: str) -> int | None:
 
 
 def read_post_link(url: str, site: Site) -> PostLink | None:
-    """Read a link such as ``/t12p15-slug#345``, ``/viewtopic?t=12#345`` or
-    ``/post?p=345&mode=quote``.
-    """
+    """Read a link such as ``/t12p15-slug#345``, ``/viewtopic?t=12#345`` or ``/post?p=345``."""
     address = site.address(url)
     if address is None:
         return None

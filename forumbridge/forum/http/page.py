@@ -36,7 +36,7 @@ class Page:
 
     @cached_property
     def charset(self) -> str:
-        """Give python's name for the encoding in which the page is read and its forms are sent."""
+        """Give Python's name for the encoding in which the page is read and its forms are sent."""
         if self.body.startswith(codecs.BOM_UTF8):
             return "utf-8"
         head = self.body[:_HEAD_BYTES].decode("latin-1")

@@ -25,8 +25,7 @@ _LOGIN_NOT_KEPT = phrase("The board accepted the bot's login, then treated it as
 # The answers to a reply, worded once for all engines.
 LOGGED_OUT = Delivery(SendResult.NOT_NOW, phrase("The bot's login had expired."))
 STALE_FORM = Delivery(
-    SendResult.NOT_NOW,
-    phrase("The board showed the form again and did not store the reply."),
+    SendResult.NOT_NOW, phrase("The board showed the form again and did not store the reply.")
 )
 FLOOD = Delivery(
     SendResult.NOT_NOW,
@@ -34,10 +33,7 @@ FLOOD = Delivery(
     too_soon=True,
 )
 _STATED_WAIT = re.compile(r"\b([0-9]{1,6}) (?:more )?(?:se[cg]|sek)", re.I)
-LOCKED = Delivery(
-    SendResult.REFUSED,
-    phrase("The topic is locked. Unlock it, then try again."),
-)
+LOCKED = Delivery(SendResult.REFUSED, phrase("The topic is locked. Unlock it, then try again."))
 NO_PERMISSION = Delivery(
     SendResult.REFUSED,
     phrase(
@@ -53,8 +49,7 @@ MODERATED = Delivery(
     ),
 )
 NOT_UNDERSTOOD = Delivery(
-    SendResult.UNKNOWN,
-    phrase("The board did not say clearly whether it stored the reply."),
+    SendResult.UNKNOWN, phrase("The board did not say clearly whether it stored the reply.")
 )
 
 
@@ -73,9 +68,7 @@ class Login(Protocol):
 
 class Session:
     def __init__(self, client: Client, login: Login, hides_with_403: bool = False) -> None:
-        """``hides_with_403`` is for an engine that answers 403 to a member for what they may not
-        see.
-        """
+        """``hides_with_403``: the engine answers 403 for what a member may not see."""
         self.client = client
         self._login = login
         self._hides_with_403 = hides_with_403
@@ -98,9 +91,7 @@ class Session:
         return self._allowed(self.client.follow(self.client.post(form)))
 
     def submit(self, form: Form, judge: Callable[[Page], Delivery]) -> Delivery:
-        """Send one POST. ``judge`` reads a redirect, or a page that is not known to be
-        a guest's.
-        """
+        """Send one POST. ``judge`` reads the answer, unless it is a guest's page."""
         try:
             page = self.client.post(form)
         except Busy as error:

@@ -53,9 +53,7 @@ class Site:
         return self.origin + (address if address.startswith("/") else self.root + address)
 
     def address(self, link: str, base: str = "") -> str | None:
-        """Tell where a link on the page at ``base`` leads, less its fragment; None if
-        off the host.
-        """
+        """Tell where a link on the page at ``base`` leads, or None if it is off the host."""
         parts = self._resolve(link, base)
         if parts is None or _host(parts) != _host(self._parts):
             return None

@@ -74,9 +74,7 @@ def full_width(sign: str) -> str:
 def split(
     message: Message, markup: Markup, max_bytes: int, max_pictures: int = 100
 ) -> list[Message]:
-    """Split the message into parts of at most ``max_bytes``, between blocks where that
-    is enough.
-    """
+    """Split the message into parts of at most ``max_bytes``, between blocks if it can."""
     parts: list[tuple[list[Block], list[Block]]] = [([], [])]
     room, pictures = max_bytes, 0
     for kind, blocks in enumerate((message.blocks, message.working)):
@@ -142,9 +140,7 @@ LONGEST_FRAME = 2_000
 
 
 def is_a_frame(frame: str) -> bool:
-    """Tell whether it has one place for the reply, and leaves nothing open to hide the
-    reference.
-    """
+    """Tell whether it has one place for the reply, and closes all that it opens."""
     if frame.count(PLACE) != 1 or len(frame) > LONGEST_FRAME:
         return False
     try:

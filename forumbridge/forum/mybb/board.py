@@ -191,9 +191,7 @@ class MybbBoard(SelfHostedBoard):
         return outline, rows, threads
 
     def _stamped(self, rows: _Rows) -> list[SectionRow]:
-        """Put the post's id in each stamp, so that a row changes again once it has been asked
-        about.
-        """
+        """Add the post's id to each stamp, so that a row changes again once its id is known."""
         return [
             replace(row, stamp=f"{row.stamp}:{self._last_posts.known(sighting)}")
             if sighting
@@ -202,9 +200,7 @@ class MybbBoard(SelfHostedBoard):
         ]
 
     def _last_shown_post(self, topic_id: int) -> int:
-        """Read it from the page, as the "last post" link may lead to what a deleted post left
-        behind.
-        """
+        """Read it from the page, since the "last post" link may lead to a deleted post."""
         try:
             posts = self.topic_page(topic_id, self._last_page_address(topic_id)).posts
         except (Gone, Unreadable):

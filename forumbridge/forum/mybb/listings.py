@@ -162,9 +162,7 @@ def _is_relative_date(node: Node) -> bool:
 
 
 def _is_an_age(node: Node) -> bool:
-    """Tell "5 minutes ago", whose title has the time, from "Today", whose title has
-    only the day.
-    """
+    """Tell "5 minutes ago", whose title has the time, from "Today", whose title has not."""
     has_time = re.search("[0-9][:h][0-9]", node.get("title")) or re.search("[0-9]", node.text)
     return _is_relative_date(node) and bool(has_time)
 

@@ -67,9 +67,7 @@ def own_address(root: Node, of: IdReader) -> str:
 
 
 def _own_addresses(root: Node) -> Iterator[str]:
-    """Give the canonical link, then those of the form to sort the page, its tools and
-    its heading.
-    """
+    """Give the canonical link, then those of the page's forms, tools and heading."""
     yield canonical(root)
     yield from (form.get("action") for form in root.find_all("form"))
     own = [x for x in root.find_all("a") if is_relative(x) and not POSTS.is_in_post(x)]

@@ -63,8 +63,7 @@ _LINK_TO_ANOTHER_SITE = ("forum_link", "forum_offlink")
 def linked_sections(
     root: Node, kinds: LinkKinds, other_than: Container[int] = ()
 ) -> dict[SectionRow, Node | None]:
-    """Return each section, as yet with no stamp, and the element that joins it to a last post, if
-    any.
+    """Return each section, with no stamp yet, and the element that joins it to a last post.
 
     ``other_than``: in a listing, its own section and those above it.
     """
@@ -141,9 +140,7 @@ def _look(node: Node) -> str:
 
 
 def _is_navigation(link: Node, kinds: LinkKinds) -> bool:
-    """Tell whether a link is in the jump list, in a trail from the front page, or to
-    another site.
-    """
+    """Tell whether a link is in the jump list or a trail, or leads to another site."""
     near = list(islice(link.ancestors(), 4))
     if any("jumpbox" in node.get("class") for node in (link, *near)):
         return True
@@ -174,9 +171,7 @@ class SectionTree:
         return tuple(map(self._believed, sections))
 
     def placed(self, section_id: int, listing: Listing) -> Listing:
-        """Add the sections above a listing that has no trail, and drop those that a
-        menu links to.
-        """
+        """Add the sections above a listing that has no trail, and drop a menu's."""
         under = [x for x in listing.subsections if x.stamp or self._may_be_under(x.id, section_id)]
         kept = {section.id for section in under}
         under = [x if x.parent_id in kept else replace(x, parent_id=section_id) for x in under]

@@ -34,10 +34,7 @@ class PriceSet(Result):
     def lines(self) -> Lines:
         character, price = self.character, self.character.sheet[WANTED]
         if not price:
-            text = phrase(
-                "There is no longer a price on {name}'s head.",
-                name=character.name,
-            )
+            text = phrase("There is no longer a price on {name}'s head.", name=character.name)
             return [[text], *remark(self.reason)]
         return [heading(WANTED_TITLE), *self.notice()]
 
@@ -89,10 +86,7 @@ def _head(post: RunningPost, named: Named) -> Character:
 
 
 def _no_price(head: Character) -> GameError:
-    return refusal(
-        "There is no price on {name}'s head.",
-        name=head.name,
-    )
+    return refusal("There is no price on {name}'s head.", name=head.name)
 
 
 def _set_price(post: RunningPost, reading: Reading, field: Field[Named] = WHO) -> list[Result]:
@@ -117,10 +111,7 @@ def _capture(post: RunningPost, reading: Reading) -> list[Result]:
     if not (price := head.sheet[WANTED]):
         raise _no_price(head)
     if head.id in hunters:
-        raise refusal(
-            "{name} cannot collect their own bounty.",
-            name=head.name,
-        )
+        raise refusal("{name} cannot collect their own bounty.", name=head.name)
     writer = LedgerWriter(post.context, CommandKind.CAPTURE, reading.note)
     writer.write(head, [change_by(WANTED, -price)])
     return [

@@ -12,9 +12,7 @@ from forumbridge.game.features import gauges
 from forumbridge.game.features.fight_state import Fight, Fighter, NamedState, fight_in, states_in
 from forumbridge.game.features.gauges import BatchDefeated, gauge_changes_in
 from forumbridge.game.features.rolls import rolling
-from forumbridge.game.features.rolls.fields import (
-    MODIFIER,
-)
+from forumbridge.game.features.rolls.fields import MODIFIER
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.features.rolls.rolling import RollSkipped
 from forumbridge.game.features.rolls.wording import unconscious

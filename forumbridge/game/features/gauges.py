@@ -93,14 +93,7 @@ class GaugeChanged(MovesGauges):
             same = phrase("Nothing changes for {name}", name=after.name)
             return [[_with_state(same, after)]]
         if self.is_damage and gauge == HP and before.sheet.is_down and not self.replayed:
-            return [
-                [
-                    phrase(
-                        "{name} is already down.",
-                        name=after.name,
-                    )
-                ]
-            ]
+            return [[phrase("{name} is already down.", name=after.name)]]
         has_counted = self.armour and (self.armour.stopped or self.armour.resisted)
         armour = _armour(self.armour, rulebook) if self.armour and has_counted else ""
         movement = joined("", [_movement(self), armour])

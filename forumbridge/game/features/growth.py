@@ -30,15 +30,7 @@ from forumbridge.game.tags.definition import (
     TagDefinition,
     example,
 )
-from forumbridge.game.tags.fields import (
-    DIRECTION,
-    NOTE,
-    SPLIT,
-    WHO,
-    Field,
-    Piece,
-    amount_field,
-)
+from forumbridge.game.tags.fields import DIRECTION, NOTE, SPLIT, WHO, Field, Piece, amount_field
 from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.vocabulary import label_of, lacks
 from forumbridge.game.writer import LedgerWriter, change_by
@@ -83,12 +75,7 @@ class XpChanged(MovesGauges):
         if up:
             news = heading(phrase("{name} reaches level {n}!", **values), "★")
         else:
-            news = [
-                verdict(
-                    phrase("{name} drops to level {n}.", **values),
-                    False,
-                )
-            ]
+            news = [verdict(phrase("{name} drops to level {n}.", **values), False)]
         points = [
             joined("", ["+" if up else "", points_of(pool, new[pool] - old[pool])])
             for pool in POINTS
@@ -121,11 +108,7 @@ class Trained(MovesGauges):
             new=new[self.ability],
             ability=label_of(self.ability, new.rulebook),
         )
-        cost = phrase(
-            "Cost: {cost} ({left} left)",
-            cost=points_of(pool, self.cost),
-            left=new[pool],
-        )
+        cost = phrase("Cost: {cost} ({left} left)", cost=points_of(pool, self.cost), left=new[pool])
         return [heading(step, "▲"), [quiet(cost)]]
 
     def figures(self) -> Iterable[object]:
@@ -133,14 +116,8 @@ class Trained(MovesGauges):
 
 
 POINTS = {
-    Tally.SKILL_POINTS: (
-        phrase("skill point"),
-        phrase("skill points"),
-    ),
-    Tally.ATTRIBUTE_POINTS: (
-        phrase("attribute point"),
-        phrase("attribute points"),
-    ),
+    Tally.SKILL_POINTS: (phrase("skill point"), phrase("skill points")),
+    Tally.ATTRIBUTE_POINTS: (phrase("attribute point"), phrase("attribute points")),
 }
 
 
@@ -182,10 +159,9 @@ def points_from_xp(sheet: Sheet, xp: int) -> list[Change]:
     """Return the points that come or go with this much XP."""
     levels, old, new = sheet.rulebook.levels, sheet.level, sheet.plus(Tally.XP, xp).level
     if abs(new - old) > MAX_LEVELS_AT_ONCE:
-        raise refusal(
-            "One command moves {most} levels at most.",
-            most=MAX_LEVELS_AT_ONCE,
-        ).about("amount")
+        raise refusal("One command moves {most} levels at most.", most=MAX_LEVELS_AT_ONCE).about(
+            "amount"
+        )
     points = levels.points(old, new, {**sheet.values, Tally.AC: sheet.ac}) if levels else (0, 0)
     pools = zip((Tally.SKILL_POINTS, Tally.ATTRIBUTE_POINTS), points, strict=True)
     return [change_by(pool, held(sheet[pool] + n) - sheet[pool]) for pool, n in pools if n]
@@ -326,19 +302,11 @@ XP = TagDefinition(
 
 def _training_examples(rulebook: Rulebook) -> Iterator[Example]:
     if skill := rulebook.skills.get("piloting") or next(iter(rulebook.skills.values()), None):
-        yield example(
-            "Two ranks of a skill",
-            "[train Kaël | {x} | +2]",
-            x=skill.name,
-        )
+        yield example("Two ranks of a skill", "[train Kaël | {x} | +2]", x=skill.name)
     if attribute := rulebook.attributes.get("for") or next(
         iter(rulebook.attributes.values()), None
     ):
-        yield example(
-            "An attribute point",
-            "[train Kaël | {x}]",
-            x=attribute.name,
-        )
+        yield example("An attribute point", "[train Kaël | {x}]", x=attribute.name)
 
 
 def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:

@@ -11,24 +11,14 @@ from forumbridge.game.context import CommandContext
 from forumbridge.game.features import gauges
 from forumbridge.game.features.gauges import GaugeChanged
 from forumbridge.game.features.rolls import effects, rolling
-from forumbridge.game.features.rolls.fields import (
-    meets_armour,
-)
+from forumbridge.game.features.rolls.fields import meets_armour
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.features.rolls.tags import make
 from forumbridge.game.limits import check_amount
 from forumbridge.game.results import Result
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import Example, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import (
-    NET,
-    NOTE,
-    RAW,
-    THE_AMOUNT,
-    WHO,
-    Field,
-    Piece,
-)
+from forumbridge.game.tags.fields import NET, NOTE, RAW, THE_AMOUNT, WHO, Field, Piece
 from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
@@ -111,7 +101,8 @@ def heal(
     results = []
     for before in map(context.in_play, ids):
         step = Step(Move.FILL if amount is None else Move.ADD, amount or 0, before.id in batched)
-        if not _passes_over(writer, GaugeStep(before.id, Tally.HP, step), batched):
+        due = GaugeStep(before.id, before.sheet.key(Tally.HP), step)
+        if not _passes_over(writer, due, batched):
             after = writer.move(before, Tally.HP, step)
             asked = after.sheet.hp - before.sheet.hp if amount is None else amount
             results.append(GaugeChanged(before, after, asked, is_damage=False))
@@ -219,11 +210,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         other_keywords=("soigner", "soigné", "guérison", "guérir", "heals"),
         title=phrase("Care"),
         examples=(
-            example(
-                "Give 10 {hp} back",
-                "[heal Kaël | 10]",
-                hp=hp,
-            ),
+            example("Give 10 {hp} back", "[heal Kaël | 10]", hp=hp),
             example("Heal in full", "[heal Kaël | all]"),
             example("Rolled", "[heal Kaël | 1d4+1]"),
         ),

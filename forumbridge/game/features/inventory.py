@@ -147,10 +147,7 @@ def _check_is_no_slip(name: str, sheet: Sheet, items: Iterable[Item]) -> None:
     stem, _, number = name.rpartition(" ")
     if number.isdecimal() and known_item(stem, sheet):
         raise (
-            refusal(
-                "Is {number} the count, or the end of the name?",
-                number=number,
-            )
+            refusal("Is {number} the count, or the end of the name?", number=number)
             .about("item")
             .either(f"{stem} x{number}", f'"{name}"')
         )

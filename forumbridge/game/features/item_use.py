@@ -12,9 +12,7 @@ from forumbridge.game.features.gauges import GaugeChanged, WithEffects, effect_l
 from forumbridge.game.features.inventory import give, item_named
 from forumbridge.game.features.items import ITEM, only_lot, typed_item
 from forumbridge.game.features.rolls import rolling, spending
-from forumbridge.game.features.rolls.fields import (
-    TARGET,
-)
+from forumbridge.game.features.rolls.fields import TARGET
 from forumbridge.game.features.rolls.orders import RollOrder
 from forumbridge.game.names.ownership import why_absent
 from forumbridge.game.names.spelling import check_spelling
@@ -22,10 +20,7 @@ from forumbridge.game.results import Lines, Result, remark
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
 from forumbridge.game.tags.faults import did_you_mean
-from forumbridge.game.tags.fields import (
-    NOTE,
-    WHO,
-)
+from forumbridge.game.tags.fields import NOTE, WHO
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter
 from forumbridge.phrases import as_text, phrase
@@ -106,10 +101,7 @@ def _user(post: RunningPost, reading: Reading) -> int | str:
 
 def _check_is_no_weapon(item: Item) -> None:
     if item.damage and not item.heals:
-        raise refusal(
-            "“{item}” deals damage: write “roll” in place of “use”.",
-            item=item.name,
-        )
+        raise refusal("“{item}” deals damage: write “roll” in place of “use”.", item=item.name)
 
 
 def _rolled(post: RunningPost, order: RollOrder) -> Result:

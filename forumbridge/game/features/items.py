@@ -34,12 +34,7 @@ from forumbridge.game.names.roster import Roster
 from forumbridge.game.results import Lines, Part, Result, Styled, heading, ornament, remark, strong
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import OWNERS_TOO, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import (
-    DIRECTION,
-    NOTE,
-    WHO,
-    Field,
-)
+from forumbridge.game.tags.fields import DIRECTION, NOTE, WHO, Field
 from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.writer import LedgerWriter, change_by
 from forumbridge.language import Text
@@ -306,8 +301,7 @@ def _price(post: RunningPost, reading: Reading, item: Item, count: int, sells: b
         return int(price.amount * (1 if price.is_total else count))
     if sells or item.price is None:
         raise refusal(
-            "The price of “{item}” is missing: add, for example, “price 80”.",
-            item=item.name,
+            "The price of “{item}” is missing: add, for example, “price 80”.", item=item.name
         )
     return item.price * count
 
@@ -412,11 +406,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         title=phrase("Items"),
         examples=(
             example("Give", "[item Kaël | +2 | {x}]", x=name),
-            example(
-                "Give, then take",
-                "[item Kaël | {x}] [item Kaël | -1 | {x}]",
-                x=name,
-            ),
+            example("Give, then take", "[item Kaël | {x}] [item Kaël | -1 | {x}]", x=name),
         ),
         required=(WHO, ITEM),
         optional=(COUNT, DIRECTION, NOTE),

@@ -17,13 +17,7 @@ from forumbridge.game.limits import MAX_DAYS, MAX_RATE_PERCENT, check_amount, ch
 from forumbridge.game.results import Lines, Part, Result, remark, verdict
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import (
-    NOTE,
-    THE_AMOUNT,
-    WHO,
-    Field,
-    number_field,
-)
+from forumbridge.game.tags.fields import NOTE, THE_AMOUNT, WHO, Field, number_field
 from forumbridge.game.tags.reading import Reading
 from forumbridge.game.writer import LedgerWriter, change_by
 from forumbridge.language import Text
@@ -168,9 +162,7 @@ def repay(context: CommandContext, character_id: int, amount: int, reason: str) 
     owed = sum(debts.values())
     if amount > owed:
         raise refusal(
-            "That is more than {name}'s debt, which is {owed}.",
-            name=character.name,
-            owed=owed,
+            "That is more than {name}'s debt, which is {owed}.", name=character.name, owed=owed
         ).about("amount", fix=str(owed))
     check_funds(character, amount)
     parts = zip(debts, repayments(amount, list(debts.values())), strict=True)

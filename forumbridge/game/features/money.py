@@ -10,14 +10,7 @@ from forumbridge.game.limits import check_amount
 from forumbridge.game.results import Lines, Part, Result, quiet, remark
 from forumbridge.game.tags import who
 from forumbridge.game.tags.definition import RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import (
-    DIRECTION,
-    NOTE,
-    SPLIT,
-    WHO,
-    amount_field,
-    names_field,
-)
+from forumbridge.game.tags.fields import DIRECTION, NOTE, SPLIT, WHO, amount_field, names_field
 from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.vocabulary import name_of
 from forumbridge.game.writer import LedgerWriter, change_by
@@ -44,11 +37,7 @@ class CreditsChanged(Result):
         if self.amount < 0:
             text = phrase("{name} pays {amount}", name=name, amount=amount)
         elif self.is_a_bounty:
-            text = phrase(
-                "{name} gets {amount} as a bonus",
-                name=name,
-                amount=amount,
-            )
+            text = phrase("{name} gets {amount} as a bonus", name=name, amount=amount)
         else:
             text = phrase("{name} gets {amount}", name=name, amount=amount)
         return [[text, *balance_after(self.character)], *remark(self.reason)]
@@ -248,11 +237,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
         ),
         title=capitalised(name),
         examples=(
-            example(
-                "A gain, with its reason",
-                '[{x} Kaël | +1,000 | "bounty"]',
-                x=name,
-            ),
+            example("A gain, with its reason", '[{x} Kaël | +1,000 | "bounty"]', x=name),
             example("A payment", "[{x} Kaël | -250]", x=name),
         ),
         required=(WHO, AMOUNT),

@@ -186,10 +186,7 @@ def _counted(post: RunningPost, reading: Reading) -> Iterator[Named]:
         who.check_count(named)
         post.npcs_declared += named.count or 1
         if post.npcs_declared > MAX_NPCS:
-            raise refusal(
-                "A post declares {most} NPCs at most.",
-                most=MAX_NPCS,
-            )
+            raise refusal("A post declares {most} NPCs at most.", most=MAX_NPCS)
         yield replace(named, spelling=_as_in_the_rulebook(named.spelling, post.rulebook))
 
 

@@ -70,8 +70,7 @@ def _check_is_named(name: str, text: str) -> None:
         ATOM.findall(folded(text))
     ):
         raise refusal(
-            "{name} is not in the presentation. Write the name as it does.",
-            name=quoted(name),
+            "{name} is not in the presentation. Write the name as it does.", name=quoted(name)
         ).about("name")
 
 

@@ -60,11 +60,7 @@ class Rewarded(Result):
             *remark(self.reason),
         ]
         totals = map(self._totals, self.characters if self.tells_totals else ())
-        return [
-            *lines,
-            *totals,
-            *(row for x in self.xp for row in x.new_level()),
-        ]
+        return [*lines, *totals, *(row for x in self.xp for row in x.new_level())]
 
     def _totals(self, character: Character) -> list[Part]:
         sheet = character.sheet
@@ -74,10 +70,7 @@ class Rewarded(Result):
         ]
         if not totals or character.kind is CharacterKind.NPC:
             return [character.name]
-        return [
-            character.name,
-            quiet(phrase(" · in all {x}", x=joined(", ", totals))),
-        ]
+        return [character.name, quiet(phrase(" · in all {x}", x=joined(", ", totals)))]
 
     def figures(self) -> Iterable[object]:
         return len(self.characters), self.xp, self.credits, [count for _, count in self.lots]
@@ -114,17 +107,9 @@ class SceneEnded(Result):
         if share.rolls:
             yield _rolls(share.rolls)
         if share.triumphs:
-            yield counted(
-                share.triumphs,
-                phrase("critical success"),
-                phrase("critical successes"),
-            )
+            yield counted(share.triumphs, phrase("critical success"), phrase("critical successes"))
         if share.fumbles:
-            yield counted(
-                share.fumbles,
-                phrase("critical failure"),
-                phrase("critical failures"),
-            )
+            yield counted(share.fumbles, phrase("critical failure"), phrase("critical failures"))
         if share.wounds > 0:
             yield joined(" ", [-share.wounds, name_of(HP, self.rulebook)])
         if share.xp:
@@ -223,13 +208,7 @@ def tags(rulebook: Rulebook) -> Iterator[TagDefinition]:
     yield TagDefinition(
         keyword=phrase("reward"),
         title=phrase("Reward"),
-        examples=(
-            example(
-                "Each gets all of it",
-                "[reward Kaël, Mira | {x}]",
-                x=shown,
-            ),
-        ),
+        examples=(example("Each gets all of it", "[reward Kaël, Mira | {x}]", x=shown),),
         required=(WHO, items.ITEM),
         optional=(_XP, _CREDITS, _EACH, NOTE),
         effect=_give,

@@ -15,14 +15,7 @@ from forumbridge.game.limits import check_amount
 from forumbridge.game.results import Lines, Part, Result, moves_between, quiet, remark, strong
 from forumbridge.game.tags import fields, who
 from forumbridge.game.tags.definition import Example, RunningPost, TagDefinition, example
-from forumbridge.game.tags.fields import (
-    DIRECTION,
-    NOTE,
-    THE_AMOUNT,
-    WHO,
-    Piece,
-    free_text,
-)
+from forumbridge.game.tags.fields import DIRECTION, NOTE, THE_AMOUNT, WHO, Piece, free_text
 from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading, directed
 from forumbridge.game.vocabulary import label_of, lacks, name_of
@@ -162,10 +155,7 @@ def _step(reading: Reading, sets_by_default: bool = False) -> Step:
         return Step(Move.ADD, directed(reading, piece.number))
     if piece.get("equals") or sets_by_default:
         return Step(Move.SET, piece.number)
-    error = refusal(
-        "Is the value to become {n}, to gain {n}, or to lose {n}?",
-        n=piece.number,
-    )
+    error = refusal("Is the value to become {n}, to gain {n}, or to lose {n}?", n=piece.number)
     written = piece.text[
         piece.text.index(next(w.text for w in piece.words if "number" in w.senses)) :
     ]
@@ -216,10 +206,7 @@ def _set(post: RunningPost, reading: Reading, detail: Detail) -> list[Result]:
     ]
 
 
-_LABELS = {
-    Detail.GRADE: phrase("the grade"),
-    Detail.FACTION: phrase("the faction"),
-}
+_LABELS = {Detail.GRADE: phrase("the grade"), Detail.FACTION: phrase("the faction")}
 
 
 def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> TagDefinition:
@@ -236,13 +223,7 @@ def _allegiance(detail: Detail, purpose: Text, sample: Text, *others: str) -> Ta
     )
 
 
-GRADE = _allegiance(
-    Detail.GRADE,
-    phrase("A promotion"),
-    phrase("Sergeant"),
-    "promotion",
-    "promu",
-)
+GRADE = _allegiance(Detail.GRADE, phrase("A promotion"), phrase("Sergeant"), "promotion", "promu")
 FACTION = _allegiance(Detail.FACTION, phrase("A change of sides"), as_text("Alliance"))
 
 

@@ -72,10 +72,7 @@ def _as_chosen(columns: list[FileColumn], choices: ColumnChoices) -> list[FileCo
             if (each.position == key if isinstance(key, int) else fold(each.heading) == fold(key))
         ]
         if not meant:
-            raise refusal(
-                "This file has no column {name}.",
-                name=quoted(shown(str(key))),
-            )
+            raise refusal("This file has no column {name}.", name=quoted(shown(str(key))))
         for each in meant:
             by_position[each.position] = replace(each, column=column, is_chosen=True)
     return list(by_position.values())

@@ -140,18 +140,12 @@ class SheetFile:
             if each.fault:
                 self._note(row_number, each, each.fault)
             elif each.is_ignored:
-                ignored = phrase(
-                    "The {field} is ignored.",
-                    field=self.layout.field(each.title),
-                )
+                ignored = phrase("The {field} is ignored.", field=self.layout.field(each.title))
                 self._remarks.append((0, ignored))
 
     def _check_chosen_rows(self) -> None:
         for label in self._choices.rows.keys() - set(map(self.layout.label, self._rows)):
-            raise refusal(
-                "This file has no sheet at {label}.",
-                label=quoted(shown(label)),
-            )
+            raise refusal("This file has no sheet at {label}.", label=quoted(shown(label)))
 
     def _is_character(self, row: Row) -> bool:
         chosen = self._choices.rows.get(self.layout.label(row.number))

@@ -201,9 +201,7 @@ def _remark_on(file: SheetFile, row: int, edit: SheetEdit, character: Character)
 
 
 def _check_names(file: SheetFile, check: NameCheck, newly_named: dict[int, Character]) -> None:
-    """Check the names once all is written, since a later row may free an alias that an earlier one
-    takes.
-    """
+    """Check the names at the end, since a later row may free an earlier row's alias."""
     for row, character in newly_named.items():
         for clash in check.clashes(character):
             file.blame(row, clash)

@@ -117,10 +117,7 @@ def _read_text(data: bytes, rulebook: Rulebook) -> tuple[list[Tab], list[Text]]:
     remarks = []
     if doubtful_encoding:
         remarks.append(
-            phrase(
-                "The file is read as {encoding}: check the accents.",
-                encoding=doubtful_encoding,
-            )
+            phrase("The file is read as {encoding}: check the accents.", encoding=doubtful_encoding)
         )
     return [
         Tab("", read_csv(text, lambda rows: _merit(rows, rulebook), MAX_ROWS + _TITLE_ROWS + 2))
@@ -131,10 +128,7 @@ def _named(tabs: list[Tab], name: str) -> Tab:
     for tab in sorted(tabs, key=lambda each: each.name != name):
         if fold(tab.name) == fold(name):
             return tab
-    raise refusal(
-        "This file has no tab {name}, or that tab is empty.",
-        name=quoted(shown(name)),
-    )
+    raise refusal("This file has no tab {name}, or that tab is empty.", name=quoted(shown(name)))
 
 
 def _merit(rows: list[Row], rulebook: Rulebook) -> tuple[int, ...]:
@@ -198,8 +192,7 @@ def _under_headings(rows: list[Row], layout: Layout, rulebook: Rulebook) -> Spre
     skipped = [layout.place(row.number) for row in above if sum(map(bool, row.cells)) > 1]
     if skipped:
         remark = phrase(
-            "What comes before the headings is left out: {places}.",
-            places=joined(", ", skipped),
+            "What comes before the headings is left out: {places}.", places=joined(", ", skipped)
         )
         layout = replace(layout, remarks=(*layout.remarks, remark))
     return Spreadsheet(headings, [row for row in under if row.cells != headings.cells], layout)

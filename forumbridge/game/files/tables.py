@@ -86,8 +86,7 @@ def _every_record(text: str, delimiter: str) -> Iterator[list[str]]:
             number += 1
     except csv.Error as error:
         raise refusal(
-            "Row {row}: a quote is misplaced, or a cell is far too long.",
-            row=str(number),
+            "Row {row}: a quote is misplaced, or a cell is far too long.", row=str(number)
         ) from error
 
 

@@ -136,10 +136,7 @@ def topic_called(db: Database, topic_id: int | None) -> Value:
 
 
 def archived(name: str) -> GameError:
-    return refusal(
-        "{name}'s sheet is archived. Bring it back on the admin page.",
-        name=name,
-    )
+    return refusal("{name}'s sheet is archived. Bring it back on the admin page.", name=name)
 
 
 def why_absent(roster: Roster, typed: str) -> GameError | None:

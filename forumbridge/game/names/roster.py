@@ -195,8 +195,6 @@ def party_in(roster: Roster) -> tuple[int, ...]:
 
 
 def keep_word(db: Database, typed: str, bearers: Bearers) -> None:
-    """Note that a tag has meant someone by this word, so that ``rename`` guards it like a first
-    name.
-    """
+    """Note that a tag has meant someone by this word, so that ``rename`` guards it."""
     for character in characters.several(db, bearers.ids):
         names.add(db, character.topic_id, Name(key_of(typed), Usage.FORMER, character.id, typed))

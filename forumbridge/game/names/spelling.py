@@ -85,9 +85,7 @@ _ENDINGS = tuple(
 
 
 def singular(name: str) -> str:
-    """Undo the regular plurals: all of "Gardes impériaux", but only the head of "Chasseurs de
-    primes".
-    """
+    """Undo regular plurals: all of "Gardes impériaux", but the head of "Chasseurs de primes"."""
     head = _JOINER.split(name, maxsplit=1)[0]
     tail = name.removeprefix(head)
     for plural, ending in _ENDINGS:

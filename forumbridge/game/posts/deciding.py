@@ -80,10 +80,7 @@ def _waiting(post: RunningPost, reading: Reading) -> list[_Waiting]:
             concerned |= theirs
     for character in named:
         if character.id not in concerned:
-            raise refusal(
-                "No request of {name}'s is waiting in this topic.",
-                name=character.name,
-            )
+            raise refusal("No request of {name}'s is waiting in this topic.", name=character.name)
     if not found:
         raise refusal("No request is waiting in this topic.")
     return found

@@ -144,10 +144,7 @@ def _remember_names(post: RunningPost, reading: Reading) -> None:
 
 def _check_shape(tag: str) -> None:
     if len(tag) > MAX_TAG_LENGTH:
-        text = phrase(
-            "A tag holds {most} characters at most.",
-            most=MAX_TAG_LENGTH,
-        )
+        text = phrase("A tag holds {most} characters at most.", most=MAX_TAG_LENGTH)
         raise _Faulty(text)
     if not tag.endswith("]"):
         text = phrase("The closing bracket is missing.")
@@ -205,8 +202,7 @@ def wrong_tags(wrong: Sequence[WrongTag], language: Language) -> Message:
 
 def too_many_tags(language: Language) -> Message:
     text = phrase(
-        "A post holds {most} tags at most. Spread them over several posts.",
-        most=MAX_TAGS,
+        "A post holds {most} tags at most. Spread them over several posts.", most=MAX_TAGS
     )
     return message_of([_HEADING, [[text]]], language)
 

@@ -49,14 +49,10 @@ class RunningPost:
         """A roll keeps its place even if it is skipped, so no die depends on another."""
         if self.next_place + count > MAX_DICE:
             raise refusal(
-                "A post rolls {most} dice at most. Spread them over several posts.",
-                most=MAX_DICE,
+                "A post rolls {most} dice at most. Spread them over several posts.", most=MAX_DICE
             )
         if self.author.role is Role.PLAYER and self.next_place + count > MAX_PLAYER_ROLLS:
-            raise refusal(
-                "A player makes {most} rolls at most in a post.",
-                most=MAX_PLAYER_ROLLS,
-            )
+            raise refusal("A player makes {most} rolls at most in a post.", most=MAX_PLAYER_ROLLS)
         self.next_place += count
         return range(self.next_place - count, self.next_place)
 

@@ -72,19 +72,13 @@ def _unknown(reading: Reading, run: Piece, language: Language) -> GameError:
             slip[1]
         )
     if all(word.senses for word in run.words):
-        return refusal(
-            "{typed} has no place in this tag.",
-            typed=quoted(run.text),
-        )
+        return refusal("{typed} has no place in this tag.", typed=quoted(run.text))
     if has_opening or (not reading.has(WHO) and WHO in grammar.fields and run is reading.pieces[0]):
         return nobody_called(
             words, takes_a_rank="rank" in grammar.new_names_with and not has_opening
         )
     if any(field.name == "skill" for field in reading.missing):
-        return refusal(
-            "{typed} is not a skill of this game.",
-            typed=quoted(run.text),
-        )
+        return refusal("{typed} is not a skill of this game.", typed=quoted(run.text))
     run = _whole_part(reading, run)
     error = refusal("{typed} is not understood.", typed=quoted(run.text))
     takes_a_note = NOTE in grammar.fields and not reading.has(NOTE) and not reading.missing
@@ -142,8 +136,4 @@ def in_language(word: str, rulebook: Rulebook, language: Language) -> str:
 
 
 def did_you_mean(typed: str, guess: str) -> Text:
-    return phrase(
-        "{typed} is not known. Did you mean {guess}?",
-        typed=quoted(typed),
-        guess=guess,
-    )
+    return phrase("{typed} is not known. Did you mean {guess}?", typed=quoted(typed), guess=guess)

@@ -134,10 +134,7 @@ NOTE: Field[str] = Field(
 )
 # 1 for a verb that gives, and -1 for one that takes.
 DIRECTION: Field[int] = Field(
-    "direction",
-    phrase("the verb"),
-    ("gains|loses",),
-    lambda x: 1 if x.get("gains") else -1,
+    "direction", phrase("the verb"), ("gains|loses",), lambda x: 1 if x.get("gains") else -1
 )
 SPLIT: Field[bool] = Field(
     "split", phrase("the sharing"), ("split|each",), lambda x: bool(x.get("split"))

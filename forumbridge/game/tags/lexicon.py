@@ -61,12 +61,7 @@ _EVERYDAY = {
     # So that "fin de vie" is a state's name, and does not end one.
     "nothing": "fin de",
 }
-_DAYS = {
-    "jour, j, day": 1,
-    "semaine, sem, week": 7,
-    "mois, month": 30,
-    "an, année, year": 365,
-}
+_DAYS = {"jour, j, day": 1, "semaine, sem, week": 7, "mois, month": 30, "an, année, year": 365}
 # Other ways to say a rulebook's words, for any game that has them.
 _SYNONYMS = {
     "facile": ("simple", "aisé"),

@@ -25,17 +25,10 @@ def whole_number(typed: str, limit: int) -> int:
     """1000, 1 000, 1.000 and 1,000 are the same number. 1,5 is none."""
     match = _WHOLE.fullmatch(fold(typed[:_LONGEST]))
     if not match:
-        raise refusal(
-            "{typed} is not a whole number.",
-            typed=quoted(typed),
-        )
+        raise refusal("{typed} is not a whole number.", typed=quoted(typed))
     number = int(re.sub(r"\D", "", match[2]))
     if number > limit:
-        raise refusal(
-            "{typed} is past the limit of {limit}.",
-            typed=quoted(typed),
-            limit=limit,
-        )
+        raise refusal("{typed} is past the limit of {limit}.", typed=quoted(typed), limit=limit)
     return -number if match[1] == "-" else number
 
 
@@ -84,9 +77,7 @@ def _in_our_notation(term: re.Match[str]) -> str:
         # "1d2>=2!" means one thing to some tools and another to the rest.
         if not kind or parts[kind] or (kind == "explode" and parts["goal"]):
             raise refusal(
-                "In {dice}, the bot does not know {part}.",
-                dice=quoted(term[0]),
-                part=quoted(part),
+                "In {dice}, the bot does not know {part}.", dice=quoted(term[0]), part=quoted(part)
             )
         parts[kind] = written
     if sides == "f":

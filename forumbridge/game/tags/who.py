@@ -92,10 +92,7 @@ def everyone(post: RunningPost, names: Sequence[Named], anyone: bool = False) ->
     if post.author.role is Role.PLAYER and not anyone:
         for character in map(post.context.character, ids):
             if character.owner_id is None or character.owner_id != post.author.account_id:
-                raise refusal(
-                    "{name} is not your character.",
-                    name=character.name,
-                )
+                raise refusal("{name} is not your character.", name=character.name)
     return ids
 
 

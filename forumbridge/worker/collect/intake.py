@@ -17,11 +17,7 @@ from forumbridge.worker.collect import rewinding
 from forumbridge.worker.collect.authorship import AuthorCheck, CheckedPost, ShownPost, new_replies
 from forumbridge.worker.collect.first_posts import first_post, store_first_post
 from forumbridge.worker.collect.rereading import with_next_reread
-from forumbridge.worker.post_tags import (
-    begins_with,
-    present_tags,
-    same_tags,
-)
+from forumbridge.worker.post_tags import begins_with, present_tags, same_tags
 from forumbridge.worker.references import is_a_result
 from forumbridge.worker.replies import confirm
 from forumbridge.worker.round import Round
@@ -286,9 +282,7 @@ class PagesRead:
         return PostState.WAITING, _MISSED if was_missed else _LATE
 
     def _note_presence(self) -> None:
-        """Note which of the known posts that belong on these pages are still there, and which are
-        deleted.
-        """
+        """Note which of the known posts of these pages are still there, and which are gone."""
         db, first, last = self.campaign.db, self.pages[0], self.pages[-1]
         low = first.posts[0].id if first.previous_address else 0
         high = last.posts[-1].id if last.last_address else self.limit

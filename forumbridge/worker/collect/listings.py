@@ -43,9 +43,7 @@ class ListingReader:
         self._requests = 0
 
     def newest_post_id(self, believe_index: bool = True) -> int:
-        """Return the newest post on the index, or in a watched section of which the index says
-        nothing.
-        """
+        """Return the newest post on the index, or in a watched section that it leaves out."""
         newest = self.index.newest_post_id
         stamped = {row.id for row in self.index.sections if believe_index and row.stamp is not None}
         hidden = [id_ for id_ in self._campaign.config.forum.sections if id_ not in stamped]
@@ -280,8 +278,7 @@ OLD_TOPICS_BEFORE_STOPPING = 5
 def with_links_settled(
     db: Database, board: FindsLastPosts, section_id: int, listing: Listing, old_up_to: int | None
 ) -> tuple[Listing, int]:
-    """Return the listing with a row for each of its own linked topics, and how many had to be
-    opened.
+    """Return the listing with a row for each linked topic, and how many had to be opened.
 
     ``old_up_to`` is the newest post that is not news; None at the first start, when none is.
     """

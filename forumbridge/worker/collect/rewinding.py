@@ -59,9 +59,7 @@ def may_reuse_an_id(campaign: Campaign, round_: Round, post: Post) -> bool:
 def replaces(
     campaign: Campaign, round_: Round, known: InboxPost, post: Post, pages: list[TopicPage]
 ) -> bool:
-    """Tell whether a post with other tags than those that ran under its id is another post, and no
-    edit.
-    """
+    """Tell whether a post whose tags differ from those that ran is another post, not an edit."""
     db = campaign.db
     if pastes.get(db, post.id) or _is_vouched_for(campaign, post):
         return False

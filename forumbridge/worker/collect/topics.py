@@ -173,9 +173,7 @@ def _has_been_played_in(campaign: Campaign, topic: Topic, pages: list[TopicPage]
 
 
 def _has_a_late_post(topic: Topic, pages: list[TopicPage]) -> bool:
-    """Tell whether the topic has grown by more than its new posts: a moderator has approved an
-    older one.
-    """
+    """Tell whether a moderator has approved an older post, by how much the topic has grown."""
     if topic.replies is None or topic.replies_read is None:
         return False
     ids = {post.id for page in pages for post in page.posts}

@@ -32,8 +32,7 @@ def note_run(campaign: Campaign, before: InboxPost, tags: tuple[str, ...]) -> No
 def without_misplaced_paste(
     campaign: Campaign, post: InboxPost, tags: tuple[str, ...]
 ) -> InboxPost:
-    """Return the post as the board shows it, no longer credited with a paste that was of another
-    post.
+    """Return the post as the board shows it, without a paste that was of another post.
 
     Its used dice stay used, so that its own tags get others.
     """

@@ -10,11 +10,7 @@ from forumbridge.errors import ForumbridgeError
 from forumbridge.forum.sections import digest
 from forumbridge.game.features.recruits import approves
 from forumbridge.game.posts.requests import read_request
-from forumbridge.game.posts.resolving import (
-    Resolution,
-    player_tags,
-    tags_in,
-)
+from forumbridge.game.posts.resolving import Resolution, player_tags, tags_in
 from forumbridge.game.posts.running import with_left_aside
 from forumbridge.game.tags.authors import Role
 from forumbridge.language import Text
@@ -34,13 +30,7 @@ from forumbridge.worker.jobs.replay import (
     may_have_been_settled,
     unused_refusal,
 )
-from forumbridge.worker.post_tags import (
-    as_when_run,
-    begins_with,
-    resembles,
-    same_tags,
-    written,
-)
+from forumbridge.worker.post_tags import as_when_run, begins_with, resembles, same_tags, written
 from forumbridge.worker.references import (
     ReplyKind,
     Subject,

@@ -162,9 +162,7 @@ def forgotten_references(db: Database, post_id: int) -> list[str]:
 
 
 def _prints(db: Database, reference: str, resolution: Resolution) -> bool:
-    """Tell whether that reply's words show this resolution's figures, as far as the board has its
-    parts.
-    """
+    """Tell whether the parts of that reply on the board show this resolution's figures."""
     parts, is_whole = parts_on_board(db, reference)
     shown = printed_figures("\n".join(parts))
     expected = printed_figures(reply(resolution.results, Language.FR).plain())

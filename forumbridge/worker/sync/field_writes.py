@@ -81,9 +81,7 @@ class FieldWriter:
             members.forget_writes(self._db, self._place, Verdict.UNCHECKED)
 
     def write(self, page: FieldPage, character: str, wanted: list[MemberField]) -> Delivery | None:
-        """Write the fields, and return the board's answer to the first that it did not take, if
-        any.
-        """
+        """Write the fields, and return the board's answer to the first that it refused."""
         db, now, first = self._db, self._attempt.campaign.now(), _stored(page)
         write = FieldWrite(
             members.next_write_id(db),

@@ -104,9 +104,7 @@ class _SheetsTopic:
         sync.forget_sheet_post(self._db, self._id, post.page)
 
     def _edit(self, post: SheetPost, bbcode: str) -> Exception | None:
-        """Edit a page, or return what kept its post from being opened, which may be that it is
-        gone.
-        """
+        """Edit a page, or return what kept its post from being opened."""
         board = editor_for(self._attempt, self._id)
         form = board.edit_form(post.post_id or 0)
         if isinstance(form, Delivery):

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from forumbridge.admin.web import credentials, throttle
-from forumbridge.admin.web.guard import LARGEST_FILE_BYTES
 from forumbridge.admin.web.throttle import Throttle
+from forumbridge.game.files.spreadsheet import MAX_FILE_BYTES
 from forumbridge.home import Home
 from forumbridge.worker.poller import Poller
 from tests.support.admin import PASSWORD, AdminClient, admin_app
@@ -204,7 +204,7 @@ def test_one_ipv6_network_counts_as_one_address():
     assert waits.count(None) == throttle.TRIES_EACH
 
 
-@pytest.mark.parametrize("size", [LARGEST_FILE_BYTES + 1, 2 * LARGEST_FILE_BYTES])
+@pytest.mark.parametrize("size", [MAX_FILE_BYTES + 1, 2 * MAX_FILE_BYTES])
 def test_a_large_upload_is_refused_with_the_bound(admin, size):
     page = admin.get("/paste").submit("Run the post", source=b"x" * size)
     assert page.status == 413

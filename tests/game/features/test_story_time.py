@@ -61,3 +61,11 @@ def test_a_wound_to_someone_fighting_elsewhere_names_the_tag_once(campaign):
 
 def test_a_bare_flashback_is_prose(campaign):
     assert campaign.post("[Flashback]").is_prose
+
+
+def test_care_that_passes_over_the_fallen_there_leaves_the_present_alone(campaign):
+    campaign.play("[dégâts Kaël | 2]")
+    wound = campaign.last_command()
+    campaign.play("[initiative Kaël, Mira] [dégâts Kaël | 99] [soins tous | 3]", topic=PAST)
+    campaign.undo(wound)
+    assert campaign.hp("Kaël") == 30

@@ -26,15 +26,13 @@ from forumbridge.admin.web.translation import say
 from forumbridge.game.vocabulary import OUTCOMES
 from forumbridge.rulebook.editing import Path, Values
 from forumbridge.rulebook.faces import die_of, face_counts, starts_at_the_top
-from forumbridge.rulebook.schema import MAX_ROWS
+from forumbridge.rulebook.schema import MAX_ROWS, OF_A_CHECK, OF_AN_OUTCOME
 from rules.dice.expressions import MAX_SIDES
 from rules.rulebook import HP, Rulebook
 
 _FACES_AT_FIRST = 3
 _FACE_NAME = re.compile(r"face([0-9]{1,6})-name")
 _OUTCOME_KEY = re.compile(r"outcomes\[(\d+)\]\.(\w+).*")
-_IN_A_CHECK = ("rank", "attribute", "difficulty", "bonus", "mod", "wound", "tie_succeeds")
-_IN_AN_OUTCOME = (*_IN_A_CHECK, "die", "total", "threshold", "margin")
 
 
 def _face_fields(rulebook: Rulebook, is_a_die: bool) -> Fields:
@@ -43,7 +41,7 @@ def _face_fields(rulebook: Rulebook, is_a_die: bool) -> Fields:
         within = [InputRequired(), NumberRange(1, MAX_SIDES)]
         yield "count", NumberField(gettext("On how many faces"), within, default=1)
     else:
-        yield "when", ConditionField(gettext("When"), rulebook, _IN_AN_OUTCOME)
+        yield "when", ConditionField(gettext("When"), rulebook, OF_AN_OUTCOME)
     yield "text", LabelField(gettext("Text of the reply"))
     hint = gettext("The address of a picture that is already online. It starts with https://")
     typing = VERBATIM | {"inputmode": "url"}
@@ -54,9 +52,7 @@ def _face_fields(rulebook: Rulebook, is_a_die: bool) -> Fields:
         hint = gettext("What the target loses, such as 3 or 1d6.")
         yield (
             "damage",
-            FormulaField(
-                gettext("Damage"), rulebook, ("weapon", *_IN_AN_OUTCOME), description=hint
-            ),
+            FormulaField(gettext("Damage"), rulebook, ("weapon", *OF_AN_OUTCOME), description=hint),
         )
     if rulebook.gauges.keys() - {HP}:
         names = {"": say(rulebook.hp.name)} if rulebook.hp else {}
@@ -101,9 +97,9 @@ class DieForm(PartForm):
         if check and not face_counts(check):
             yield (
                 "dice",
-                FormulaField(gettext("Dice"), rulebook, _IN_A_CHECK, validators=[DataRequired()]),
+                FormulaField(gettext("Dice"), rulebook, OF_A_CHECK, validators=[DataRequired()]),
             )
-            yield "threshold", FormulaField(gettext("Threshold"), rulebook, _IN_A_CHECK, dice=False)
+            yield "threshold", FormulaField(gettext("Threshold"), rulebook, OF_A_CHECK, dice=False)
 
     def _face(self, number: int) -> BaseForm:
         face = BaseForm(_face_fields(self.rulebook, self.is_a_die), f"face{number}", self.meta)

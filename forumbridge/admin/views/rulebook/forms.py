@@ -245,7 +245,6 @@ def _lost_fields(rulebook: Rulebook) -> Iterator[Fault]:
     for key, name in figure_names(context.rulebook()).items():
         if key in shown and key not in kept:
             text = phrase(
-                "Players' profiles show “{x}”: that field will no longer be updated.",
-                x=name,
+                "Players' profiles show “{x}”: that field will no longer be updated.", x=name
             )
             yield Fault(key, text)

@@ -24,10 +24,10 @@ from forumbridge.admin.views.rulebook.fields import (
 from forumbridge.admin.web.translation import say
 from forumbridge.folding import fold
 from forumbridge.phrases import as_text
-from rules.rulebook import Rulebook
+from forumbridge.rulebook.schema import ROLLED
+from rules.rulebook import HP, Rulebook
 
 Fields = Iterator[tuple[str, Any]]
-_ROLLED = ("rank", "attribute")
 
 
 def _name() -> Fields:
@@ -50,17 +50,14 @@ def _formula_hint(rulebook: Rulebook, start: str) -> str:
 def _heals(rulebook: Rulebook, label: str) -> Fields:
     if rulebook.hp:
         hint = _formula_hint(rulebook, "1d4")
-        yield "heals", FormulaField(label, rulebook, _ROLLED, description=hint)
+        yield "heals", FormulaField(label, rulebook, ROLLED, description=hint)
 
 
 def _costs(rulebook: Rulebook) -> Fields:
-    for gauge in (
-        each for each in rulebook.gauges.values() if len(rulebook.gauges) > 1 or not rulebook.hp
-    ):
-        yield (
-            f"cost-{gauge.key}",
-            NumberField(gettext("Each roll costs, in %(gauge)s", gauge=say(gauge.name))),
-        )
+    """A game that has only hit points is offered no cost."""
+    for gauge in rulebook.gauges.values() if rulebook.gauges.keys() - {HP} else ():
+        label = gettext("Each roll costs, in %(gauge)s", gauge=say(gauge.name))
+        yield f"cost-{gauge.key}", NumberField(label)
 
 
 def _granted() -> Fields:
@@ -80,7 +77,7 @@ def _skill(rulebook: Rulebook) -> Fields:
     yield from _heals(rulebook, gettext("A success heals the target by"))
     if rulebook.armour:
         label = gettext("A success gives, against the next blow, an armour of")
-        yield "armour", FormulaField(label, rulebook, _ROLLED, dice=False)
+        yield "armour", FormulaField(label, rulebook, ROLLED, dice=False)
     yield from _granted()
     yield from _costs(rulebook)
 
@@ -127,7 +124,7 @@ def _item(rulebook: Rulebook) -> Fields:
     if rulebook.gauges:
         hint = _formula_hint(rulebook, "1d8")
         label = gettext("Damage (optional)")
-        yield "damage", FormulaField(label, rulebook, _ROLLED, description=hint)
+        yield "damage", FormulaField(label, rulebook, ROLLED, description=hint)
     if rulebook.abilities:
         names = {"": gettext("None")} | names_of(rulebook.abilities.values())
         yield "skill", KeyField(gettext("Skill that it is used with"), names)

@@ -96,9 +96,7 @@ def _without(entry: Entry) -> str:
 
 
 def _users(rulebook: Rulebook, entry: Entry, faults: list[Fault]) -> list[str]:
-    """Return what would be at fault without it, and the skills that would silently roll something
-    else.
-    """
+    """Name what would be at fault without it, or would silently roll something else."""
     listed = entries(rulebook)
     keys = [fault.key.split(".") for fault in faults]
     found = (listed.get(".".join(key[:2])) or listed.get(key[0]) for key in keys)

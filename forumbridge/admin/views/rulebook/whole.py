@@ -1,4 +1,4 @@
-"""The ready-made games, as set-up and the rulebook's page offer them."""
+"""Replacing the whole rulebook: by a ready-made game, a file or an earlier version."""
 
 from dataclasses import dataclass
 from io import BytesIO

@@ -122,7 +122,7 @@ class BaseSheetForm(AdminForm):
         return SheetEdit(**details, stats=stats, items=typed.get(ITEMS))
 
     def catch_up_with(self, character: Character) -> None:
-        """Keep what the GM has changed, and takes all else from the sheet as it now is."""
+        """Keep what the GM has changed, and take all else from the sheet as it now is."""
         before = self.as_opened()[1]
         typed = self._changed_from(before)
         for name, value in values_of(character).items():

@@ -267,10 +267,9 @@ def _ruling(version: Version) -> tuple[Terms, bool]:
 def reveal(context: CommandContext, number: int, reason: str) -> RollAmended:
     roll = _existing(context, number)
     if not roll.present.hidden:
-        raise refusal(
-            "Roll no. {n} is already there for all to see.",
-            n=str(number),
-        ).about("number")
+        raise refusal("Roll no. {n} is already there for all to see.", n=str(number)).about(
+            "number"
+        )
     version = replace(_next_version(context, roll, Event.REVEALED, reason), hidden=False)
     roll = rolls.add_version(context.db, roll, version)
     return RollAmended((), roll, contests=contests_of(roll, rolls.with_key(context.db, roll.key)))

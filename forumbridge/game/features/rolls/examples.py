@@ -12,9 +12,7 @@ _MOST_CHECKS = 12
 
 
 def sample_ability(rulebook: Rulebook, preferred: str = "") -> Ability | None:
-    """Pick a skill or an attribute that can be rolled and does not heal: ``preferred`` if the game
-    has it.
-    """
+    """Pick an ability that is rolled and does not heal: ``preferred`` if the game has it."""
     abilities = [*rulebook.skills.values(), *rulebook.attributes.values()]
     rollable = [each for each in abilities if each.check]
     return max(rollable, key=lambda each: (each.key == preferred, not each.heals), default=None)

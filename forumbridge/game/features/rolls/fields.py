@@ -196,7 +196,7 @@ def _second_skill(reading: Reading, skills: list[Piece]) -> GameError:
     )
     if not reading.has(TARGET):
         return error
-    return error.either(f"contre {skills[1].text}").at(skills[1].span)
+    return error.either(f"vs {skills[1].text}").at(skills[1].span)
 
 
 def _place_numbers(reading: Reading, rulebook: Rulebook, given: dict[str, Any]) -> None:

@@ -206,8 +206,7 @@ def _rank(order: RollOrder, roller: Character | None) -> int:
 
 def has_a_sheet(name: str) -> GameError:
     return refusal(
-        "{name}'s rank is on the sheet already: “rank” is for a name with no sheet.",
-        name=name,
+        "{name}'s rank is on the sheet already: “rank” is for a name with no sheet.", name=name
     ).about("rank", fix="")
 
 
@@ -289,16 +288,12 @@ def check_fit(order: RollOrder, check: Check | None, rulebook: Rulebook) -> None
 def _check_skill(order: RollOrder, check: Check, rulebook: Rulebook) -> None:
     ability = rulebook.abilities.get(order.skill or "")
     if ability and ability.check is None:
-        raise refusal(
-            "{name} cannot be rolled: name a skill.",
-            name=ability.name,
-        ).about("skill")
+        raise refusal("{name} cannot be rolled: name a skill.", name=ability.name).about("skill")
     if ability is None and order.rank is None and "rank" in check.uses(order.threshold is not None):
         raise refusal("The tag lacks the skill.").about("skill")
     if order.threshold is None and check.needs_threshold:
         raise refusal(
-            "The check “{check}” needs its threshold, such as “threshold 10”.",
-            check=check.name,
+            "The check “{check}” needs its threshold, such as “threshold 10”.", check=check.name
         ).about("threshold")
 
 
@@ -337,11 +332,7 @@ def _unused(label: Text, check: Check | None, with_threshold: bool) -> Text:
         where = phrase("with “threshold”, which is final")
     else:
         where = phrase("in the check “{name}”", name=as_text(check.name))
-    return phrase(
-        "“{label}” would not count {where}: take it out.",
-        label=label,
-        where=where,
-    )
+    return phrase("“{label}” would not count {where}: take it out.", label=label, where=where)
 
 
 def _check_target(order: RollOrder, rulebook: Rulebook) -> None:
@@ -358,10 +349,9 @@ def _check_target(order: RollOrder, rulebook: Rulebook) -> None:
     if order.has_damage and order.target_id is None:
         raise refusal("Damage needs a target: add “on” and its name.").about("damage", fix="")
     if order.has_damage and ability and ability.heals:
-        raise refusal(
-            "{skill} heals, and deals no damage.",
-            skill=ability.name,
-        ).about("damage", fix="")
+        raise refusal("{skill} heals, and deals no damage.", skill=ability.name).about(
+            "damage", fix=""
+        )
     if order.raw and not order.has_damage and order.purpose is not Purpose.DAMAGE:
         raise refusal("“raw” needs damage: raw 12.").about("raw", fix="")
 

@@ -378,16 +378,10 @@ def _at_a_glance(version: Version) -> list[Part]:
     """Return the die beside its threshold, then the outcome."""
     name, judged, terms = wording.outcome_name(version), version.judged, version.terms
     is_one_face = [die.throws for die in judged.dice] == [(judged.total,)]
-    parts: list[Part] = [
-        phrase("Die ") if is_one_face else phrase("Total "),
-        strong(judged.total),
-    ]
+    parts: list[Part] = [phrase("Die ") if is_one_face else phrase("Total "), strong(judged.total)]
     if judged.threshold is not None:
         goal = f"{wording.goal_sign(terms)} " if terms.goal else ""
-        parts += [
-            phrase(", threshold {sign}", sign=goal),
-            strong(judged.threshold),
-        ]
+        parts += [phrase(", threshold {sign}", sign=goal), strong(judged.threshold)]
     if name is None:
         return parts
     if version.outcome and (sign := _CRITICAL.get(version.outcome)):

@@ -27,12 +27,7 @@ from forumbridge.game.results import Result
 from forumbridge.game.tags import who
 from forumbridge.game.tags.authors import Role
 from forumbridge.game.tags.definition import NARRATORS, OWNERS_TOO, RunningPost, TagDefinition
-from forumbridge.game.tags.fields import (
-    NOTE,
-    WHO,
-    Named,
-    number_field,
-)
+from forumbridge.game.tags.fields import NOTE, WHO, Named, number_field
 from forumbridge.game.tags.numbers import dice_in
 from forumbridge.game.tags.reading import Reading
 from forumbridge.phrases import phrase
@@ -77,10 +72,7 @@ def _target_or_opponent(post: RunningPost, reading: Reading) -> GameError:
         phrase("on {name}", name=name),
         *(phrase("against {x} of {name}", x=x, name=name) for x in rolled),
     ]
-    error = refusal(
-        "Is {name} only the target, or do they roll too?",
-        name=name,
-    )
+    error = refusal("Is {name} only the target, or do they roll too?", name=name)
     return error.either(*(way.say(language) for way in ways)).at(piece.span)
 
 

@@ -132,11 +132,7 @@ def odds_by_outcome(check: Check, odds: CheckOdds) -> list[tuple[Text, int]]:
 
 
 def unconscious(name: str, hp_name: Value = DEFAULT_HP_NAME) -> Text:
-    return phrase(
-        "{name} is unconscious (0 {hp}) and makes no roll.",
-        name=name,
-        hp=hp_name,
-    )
+    return phrase("{name} is unconscious (0 {hp}) and makes no roll.", name=name, hp=hp_name)
 
 
 def _part_label(name: str, terms: Terms) -> Value:

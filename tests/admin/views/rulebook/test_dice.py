@@ -96,3 +96,23 @@ def test_one_face_is_no_die(admin):
 def test_the_roll_that_the_skills_use_is_not_removed_for_a_die(admin):
     save(admin.get(NEW), name="Duel", **faces(MISS, HIT))
     assert "while these use it: Acrobatics" in admin.get("/rulebook/remove/checks.test").text
+
+
+def test_an_outcome_is_added_to_the_main_roll_and_then_played(table, admin):
+    page = admin.get("/rulebook/change/checks.test").submit("Add an outcome")
+    page = page.submit("Preview", **{"face4-name": "De justesse", "face4-when": "die = threshold"})
+    assert "De justesse 5%" in page.texts("#preview > .odds li")
+    page.submit("Save")
+    *_, added, last = book(table).checks["test"].outcomes
+    assert (added.name.fr, added.when.text, last.when) == ("De justesse", "die = threshold", None)
+    play(table, "[jet Kaël | Tir]")
+    assert len(table.rolls()) == 1
+
+
+@pytest.mark.parametrize(
+    ("when", "cause"), [("", "only one"), ("chance > 3", "chance"), ("die", "compares two values")]
+)
+def test_an_outcome_whose_condition_is_wrong_changes_nothing(table, admin, when, cause):
+    page = admin.get("/rulebook/change/checks.test").submit("Preview", **{"face0-when": when})
+    assert cause in page.text
+    assert versions(table) == 1

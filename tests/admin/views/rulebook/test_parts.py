@@ -210,3 +210,13 @@ def test_no_value_in_any_field_crashes_a_form(admin, url, valid):
     for value in ODD:
         for typed in (dict.fromkeys(names, value), dict.fromkeys(names, value) | valid):
             assert page.submit("Preview", **typed).status == 200, value
+
+
+def test_a_power_its_gauge_and_its_cost_are_made_in_forms(table, admin):
+    assert not admin.get("/rulebook/add/skills").soup.select("[name^=cost]")
+    save(admin.get("/rulebook/add/gauges"), name="Mana", max="4", granted=True)
+    save(admin.get("/rulebook/add/gauges"), name="Ombre", max="6", start=True)
+    save(admin.get("/rulebook/add/skills"), name="Éclair", granted=True, **{"cost-mana": 3})
+    rules = book(table)
+    assert (rules.gauges["mana"].granted, rules.gauges["ombre"].starts_empty) == (True, True)
+    assert (rules.skills["eclair"].granted, rules.skills["eclair"].cost) == (True, (("mana", 3),))
