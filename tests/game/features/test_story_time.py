@@ -63,9 +63,7 @@ def test_a_bare_flashback_is_prose(campaign):
     assert campaign.post("[Flashback]").is_prose
 
 
-def test_care_that_passes_over_the_fallen_there_leaves_the_present_alone(campaign):
-    campaign.play("[dégâts Kaël | 2]")
-    wound = campaign.last_command()
-    campaign.play("[initiative Kaël, Mira] [dégâts Kaël | 99] [soins tous | 3]", topic=PAST)
-    campaign.undo(wound)
-    assert campaign.hp("Kaël") == 30
+def test_care_for_a_batch_there_passes_over_the_fallen(campaign):
+    campaign.play("[pnj Garde x2 | PV 9] [dégâts Garde 1 | 9] [dégâts Garde 2 | 5]", topic=PAST)
+    told = campaign.play("[soins Gardes | 3]", topic=PAST)
+    assert ("Garde 1 regagne" in told, "Garde 2 regagne 3" in told) == (False, True)
