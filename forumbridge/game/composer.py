@@ -58,7 +58,8 @@ def carrying(message: Message, record: Record) -> Message:
 
     (first, *lines), *blocks = (tuple(map(hung, block)) for block in message.blocks)
     dots = (Span("·", Style.SMALL, is_ornament=True, data=each) for each in pieces)
-    return replace(message, blocks=(((*first, *dots), *lines), *blocks))
+    gap = (Span(" ", is_ornament=True),) if pieces else ()
+    return replace(message, blocks=(((*first, *gap, *dots), *lines), *blocks))
 
 
 def _takes(rulebook: Rulebook, check: Check, ability: Ability | None) -> str:

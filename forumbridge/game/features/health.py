@@ -101,8 +101,7 @@ def heal(
     results = []
     for before in map(context.in_play, ids):
         step = Step(Move.FILL if amount is None else Move.ADD, amount or 0, before.id in batched)
-        due = GaugeStep(before.id, before.sheet.key(Tally.HP), step)
-        if not _passes_over(writer, due, batched):
+        if not _passes_over(writer, GaugeStep(before.id, Tally.HP, step), batched):
             after = writer.move(before, Tally.HP, step)
             asked = after.sheet.hp - before.sheet.hp if amount is None else amount
             results.append(GaugeChanged(before, after, asked, is_damage=False))

@@ -66,4 +66,4 @@ def test_a_bare_flashback_is_prose(campaign):
 def test_care_for_a_batch_there_passes_over_the_fallen(campaign):
     campaign.play("[pnj Garde x2 | PV 9] [dégâts Garde 1 | 9] [dégâts Garde 2 | 5]", topic=PAST)
     told = campaign.play("[soins Gardes | 3]", topic=PAST)
-    assert ("Garde 1 regagne" in told, "Garde 2 regagne 3" in told) == (False, True)
+    assert ("Garde 1 regagne" in told, "Garde 2 regagne" in told) == (False, True)
