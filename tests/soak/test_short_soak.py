@@ -11,6 +11,7 @@ def test_a_short_soak_loses_doubles_and_changes_nothing(tmp_path):
     assert outcome.audit.passed, f"{outcome}\nAgain: python -m tests.soak --posts 30 --kills 7"
     # However the kills fell, the seed gives these dice.
     assert (outcome.audit.dice, outcome.audit.dice_checksum) == (63, "9a01d179")
-    assert (outcome.posts, outcome.tracebacks) == (30, 0)
+    # One more post gets its tags days later.
+    assert (outcome.posts, outcome.tracebacks) == (31, 0)
     assert outcome.kills >= 7
     assert outcome.differences == []

@@ -74,7 +74,7 @@ def test_a_near_miss_is_refused(campaign, post):
         ("[jet Kaël | Tir | sur Mira | laser]", "pas compris", '"laser'),
         ("[xp Kaël | 50 | pour Miro]", "Vouliez-vous dire Mira", "pour]"),
         ("[jet Kaël | Tir | avantage]", "pas compris", '"avantage'),
-        ("[jet Kaël | Tir | sur Mira | esquive]", "sur Mira | contre esquive]", "sur Mira]"),
+        ("[jet Kaël | Tir | sur Mira | esquive]", "sur Mira | vs esquive]", "sur Mira]"),
         ("[jet Mira | Tir | sur Dorm]", "sur Dorn]", "Personne"),
         ("[jet Mira | Tir | contre vigilence de Dorn]", "contre Vigilance de Dorn]", "Personne"),
         ("[soins Zorba | 5]", "Personne", "rang 10"),
