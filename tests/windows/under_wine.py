@@ -87,7 +87,7 @@ def test_a_new_gm_goes_from_the_installer_to_an_answered_roll(computer, browser,
     assert urlsplit(computer.open(browser).url).port == urlsplit(page.url).port
     assert browser.get(urljoin(page.url, "/service/log")).text.count("Started at") == 1
     submit(browser, browser.get(urljoin(page.url, "/service/practice")), "main form")
-    assert "Hangar 12" in browser.get(urljoin(page.url, "/service/practice/forum")).text
+    assert "The Outer Rim" in browser.get(urljoin(page.url, "/service/practice/forum")).text
     submit(browser, browser.get(urljoin(page.url, "/service/stop")), "main form")
     assert eventually(computer.has_stopped)
     assert len(forum.bot_posts()) == 1
@@ -127,7 +127,8 @@ def test_a_released_campaign_outlives_an_install_an_upgrade_damage_and_an_uninst
         page = computer.open(browser)
         assert "The campaign cannot be opened" in page.text
         form = browser.get(f"{page.url}/restore")
-        page = submit(browser, form, "main form", backup="kept.db", understood="y")
+        page = submit(browser, form, "main form", backup="kept.db")
+        page = submit(browser, page, "main form", confirm="1")
         assert "The backup is restored" in page.text
 
         own = computer.path(FOLDER) / "notes.txt"
