@@ -27,6 +27,8 @@ class Progress:
     failures: int = 0
     # The board asked for no request until then.
     paused_until: datetime | None = None
+    # The same, from a restore until the bot has read which numbers the board shows.
+    highest_possible_roll: int = 0
     # The time booked by requests to sections of which the index says nothing.
     searched_until: datetime | None = None
     # The first thing that went wrong in the last round, in French and in English.

@@ -76,7 +76,8 @@ def add(
     db: Database, key: str, place: int, die: int, version: Version, number: int | None = None
 ) -> Roll:
     """Add a roll, by default under the next number that neither the log nor the board has."""
-    unused = "SELECT max(?, coalesce((SELECT highest_shown_roll FROM progress), 0)) + 1"
+    taken = "SELECT max(highest_shown_roll, highest_possible_roll) FROM progress"
+    unused = f"SELECT max(?, coalesce(({taken}), 0)) + 1"
     number = number or select(db, unused, [last_number(db)])[0][0]
     sql = "INSERT INTO rolls (number, key, place, die, topic_id) VALUES (?, ?, ?, ?, ?)"
     db.execute(sql, [number, key, place, die, version.origin.topic_id])

@@ -27,6 +27,7 @@ from forumbridge.worker.connection import board_settings, is_shut_out, note_shut
 from forumbridge.worker.deliver import deliver
 from forumbridge.worker.health import PAUSED, BotState, Health, health
 from forumbridge.worker.jobs.posts import apply_due_posts
+from forumbridge.worker.jobs.replay import free_the_numbers_set_aside
 from forumbridge.worker.messages import queue_what_waits
 from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back_off
 from forumbridge.worker.sync.step import due_parts, keep_in_step
@@ -130,6 +131,7 @@ class Poller:
     def _work(self, campaign: OnlineCampaign, round_: Round, reread_recent: bool) -> None:
 
         read_topics(campaign, round_, reread_recent=reread_recent)
+        free_the_numbers_set_aside(campaign.db, round_)
         with closing(offline_board(self.home, campaign.config)) as board:
             apply_due_posts(Campaign(campaign.db, campaign.config, board, self.clock), round_)
         deliver(campaign, round_)
@@ -146,7 +148,8 @@ def _keep_in_step(campaign: OnlineCampaign, round_: Round, reread_recent: bool) 
 def _has_work(campaign: Campaign) -> bool:
     db = campaign.db
     to_read = topics.unread(db) or inbox.to_reread(db, campaign.now())
-    return bool(to_read or inbox.next_due(db) or outbox.undelivered(db))
+    is_restored = progress.get(db).highest_possible_roll
+    return bool(to_read or is_restored or inbox.next_due(db) or outbox.undelivered(db))
 
 
 def _note_board_answered(campaign: Campaign, but: AlertKind | None = None) -> None:

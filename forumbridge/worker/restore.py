@@ -32,6 +32,8 @@ from storage.origins import Origin, Source
 from storage.secret import dice_secret
 
 _SHEETS_LISTED = 30
+# More rolls than a board makes in months.
+_NUMBERS_SET_ASIDE = 1_000
 _KEEPS_THE_BOARD = phrase(
     "All that was played since is kept: the rolls and their numbers, what the bot has published "
     "and what you have already settled."
@@ -83,6 +85,8 @@ def restore_backup(
                 account = [_KEEPS_THE_BOARD, *_go_back(kept, chosen, rules if old_rules else None)]
             if kept is not live:
                 _expect_forgotten_replies(kept, present, has_lost_decisions=kept is chosen)
+                if (settings or home.config_file.exists()) and not _is_same_board(kept, live):
+                    _set_numbers_aside(kept)
         account += [_RULES_GO_BACK if old_rules else _RULES_STAY] * has_other_rules
         told = Restoration((holds, *account, *[_BRINGS_SETTINGS] * bool(settings)), has_other_rules)
         if preview:
@@ -186,12 +190,21 @@ def _go_back(db: Database, chosen: Database, rules: str | None) -> list[Text]:
     return listed + [stay] * bool(done.result)
 
 
+def _is_same_board(db: Database, other: Database | None) -> bool:
+    return other is not None and progress.get(other).board_url == progress.get(db).board_url
+
+
+def _set_numbers_aside(db: Database) -> None:
+    """A roll that is made before the board has been read must not take a number that it shows."""
+    known = max(rolls.last_number(db), progress.get(db).highest_shown_roll)
+    progress.update(db, highest_possible_roll=known + _NUMBERS_SET_ASIDE)
+
+
 def _expect_forgotten_replies(
     db: Database, replaced: Database | None, *, has_lost_decisions: bool
 ) -> None:
     state = progress.get(db)
-    is_same_board = replaced and progress.get(replaced).board_url == state.board_url
-    used = rolls.last_number(replaced) if replaced and is_same_board else 0
+    used = rolls.last_number(replaced) if replaced and _is_same_board(db, replaced) else 0
     progress.update(
         db,
         is_restored=True,

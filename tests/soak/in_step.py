@@ -29,10 +29,11 @@ def turn_on(table):
 
 
 def skip_the_waits(table):
-    """Of what has failed. What the bot believes to be in step is left for the audit to judge."""
+    """Of failures and flood control. What the bot believes to be in step is left to the audit."""
     with transaction(table.db):
         table.db.execute("UPDATE sync_parts SET due_at = 0 WHERE in_step_at IS NULL")
         table.db.execute("UPDATE written_members SET at = 0")
+        table.db.execute("UPDATE progress SET flood_seconds = 0")
         sync.allow_sending(table.db)
 
 

@@ -161,7 +161,7 @@ class Mishaps:
         latest = rolls.last_number(db)
         recent = (rolls.get(db, number) for number in range(max(latest - 10, 1), latest + 1))
         # Dice with no check take no modifier.
-        if not (checks := [roll for roll in recent if roll.present.terms.check]):
+        if not (checks := [roll for roll in recent if roll and roll.present.terms.check]):
             return
         roll = self.random.choice(checks)
         order = order_of(roll.present.terms)

@@ -89,6 +89,23 @@ def test_a_number_on_the_board_keeps_its_roll_and_is_never_used_again(table, bac
     assert (posts[2], posts[3], max(posts)) == ((first.id, True), (second.id, False), 4)
 
 
+@pytest.mark.parametrize("is_the_board_down", [False, True])
+def test_a_roll_made_before_the_board_is_read_again_takes_no_number_that_it_shows(
+    table, backup, is_the_board_down
+):
+    play(table, HIT)
+    shown = numbers(table)
+    restore_from_the_board(table.home, backup)
+    if is_the_board_down:
+        outage = table.faults.on("GET", r"/t\d", times=None).status(503)
+        table.poll()
+        outage.times = 0
+    on_the_page(table, roll_on_the_page, "[dé 1d6]")
+    table.clock.advance(minutes=30)
+    table.poll()
+    assert (numbers(table)[1], list(numbers(table))) == (shown[1], [1, 1001])
+
+
 def test_a_post_that_waits_keeps_its_numbers_for_when_it_is_run(table, backup):
     table.import_sheets(b"nom\nZia\n")
     waiting = play(table, "[jet Zia | Pilotage]")

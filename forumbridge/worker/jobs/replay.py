@@ -29,7 +29,8 @@ from forumbridge.worker.references import (
     own_words_of,
 )
 from forumbridge.worker.replies import parts_on_board
-from storage import alerts, inbox, outbox, progress, requests
+from forumbridge.worker.round import Round
+from storage import alerts, inbox, outbox, progress, requests, topics
 from storage.database import Database, transaction
 from storage.inbox import InboxPost, PostState
 from storage.secret import dice_secret
@@ -88,6 +89,12 @@ def _as_once_read(tags: Tags, already_run: int) -> Iterator[Tags]:
 
 def _first_word(tag: str) -> str:
     return "".join(fingerprint(tag).split()[1:2])
+
+
+def free_the_numbers_set_aside(db: Database, round_: Round) -> None:
+    """Once a round has read the whole board, the numbers that it shows are known."""
+    if progress.get(db).highest_possible_roll and not (round_.problems or topics.unread(db)):
+        progress.update(db, highest_possible_roll=0)
 
 
 def may_have_been_settled(db: Database, post: InboxPost) -> bool:

@@ -5,6 +5,7 @@ ALTER TABLE progress ADD COLUMN is_restored INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE progress ADD COLUMN has_lost_decisions INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE progress ADD COLUMN search_board_from INTEGER;
 ALTER TABLE progress ADD COLUMN highest_shown_roll INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE progress ADD COLUMN highest_possible_roll INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE progress ADD COLUMN reread_until REAL;
 ALTER TABLE progress ADD COLUMN spared_at REAL;
 ALTER TABLE progress ADD COLUMN wrote_at REAL;
