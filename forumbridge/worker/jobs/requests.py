@@ -33,7 +33,7 @@ from forumbridge.worker.jobs.job import (
 from forumbridge.worker.post_tags import without
 from forumbridge.worker.references import Subject
 from forumbridge.worker.replies import queue_reply
-from storage import inbox, outbox, requests
+from storage import inbox, outbox, progress, requests, topics
 from storage.database import Database, transaction
 from storage.inbox import InboxPost, PostState
 from storage.requests import Request, RequestState
@@ -182,6 +182,10 @@ def request_granted(ruling: Sequence[str]) -> Text:
 _CHANGED = phrase(
     "The player has edited or withdrawn this request. Nothing was done: read it again."
 )
+_NOT_READ_AGAIN = phrase(
+    "The bot has not read this topic since the restore, and this request may have been played "
+    "already. Try again after its next visit."
+)
 _UNREADABLE = phrase(
     "The sheets or the rules have changed, and this request no longer reads that way. Reload the "
     "page, or decline it and post the tag yourself."
@@ -196,10 +200,18 @@ def play_request(
         post, request = _as_seen(campaign.db, post_id, place, seen)
         if request.state.is_settled:
             return None
+        if _may_have_a_forgotten_reply(campaign.db, post):
+            raise ForumbridgeError(_NOT_READ_AGAIN)
         asked = read_request(campaign.db, post.author_id, request.tag, post.topic_id)
         if asked is None or ruling not in asked.rulings():
             raise ForumbridgeError(_UNREADABLE)
         return play(campaign, post, request, asked, ruling)
+
+
+def _may_have_a_forgotten_reply(db: Database, post: InboxPost) -> bool:
+    state, topic = progress.get(db), topics.get(db, post.topic_id)
+    is_unread = state.search_board_from is not None or bool(topic and topic.unread)
+    return bool(state.highest_possible_roll) and is_unread
 
 
 def decline_request(campaign: Campaign, post_id: int, place: int, seen: str) -> bool:

@@ -151,7 +151,8 @@ def test_a_tap_between_a_restore_and_the_next_visit_does_not_double_the_reply(ta
     table.poll()
     before = rolled(table), table.bot_replies()
     restore_from_the_board(table.home, tmp_path / "backup.db")
-    play(table, SHOT)
+    with pytest.raises(ForumbridgeError, match="since the restore"):
+        play(table, SHOT)
     table.poll(minutes=1)
     assert (rolled(table), table.bot_replies()) == before
 
