@@ -1,5 +1,6 @@
 """How soon the sheets topic and the profiles follow a reply, and what that costs the board."""
 
+import re
 import time
 
 from forumbridge.practice.records import FieldType
@@ -41,7 +42,8 @@ def _one_wound(table, topic, bot_is, owners, hp_field=None):
     def is_in_step():
         gauges = {name: "{hp}/{max_hp}".format_map(table.sheet(name)) for name in PARTY}
         (post,) = table.bot_replies(topic)
-        return all(f"{name}[/b] {gauges[name]}" in post for name in PARTY) and all(
+        shown = " ".join(re.sub(r"\[.*?\]", "", post).split())
+        return all(f"{name} : {gauges[name]}" in shown for name in PARTY) and all(
             table.board.field_value(owner, hp_field) == gauges[name]
             for name, owner in owners.items()
         )
