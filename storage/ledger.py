@@ -297,8 +297,9 @@ def armour_entries(db: Database, character_id: int) -> list[tuple[int, int, Stat
 
 def settings_since(db: Database, entry: Entry) -> list[int]:
     """Return the later commands that gave this entry's field a value outright."""
-    sql = """SELECT command_id FROM ledger JOIN commands ON commands.id = command_id
-        WHERE character_id = ? AND command_id > ? AND field = ? AND kind IN (?, ?)"""
+    sql = f"""SELECT command_id FROM ledger JOIN commands ON commands.id = command_id
+        WHERE character_id = ? AND command_id > ? AND field = ?
+        AND kind IN ({marks(SETTING_OUTRIGHT)})"""
     values = [entry.character_id, entry.command_id, entry.change.field, *SETTING_OUTRIGHT]
     return [row[0] for row in db.execute(sql, values)]
 

@@ -27,8 +27,6 @@ class Progress:
     failures: int = 0
     # The board asked for no request until then.
     paused_until: datetime | None = None
-    # The same, from a restore until the bot has read which numbers the board shows.
-    highest_possible_roll: int = 0
     # The time booked by requests to sections of which the index says nothing.
     searched_until: datetime | None = None
     # The first thing that went wrong in the last round, in French and in English.
@@ -56,6 +54,8 @@ class Progress:
     search_board_from: int | None = None
     # No new roll gets this number or a lower one.
     highest_shown_roll: int = 0
+    # The same, from a restore until the bot has read which numbers the board shows.
+    highest_possible_roll: int = 0
     # The time booked by looking at old posts again.
     reread_until: datetime | None = None
     # When the spare copy of the campaign was last made.

@@ -148,8 +148,8 @@ def _keep_in_step(campaign: OnlineCampaign, round_: Round, reread_recent: bool) 
 def _has_work(campaign: Campaign) -> bool:
     db = campaign.db
     to_read = topics.unread(db) or inbox.to_reread(db, campaign.now())
-    is_restored = progress.get(db).highest_possible_roll
-    return bool(to_read or is_restored or inbox.next_due(db) or outbox.undelivered(db))
+    has_numbers_aside = progress.get(db).highest_possible_roll
+    return bool(to_read or has_numbers_aside or inbox.next_due(db) or outbox.undelivered(db))
 
 
 def _note_board_answered(campaign: Campaign, but: AlertKind | None = None) -> None:

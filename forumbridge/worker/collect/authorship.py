@@ -78,11 +78,13 @@ class AuthorCheck:
 
     def _find(self, text: str) -> Found:
         """Less work is spent on many brackets that the pages show under players' names alone."""
+        is_trusted = text.count("[") <= _FEW_BRACKETS or self._may_be_a_narrators(text)
+        return brackets_found(text, self._campaign.db, self._topic_id, is_trusted)
+
+    def _may_be_a_narrators(self, text: str) -> bool:
         posts = (post for page in self._pages for post in page.posts)
         shown = [x for x in posts if text in (x.text, x.unsure_words)]
-        is_small = text.count("[") <= _FEW_BRACKETS or not shown
-        is_trusted = is_small or any(not x.author or self._trusted_id(x) for x in shown)
-        return brackets_found(text, self._campaign.db, self._topic_id, is_trusted)
+        return not shown or any(not x.author or self._trusted_id(x) for x in shown)
 
     def _trusted_id(self, post: Post) -> int | None:
         """Where the page gives only a name, the board says whose it is today."""

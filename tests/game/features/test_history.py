@@ -4,6 +4,7 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.features.history import history_line, undo_offer
 from forumbridge.game.posts.resolving import roll_on_the_page
 from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
+from rules.sheet import WANTED
 from storage import ledger
 from tests.game.campaign import TOPIC
 
@@ -148,4 +149,4 @@ def test_a_value_that_was_set_again_is_not_undone_from_under_it(campaign, tag):
         campaign.undo(first)
     campaign.undo()
     campaign.undo(first)
-    assert (campaign.sheet("Mira").ac, campaign.sheet("Mira")["wanted"]) == (0, 0)
+    assert (campaign.sheet("Mira").ac, campaign.sheet("Mira")[WANTED]) == (0, 0)
