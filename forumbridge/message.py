@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
+from typing import NamedTuple
 
 # With no sign that could close a board's [img], open an attribute or hide the true host.
 PICTURE_ADDRESS = re.compile(
@@ -25,7 +26,7 @@ class Accent(StrEnum):
     VIOLET = "violet"
 
 
-class Style(Enum):
+class Style(StrEnum):
     PLAIN = auto()
     STRONG = auto()
     GOOD = auto()
@@ -36,8 +37,7 @@ class Style(Enum):
     PICTURE = auto()  # the text is its HTTPS address
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """Plain text, never markup: whoever renders it escapes it."""
 
     text: str

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Protocol
 
 from forumbridge.folding import harmless
-from forumbridge.language import Language, Text
+from forumbridge.language import Text
 from forumbridge.translations import in_french
 
 
@@ -22,17 +22,20 @@ class InBothLanguages(Protocol):
 
 Value = InBothLanguages | str | int
 
-_LOOSE_SPACES = re.compile(r" (?=[:;?!»·]|%(?!\())|(?<=«) ")
+_LOOSE_SPACES = re.compile(r" (?:(?=[:;?!»·]|%(?!\())|(?<=« ))")
 
 
 def as_text(value: Value) -> Text:
+    if isinstance(value, Text):
+        return value
     if isinstance(value, int):
         digits = f"{value:,}".replace("-", "−")
         return Text(digits.replace(",", "\u00a0"), digits)
     # A refusal quotes text before it is tidied, and format 1 stored some as it came.
     if isinstance(value, str):
-        return Text(harmless(value), harmless(value))
-    return value if isinstance(value, Text) else Text(value.fr, value.en)
+        words = harmless(value)
+        return Text(words, words)
+    return Text(value.fr, value.en)
 
 
 def phrase(english: str, /, **values: Value) -> Text:
@@ -59,11 +62,11 @@ def bound(french: str) -> str:
 
 def joined(separator: str, values: Iterable[Value]) -> Text:
     texts = [as_text(value) for value in values]
-    return Text(*(separator.join(text.say(language) for text in texts) for language in Language))
+    return Text(separator.join([x.fr for x in texts]), separator.join([x.en for x in texts]))
 
 
 def signed(amount: int) -> Text:
-    return joined("", ["+" if amount > 0 else "", amount])
+    return joined("", ["+", amount]) if amount > 0 else as_text(amount)
 
 
 def quoted(typed: str) -> Text:

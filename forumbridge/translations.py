@@ -7,13 +7,16 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po
 
 
-@cache
 def french_catalogue() -> Catalog:
     """It is read as it stands, so that there is no build step."""
     with files("forumbridge").joinpath("locale/fr.po").open("rb") as file:
         return read_po(file, locale="fr")
 
 
+@cache
+def _french() -> dict[tuple[object, str | None], str]:
+    return {(x.id, x.context): x.string for x in french_catalogue() if isinstance(x.string, str)}
+
+
 def in_french(english: str, context: str | None = None) -> str:
-    found = french_catalogue().get(english, context)
-    return found.string if found and isinstance(found.string, str) else english
+    return (english and _french().get((english, context))) or english

@@ -7,6 +7,7 @@ is the item's key in the rulebook, or a plain item's name as it was first typed.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
 from rules.rulebook import HP, Item, Label, Rulebook, State
 
@@ -134,7 +135,7 @@ class Sheet:
         return replace(self, values=values)
 
     def under(self, rulebook: Rulebook) -> "Sheet":
-        return replace(self, rulebook=rulebook)
+        return self if rulebook is self.rulebook else replace(self, rulebook=rulebook)
 
     def names(self, wanted: Iterable[str]) -> dict[str, int]:
         """Return what these names of an expression are worth."""
@@ -197,6 +198,6 @@ class Sheet:
             return _INJURIES.get(state.wound, Injury.WOUNDED)
         return Injury.UNHURT if self.hp == self.max_hp else Injury.GRAZED
 
-    @property
+    @cached_property
     def penalty(self) -> int:
         return sum(state.wound for gauge in self.gauges if (state := self.state(gauge)))

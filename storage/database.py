@@ -1,7 +1,8 @@
 """Opening the campaign's file, and transactions on it."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -40,12 +41,17 @@ def named_failures() -> Iterator[None]:
 def connect(path: Path) -> Database:
     """Connect one thread to a file that ``open_database`` has prepared."""
     with named_failures():
-        connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
+        # The poller's is used by the scheduler's thread, and closed by the main one.
+        connection = sqlite3.connect(
+            path, timeout=BUSY_SECONDS, check_same_thread=False, cached_statements=256
+        )
         try:
             db = Database(connection, execute_plugins=False)
             db.execute("PRAGMA foreign_keys = ON")
             # A reply is marked unsure before it is sent; that mark must survive a power cut.
             db.execute("PRAGMA synchronous = FULL")
+            # Or what each savepoint must remember would go to a temporary file.
+            db.execute("PRAGMA temp_store = MEMORY")
         except BaseException:
             # Windows cannot move a damaged file aside while it is open.
             connection.close()
@@ -69,6 +75,44 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
         db.close()
         raise
     return db
+
+
+class KeptConnection:
+    """Spares each round compiling the same statements, while nobody else touches the file."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._db: Database | None = None
+        self._left_as: tuple[int, int] | None = None
+
+    @contextmanager
+    def lent(self, open_it: Callable[[], Database]) -> Iterator[Database]:
+        found = self._stamp()
+        if found != self._left_as:
+            self.close()
+        db = self._db = self._db or open_it()
+        self._left_as = None
+        try:
+            yield db
+            left = self._stamp()
+            # Windows could not move a damaged file aside while it is open.
+            if found and left and found[0] == left[0] and os.name != "nt":
+                self._left_as = left
+        finally:
+            if self._left_as is None:
+                self.close()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def _stamp(self) -> tuple[int, int] | None:
+        """Tell which file has that name, and when it last changed."""
+        with suppress(OSError):
+            status = self._path.stat()
+            return status.st_ino, status.st_ctime_ns
+        return None
 
 
 def memory_database() -> Database:

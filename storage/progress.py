@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from sqlite_utils import Database
 
 from storage.database import transaction
-from storage.records import Records
+from storage.records import Records, Row, from_row, select
 
 
 @dataclass(frozen=True)
@@ -77,14 +78,21 @@ _PROGRESS = Records("progress", Progress)
 
 
 def get(db: Database) -> Progress:
-    return _PROGRESS.first(db, "") or Progress()
+    rows = select(db, "SELECT * FROM progress")
+    return _progress(rows[0]) if rows else Progress()
+
+
+@lru_cache(maxsize=1)
+def _progress(row: Row) -> Progress:
+    """Every step of a round asks for it, and it seldom changes in between."""
+    return from_row(Progress, row)
 
 
 def update(db: Database, **changes: Any) -> None:
-    with transaction(db):
-        before = get(db)
-        if (after := replace(before, **changes)) != before:
-            _PROGRESS.save(db, after)
+    before = get(db)
+    if any(getattr(before, name) != value for name, value in changes.items()):
+        with transaction(db):
+            _PROGRESS.save(db, replace(get(db), **changes))
 
 
 def start_afresh(db: Database) -> None:

@@ -30,8 +30,8 @@ def select(db: Database, sql: str, values: Sequence[object] = ()) -> list[Row]:
 
 
 def _storable(value: object) -> object:
-    if isinstance(value, int):
-        return max(-_LARGEST_INTEGER, min(value, _LARGEST_INTEGER))
+    if isinstance(value, int) and abs(value) > _LARGEST_INTEGER:
+        return _LARGEST_INTEGER if value > 0 else -_LARGEST_INTEGER
     return value
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from rules.dice.expressions import Expression
@@ -72,7 +73,8 @@ class Terms:
     def cost(self) -> dict[str, int]:
         """Return what it takes of each of its roller's gauges."""
         parts = (self.check, self.ability) if self.check and self.character_id else ()
-        return dict(sum((Counter(dict(part.cost)) for part in parts if part), Counter[str]()))
+        costs = [Counter(dict(part.cost)) for part in parts if part and part.cost]
+        return dict(sum(costs[1:], costs[0])) if costs else {}
 
     @property
     def item(self) -> Item | None:
@@ -114,7 +116,7 @@ class Terms:
             "mod": self.modifier + sum(modifier for _, modifier in self.states),
         }
 
-    @property
+    @cached_property
     def threshold(self) -> int | None:
         if self.given_threshold is None and self.check and self.check.threshold:
             return self.check.threshold.value(self.names)

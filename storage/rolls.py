@@ -20,6 +20,7 @@ from storage.origins import Origin
 from storage.records import Row, append, from_row, select
 from storage.roll_terms import Opposer, Purpose, Target, Terms
 
+_LAST_NUMBER = "SELECT coalesce(max(number), 0) FROM rolls"
 _UNJUDGED = Judged((), 0, 0)
 _DEFAULTS = {each.name: each.default for each in fields(Terms)}
 _NAMES = list(_DEFAULTS)
@@ -77,8 +78,8 @@ def add(
 ) -> Roll:
     """Add a roll, by default under the next number that neither the log nor the board has."""
     taken = "SELECT max(highest_shown_roll, highest_possible_roll) FROM progress"
-    unused = f"SELECT max(?, coalesce(({taken}), 0)) + 1"
-    number = number or select(db, unused, [last_number(db)])[0][0]
+    unused = f"SELECT max(({_LAST_NUMBER}), coalesce(({taken}), 0)) + 1"
+    number = number or select(db, unused)[0][0]
     sql = "INSERT INTO rolls (number, key, place, die, topic_id) VALUES (?, ?, ?, ?, ?)"
     db.execute(sql, [number, key, place, die, version.origin.topic_id])
     return add_version(db, Roll(number, key, place, die, ()), version)
@@ -201,7 +202,7 @@ def all_rolls(db: Database) -> list[Roll]:
 
 
 def last_number(db: Database) -> int:
-    return int(select(db, "SELECT coalesce(max(number), 0) FROM rolls")[0][0])
+    return int(select(db, _LAST_NUMBER)[0][0])
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def carrying(message: Message, record: Record) -> Message:
 
     def hung(spans: Line) -> Line:
         return tuple(
-            replace(x, data=pieces.pop(0)) if pieces and x.is_ornament and x.text.strip() else x
+            x._replace(data=pieces.pop(0)) if pieces and x.is_ornament and x.text.strip() else x
             for x in spans
         )
 

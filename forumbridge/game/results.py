@@ -89,10 +89,9 @@ def is_a_remark(parts: Sequence[Part]) -> bool:
 
 
 def _span(part: Part, language: Language) -> Span:
-    styled = part if isinstance(part, Styled) else Styled(part, Style.PLAIN)
-    return Span(
-        as_text(styled.value).say(language), styled.style, styled.is_ornament, data=styled.data
-    )
+    if not isinstance(part, Styled):
+        return Span(as_text(part).say(language))
+    return Span(as_text(part.value).say(language), part.style, part.is_ornament, data=part.data)
 
 
 def message_of(blocks: Iterable[Lines], language: Language) -> Message:

@@ -33,7 +33,7 @@ from forumbridge.worker.round import FAILURES_BEFORE_ALERT, Round, Stopped, back
 from forumbridge.worker.sync.step import due_parts, keep_in_step
 from forumbridge.worker.webhook import announce
 from storage import alerts, inbox, outbox, progress, topics
-from storage.database import named_failures, transaction
+from storage.database import KeptConnection, named_failures, transaction
 from storage.sync import doubt_the_board
 
 LOCK_WAIT_SECONDS = 60
@@ -47,7 +47,7 @@ _LOCKED = phrase("Another round is under way in this home. Nothing is lost; try 
 
 
 class Poller:
-    """Keeps the board's connection from one round to the next."""
+    """Keeps its connections to the board and to the campaign from one round to the next."""
 
     def __init__(self, home: Home, clock: Clock = system_clock) -> None:
         self.home = home
@@ -56,6 +56,7 @@ class Poller:
         # As the last round left it.
         self.health = Health(BotState.STARTING)
         self._opened: tuple[str, BoardSettings, Board] | None = None
+        self._database = KeptConnection(home.database_file)
 
     def poll(self, config: Config, *, reread_recent: bool = False) -> list[Text]:
         """Run one round, and return what went wrong on the board."""
@@ -64,7 +65,7 @@ class Poller:
             lock = self.home.round_lock().acquire(timeout=LOCK_WAIT_SECONDS)
         except Timeout:
             raise ForumbridgeError(_LOCKED) from None
-        with lock, closing(self.home.open_database()) as db, named_failures():
+        with lock, self._database.lent(self.home.open_database) as db, named_failures():
             campaign = OnlineCampaign(db, config, self._board(config, settings), self.clock)
             round_ = Round(self.stopping)
             note_the_time(db, self.clock)
@@ -79,6 +80,10 @@ class Poller:
         return round_.problems
 
     def close(self) -> None:
+        self._close_board()
+        self._database.close()
+
+    def _close_board(self) -> None:
         if self._opened:
             self._opened[2].close()
             self._opened = None
@@ -86,7 +91,7 @@ class Poller:
     def _board(self, config: Config, settings: BoardSettings) -> Board:
         engine = config.forum.engine
         if self._opened is None or self._opened[:2] != (engine, settings):
-            self.close()
+            self._close_board()
             self._opened = (engine, settings, open_board(engine, settings))
         return self._opened[2]
 
@@ -114,7 +119,7 @@ class Poller:
             _keep_in_step(campaign, round_, reread_recent)
         except ShutOut as error:
             note_shut_out(self.home, settings)
-            self.close()
+            self._close_board()
             refused = progress.get(db).refused_logins + 1
             progress.update(db, refused_logins=refused, login_refused_at=campaign.now())
             round_.problems.append(error.text + _STOPPED)

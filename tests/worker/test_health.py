@@ -125,6 +125,7 @@ def test_a_full_disk_is_a_clear_error_and_half_applies_nothing(table, monkeypatc
     open_database = Home.open_database
     table.gm_posts("[xp Mira | 50] [jet Garde x99 | Vigilance | rang 9]")
     before = table.export()
+    table.poller.close()
     schedule = Schedule(table.poller)
     with monkeypatch.context() as disk:
         disk.setattr(Home, "open_database", with_no_room)

@@ -2,11 +2,9 @@
 
 from functools import cache
 from io import BytesIO
-from operator import attrgetter
 from pathlib import Path
 
 import wtforms
-from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.support import NullTranslations, Translations
 from flask import Flask, request
@@ -46,14 +44,10 @@ def french() -> NullTranslations:
     """Merge WTForms' catalogue and ours. They are compiled here, so that there is no build step."""
     merged = Translations.load(Path(wtforms.__file__).with_name("locale"), ["fr"], "wtforms")
     assert isinstance(merged, Translations)
-    ours, compiled = Catalog(locale="fr", fuzzy=False), BytesIO()
-    for each in filter(attrgetter("id"), french_catalogue()):
+    ours, compiled = french_catalogue(), BytesIO()
+    for each in ours:
         forms = each.string or ""
-        ours.add(
-            each.id,
-            bound(forms) if isinstance(forms, str) else tuple(map(bound, forms)),
-            context=each.context,
-        )
+        each.string = bound(forms) if isinstance(forms, str) else tuple(map(bound, forms))
     write_mo(compiled, ours)
     merged.merge(Translations(BytesIO(compiled.getvalue())))
     return merged

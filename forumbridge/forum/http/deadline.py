@@ -5,6 +5,7 @@ import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 import truststore
@@ -19,8 +20,11 @@ class DeadlineAdapter(HTTPAdapter):
         self.expired = False
         self._socket: socket.socket | None = None
         self._lock = threading.Lock()
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
         # An antivirus or a school's proxy adds its root to the system's, and not to certifi's.
-        self._tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     @property
     def connected(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.markup.bbcode import read_source
@@ -21,12 +22,6 @@ ACCENTS = {
     Accent.VIOLET: "#936cdb",
 }
 _GREY = "[color=#888888]{}[/color]"
-_MARKUP = {
-    Style.STRONG: "[b]{}[/b]",
-    Style.GOOD: "[b][color=#2e9e5b]{}[/color][/b]",
-    Style.BAD: "[b][color=#e0524d]{}[/color][/b]",
-    Style.QUIET: _GREY,
-}
 DATA_MARK = "#fb."
 _INERT_BRACKETS = str.maketrans("[]", "⟦⟧")
 _ASCII_ENTITY = re.compile(r"&#(3[3-9]|[4-9]\d|1[01]\d|12[0-6]);")
@@ -44,6 +39,19 @@ class Markup:
     # The address of the sheets topic. Without one, the dice button is told nothing.
     data_address: str = ""
 
+    @cached_property
+    def forms(self) -> dict[Style, str]:
+        """Give the BBCode around a text, for every style but a picture."""
+        return {
+            Style.PLAIN: "{}",
+            Style.STRONG: "[b]{}[/b]",
+            Style.GOOD: "[b][color=#2e9e5b]{}[/color][/b]",
+            Style.BAD: "[b][color=#e0524d]{}[/color][/b]",
+            Style.QUIET: _GREY,
+            Style.ACCENT: f"[b][color={ACCENTS[self.accent]}]{{}}[/color][/b]",
+            Style.SMALL: self.small.format(_GREY),
+        }
+
 
 def render(message: Message, markup: Markup) -> str:
     shown = [_block(each, markup) for each in message.blocks]
@@ -51,7 +59,7 @@ def render(message: Message, markup: Markup) -> str:
     if working and markup.spoiler:
         shown.append(markup.spoiler.format(title=message.working_title, text=working))
     elif working:
-        shown.append(markup.small.format(_GREY.format(working)))
+        shown.append(markup.forms[Style.SMALL].format(working))
     return "\n\n".join(shown)
 
 
@@ -78,8 +86,7 @@ def split(
     parts: list[tuple[list[Block], list[Block]]] = [([], [])]
     room, pictures = max_bytes, 0
     for kind, blocks in enumerate((message.blocks, message.working)):
-        for piece in (x for block in blocks for x in _fitting(block, markup, max_bytes)):
-            size = _size(piece, markup)
+        for piece, size in (x for block in blocks for x in _fitting(block, markup, max_bytes)):
             own = sum(span.style is Style.PICTURE for spans in piece for span in spans)
             if (size > room or (own and pictures + own > max_pictures)) and any(parts[-1]):
                 parts.append(([], []))
@@ -94,16 +101,11 @@ def _block(block: Block, markup: Markup) -> str:
 
 
 def _span(span: Span, markup: Markup) -> str:
+    form = markup.forms.get(span.style)
     # An address cannot be escaped, so one that could be anything else stays text.
-    if span.style is Style.PICTURE and PICTURE_ADDRESS.fullmatch(span.text):
+    if form is None and PICTURE_ADDRESS.fullmatch(span.text):
         return f"[img]{span.text}[/img]"
-    text = markup.escape(bound(span.text))
-    if span.style is Style.ACCENT:
-        text = f"[b][color={ACCENTS[markup.accent]}]{text}[/color][/b]"
-    elif span.style is Style.SMALL:
-        text = markup.small.format(_GREY.format(text))
-    else:
-        text = _MARKUP.get(span.style, "{}").format(text)
+    text = (form or "{}").format(markup.escape(bound(span.text)))
     has_data = span.data and markup.data_address
     link = f"{markup.data_address}{DATA_MARK}{span.data}" if has_data else span.link
     return f"[url={link}]{text}[/url]" if link else text
@@ -114,9 +116,10 @@ def _size(block: Block, markup: Markup) -> int:
     return len((_block(block, markup) + "\n\n").replace("\n", "\r\n").encode())
 
 
-def _fitting(block: Block, markup: Markup, max_bytes: int) -> Iterator[Block]:
-    if _size(block, markup) <= max_bytes:
-        yield block
+def _fitting(block: Block, markup: Markup, max_bytes: int) -> Iterator[tuple[Block, int]]:
+    """Cut a block until each piece fits, and give the pieces with their sizes."""
+    if (size := _size(block, markup)) <= max_bytes:
+        yield block, size
         return
     if len(block) > 1:
         halves = [block[: len(block) // 2], block[len(block) // 2 :]]
@@ -130,9 +133,9 @@ def _halves(spans: Line) -> tuple[Line, Line]:
     if len(spans) > 1:
         return spans[: len(spans) // 2], spans[len(spans) // 2 :]
     (span,) = spans
-    span = replace(span, link="", data="")
+    span = span._replace(link="", data="")
     middle = len(span.text) // 2
-    return (replace(span, text=span.text[:middle]),), (replace(span, text=span.text[middle:]),)
+    return (span._replace(text=span.text[:middle]),), (span._replace(text=span.text[middle:]),)
 
 
 PLACE = "{reply}"

@@ -39,7 +39,8 @@ _HIDDEN_NOTICE = re.compile(
     r"^\s*$|répond|repl[yi]|respond|antwort|connect|log(?:ged)? in|caché|masqué|hidden|oculto", re.I
 )
 _LONGEST_NOTICE = 200
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_AS_SPACES = re.compile(r"[\t\r\n\f]")
+_SPACES = re.compile("  +")
 _LONGEST_BRACKET = 1_000
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)([^<>]*)>?")
 _FILE_NAME = re.compile(r"""\bsrc=["'][^"'<>]*?(\w{1,40})(?:\.\w{1,5})?["']""")
@@ -92,7 +93,9 @@ def words_in(
         if node is None or (name := node.tag) == "br":
             parts.append("\n")
         elif name == "-text":
-            words = _SPACES.sub(" ", node.text_content or "").replace(PICTURE, "")
+            words = _SPACES.sub(" ", _AS_SPACES.sub(" ", node.text_content or "")).replace(
+                PICTURE, ""
+            )
             parts.append(MUTED + words.replace("[", "[" + MUTED) if is_muted else words)
         elif not node.is_element_node:
             continue
@@ -111,7 +114,7 @@ def words_in(
             edge = [(None, False)] if name in BLOCKS else []
             pending += [*edge, *_children(node, is_muted or _mutes(name, node.attributes)), *edge]
     lines = _with_pictures_in_brackets(_with_muted_brackets("".join(parts))).split("\n")
-    text = "\n".join(filter(None, (re.sub(" +", " ", line).strip(" ") for line in lines)))
+    text = "\n".join(filter(None, (_SPACES.sub(" ", line).strip(" ") for line in lines)))
     is_stray = bool(_STRAY_BBCODE.search(text.replace(MUTED, "")))
     return Words(text, has_quote, is_stray, has_hidden_text, "\n".join(frames), *pictures[:1])
 

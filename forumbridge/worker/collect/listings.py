@@ -1,8 +1,11 @@
 """Walking the listings of a watched section and its sub-forums, down to what has not changed."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import partial
+from typing import ParamSpec
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.forum import bounds
@@ -15,6 +18,8 @@ from storage import alerts, inbox, progress, topics, watched_sections
 from storage.database import Database, transaction
 from storage.topics import LookedUp, Topic
 from storage.watched_sections import NO_STAMP, WatchedSection
+
+P = ParamSpec("P")
 
 _REQUESTS_TO_OPEN_A_TOPIC = 3
 
@@ -31,6 +36,8 @@ class _Tree:
 
 
 class ListingReader:
+    """Listings are walked first, with the network. What they showed is then stored at once."""
+
     def __init__(self, campaign: OnlineCampaign, round_: Round, index: Index) -> None:
         self.index = index
         # The newest post seen in a section that the index says nothing of.
@@ -41,6 +48,16 @@ class ListingReader:
         # A section that is watched twice, by itself and through its parent, is fetched once.
         self._first_pages: dict[int, Listing] = {}
         self._requests = 0
+        self._unstored: list[Callable[[], None]] = []
+
+    def store(self) -> None:
+        writes, self._unstored = self._unstored, []
+        with transaction(self._campaign.db):
+            for write in writes:
+                write()
+
+    def _later(self, write: Callable[P, None], *args: P.args, **kwargs: P.kwargs) -> None:
+        self._unstored.append(partial(write, *args, **kwargs))
 
     def newest_post_id(self, believe_index: bool = True) -> int:
         """Return the newest post on the index, or in a watched section that it leaves out."""
@@ -78,15 +95,15 @@ class ListingReader:
             # With no stamp on the way down to them, they are tried again at each round.
             failed = [tree.known[id_] for id_ in tree.failures if id_ in tree.known]
             with transaction(db):
+                self.store()
                 watched_sections.save(db, root)
                 above = (id_ for section in failed for id_ in section.ancestor_ids)
                 watched_sections.forget_stamps(db, {root_id, *above})
             return next(iter(tree.failures.values()))
         root = replace(self._stamped(root, tree), horizon=self._round.ceiling)
         if root != before:
-            with transaction(db):
-                watched_sections.save(db, root)
-                alerts.clear(db, AlertKind.SECTION_UNREADABLE, root_id)
+            self._later(watched_sections.save, db, root)
+            self._later(alerts.clear, db, AlertKind.SECTION_UNREADABLE, root_id)
         return None
 
     def _stamped(self, root: WatchedSection, tree: _Tree) -> WatchedSection:
@@ -153,7 +170,7 @@ class ListingReader:
             walked = self._walk(section, tree)
             if row and not accounts_for([row], tree.newest.get(section.id, 0)):
                 walked = replace(walked, stamp=None)
-            watched_sections.save(self._campaign.db, walked)
+            self._later(watched_sections.save, self._campaign.db, walked)
 
     def _lies_under_its_root(self, section: WatchedSection, listing: Listing) -> bool:
         """A link in a section's description looks like a sub-forum, and may lead anywhere."""
@@ -172,26 +189,28 @@ class ListingReader:
         if addresses:
             # A post meanwhile may have lifted its topic from a later page onto the first.
             self._note_rows(section_id, self._listing(section_id, None, horizon).topics, horizon)
-        self._note_departures(section_id, listing)
+        self._later(self._note_departures, section_id, listing)
 
     def _note_rows(self, section_id: int, rows: tuple[TopicRow, ...], horizon: int) -> None:
-        db, start = self._campaign.db, self._round.start_after_post
         rows = tuple(row for row in rows if row.last_post_id)
         self._round.rows.update((row.id, row) for row in rows)
-        with transaction(db):
-            known = topics.among(db, [row.id for row in rows])
-            for row in rows:
-                topic = known.get(row.id) or Topic(row.id, row.title, cursor=start, floor=horizon)
-                changed = (row.last_post_id, row.replies) != (topic.last_post_id, topic.replies)
-                if changed and (row.id in known or row.last_post_id > start or row.may_grow):
-                    # In a topic that is being played, no new post is late, wherever it was made.
-                    is_played_in = row.id in known and inbox.last_watched_in(db, row.id)
-                    topic = _as_listed(topic, row, topic.floor if is_played_in else horizon)
-                elif row.id not in known:
-                    continue
-                topic = replace(topic, section_id=section_id, is_elsewhere=False)
-                if topic != known.get(row.id):
-                    topics.save(db, topic)
+        self._later(self._store_rows, section_id, rows, horizon)
+
+    def _store_rows(self, section_id: int, rows: tuple[TopicRow, ...], horizon: int) -> None:
+        db, start = self._campaign.db, self._round.start_after_post
+        known = topics.among(db, [row.id for row in rows])
+        for row in rows:
+            topic = known.get(row.id) or Topic(row.id, row.title, cursor=start, floor=horizon)
+            changed = (row.last_post_id, row.replies) != (topic.last_post_id, topic.replies)
+            if changed and (row.id in known or row.last_post_id > start or row.may_grow):
+                # In a topic that is being played, no new post is late, wherever it was made.
+                is_played_in = row.id in known and inbox.last_watched_in(db, row.id)
+                topic = _as_listed(topic, row, topic.floor if is_played_in else horizon)
+            elif row.id not in known:
+                continue
+            topic = replace(topic, section_id=section_id, is_elsewhere=False)
+            if topic != known.get(row.id):
+                topics.save(db, topic)
 
     def _note_departures(self, section_id: int, last_read: Listing) -> None:
         """A topic that is played in and has left the list is read wherever it has gone."""

@@ -45,7 +45,6 @@ def check_newest_id(campaign: Campaign, round_: Round, newest: int) -> None:
             tell_gm(campaign, AlertKind.BOARD_REWOUND, _REWOUND)
         if not is_stopped:
             alerts.clear(db, AlertKind.BOARD_REWOUND)
-            progress.update(db, highest_on_index=max(newest, state.highest_on_index))
     if is_stopped:
         raise rewound()
     round_.ids_fell_to = newest if fall > 0 else None

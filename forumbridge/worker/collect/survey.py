@@ -29,24 +29,44 @@ _LONGEST_NAME = 80
 
 
 def survey(campaign: OnlineCampaign, round_: Round) -> None:
-    db, watched = campaign.db, campaign.config.forum.sections
-    began = campaign.now()
+    db, began = campaign.db, campaign.now()
     listings = ListingReader(campaign, round_, campaign.board.index())
+    on_index = listings.index.newest_post_id
     if campaign.board.me().id in campaign.config.forum.gm_ids:
         raise Stopped(AlertKind.BOT_IS_GM, BOT_IS_GM)
-    check_newest_id(campaign, round_, listings.index.newest_post_id)
-    start = starting_post(campaign, listings)
+    check_newest_id(campaign, round_, on_index)
+    start = round_.start_after_post = starting_post(campaign, listings)
     before = progress.get(db)
-    round_.start_after_post = start
     # A post that an earlier listing showed was there before this round began, too.
-    round_.ceiling = max(listings.index.newest_post_id, before.newest_listed, start)
+    round_.ceiling = max(on_index, before.newest_listed, start)
     with transaction(db):
-        progress.update(
-            db, first_start_post_id=start, ceiling=round_.ceiling, newest_listed=round_.ceiling
-        )
         _set_watched(campaign, horizon=max(before.ceiling, start))
-    swept = _due_for_sweep(campaign)
-    roots = [watched_sections.under(db, root_id)[root_id] for root_id in watched]
+    try:
+        _walk_the_watched(campaign, round_, listings)
+    finally:
+        # Even after a failure, or a board that allows few requests would never be walked whole.
+        newest = max([round_.ceiling, *(row.last_post_id for row in round_.rows.values())])
+        with transaction(db):
+            listings.store()
+            progress.update(
+                db,
+                first_start_post_id=start,
+                ceiling=round_.ceiling,
+                newest_listed=newest,
+                highest_on_index=max(on_index, before.highest_on_index),
+                board_name=tidy(listings.index.name)[:_LONGEST_NAME],
+            )
+    if before.search_board_from is not None:
+        listings.search_the_other_sections(max(before.search_board_from, start))
+        progress.update(db, search_board_from=None)
+    round_.ceiling = max(round_.ceiling, listings.newest_off_index)
+    if on_index:
+        pastes.note_newest_post(db, newest, began)
+
+
+def _walk_the_watched(campaign: OnlineCampaign, round_: Round, listings: ListingReader) -> None:
+    db, swept = campaign.db, _due_for_sweep(campaign)
+    roots = [watched_sections.under(db, id_)[id_] for id_ in campaign.config.forum.sections]
     # The allowance may not reach to all, so the likeliest and the longest unread come first.
     roots.sort(
         key=lambda x: (not listings.looks_changed(x), x.walked_at.timestamp() if x.walked_at else 0)
@@ -59,15 +79,6 @@ def survey(campaign: OnlineCampaign, round_: Round) -> None:
             text = phrase("Section {root_id}:", root_id=str(root_id)) + failure.text
             round_.problems.append(text)
             tell_gm(campaign, AlertKind.SECTION_UNREADABLE, text, root_id)
-    if before.search_board_from is not None:
-        listings.search_the_other_sections(max(before.search_board_from, start))
-        progress.update(db, search_board_from=None)
-    round_.ceiling = max(round_.ceiling, listings.newest_off_index)
-    newest = max((row.last_post_id for row in round_.rows.values()), default=0)
-    name = tidy(listings.index.name)[:_LONGEST_NAME]
-    progress.update(db, newest_listed=max(newest, round_.ceiling), board_name=name)
-    if listings.index.newest_post_id:
-        pastes.note_newest_post(db, max(newest, round_.ceiling), began)
 
 
 def _set_watched(campaign: OnlineCampaign, horizon: int) -> None:

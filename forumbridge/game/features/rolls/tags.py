@@ -79,7 +79,8 @@ def _target_or_opponent(post: RunningPost, reading: Reading) -> GameError:
 def opposing_orders(post: RunningPost, reading: Reading, attack: RollOrder) -> list[RollOrder]:
     """Return the rolls that oppose this one: those of the names given, or else of its targets."""
     rulebook = post.rulebook
-    opposing = given_in(reading, rulebook).get("opposing") if len(reading.pieces) > 2 else None
+    may_be_opposed = reading.has(OPPOSING) or reading.has(OPPONENTS)
+    opposing = given_in(reading, rulebook).get("opposing") if may_be_opposed else None
     if opposing is None:
         return []
     skill = opposing.get("skill", "attribute")
