@@ -152,8 +152,9 @@ def _escaped(config: Config, text: Text) -> str:
 def _post(config: Config, content: str) -> _Failure | None:
     """The address is secret and the errors of requests hold it, so only their names are kept."""
     adapter = DeadlineAdapter()
+    adapter.begin(bounds.REQUEST_SECONDS)
     try:
-        with requests.Session() as session, adapter.limit(bounds.REQUEST_SECONDS):
+        with requests.Session() as session:
             session.mount("http://", adapter)
             session.mount("https://", adapter)
             with session.post(

@@ -139,9 +139,9 @@ class Client:
             raise ShutOut(PLAIN_HTTP)
         if (wait := self._next_request - time.monotonic()) > 0:
             time.sleep(wait)
+        self._adapter.begin(bounds.REQUEST_SECONDS)
         try:
-            with self._adapter.limit(bounds.REQUEST_SECONDS):
-                return self._exchange(self.site.url(address), data)
+            return self._exchange(self.site.url(address), data)
         except (OSError, urllib3.exceptions.HTTPError) as error:
             # Not chained: the library's message holds the address, with any token in it.
             raise self._failure(error) from None
@@ -161,10 +161,7 @@ class Client:
             stream=True,
         ) as response:
             _raise_for_status(response)
-            page = _read(response, url.removeprefix(self.site.origin))
-        if self._adapter.expired:
-            raise TimeoutError
-        return page
+            return _read(response, url.removeprefix(self.site.origin))
 
     def _failure(self, error: Exception) -> Unreachable:
         if not self._adapter.connected:

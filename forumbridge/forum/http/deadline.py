@@ -1,11 +1,12 @@
 """A time limit on a whole request. That of requests starts afresh with every byte received."""
 
+import io
 import socket
 import ssl
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Callable
 from functools import cached_property
+from http.client import HTTPResponse
 from typing import Any
 
 import truststore
@@ -13,34 +14,25 @@ from requests.adapters import HTTPAdapter
 
 
 class DeadlineAdapter(HTTPAdapter):
-    """Shuts the socket of a request when its time is up. It trusts the system's certificates."""
+    """Gives each read only the time that its request has left. It trusts the system's roots."""
 
     def __init__(self) -> None:
         super().__init__(max_retries=0)
-        self.expired = False
-        self._socket: socket.socket | None = None
-        self._lock = threading.Lock()
+        # False if no byte of the last request can have left this machine.
+        self.connected = False
+        self._deadline = 0.0
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
         # An antivirus or a school's proxy adds its root to the system's, and not to certifi's.
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
-    @property
-    def connected(self) -> bool:
-        """False if no byte of the last request can have left this machine."""
-        return self._socket is not None
+    def begin(self, seconds: float) -> None:
+        self.connected, self._deadline = False, time.monotonic() + seconds
 
-    @contextmanager
-    def limit(self, seconds: float) -> Iterator[None]:
-        self.expired, self._socket = False, None
-        timer = threading.Timer(seconds, self._expire)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
+    @property
+    def expired(self) -> bool:
+        return time.monotonic() >= self._deadline
 
     def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
         host, pool = super().build_connection_pool_key_attributes(*args, **kwargs)
@@ -56,17 +48,37 @@ class DeadlineAdapter(HTTPAdapter):
         def request(connection: Any, *args: Any, **kwargs: Any) -> None:
             if connection.sock is None:
                 connection.connect()
-            with self._lock:
-                if self.expired:
-                    raise TimeoutError
-                self._socket = connection.sock
+            connection.timeout = self._time_left()
+            self.connected = True
             connection_class.request(connection, *args, **kwargs)
 
-        return type("WatchedConnection", (connection_class,), {"request": request})
+        def response(_connection: Any, sock: Any, *args: Any, **kwargs: Any) -> HTTPResponse:
+            answer = HTTPResponse(sock, *args, **kwargs)
+            answer.fp = io.BufferedReader(_Hurried(answer.fp, sock, self._time_left))
+            return answer
 
-    def _expire(self) -> None:
-        with self._lock, suppress(OSError, TypeError):
-            self.expired = True
-            if self._socket is not None:
-                # The plain socket's method: that of TLS would pull its state from under the reader.
-                socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+        methods = {"request": request, "response_class": response}
+        return type("WatchedConnection", (connection_class,), methods)
+
+    def _time_left(self) -> float:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        return left
+
+
+class _Hurried(io.RawIOBase):
+    def __init__(
+        self, file: io.BufferedReader, sock: socket.socket, time_left: Callable[[], float]
+    ) -> None:
+        self._file, self._socket, self._time_left = file, sock, time_left
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._socket.settimeout(self._time_left())
+        return self._file.readinto1(buffer)
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()

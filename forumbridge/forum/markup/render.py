@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from forumbridge.forum.errors import Unreadable
 from forumbridge.forum.markup.bbcode import read_source
@@ -52,6 +52,11 @@ class Markup:
             Style.SMALL: self.small.format(_GREY),
         }
 
+    @cached_property
+    def written(self) -> Callable[[Span], str]:
+        """Write a span once, though a reply is measured before it is written."""
+        return cache(partial(_span, markup=self))
+
 
 def render(message: Message, markup: Markup) -> str:
     shown = [_block(each, markup) for each in message.blocks]
@@ -97,10 +102,12 @@ def split(
 
 
 def _block(block: Block, markup: Markup) -> str:
-    return "\n".join("".join(_span(span, markup) for span in spans if span.text) for spans in block)
+    return "\n".join("".join(map(markup.written, spans)) for spans in block)
 
 
 def _span(span: Span, markup: Markup) -> str:
+    if not span.text:
+        return ""
     form = markup.forms.get(span.style)
     # An address cannot be escaped, so one that could be anything else stays text.
     if form is None and PICTURE_ADDRESS.fullmatch(span.text):

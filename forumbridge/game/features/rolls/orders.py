@@ -249,7 +249,23 @@ def _check_needs_no_sheet(terms: Terms, sheet_names: set[str], uses_rank: bool) 
 
 
 _MOST = limits.MAX_AMOUNT
-_THRESHOLD = phrase("threshold")
+_IN_FULL = {
+    "modifier": phrase("Modifier"),
+    "rank": phrase("Rank"),
+    "threshold": phrase("Threshold"),
+    "damage": phrase("Damage"),
+}
+_AS_IN_A_TAG = {
+    "skill": phrase("skill"),
+    "item": phrase("item"),
+    "attribute": phrase("attribute"),
+    "rank": phrase("rank"),
+    "difficulty": phrase("difficulty"),
+    "modifier": phrase("mod"),
+    "threshold": phrase("threshold"),
+    "damage": phrase("damage"),
+    "target_id": phrase("on"),
+}
 
 
 def check_values(order: RollOrder, rulebook: Rulebook) -> None:
@@ -265,14 +281,16 @@ def check_values(order: RollOrder, rulebook: Rulebook) -> None:
             raise error.about(field)
     most_bonus = rulebook.bonus.max if rulebook.bonus else 0
     least_rank, most_rank = limits.stat_range(order.skill, rulebook) if order.skill else (0, _MOST)
-    for field, low, high, label in (
-        ("bonus", 0, most_bonus, capitalised(bonus_label(rulebook))),
-        ("modifier", -_MOST, _MOST, phrase("Modifier")),
-        ("rank", least_rank, most_rank, phrase("Rank")),
-        ("threshold", -_MOST, _MOST, phrase("Threshold")),
-        ("damage", 0, _MOST, phrase("Damage")),
+    for field, low, high in (
+        ("bonus", 0, most_bonus),
+        ("modifier", -_MOST, _MOST),
+        ("rank", least_rank, most_rank),
+        ("threshold", -_MOST, _MOST),
+        ("damage", 0, _MOST),
     ):
-        limits.check_range(getattr(order, field) or 0, low, high, label, field)
+        if not low <= (value := getattr(order, field) or 0) <= high:
+            label = _IN_FULL.get(field) or capitalised(bonus_label(rulebook))
+            limits.check_range(value, low, high, label, field)
     limits.check_length(order.name, limits.MAX_NAME_LENGTH, "name")
     limits.check_length(order.label, limits.MAX_NAME_LENGTH, "label")
     limits.check_length(order.note, limits.MAX_TAG_LENGTH, "note")
@@ -304,24 +322,21 @@ def _check_all_is_used(order: RollOrder, check: Check | None, rulebook: Rulebook
     rows = check.outcomes if check else ()
     takes_weapon = any(row.takes_weapon and row.gauge in rulebook.gauges for row in rows)
     takes_target = order.purpose not in (Purpose.FREE, Purpose.INITIATIVE)
-    for field, is_given, is_used, label in (
-        ("skill", ability, takes_skill, phrase("skill")),
-        ("item", order.item, check or order.purpose is Purpose.CARE, phrase("item")),
-        ("attribute", order.attribute, "attribute" in used, phrase("attribute")),
-        ("rank", order.rank is not None, "rank" in used, phrase("rank")),
-        ("difficulty", order.difficulty, "difficulty" in used, phrase("difficulty")),
-        ("bonus", order.bonus, "bonus" in used, bonus_label(rulebook)),
-        ("modifier", order.modifier, "mod" in used, phrase("mod")),
-        (
-            "threshold",
-            order.threshold is not None,
-            order.goal or (check and check.reads_threshold),
-            _THRESHOLD,
-        ),
-        ("damage", order.has_damage, takes_weapon, phrase("damage")),
-        ("target_id", order.target_id is not None, takes_target, phrase("on")),
+    takes_threshold = order.goal or (check and check.reads_threshold)
+    for field, is_given, is_used in (
+        ("skill", ability, takes_skill),
+        ("item", order.item, check or order.purpose is Purpose.CARE),
+        ("attribute", order.attribute, "attribute" in used),
+        ("rank", order.rank is not None, "rank" in used),
+        ("difficulty", order.difficulty, "difficulty" in used),
+        ("bonus", order.bonus, "bonus" in used),
+        ("modifier", order.modifier, "mod" in used),
+        ("threshold", order.threshold is not None, takes_threshold),
+        ("damage", order.has_damage, takes_weapon),
+        ("target_id", order.target_id is not None, takes_target),
     ):
         if is_given and not is_used:
+            label = _AS_IN_A_TAG.get(field) or bonus_label(rulebook)
             raise GameError(_unused(label, check, order.threshold is not None), field, "")
 
 
