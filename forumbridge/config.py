@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -308,7 +309,7 @@ def load_config(home: Home) -> Config:
             )
         )
     try:
-        return parse_config(_document(home).unwrap())
+        return _config_in(home.config_file.read_bytes())
     except ConfigError as error:
         where = phrase("{config_file}:", config_file=str(home.config_file))
         raise ConfigError(where + error.text, error.key) from None
@@ -316,7 +317,7 @@ def load_config(home: Home) -> Config:
 
 def update_config(home: Home, changes: Mapping[str, object]) -> Config:
     """Set these dotted keys; None removes one. Nothing is written unless the whole is valid."""
-    document = _document(home) if home.config_file.exists() else tomlkit.document()
+    document = _document(home.config_file.read_bytes() if home.config_file.exists() else b"")
     for key, value in changes.items():
         table_name, _, name = key.rpartition(".")
         table: Any = document.setdefault(table_name, tomlkit.table()) if table_name else document
@@ -331,14 +332,20 @@ def update_config(home: Home, changes: Mapping[str, object]) -> Config:
 
 def without_secrets(home: Home) -> str:
     """Return the settings for a backup. Comments are left out, since one may hold a secret too."""
-    settings = _document(home).unwrap()
+    settings = _document(home.config_file.read_bytes()).unwrap()
     parse_config(settings)
     settings.get("alerts", {}).pop("webhook_url", None)
     return tomlkit.dumps(settings)
 
 
-def _document(home: Home) -> tomlkit.TOMLDocument:
-    text = unicodedata.normalize("NFC", decode_text(home.config_file.read_bytes()))
+@lru_cache(maxsize=1)
+def _config_in(file: bytes) -> Config:
+    """Each round and each page read the file again, and it is nearly always the same."""
+    return parse_config(_document(file).unwrap())
+
+
+def _document(file: bytes) -> tomlkit.TOMLDocument:
+    text = unicodedata.normalize("NFC", decode_text(file))
     try:
         return tomlkit.parse(re.sub(r"\r\n?", "\n", text))
     except ParseError as error:

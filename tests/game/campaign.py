@@ -1,6 +1,7 @@
 """A campaign for tests to play in, with dice that they choose."""
 
 from datetime import UTC, datetime
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from storage import characters, inbox, ledger, requests, rolls, scenes
 from storage.database import transaction
 from storage.inbox import InboxPost, PostState
 from storage.requests import Request
+from storage.secret import dice_secret
+from tests.support.speed import new_campaign
 
 CASES = Path(__file__).parents[1] / "cases"
 PARTY = (CASES / "party.csv").read_bytes()
@@ -125,3 +128,17 @@ class Campaign:
 
     def last_command(self):
         return ledger.all_commands(self.db)[-1].id
+
+
+@cache
+def _party_imported():
+    return Campaign(new_campaign()).db
+
+
+def with_the_party(db=None):
+    """What ``Campaign(db)`` gives for a new ``db``, without importing the party each time."""
+    db = db or new_campaign()
+    secret = dice_secret(db)
+    _party_imported().conn.backup(db.conn)
+    db.execute("UPDATE dice_secret SET secret = ?", [secret])
+    return Campaign(db, party=None)

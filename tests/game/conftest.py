@@ -1,8 +1,8 @@
 import pytest
 
-from tests.game.campaign import Campaign
+from tests.game.campaign import with_the_party
 
 
 @pytest.fixture
 def campaign(db):
-    return Campaign(db)
+    return with_the_party(db)

@@ -14,8 +14,8 @@ from forumbridge.game.page import consequences_of
 from forumbridge.game.posts.resolving import preview_draft
 from forumbridge.game.rulebook_previews import preview_rulebook
 from storage import characters, deeds, ledger
-from storage.database import dry_run, memory_database
-from tests.game.campaign import TOPIC, Campaign
+from storage.database import dry_run
+from tests.game.campaign import TOPIC, Campaign, with_the_party
 from tests.game.crossing import CAST, HEROES, OPENING, OTHER_RULES, RULES, any_tag
 
 PAST = 8
@@ -23,7 +23,7 @@ PAST = 8
 
 @cache
 def _model():
-    campaign = Campaign(memory_database())
+    campaign = with_the_party()
     campaign.adopt(RULES)
     campaign.load(CAST)
     campaign.play(OPENING, post_id=1)

@@ -11,9 +11,9 @@ from forumbridge.game.posts import finding
 from forumbridge.game.posts.judging import Verdict
 from forumbridge.game.posts.resolving import brackets_found, player_tags, tags_in
 from forumbridge.game.tags.authors import Author, Role
-from storage.database import memory_database
 from tests.bench.play import HOSTILE_POSTS
 from tests.game.campaign import TOPIC, Campaign
+from tests.support.speed import new_campaign
 
 
 @pytest.mark.parametrize("sign", "\0\ufffd\u202e\u2066\x1b\x9b\uffff")
@@ -32,7 +32,7 @@ def test_a_harmful_sign_is_neither_stored_nor_said_whichever_way_it_comes(campai
             said.append(error.text.fr)
     assert sign not in "".join(said)
     assert json.dumps(sign).strip('"') not in json.dumps(campaign.export())
-    copy = Campaign(memory_database(), sheets_csv(campaign.db))
+    copy = Campaign(new_campaign(), sheets_csv(campaign.db))
     assert sheets_csv(copy.db) == sheets_csv(campaign.db)
 
 

@@ -14,8 +14,9 @@ from forumbridge.rulebook.loading import DEFAULT_RULEBOOK
 from rules.sheet import Tally
 from storage import characters, ledger, loans
 from storage.characters import Detail
-from storage.database import dry_run, memory_database
-from tests.game.campaign import TOPIC, Campaign
+from storage.database import dry_run
+from tests.game.campaign import TOPIC, Campaign, with_the_party
+from tests.support.speed import new_campaign
 
 SHEETS = st.sampled_from(["Kaël", "Mira", "T'Raï", "Jax", "Oro"])
 FIGHTERS = SHEETS | st.sampled_from(["Trooper 1", "Trooper 2"])
@@ -56,7 +57,7 @@ STEPS = st.lists(POSTS | st.integers(0, 6), min_size=4, max_size=14)
 
 
 def played(steps):
-    campaign = Campaign(memory_database())
+    campaign = with_the_party()
     campaign.play("[pnj Trooper x2 | pv 20 | ca 2 | Tir 10]")
     campaign.play(
         "[jet Trooper 1 | Résistance] [jet Kaël, Jax | Tir | sur Trooper 1 | brut 6]", 1, 2
@@ -119,7 +120,7 @@ def test_undoing_the_last_command_restores_every_sheet(steps, last, faces):
 @settings(max_examples=40)
 @given(st.lists(TRANSFER, max_size=5), GROUPS, LARGE)
 def test_transfers_and_splits_keep_the_total(transfers, group, amount):
-    campaign = Campaign(memory_database())
+    campaign = with_the_party()
     xp, credits = total(campaign, Tally.XP), total(campaign, Tally.CREDITS)
     for transfer in transfers:
         campaign.post(transfer)
@@ -188,10 +189,10 @@ ROWS = tag("{},{},{}\n", one_of("Ana", "Bo", "Éli") | CELLS, QUOTED, QUOTED | C
 def test_any_file_is_refused_with_a_message_and_no_change_or_exports_back():
     fates = Counter()
 
-    @settings(max_examples=80)
+    @settings(max_examples=160)
     @given(st.lists(ROWS, max_size=3).map("".join), st.just(b"") | st.binary(max_size=3))
     def load(text, noise):
-        campaign = Campaign(memory_database(), "nom,xp\nTala,5")
+        campaign = Campaign(new_campaign(b"nom,xp\nTala,5"), party=None)
         before = campaign.export()
         try:
             summary = campaign.load(b"nom,note,faction\n" + text.encode() + noise)
@@ -203,7 +204,7 @@ def test_any_file_is_refused_with_a_message_and_no_change_or_exports_back():
             fates["imported"] += 1
             sheets = campaign.export()["characters"]
             assert [sheet["name"] for sheet in sheets] == ["Tala", *summary.created] != ["Tala"]
-            copy = Campaign(memory_database(), sheets_csv(campaign.db))
+            copy = Campaign(new_campaign(), sheets_csv(campaign.db))
             assert copy.export()["characters"] == sheets
 
     load()

@@ -1,15 +1,16 @@
 """The bot's processes, and the moments at which they are killed."""
 
+import multiprocessing
 import os
-import subprocess
-import sys
 import threading
 import time
-from pathlib import Path
 
 from forumbridge.file_system import write_private
+from tests.soak import bot
 
-ROOT = Path(__file__).parents[2]
+# Each life is forked from a process that has only imported the product, which is most of a start.
+_FORKS = multiprocessing.get_context("forkserver" if os.name == "posix" else None)
+_FORKS.set_forkserver_preload([bot.__name__])
 LONGEST_LIFE_SECONDS = 6
 
 
@@ -26,13 +27,10 @@ class Bots:
         write_private(self._clock_file, str(hours_off))
 
     def _start(self, *arguments):
-        command = [sys.executable, "-m", "tests.soak.bot", "--home", self._table.home.path]
-        read_back = "yes" if self._read_back else "no"
-        env = os.environ | {"SOAK_CLOCK": str(self._clock_file), "SOAK_READ_BACK": read_back}
-        with self.log.open("ab") as log:
-            process = subprocess.Popen(
-                [*command, *arguments], stdout=log, stderr=log, env=env, cwd=ROOT
-            )
+        command = ["--home", str(self._table.home.path), *arguments]
+        settings = (self.log, self._clock_file, self._read_back)
+        process = _FORKS.Process(target=bot.run, args=(command, *settings))
+        process.start()
         self._processes.append(process)
         return process
 
@@ -58,7 +56,7 @@ class Bots:
         aim = self._table.faults.on(method, page, spared[0] + 1)
         fault = random.choice([aim.before, aim.after])(strike)
         # On a busy machine, starting could take the whole life, and the soak would test nothing.
-        while self._starts() == starts and service.poll() is None and not struck.wait(0.05):
+        while self._starts() == starts and service.is_alive() and not struck.wait(0.05):
             pass
         struck.wait(LONGEST_LIFE_SECONDS)
         time.sleep(delay)
@@ -71,9 +69,10 @@ class Bots:
     def stop(self):
         for process in self._processes:
             process.kill()
-            self.kills += process.wait() < 0
+            process.join()
+            self.kills += process.exitcode < 0
         self._processes.clear()
 
     def poll(self):
-        self._start("poll").wait()
+        self._start("poll").join()
         self._processes.clear()

@@ -4,9 +4,9 @@ import pytest
 
 from rules.rulebook import Outcome
 from storage import characters, ledger, loans, roll_log, rolls
-from storage.database import memory_database, transaction
+from storage.database import transaction
 from storage.roll_log import RollFilter
-from tests.game.campaign import NOW, TOPIC, Campaign
+from tests.game.campaign import NOW, TOPIC, Campaign, with_the_party
 
 ROUND = "[jet Kaël | Tir | sur Mira | brut 1] [soins Mira | 1] [prêt Jax | 5 | 0% | 1 jour]"
 APPEND_ONLY = {"rolls": "number", "roll_versions": "id", "commands": "id", "ledger": "id"}
@@ -80,7 +80,7 @@ def steps_taken(db, action):
 
 
 def grown(sheets, posts):
-    campaign = Campaign(memory_database())
+    campaign = with_the_party()
     campaign.load("nom\n" + "\n".join(f"Clone {n}" for n in range(sheets)))
     # A new name is sought among the words of all the names, which is the one scan that grows.
     campaign.play("[pnj T x2 | pv 3]")

@@ -9,7 +9,15 @@ from playwright.sync_api import sync_playwright
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The first is the same engine with no window around it, and so the quickest.
+_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Says so on the console, which fails the test.
 _WATCH_WIDTH = """
@@ -31,7 +39,9 @@ def launched():
         reason = "no Chromium on the PATH, and FORUMBRIDGE_TEST_CHROMIUM names none"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=[*_OFFLINE, "--disable-gpu"]
+        )
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sqlite_utils import Database
+
 from forumbridge.file_system import make_private_file
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.worker.campaign import offline_game
@@ -34,6 +36,15 @@ def lay_new_campaign(path, party=b""):
         made, secret = _new_campaign(party)
         make_private_file(path)
         path.write_bytes(made.replace(secret, secrets.token_bytes(len(secret))))
+
+
+def new_campaign(party=b""):
+    """The same in memory."""
+    made, secret = _new_campaign(party)
+    db = Database(memory=True, execute_plugins=False)
+    db.conn.deserialize(made.replace(secret, secrets.token_bytes(len(secret))))
+    db.execute("PRAGMA foreign_keys = ON")
+    return db
 
 
 def share_work():

@@ -8,8 +8,8 @@ from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.published import party_message
 from forumbridge.rulebook.presets import preset_text
 from storage import ledger
-from storage.database import memory_database
 from tests.game.campaign import Campaign
+from tests.support.speed import new_campaign
 
 SHOP = (
     preset_text("default")
@@ -158,7 +158,7 @@ def test_a_sheet_holds_200_kinds_of_item(campaign):
 def test_items_go_out_to_a_spreadsheet_and_come_back(shop):
     shop.load('nom,Inventaire\nKaël Dorn,"2 grenades; Gilet, corde (3), 10 m de câble x1, corde"')
     expected = {"grenade": 2, "gilet pare-balles": 1, "corde": 4, "10 m de câble": 1}
-    other = Campaign(memory_database(), party=sheets_csv(shop.db))
+    other = Campaign(new_campaign(), party=sheets_csv(shop.db))
     assert held(shop) == held(other) == expected
     assert not shop.load(sheets_csv(shop.db)).updated
     shop.load("nom,objets,xp\nKaël Dorn,,1")

@@ -9,8 +9,8 @@ from forumbridge.game.features import sheets
 from forumbridge.game.features.sheets import SheetEdit
 from rules.sheet import Tally
 from storage import ledger, rolls
-from storage.database import memory_database
 from tests.game.campaign import Campaign
+from tests.support.speed import new_campaign
 
 PARTY = "nom,for,ca,pv,points d'attribut,Premiers secours\nAna,1,3,35,99,6\nBo,2,1,9,99,4"
 SHEETS, WOLVES = ["Ana", "Bo"], ["Loup 1", "Loup 2"]
@@ -192,7 +192,7 @@ class Fight:
 
 
 def start(seed):
-    campaign = Campaign(memory_database(), PARTY)
+    campaign = Campaign(new_campaign(), PARTY)
     campaign.play("[pnj Loup x2 | pv 20 | ca 2]")
     return Fight(random.Random(seed), campaign)
 

@@ -6,15 +6,15 @@ import pytest
 from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv
 from rules.sheet import Tally
-from storage.database import memory_database
 from tests.game.campaign import PARTY, Campaign
+from tests.support.speed import new_campaign
 
 CLEAN = PARTY.decode()
 FRENCH = CLEAN.replace(",", ";").replace("\n", "\r\n")
 
 
 def sheets_from(data):
-    return Campaign(memory_database(), data).export()["characters"]
+    return Campaign(new_campaign(), data).export()["characters"]
 
 
 def rewritten(change, **format):

@@ -13,14 +13,14 @@ from forumbridge.game.files.sheet_import import import_sheets
 from rules.sheet import Tally
 from storage import board_names
 from storage.characters import Detail
-from storage.database import memory_database
 from tests.game.campaign import PARTY, Campaign
+from tests.support.speed import new_campaign
 
 TURNED = "\n".join(map(";".join, zip(*csv.reader(io.StringIO(PARTY.decode())), strict=True)))
 
 
 def sheets_from(data):
-    return Campaign(memory_database(), data).export()["characters"]
+    return Campaign(new_campaign(), data).export()["characters"]
 
 
 def load(campaign, text, **choices):
@@ -38,7 +38,7 @@ def test_the_party_reads_the_same_in_each_encoding_of_excel(encoding):
     "name", ["Kaël", "Zéphyr", "Chloé", "Éric", "Loïc", "Hélène", "François", "Jérôme"]
 )
 def test_a_small_file_is_read_right_or_the_preview_names_its_encoding(encoding, name):
-    campaign = Campaign(memory_database(), b"nom\nAna")
+    campaign = Campaign(new_campaign(), b"nom\nAna")
     data = f"nom,dextérité,crédits\n{name},1,5".encode(encoding)
     remarks = import_sheets(campaign.table, data, "MJ").remarks
     names = [sheet["name"] for sheet in campaign.export()["characters"]]

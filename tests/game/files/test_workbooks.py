@@ -9,13 +9,13 @@ from forumbridge.game.errors import GameError
 from forumbridge.game.files.sheet_export import sheets_csv, sheets_workbook
 from forumbridge.language import Language
 from storage import characters
-from storage.database import memory_database
 from tests.game.campaign import PARTY, Campaign
+from tests.support.speed import new_campaign
 from tests.support.workbooks import changed, saved, workbook
 
 
 def sheets_from(data):
-    return Campaign(memory_database(), data).export()["characters"]
+    return Campaign(new_campaign(), data).export()["characters"]
 
 
 @pytest.mark.parametrize("name", ["table.ods", "table.xlsx", "columns.xlsx", "table-mac-roman.csv"])

@@ -6,8 +6,9 @@ from forumbridge.game.features.sheets import SheetEdit
 from forumbridge.game.files.sheet_export import sheets_csv
 from forumbridge.game.tags.authors import Author, Role
 from storage import topics
-from storage.database import memory_database, transaction
+from storage.database import transaction
 from tests.game.campaign import TOPIC, Campaign
+from tests.support.speed import new_campaign
 
 
 def edit(campaign, who, **values):
@@ -100,7 +101,7 @@ def test_a_shared_first_name_goes_back_to_its_first_bearer_and_is_in_doubt_again
 
 def test_a_party_with_a_name_that_is_also_a_first_name_exports_and_imports_whole(campaign):
     campaign.load("nom\nAna Bel\nAna\nZoé\nZoé Lys")
-    copy = Campaign(memory_database(), sheets_csv(campaign.db))
+    copy = Campaign(new_campaign(), sheets_csv(campaign.db))
     assert copy.export()["characters"] == campaign.export()["characters"]
     assert not copy.load(sheets_csv(campaign.db)).updated
 

@@ -1,7 +1,7 @@
 import pytest
 
-from storage.database import memory_database
 from tests.game.campaign import CASES, Campaign
+from tests.support.speed import new_campaign
 
 MARCHES = (CASES / "marches.toml").read_text("utf-8")
 PARTY = (
@@ -11,7 +11,7 @@ PARTY = (
 
 @pytest.fixture
 def marches():
-    campaign = Campaign(memory_database(), party=None)
+    campaign = Campaign(new_campaign(), party=None)
     campaign.adopt(MARCHES)
     campaign.load(PARTY)
     return campaign

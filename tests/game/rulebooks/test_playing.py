@@ -11,9 +11,10 @@ from forumbridge.language import Language
 from forumbridge.practice.other_games import GAMES
 from forumbridge.rulebook.presets import preset_text
 from storage import roll_log
-from storage.database import dry_run, memory_database
+from storage.database import dry_run
 from tests.game.campaign import TOPIC, Campaign
 from tests.game.rulebooks.conftest import MARCHES
+from tests.support.speed import new_campaign
 
 LINA = Author(9, "Lina", Role.PLAYER)
 
@@ -166,7 +167,7 @@ def test_a_player_rolls_only_what_the_rulebook_opens(marches):
 
 def test_the_sheets_of_any_game_go_out_and_come_back(marches):
     exported = sheets_csv(marches.db)
-    other = Campaign(memory_database(), party=None)
+    other = Campaign(new_campaign(), party=None)
     other.adopt(MARCHES)
     other.load(exported)
     assert sheets_csv(other.db) == exported and ",écus,souffle,mana,armure," in exported
@@ -185,7 +186,7 @@ def test_what_a_game_leaves_out_is_absent(marches):
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("language", Language)
 def test_the_cheat_sheet_and_the_demo_of_a_preset_run(name, language):
-    campaign = Campaign(memory_database(), party=None)
+    campaign = Campaign(new_campaign(), party=None)
     campaign.language, rulebook = language, campaign.adopt(preset_text(name))
     campaign.load(GAMES[name].party_csv)
     campaign.present("Tyra Voss")

@@ -115,6 +115,18 @@ def test_after_a_429_nothing_is_requested_until_the_board_allows_it(table):
     assert table.poll(seconds=11) == []
 
 
+def test_a_section_walked_before_a_429_is_not_walked_again(table):
+    table.set("forum.sections", [SECTION_ID, UNWATCHED_ID])
+    table.poll()
+    posts = [table.gm_rolls(), table.gm_rolls(table.new_topic(UNWATCHED_ID))]
+    table.faults.on("GET", f"/f{UNWATCHED_ID}-").status(429, retry_after=30)
+    assert table.poll() != []
+    table.forum.requests.clear()
+    assert table.poll(minutes=1) == []
+    assert [path[:3] for _, path in table.forum.requests if path.startswith("/f")] == ["/f3"]
+    assert rolled(table) == [post.id for post in posts]
+
+
 def test_a_theme_that_cannot_be_read_raises_an_alert_and_keeps_the_cursor(table):
     table.board.settings.post_template = "<article>{{ post.id }}</article>"
     post = table.gm_posts(ROLL)

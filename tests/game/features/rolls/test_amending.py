@@ -8,9 +8,8 @@ from forumbridge.game.features.rolls.orders import order_of
 from forumbridge.game.posts.resolving import roll_on_the_page
 from rules.rulebook import Outcome
 from storage import roll_log, rolls
-from storage.database import memory_database
 from storage.roll_log import HiddenRoll, RollFilter
-from tests.game.campaign import TOPIC, Campaign
+from tests.game.campaign import TOPIC, with_the_party
 from tests.support.armoury import ARMOURY
 
 ATTACK = "[jet Kaël | Tir | sur Mira | dégâts 12]"
@@ -95,7 +94,7 @@ def test_a_post_cannot_correct_its_own_rolls(campaign):
 
 def test_all_that_players_see_of_a_secret_roll_is_the_same_whatever_its_die():
     def seen(die):
-        campaign = Campaign(memory_database())
+        campaign = with_the_party()
         campaign.load("nom,ca,Résistance\nMira,3,10")
         replies = [
             campaign.play('[jet Mira | Résistance | secret | "piège"] [dégâts Mira brut 9]', die),
