@@ -4,7 +4,7 @@ An item is a value like any other: its count, under a key that starts with ``ite
 is the item's key in the rulebook, or a plain item's name as it was first typed.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -122,8 +122,8 @@ class Sheet:
             return bool(self[grant_of(stat)])
         return not (skill and skill.granted) or self[stat] > 0
 
-    @property
-    def gauges(self) -> list[Stat]:
+    @cached_property
+    def gauges(self) -> Sequence[Stat]:
         """List the gauges that this character has."""
         return list(filter(self.has, self.rulebook.gauges))
 
@@ -146,8 +146,8 @@ class Sheet:
             return self.level
         return self.ac if name == Tally.AC else self[name]
 
-    @property
-    def items(self) -> dict[Stat, int]:
+    @cached_property
+    def items(self) -> Mapping[Stat, int]:
         """Return the count of each kind of item held."""
         return {stat: count for stat, count in self.values.items() if count and is_item(stat)}
 

@@ -69,7 +69,7 @@ class PartyPage:
     has_more: bool
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _character(row: Row, rulebook: Rulebook) -> Character:
     """An unchanged row gives the same sheet, which has worked out its formulas already."""
     sheet = Sheet(json.loads(row["stats"]), row["declared_max_hp"], rulebook=rulebook)

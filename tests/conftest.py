@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from pathlib import Path
@@ -24,6 +25,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 share_work()
+
+
+def pytest_collection_finish():
+    # Or each full collection of garbage would walk all the tests.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -18,9 +18,7 @@ def stranger(app):
 @pytest.fixture
 def admin(app):
     """The GM, logged in at ``table``, reading in English."""
-    client = AdminClient(app)
-    client.log_in()
-    return client
+    return AdminClient(app).logged_in()
 
 
 @pytest.fixture

@@ -127,6 +127,13 @@ class AdminClient:
         page = self.get("/login")
         return page.submit(page.texts("main button")[0], password=password)
 
+    def logged_in(self):
+        """The same, without going on to the home page."""
+        form = _values(self.get("/login").soup.main)
+        form["password"] = PASSWORD
+        assert self.http.post("/login", data=form, headers=self.headers).status_code in (302, 303)
+        return self
+
 
 @cache
 def _shared_app():

@@ -48,7 +48,6 @@ def new_campaign(party=b""):
 
 
 def share_work():
-    # Each full collection walks all the collected tests.
     gc.set_threshold(20_000, 20, 20)
     # SQLite waits for the disk at each commit. Docker's own memory disk is too small to serve.
     if MEMORY_DISK.is_dir() and (disk := os.statvfs(MEMORY_DISK)).f_bavail * disk.f_bsize > 2e9:

@@ -8,8 +8,6 @@ from datetime import date
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
-from xlsxwriter import Workbook
-
 from forumbridge.game.errors import refusal
 from forumbridge.game.files.tables import Tab, filled_rows, not_a_spreadsheet
 from forumbridge.game.files.workbook_size import MAX_UNPACKED_BYTES, WorkbookSize, too_large
@@ -98,6 +96,9 @@ _WIDEST_COLUMN_PIXELS = 300
 
 
 def write_workbook(tab: str, headings: Sequence[str], rows: Sequence[Sequence[str | int]]) -> bytes:
+    # Imported here: it would take 2 MB of a service that seldom writes a workbook.
+    from xlsxwriter import Workbook
+
     output = io.BytesIO()
     # In memory, so that it works on a full disk.
     with Workbook(output, {"in_memory": True}) as workbook:
