@@ -48,11 +48,11 @@ def phrase_for(context: str | None, english: str, /, **values: Value) -> Text:
     french = in_french(english, context)
     if not values:
         return Text(french, english)
-    texts = {name: as_text(value) for name, value in values.items()}
-    return Text(
-        french.format_map({name: text.fr for name, text in texts.items()}),
-        english.format_map({name: text.en for name, text in texts.items()}),
-    )
+    in_fr, in_en = {}, {}
+    for name, value in values.items():
+        text = as_text(value)
+        in_fr[name], in_en[name] = text.fr, text.en
+    return Text(french.format_map(in_fr), english.format_map(in_en))
 
 
 def bound(french: str) -> str:

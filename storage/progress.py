@@ -127,4 +127,6 @@ def last_clock_reading(db: Database) -> ClockReading | None:
 
 
 def save_clock_reading(db: Database, reading: ClockReading) -> None:
-    _READINGS.save(db, reading)
+    with transaction(db):
+        if reading != last_clock_reading(db):
+            _READINGS.save(db, reading)

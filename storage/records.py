@@ -20,6 +20,7 @@ Record = TypeVar("Record")
 
 Row = sqlite3.Row
 _LARGEST_INTEGER = 2**63 - 1
+_STORED_AS_IS = (int, str)
 
 
 def select(db: Database, sql: str, values: Sequence[object] = ()) -> list[Row]:
@@ -68,8 +69,12 @@ def _to_column(value: object, time: TimeFormat = datetime.timestamp) -> object:
 def to_columns(record: object, time: TimeFormat = datetime.timestamp) -> dict[str, object]:
     columns: dict[str, object] = {}
     for name, value in vars(record).items():
-        is_nested = is_dataclass(value)
-        columns |= to_columns(value, time) if is_nested else {name: _to_column(value, time)}
+        if value is None or isinstance(value, _STORED_AS_IS):
+            columns[name] = value
+        elif is_dataclass(value):
+            columns |= to_columns(value, time)
+        else:
+            columns[name] = _to_column(value, time)
     return columns
 
 

@@ -80,7 +80,7 @@ class Terms:
     def item(self) -> Item | None:
         return self.rulebook.items[self.item_key] if self.item_key else None
 
-    @property
+    @cached_property
     def check(self) -> Check | None:
         return self.rulebook.checks[self.check_key] if self.check_key else None
 

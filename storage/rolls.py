@@ -110,8 +110,7 @@ def _shown(versions: Iterable[Version]) -> dict[object, tuple[int, int]]:
     }
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def _columns(version: Version) -> dict[str, object]:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 from storage import progress
-from storage.database import Database, transaction
+from storage.database import Database
 from storage.progress import ClockReading
 
 # It gives the wall clock's time. If it also has an ``uptime()``, jumps are measured by that.
@@ -64,9 +64,26 @@ def campaign_time(db: Database, clock: Clock) -> ClockReading:
     return read_clock(clock, progress.last_clock_reading(db))
 
 
-def note_the_time(db: Database, clock: Clock) -> None:
-    with transaction(db):
-        progress.save_clock_reading(db, campaign_time(db, clock))
+def note_the_time(db: Database, clock: Clock) -> ClockReading:
+    """Read the clocks as a round begins, which stores the reading when it ends.
+
+    One that does not plainly follow from the last is stored at once, before any time that hangs
+    on it.
+    """
+    last = progress.last_clock_reading(db)
+    reading = read_clock(clock, last)
+    if not (last and _follows(last, reading)):
+        progress.save_clock_reading(db, reading)
+    return reading
+
+
+def _follows(last: ClockReading, reading: ClockReading) -> bool:
+    if last.uptime is None or reading.uptime is None:
+        return False
+    is_soon = (
+        timedelta() <= timedelta(seconds=reading.uptime - last.uptime) < _UPTIME_IS_EXACT_FOR / 2
+    )
+    return is_soon and reading.steady - last.steady == reading.wall - last.wall
 
 
 def date_is_in_doubt(reading: ClockReading) -> bool:

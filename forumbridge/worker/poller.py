@@ -68,12 +68,14 @@ class Poller:
         with lock, self._database.lent(self.home.open_database) as db, named_failures():
             campaign = OnlineCampaign(db, config, self._board(config, settings), self.clock)
             round_ = Round(self.stopping)
-            note_the_time(db, self.clock)
+            began = note_the_time(db, self.clock)
             chores.note_board_address(campaign)
             self._visit_board(campaign, round_, settings, reread_recent)
-            _note_trouble(campaign, round_)
-            chores.watch_loans(campaign)
-            chores.drop_old_refusals(campaign)
+            with transaction(db):
+                progress.save_clock_reading(db, began)
+                _note_outcome(campaign, round_)
+                chores.watch_loans(campaign)
+                chores.drop_old_refusals(campaign)
             back_up_in_time(campaign, self.home, is_idle=not round_.last_pages)
             announce(campaign)
             self.health = health(db, config, self.clock)
@@ -115,7 +117,7 @@ class Poller:
                 self._work(campaign, round_, reread_recent)
             with transaction(db):
                 _note_board_answered(campaign)
-                progress.update(db, succeeded_at=campaign.now())
+            round_.succeeded_at = campaign.now()
             _keep_in_step(campaign, round_, reread_recent)
         except ShutOut as error:
             note_shut_out(self.home, settings)
@@ -163,13 +165,18 @@ def _note_board_answered(campaign: Campaign, but: AlertKind | None = None) -> No
     alerts.clear_each(campaign.db, ended)
 
 
-def _note_trouble(campaign: Campaign, round_: Round) -> None:
+def _note_outcome(campaign: Campaign, round_: Round) -> None:
     state = progress.get(campaign.db)
     trouble = astuple(round_.problems[0]) if round_.problems else ()
     awaited_since = None
     if state.first_start_post_id is None:
         awaited_since = state.awaited_since or campaign.now()
-    progress.update(campaign.db, trouble=trouble, awaited_since=awaited_since)
+    progress.update(
+        campaign.db,
+        trouble=trouble,
+        awaited_since=awaited_since,
+        succeeded_at=round_.succeeded_at or state.succeeded_at,
+    )
 
 
 def _note_failure(campaign: Campaign, error: BoardError) -> None:

@@ -44,6 +44,8 @@ class Round:
     problems: list[Text] = field(default_factory=list)
     # The index's newest post, if it has shown a higher one before.
     ids_fell_to: int | None = None
+    # When it had read the board and sent its replies, if it came that far.
+    succeeded_at: datetime | None = None
 
 
 def back_off(first_seconds: float, failures: int) -> timedelta:

@@ -248,7 +248,7 @@ def _signatures(parts: Parts) -> list[Element]:
 
 def _shown_children(parts: Parts, body: Element) -> list[Element]:
     signatures = _signatures(parts)
-    children = (child for child in body.iter() if child.is_element_node)
+    children = (child for child in body.iter() if child.is_element_node and child.tag != "br")
     return [child for child in children if not is_left_out(child) and child not in signatures]
 
 

@@ -34,7 +34,7 @@ class Piece:
         """Return what the first word with one of these senses stands for, or None."""
         return next((w.senses[s] for w in self.words for s in senses if s in w.senses), None)
 
-    @property
+    @cached_property
     def number(self) -> int:
         return number_in(self.get("number", "signed"))
 

@@ -180,7 +180,8 @@ def terms_of(context: CommandContext, order: RollOrder, rulebook: Rulebook | Non
         raise refusal("A secret roll has no cost: the sheet would give it away.").about(
             "secret", fix=""
         )
-    return replace(terms, values=_values(context, terms, roller, used))
+    values = _values(context, terms, roller, used)
+    return replace(terms, values=values) if values else terms
 
 
 def _states(context: CommandContext, order: RollOrder) -> tuple[tuple[str, int], ...]:
