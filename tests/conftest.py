@@ -78,5 +78,6 @@ def new_table(forum, tmp_path):
 @pytest.fixture
 def table(new_table):
     """A table at which the bot has had its first start."""
+    new_table.skip_the_days_chores()
     assert new_table.poll() == []
     return new_table

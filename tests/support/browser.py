@@ -44,7 +44,7 @@ def launched():
         )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with launched() as chromium:
         yield chromium

@@ -8,19 +8,22 @@ from itertools import count
 from pathlib import Path
 
 from bs4 import BeautifulSoup
+from requests.cookies import RequestsCookieJar
 
 from forumbridge.config import load_config, update_config
-from forumbridge.file_system import write_private
+from forumbridge.file_system import make_private_file, make_private_folder, write_private
+from forumbridge.forum.http.session_file import SessionFile
 from forumbridge.game.files.campaign_export import campaign_json
 from forumbridge.game.files.sheet_import import import_sheets
 from forumbridge.home import Home
+from forumbridge.practice.visit import LOGIN_COOKIE
 from forumbridge.worker.campaign import Campaign
 from forumbridge.worker.clock import system_clock
-from forumbridge.worker.connection import offline_board
+from forumbridge.worker.connection import board_settings, offline_board
 from forumbridge.worker.poller import Poller
 from forumbridge.worker.restore import restore_backup
 from storage import alerts, progress
-from storage.backup import checked_copy, overwrite
+from storage.backup import checked_copy, daily_backup, overwrite
 from tests.support import forum as small
 from tests.support.speed import lay_new_campaign
 
@@ -80,6 +83,16 @@ class GamingTable:
         lay_new_campaign(self.home.database_file, party_csv or PARTY.read_bytes())
         self.db = self.home.open_database()
         self.poller = Poller(self.home, self.clock)
+
+    def skip_the_days_chores(self):
+        """The bot is logged in and has today's backup, which are half the work of a first poll."""
+        cookies = RequestsCookieJar()
+        file = SessionFile(board_settings(self.home, load_config(self.home)), cookies)
+        cookies.set(LOGIN_COOKIE, self.board.log_in(small.BOT_ID), domain="127.0.0.1")
+        file.save()
+        make_private_folder(self.home.backups)
+        make_private_file(backup := daily_backup(self.home.backups, self.clock().date()))
+        backup.write_bytes(self.db.conn.serialize())
 
     def close(self):
         self.poller.close()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from forumbridge.folding import ATOM, fold
@@ -77,6 +78,7 @@ def stem(atom: str) -> str:
     return atom.removesuffix("s") if len(atom) > 2 else atom
 
 
+@lru_cache(maxsize=2048)
 def key_in_lexicon(spelling: str) -> str:
     """Tags ignore case, accents, plurals, and the spaces and hyphens between words."""
     atoms = ATOM.findall(fold(spelling))
