@@ -16,7 +16,7 @@ from forumbridge.worker.jobs.requests import decline_request, play_request
 from storage import requests
 from tests.support.admin import AdminClient, admin_app
 from tests.support.armoury import OWN_GAME
-from tests.support.desk import id_of, sheet_url
+from tests.support.desk import sheet_url
 from tests.support.forum import NPC_ID, PLAYER_ID, SUBFORUM_ID, TOPIC_ID, ForumServer
 from tests.support.table import GamingTable
 
@@ -111,10 +111,12 @@ def _use_the_admin_page(table):
     admin = AdminClient(admin_app(table.poller))
     admin.log_in()
     admin.get(sheet_url(table, "Mira", "/history")).follow("Undo").submit("Confirm", tell=True)
-    roll = admin.get("/rolls/new")
-    roll.submit("Roll the die", character_id=id_of(table, "Jax"), topic_id=TOPIC_ID)
-    secret = {"character_id": "", "name": "Espion", "rank": 9, "secret": True, "topic_id": TOPIC_ID}
-    admin.get("/rolls/new").submit("Roll the die", **secret).follow("Reveal").submit("Reveal")
+    new_roll = f"/rolls/new?topic_id={TOPIC_ID}"
+    admin.get(new_roll).submit("Roll the die", tags="[jet Jax | Acrobaties]")
+    secret = admin.get(new_roll).submit(
+        "Roll the die", tags="[jet Espion | Acrobaties | rang 9 | secret]"
+    )
+    secret.follow("Reveal").submit("Reveal")
     correction = admin.get("/rolls/3/correct")
     correction.submit("See the consequences", difficulty="hard", reason="fumée").submit("Confirm")
     loans = admin.get(sheet_url(table, "Jax", "/loans"))

@@ -4,6 +4,7 @@ import pytest
 
 from forumbridge.alert_kinds import AlertKind
 from forumbridge.config import load_config
+from forumbridge.worker import poller
 from forumbridge.worker.collect import listings
 from forumbridge.worker.health import BotState, health
 from forumbridge.worker.poller import Poller
@@ -35,6 +36,20 @@ def test_a_pause_lasts_as_long_as_the_board_asked(table, hours):
     assert (found.until - table.clock()).total_seconds() == pytest.approx(600, abs=1)
     assert table.poll(minutes=9) != []
     assert table.poll(minutes=2) == []
+
+
+def test_a_wrong_date_after_a_reboot_is_stored_even_if_the_round_then_dies(table, monkeypatch):
+    monkeypatch.setattr(table.clock, "uptime", lambda: 1.0)
+    table.clock.jump(days=30)
+    table.gm_posts(ROLL)
+    table.faults.on("POST", "/post").hang_up_before()
+    with monkeypatch.context() as dying, pytest.raises(ZeroDivisionError):
+        dying.setattr(poller, "_note_outcome", lambda *_: 1 / 0)
+        table.poll()
+    table.clock.jump(days=-30)
+    monkeypatch.setattr(table.clock, "uptime", lambda: 181.0)
+    table.poll(minutes=3)
+    assert len(table.bot_replies()) == 1
 
 
 @JUMPS

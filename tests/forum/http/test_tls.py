@@ -9,6 +9,7 @@ import trustme
 from werkzeug.serving import make_server
 
 from forumbridge.config import load_config
+from forumbridge.forum import bounds
 from forumbridge.worker.checkup import run_checkup
 
 ROLL = "[jet Kaël | Pilotage]"
@@ -43,6 +44,15 @@ def test_a_roll_is_answered_over_https(new_table, authority, serve_with):
     (reply,) = new_table.bot_replies()
     assert "Jet n° 1" in reply
     assert ("POST", "/login") in new_table.forum.requests
+
+
+def test_a_page_that_drips_over_https_is_given_up(new_table, authority, serve_with, monkeypatch):
+    serve_with(authority.issue_cert(LOOPBACK))
+    assert new_table.poll() == []
+    monkeypatch.setattr(bounds, "REQUEST_SECONDS", 0.3)
+    new_table.faults.on().drip(pause=0.02)
+    (problem,) = new_table.poll()
+    assert "did not answer" in problem.en
 
 
 BAD_CERTIFICATES = {
