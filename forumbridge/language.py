@@ -17,7 +17,7 @@ class Text:
     en: str
 
     def say(self, language: Language | str) -> str:
-        return self.fr if language == "fr" else self.en
+        return self.fr if language == Language.FR else self.en
 
     def __add__(self, other: "Text") -> "Text":
         """Return this sentence, then the other."""

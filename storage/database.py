@@ -78,7 +78,7 @@ def open_database(path: Path, backups: Path | None = None) -> Database:
 
 
 class KeptConnection:
-    """Spares each round compiling the same statements, while nobody else touches the file."""
+    """One connection for several rounds, with its compiled statements, until the file changes."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -65,10 +65,9 @@ def campaign_time(db: Database, clock: Clock) -> ClockReading:
 
 
 def note_the_time(db: Database, clock: Clock) -> ClockReading:
-    """Read the clocks as a round begins, which stores the reading when it ends.
+    """Read the clocks as a round begins. The round stores this reading when it ends.
 
-    One that does not plainly follow from the last is stored at once, before any time that hangs
-    on it.
+    After a jump or a long gap it is also stored at once, before any time that is counted from it.
     """
     last = progress.last_clock_reading(db)
     reading = read_clock(clock, last)
@@ -80,9 +79,7 @@ def note_the_time(db: Database, clock: Clock) -> ClockReading:
 def _follows(last: ClockReading, reading: ClockReading) -> bool:
     if last.uptime is None or reading.uptime is None:
         return False
-    is_soon = (
-        timedelta() <= timedelta(seconds=reading.uptime - last.uptime) < _UPTIME_IS_EXACT_FOR / 2
-    )
+    is_soon = 0 <= reading.uptime - last.uptime < _UPTIME_IS_EXACT_FOR.total_seconds() / 2
     return is_soon and reading.steady - last.steady == reading.wall - last.wall
 
 

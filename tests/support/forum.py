@@ -132,6 +132,8 @@ class _Server(ThreadingMixIn, WSGIServer):
 
 class _Handler(WSGIRequestHandler):
     disable_nagle_algorithm = True
+    # Or each header would be sent apart.
+    wbufsize = -1
 
     def log_message(self, *arguments):
         pass

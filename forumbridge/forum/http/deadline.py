@@ -1,6 +1,7 @@
 """A time limit on a whole request. That of requests starts afresh with every byte received."""
 
 import io
+import math
 import socket
 import ssl
 import time
@@ -48,7 +49,7 @@ class DeadlineAdapter(HTTPAdapter):
         def request(connection: Any, *args: Any, **kwargs: Any) -> None:
             if connection.sock is None:
                 connection.connect()
-            connection.timeout = self._time_left()
+            connection.timeout = min(connection.timeout, self._time_left())
             self.connected = True
             connection_class.request(connection, *args, **kwargs)
 
@@ -71,12 +72,13 @@ class _Hurried(io.RawIOBase):
         self, file: io.BufferedReader, sock: socket.socket, time_left: Callable[[], float]
     ) -> None:
         self._file, self._socket, self._time_left = file, sock, time_left
+        self._longest_silence = sock.gettimeout() or math.inf
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._socket.settimeout(self._time_left())
+        self._socket.settimeout(min(self._longest_silence, self._time_left()))
         return self._file.readinto1(buffer)
 
     def close(self) -> None:

@@ -93,9 +93,8 @@ def words_in(
         if node is None or (name := node.tag) == "br":
             parts.append("\n")
         elif name == "-text":
-            words = _SPACES.sub(" ", _AS_SPACES.sub(" ", node.text_content or "")).replace(
-                PICTURE, ""
-            )
+            words = _AS_SPACES.sub(" ", node.text_content or "")
+            words = _SPACES.sub(" ", words).replace(PICTURE, "")
             parts.append(MUTED + words.replace("[", "[" + MUTED) if is_muted else words)
         elif not node.is_element_node:
             continue

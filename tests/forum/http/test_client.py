@@ -5,6 +5,7 @@ import threading
 from contextlib import closing, contextmanager, suppress
 
 import pytest
+import requests
 
 from forumbridge.forum import bounds
 from forumbridge.forum.board import BoardSettings, Form
@@ -12,6 +13,7 @@ from forumbridge.forum.engines import detect_engine, open_board
 from forumbridge.forum.errors import BoardError, Busy, Gone, ShutOut, Unreachable, Unreadable
 from forumbridge.forum.http import client
 from forumbridge.forum.http.client import USER_AGENT, Client, NeverSent
+from forumbridge.forum.http.deadline import DeadlineAdapter
 from forumbridge.forum.http.site import Site
 from tests.support.forum import BOT_PASSWORD, TOPIC_ID, ForumServer
 
@@ -64,6 +66,19 @@ def test_dripping_headers_are_given_up_at_the_deadline(monkeypatch):
     monkeypatch.setattr(bounds, "REQUEST_SECONDS", 0.2)
     with raw_server(drip) as (http, _), pytest.raises(Unreachable, match="did not answer"):
         http.get("")
+
+
+def test_a_silence_is_given_up_before_the_deadline_if_the_caller_asks():
+    def late():
+        threading.Event().wait(1)
+        yield from response()()
+
+    adapter = DeadlineAdapter()
+    adapter.begin(30)
+    with raw_server(late) as (http, _), requests.Session() as session:
+        session.mount("http://", adapter)
+        with pytest.raises(requests.ReadTimeout):
+            session.get(http.site.url(""), timeout=0.05)
 
 
 @pytest.mark.parametrize("status", ["200 OK", "302 Found"])
