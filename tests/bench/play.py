@@ -1,7 +1,6 @@
 """What a long campaign, a long fight or one player can make a round cost."""
 
 from functools import partial
-from statistics import median
 
 from forumbridge.game.posts.resolving import PostRequest, resolve_post
 from forumbridge.game.tags.authors import Author, Role
@@ -53,18 +52,24 @@ def worst_post_of_a_player():
     yield max(worst, key=lambda figure: figure.value)
 
 
-def _npcs_in(count):
-    with fresh_table() as table, transaction(table.db):
-        declare = (partial(_play, table, 100 + n, "[pnj Garde x20 | pv 20]") for n in range(count))
-        return sum(map(seconds, declare))
-
-
 def npcs_in_many_topics():
-    small = [_npcs_in(10) for _ in range(3)]
-    large = [_npcs_in(100) for _ in range(3)]
-    small += [_npcs_in(10) for _ in range(3)]
-    detail = f"{median(large):.2f} s against {median(small):.2f} s"
-    yield Figure("NPCs in 100 topics: time / 10", median(large) / median(small), 11, detail)
+    """One campaign's 100 topics take turns with those of ten campaigns of 10."""
+
+    def declared(table, number):
+        return seconds(partial(_play, table, 100 + number, "[pnj Garde x20 | pv 20]"))
+
+    with fresh_table() as table:
+        # A process builds its catalogue of tags for its first post.
+        declared(table, 0)
+    large = small = 0
+    with fresh_table() as many, transaction(many.db):
+        for first in range(0, 100, 10):
+            with fresh_table() as few, transaction(few.db):
+                for number in range(10):
+                    large += declared(many, first + number)
+                    small += declared(few, number) / 10
+    detail = f"{large:.2f} s against {small:.2f} s"
+    yield Figure("NPCs in 100 topics: time / 10", large / small, 11, detail)
 
 
 def _in_turns(measure, ours, theirs, source):
