@@ -67,7 +67,8 @@ def npcs_in_many_topics():
             with fresh_table() as few, transaction(few.db):
                 for number in range(10):
                     large += declared(many, first + number)
-                    small += declared(few, number) / 10
+                    # In a topic of its own, so that no sheet is one that the process has read.
+                    small += declared(few, 100 + first + number) / 10
     detail = f"{large:.2f} s against {small:.2f} s"
     yield Figure("NPCs in 100 topics: time / 10", large / small, 11, detail)
 
