@@ -32,7 +32,8 @@ PARTY = Path(__file__).parents[1] / "cases" / "party.csv"
 
 class FakeClock:
     def __init__(self):
-        self.now = system_clock()
+        # Posts are read again on round hours, so no test may start at a time of day left to chance.
+        self.now = system_clock().replace(hour=12, minute=10, second=0)
         self._uptime = system_clock.uptime()
 
     def __call__(self):

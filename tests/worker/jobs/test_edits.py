@@ -149,9 +149,6 @@ def test_a_deleted_post_keeps_its_rolls_and_is_flagged(table):
 
 
 def test_a_resolved_post_is_looked_at_ever_less_often_for_thirty_days(table):
-    # Later looks fall on round hours, so their number depends on the time of day.
-    now = table.clock()
-    table.clock.advance(seconds=86_400 - now.timestamp() % 86_400 + 60)
     answered(table, ROLL)
 
     def visits(polls, **wait):
