@@ -15,8 +15,10 @@ def french_catalogue() -> Catalog:
 
 @cache
 def _french() -> dict[tuple[object, str | None], str]:
-    return {(x.id, x.context): x.string for x in french_catalogue() if isinstance(x.string, str)}
+    """Only the sentences are kept, since the catalogue is larger and slower to search."""
+    entries = (each for each in french_catalogue() if each.id)
+    return {(x.id, x.context): x.string for x in entries if isinstance(x.string, str)}
 
 
 def in_french(english: str, context: str | None = None) -> str:
-    return (english and _french().get((english, context))) or english
+    return _french().get((english, context)) or english

@@ -53,19 +53,28 @@ def add(db: Database, topic_id: int | None, name: Name) -> None:
     )
 
 
-def matching(
-    db: Database, topic_id: int | None, keys: Sequence[str], former_too: bool = False
-) -> list[Name]:
-    sql = f"""SELECT * FROM names WHERE scope IN (?, ?) AND (? OR usage != 'former')
-        AND key IN ({marks(keys)})"""
-    rows = select(db, sql, [_CAMPAIGN, _scope(topic_id), former_too, *keys])
+def _where(db: Database, topic_id: int | None, clause: str, values: Sequence[object]) -> list[Name]:
+    rows = select(
+        db,
+        f"SELECT * FROM names WHERE scope IN (?, ?) AND usage != 'former' AND {clause}",
+        [_CAMPAIGN, _scope(topic_id), *values],
+    )
     return [from_row(Name, row) for row in rows]
+
+
+def matching(db: Database, topic_id: int | None, keys: Sequence[str]) -> list[Name]:
+    return _where(db, topic_id, f"key IN ({marks(keys)})", keys)
 
 
 def everywhere(db: Database, key: str) -> list[Name]:
     """Find a name in any topic, former names too. The newest bearer comes first."""
     rows = select(db, "SELECT * FROM names WHERE key = ? ORDER BY character_id DESC", [key])
     return [from_row(Name, row) for row in rows]
+
+
+def former_bearers(db: Database, key: str, topic_id: int | None = None) -> list[int]:
+    sql = "SELECT character_id FROM names WHERE scope IN (?, ?) AND key = ? AND usage = 'former'"
+    return [row[0] for row in select(db, sql, [_CAMPAIGN, _scope(topic_id), key])]
 
 
 def with_any_word(db: Database, topic_id: int | None, words: Iterable[str]) -> list[Name]:
@@ -86,11 +95,11 @@ def of_character(db: Database, character_id: int) -> list[Name]:
 
 
 def opening_with(db: Database, topic_id: int | None, atoms: Iterable[str]) -> list[Name]:
-    """Return the names that start with one of these words or signs, former ones too."""
+    """Return the names that start with one of these words or signs."""
     rows = select(
         db,
         "SELECT names.* FROM json_each(?) CROSS JOIN names WHERE scope IN (?, ?) "
-        "AND names.key >= value AND names.key < value || '!'",
+        "AND names.key >= value AND names.key < value || '!' AND usage != 'former'",
         [json.dumps(sorted(atoms)), _CAMPAIGN, _scope(topic_id)],
     )
     return [from_row(Name, row) for row in rows]
@@ -98,10 +107,7 @@ def opening_with(db: Database, topic_id: int | None, atoms: Iterable[str]) -> li
 
 def containing(db: Database, topic_id: int | None, key: str) -> list[Name]:
     # The first test only spares most rows the second, which is slower.
-    sql = """SELECT * FROM names WHERE scope IN (?, ?) AND usage != 'former'
-        AND instr(key, ?) AND instr(' ' || key || ' ', ?)"""
-    rows = select(db, sql, [_CAMPAIGN, _scope(topic_id), key, f" {key} "])
-    return [from_row(Name, row) for row in rows]
+    return _where(db, topic_id, "instr(key, ?) AND instr(' ' || key || ' ', ?)", [key, f" {key} "])
 
 
 def known_in_topic(db: Database, topic_id: int | None, first: str, last: str) -> list[str]:

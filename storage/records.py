@@ -20,7 +20,6 @@ Record = TypeVar("Record")
 
 Row = sqlite3.Row
 _LARGEST_INTEGER = 2**63 - 1
-_STORED_AS_IS = (int, str)
 
 
 def select(db: Database, sql: str, values: Sequence[object] = ()) -> list[Row]:
@@ -69,9 +68,7 @@ def _to_column(value: object, time: TimeFormat = datetime.timestamp) -> object:
 def to_columns(record: object, time: TimeFormat = datetime.timestamp) -> dict[str, object]:
     columns: dict[str, object] = {}
     for name, value in vars(record).items():
-        if value is None or isinstance(value, _STORED_AS_IS):
-            columns[name] = value
-        elif is_dataclass(value):
+        if is_dataclass(value):
             columns |= to_columns(value, time)
         else:
             columns[name] = _to_column(value, time)

@@ -73,8 +73,8 @@ class Terms:
     def cost(self) -> dict[str, int]:
         """Return what it takes of each of its roller's gauges."""
         parts = (self.check, self.ability) if self.check and self.character_id else ()
-        costs = [Counter(dict(part.cost)) for part in parts if part and part.cost]
-        return dict(sum(costs[1:], costs[0])) if costs else {}
+        costs = (Counter(dict(part.cost)) for part in parts if part and part.cost)
+        return dict(sum(costs, Counter[str]()))
 
     @property
     def item(self) -> Item | None:

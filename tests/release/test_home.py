@@ -122,7 +122,8 @@ def test_the_game_goes_on_where_it_stopped(kept):
     assert last["die"] == keyed_dice(SECRET)(str(post.id), 0)
     assert (first["die"], first["threshold"]) == (kept.old_export["rolls"][0]["die"], 8)
     assert export["loans"][0]["owed"] == kept.old_export["loans"][0]["owed"] - 500
-    assert re.search(rf"n°\s{last['number']}\b", reply.source)
+    title = "Jet n° " if load_config(kept.home).replies.style == "detailed" else "n°\u00a0"
+    assert f"{title}{last['number']}" in reply.source
 
 
 def test_the_held_reply_is_sent_once_when_the_gm_asks(kept, admin):

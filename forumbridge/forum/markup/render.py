@@ -108,11 +108,10 @@ def _block(block: Block, markup: Markup) -> str:
 def _span(span: Span, markup: Markup) -> str:
     if not span.text:
         return ""
-    form = markup.forms.get(span.style)
     # An address cannot be escaped, so one that could be anything else stays text.
-    if form is None and PICTURE_ADDRESS.fullmatch(span.text):
+    if span.style is Style.PICTURE and PICTURE_ADDRESS.fullmatch(span.text):
         return f"[img]{span.text}[/img]"
-    text = (form or "{}").format(markup.escape(bound(span.text)))
+    text = markup.forms.get(span.style, "{}").format(markup.escape(bound(span.text)))
     has_data = span.data and markup.data_address
     link = f"{markup.data_address}{DATA_MARK}{span.data}" if has_data else span.link
     return f"[url={link}]{text}[/url]" if link else text

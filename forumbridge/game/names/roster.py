@@ -62,13 +62,13 @@ class Roster:
     newcomers: frozenset[str] = field(default=frozenset(), kw_only=True)
 
     def among(self, keys: Sequence[str]) -> dict[str, Bearers]:
-        return self._by_key(names.matching(self.db, self.topic_id, keys, former_too=True))
+        return self._by_key(names.matching(self.db, self.topic_id, keys))
 
     def _by_key(self, known: Iterable[Name]) -> dict[str, Bearers]:
         found: dict[str, list[Name]] = {}
         for name in known:
             found.setdefault(name.key, []).append(name)
-        return {key: bearers for key, same in found.items() if (bearers := _foremost(same))}
+        return {key: self._foremost(same) for key, same in found.items()}
 
     def find(self, name: str) -> Bearers | None:
         key = key_of(name)
@@ -90,13 +90,12 @@ class Roster:
         words = (word for spelling in spellings for word in spelling.split() if len(word) > 3)
         return [*spellings, *words, *map(str.title, self.newcomers)]
 
-
-def _foremost(same: list[Name]) -> Bearers | None:
-    """A former name finds nobody, but keeps a first name in doubt."""
-    usage = min((name.usage for name in same), key=_PRECEDENCE.index)
-    counted = (usage, Usage.FORMER) if usage is Usage.FIRST_NAME else (usage,)
-    ids = {name.character_id for name in same if name.usage in counted}
-    return None if usage is Usage.FORMER else Bearers(usage, tuple(sorted(ids)))
+    def _foremost(self, same: list[Name]) -> Bearers:
+        usage = min((name.usage for name in same), key=_PRECEDENCE.index)
+        ids = [name.character_id for name in same if name.usage is usage]
+        if usage is Usage.FIRST_NAME:
+            ids += names.former_bearers(self.db, same[0].key, self.topic_id)
+        return Bearers(usage, tuple(sorted(set(ids))))
 
 
 _OF_NPCS = (Usage.TOPIC_NPC, Usage.BATCH)

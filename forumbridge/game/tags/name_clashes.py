@@ -29,8 +29,7 @@ class _RosterWithout(Roster):
 
     def opening_with(self, atoms: Iterable[str]) -> dict[str, Bearers]:
         found = names.opening_with(self.db, None, atoms)
-        borne = (name for name in found if name.usage is not Usage.FORMER)
-        others = (name for name in borne if name.character_id != self.character_id)
+        others = (name for name in found if name.character_id != self.character_id)
         return {name.key: Bearers(name.usage, (name.character_id,)) for name in others}
 
 

@@ -250,12 +250,6 @@ def _check_needs_no_sheet(terms: Terms, sheet_names: set[str], uses_rank: bool) 
 
 
 _MOST = limits.MAX_AMOUNT
-_IN_FULL = {
-    "modifier": phrase("Modifier"),
-    "rank": phrase("Rank"),
-    "threshold": phrase("Threshold"),
-    "damage": phrase("Damage"),
-}
 _AS_IN_A_TAG = {
     "skill": phrase("skill"),
     "item": phrase("item"),
@@ -282,16 +276,14 @@ def check_values(order: RollOrder, rulebook: Rulebook) -> None:
             raise error.about(field)
     most_bonus = rulebook.bonus.max if rulebook.bonus else 0
     least_rank, most_rank = limits.stat_range(order.skill, rulebook) if order.skill else (0, _MOST)
-    for field, low, high in (
-        ("bonus", 0, most_bonus),
-        ("modifier", -_MOST, _MOST),
-        ("rank", least_rank, most_rank),
-        ("threshold", -_MOST, _MOST),
-        ("damage", 0, _MOST),
+    for field, low, high, label in (
+        ("bonus", 0, most_bonus, capitalised(bonus_label(rulebook))),
+        ("modifier", -_MOST, _MOST, phrase("Modifier")),
+        ("rank", least_rank, most_rank, phrase("Rank")),
+        ("threshold", -_MOST, _MOST, phrase("Threshold")),
+        ("damage", 0, _MOST, phrase("Damage")),
     ):
-        if not low <= (value := getattr(order, field) or 0) <= high:
-            label = _IN_FULL.get(field) or capitalised(bonus_label(rulebook))
-            limits.check_range(value, low, high, label, field)
+        limits.check_range(getattr(order, field) or 0, low, high, label, field)
     limits.check_length(order.name, limits.MAX_NAME_LENGTH, "name")
     limits.check_length(order.label, limits.MAX_NAME_LENGTH, "label")
     limits.check_length(order.note, limits.MAX_TAG_LENGTH, "note")

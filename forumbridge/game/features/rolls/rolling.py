@@ -50,7 +50,7 @@ from rules import checks
 from rules.checks import CheckOdds, Judged
 from rules.dice.expressions import Expression, Names
 from rules.dice.throwing import Die, FaceOf, keeping, throw
-from rules.rulebook import HP, Check, Outcome, OutcomeRow
+from rules.rulebook import HP, Check, Outcome
 from rules.sheet import Tally
 from storage import gauge_steps, rolls
 from storage.ledger import CommandKind
@@ -225,13 +225,12 @@ def cast(game: Game, key: str, place: int, version: Version, earlier: Sequence[V
         outcome = _against_the_goal(terms, thrown.total)
         judged = replace(judged, threshold=terms.threshold if outcome else None)
         return replace(version, outcome=outcome, judged=judged, effect_dice=(), amount=amount)
-    judged = checks.judge(terms.check, names, terms.threshold, thrown)
-    row = None if judged.row is None else terms.check.outcomes[judged.row]
+    version = replace(version, judged=checks.judge(terms.check, names, terms.threshold, thrown))
     cast_before = (die for each in earlier for die in each.effect_dice)
     face_of = keeping(cast_before, game.faces(key, place, "effect"))
-    dice, amount = _effect(terms, row, names | judged.names, face_of)
-    outcome = row.result if row else None
-    return replace(version, outcome=outcome, judged=judged, effect_dice=dice, amount=amount)
+    dice, amount = _effect(version, names | version.judged.names, face_of)
+    outcome = version.row.result if version.row else None
+    return replace(version, outcome=outcome, effect_dice=dice, amount=amount)
 
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -244,10 +243,9 @@ def _against_the_goal(terms: Terms, total: int) -> Outcome | None:
     return Outcome.SUCCESS if succeeds else Outcome.FAILURE
 
 
-def _effect(
-    terms: Terms, row: OutcomeRow | None, names: Names, face_of: FaceOf
-) -> tuple[tuple[Die, ...], int | None]:
+def _effect(version: Version, names: Names, face_of: FaceOf) -> tuple[tuple[Die, ...], int | None]:
     """Return the dice and the amount of its care or its damage, if it has any."""
+    terms, row = version.terms, version.row
     if row is None or terms.defends or row.gauge not in terms.rulebook.gauges:
         return (), None
     if terms.ability and terms.ability.heals:
